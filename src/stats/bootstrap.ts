@@ -1,0 +1,140 @@
+import {cross, type Factor, firstRows} from "./factor.js";
+import {hash32} from "./hash.js";
+import {openKernel, PANEL_BYTES} from "./kernel/kernel.js";
+import {sum, sumBy} from "./vectors.js";
+
+export interface Resampling {
+  resamples: number;
+  seed: number;
+}
+
+/** One statistic in every resample. Entry 0 is the observed sample, so one formula gives estimate and interval. */
+export type Replicates = Float64Array;
+
+/** What a bootstrap draws: whole clusters of rows and, for a crossed bootstrap, a second kind independently. */
+export interface Clustering {
+  clusters: Factor;
+  crossedWith?: Factor;
+}
+
+/** A statistic that is a function of column totals. */
+export interface Totalled<Result> {
+  clustering: Clustering;
+  /** One value per row. */
+  columns: readonly Float64Array[];
+  finish(totals: Replicates[]): Result;
+}
+
+const REPLICATE_BLOCK = 32;
+
+const streamOf = (seed: number, factor: "clusters" | "crossed"): number => hash32(`${seed}:${factor}`);
+
+/**
+ * Each column's total in every resample. The draws depend only on the seed and the number of clusters, so separate
+ * calls on one sample are paired.
+ *
+ * A crossed bootstrap sums blocks of rows in 32 bits, which is twice as fast and good to about seven digits: give a
+ * small difference a column of its own. Observed totals always have 64 bits.
+ */
+export function resampleTotals(
+  {clusters, crossedWith}: Clustering,
+  columns: readonly Float64Array[],
+  {resamples, seed}: Resampling,
+): Replicates[] {
+  const totals = columns.map((column) => new Float64Array(1 + resamples).fill(sum(column), 0, 1));
+  if (resamples === 0) return totals;
+  const cells = crossedWith ? cross(clusters, crossedWith) : clusters;
+  const Lanes = crossedWith ? Float32Array : Float64Array;
+  const panelWidth = PANEL_BYTES / Lanes.BYTES_PER_ELEMENT;
+  const panels = Math.ceil(columns.length / panelWidth);
+  // Without a second factor every row shares one extra unit, which is always drawn once.
+  const secondCount = crossedWith?.count ?? 1;
+  const countBytes = clusters.count + secondCount;
+  const {kernel, buffer, at} = openKernel({
+    values: panels * cells.count * PANEL_BYTES,
+    units: cells.count * 8,
+    counts: REPLICATE_BLOCK * countBytes,
+    sums: REPLICATE_BLOCK * panels * panelWidth * 8,
+  });
+
+  const values = new Lanes(buffer, at.values, panels * cells.count * panelWidth);
+  columns.forEach((column, index) => {
+    const byCell = sumBy(cells.codes, cells.count, column);
+    const start = Math.floor(index / panelWidth) * cells.count * panelWidth + (index % panelWidth);
+    for (let cell = 0; cell < cells.count; cell++) values[start + cell * panelWidth] = byCell[cell];
+  });
+  const units = new Uint32Array(buffer, at.units, cells.count * 2);
+  firstRows(cells).forEach((row, cell) => {
+    units[2 * cell] = clusters.codes[row];
+    units[2 * cell + 1] = clusters.count + (crossedWith?.codes[row] ?? 0);
+  });
+
+  const width = panels * panelWidth;
+  const sums = new Float64Array(buffer, at.sums, REPLICATE_BLOCK * width);
+  const streams = [streamOf(seed, "clusters"), streamOf(seed, "crossed")];
+  for (let first = 1; first <= resamples; first += REPLICATE_BLOCK) {
+    const size = Math.min(REPLICATE_BLOCK, resamples + 1 - first);
+    for (let i = 0; i < size; i++) {
+      const counts = at.counts + i * countBytes;
+      kernel.drawCounts(counts, clusters.count, streams[0], first + i);
+      kernel.drawCounts(counts + clusters.count, secondCount, streams[1], first + i);
+    }
+    const single = Lanes === Float32Array;
+    kernel.sumResamples(single, at.sums, at.values, panels, at.units, cells.count, at.counts, countBytes, size);
+    for (let column = 0; column < totals.length; column++) {
+      const target = totals[column];
+      for (let i = 0; i < size; i++) target[first + i] = sums[i * width + column];
+    }
+  }
+  return totals;
+}
+
+/** Resamples many statistics, with one pass for all that share a `clustering` object, and each column once. */
+export function resampleAll<Result>(statistics: readonly Totalled<Result>[], resampling: Resampling): Result[] {
+  const results = new Array<Result>(statistics.length);
+  for (const clustering of new Set(statistics.map((statistic) => statistic.clustering))) {
+    const sharing = statistics.filter((statistic) => statistic.clustering === clustering);
+    const columns = [...new Set(sharing.flatMap((statistic) => statistic.columns))];
+    const totals = resampleTotals(clustering, columns, resampling);
+    const totalOf = new Map(columns.map((column, index) => [column, totals[index]]));
+    statistics.forEach(({clustering: own, columns, finish}, index) => {
+      if (own === clustering) results[index] = finish(columns.map((column) => totalOf.get(column) as Replicates));
+    });
+  }
+  return results;
+}
+
+/** Chains a further step onto a statistic's result. */
+export function andThen<From, To>(statistic: Totalled<From>, next: (result: From) => To): Totalled<To> {
+  return {...statistic, finish: (totals) => next(statistic.finish(totals))};
+}
+
+/** Joins statistics of one clustering, so that their replicates can be compared. */
+export function together<Result>(statistics: readonly Totalled<Result>[]): Totalled<Result[]> {
+  return {
+    clustering: statistics[0].clustering,
+    columns: statistics.flatMap(({columns}) => columns),
+    finish: (totals) => {
+      const left = [...totals];
+      return statistics.map(({columns, finish}) => finish(left.splice(0, columns.length)));
+    },
+  };
+}
+
+/**
+ * For statistics that are no function of totals: visits how often each cluster is drawn, in the observed sample
+ * (replicate 0) and then in the same resamples as `resampleTotals`.
+ */
+export function forEachResample(
+  clusterCount: number,
+  {resamples, seed}: Resampling,
+  visit: (counts: Uint8Array, replicate: number) => void,
+): void {
+  const {kernel, buffer, at} = openKernel({counts: clusterCount});
+  const counts = new Uint8Array(buffer, at.counts, clusterCount).fill(1);
+  const stream = streamOf(seed, "clusters");
+  for (let replicate = 0; replicate <= resamples; replicate++) {
+    if (replicate > 0) kernel.drawCounts(at.counts, clusterCount, stream, replicate);
+    visit(counts, replicate);
+  }
+}

@@ -1,0 +1,154 @@
+import type * as z from "zod";
+import {indices} from "../stats/vectors.js";
+import {type Column, cellAt, distinct, type Frame, isLabels, rowOrder, sortedLabels, takeRows} from "./frame.js";
+import {InputError, listed, quoted} from "./input-error.js";
+import {isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
+import {type Cell, headerKey, locateAmong, type RawTable} from "./raw-table.js";
+import {type ColumnKind, kindOf, type TableSchema} from "./schema.js";
+
+/** A table that fits its schema and can still say where each row came from. */
+export interface CheckedTable<Shape = unknown> extends Frame<Shape> {
+  source: string;
+  locate(row: number): string;
+}
+
+/** From a schema's column name to the header that holds it, where the two differ. */
+export type ColumnMap = Readonly<Record<string, string>>;
+
+/** Keeps the declared columns of each part, checks every value with zod, and stacks the parts. */
+export function checkTable(parts: readonly RawTable[], schema: TableSchema, map: ColumnMap = {}): CheckedTable {
+  const locate = locateAmong(parts);
+  const columns: Record<string, Column> = {};
+  for (const [name, type] of Object.entries<z.ZodType>(schema.row.shape)) {
+    const kind = kindOf(type);
+    const values: (string | number | null)[] = [];
+    const codes = new Int32Array(parts.reduce((total, part) => total + part.rowCount, 0));
+    let start = 0;
+    for (const part of parts) {
+      const checked = checkColumn(part, map[name] ?? name, type, name in map);
+      const offset = values.length;
+      for (const value of checked.values) values.push(value);
+      for (let row = 0; row < part.rowCount; row++) codes[start + row] = offset + checked.codes[row];
+      start += part.rowCount;
+    }
+    if (kind === "text") columns[name] = sortedLabels(values as (string | null)[], codes);
+    else columns[name] = Float64Array.from(codes).map((code) => (values[code] as number | null) ?? Number.NaN);
+  }
+  const [first] = Object.values(columns);
+  const rowCount = (isLabels(first) ? first.codes : first).length;
+  const source = listed([...new Set(parts.map((part) => part.source))], 3);
+  return {source, rowCount, columns, locate};
+}
+
+export function findHeader(table: RawTable, name: string): string | undefined {
+  if (table.columns.has(name)) return name;
+  const matches = [...table.columns.keys()].filter((header) => headerKey(header) === headerKey(name));
+  if (matches.length > 1) {
+    throw new InputError(`${table.source}: ${matches.map(quoted).join(" and ")} could both be ${name}. Rename one.`);
+  }
+  return matches[0];
+}
+
+/** Zod sees each distinct value once, so a million rows of a 7-point scale cost seven checks. */
+function checkColumn(
+  table: RawTable,
+  name: string,
+  type: z.ZodType,
+  isMapped: boolean,
+): {values: (string | number | null)[]; codes: Int32Array} {
+  const header = findHeader(table, name);
+  if (header === undefined) {
+    const absent = type.safeParse(undefined);
+    if (absent.success && !isMapped) {
+      return {values: [(absent.data as string | number | undefined) ?? null], codes: new Int32Array(table.rowCount)};
+    }
+    throw new InputError(
+      `${table.source} has no column ${quoted(name)}. Its columns are: ${listed([...table.columns.keys()])}. ` +
+        "Rename the column that holds it, or name that column under `columns:` in recount.yaml.",
+    );
+  }
+  const {values: cells, codes} = distinct(table.columns.get(header) as Cell[]);
+  const kind = kindOf(type);
+  const spelled = (kind !== "text" && withDecimalPoints(cells.map((cell) => String(cell ?? "")))) || cells;
+  const values = spelled.map((cell, code) => {
+    const value = convert(cell, kind);
+    const result = type.safeParse(value);
+    const isRoundedId = kind === "text" && typeof cell === "number" && Math.abs(cell) > Number.MAX_SAFE_INTEGER;
+    if (result.success && !isRoundedId) return result.data as string | number | null;
+    const problem = isRoundedId
+      ? "this id is stored as a number too long to keep its digits. Store it as text."
+      : describe(cells[code], value, kind, result.error?.issues[0].message);
+    throw new InputError(`${table.locate(codes.indexOf(code))}, column ${quoted(header)}: ${problem}`);
+  });
+  return {values, codes};
+}
+
+function convert(cell: Cell, kind: ColumnKind): string | number | null {
+  if (cell === null || Number.isNaN(cell)) return null;
+  if (kind === "text") return String(cell).trim() === "" ? null : String(cell);
+  if (typeof cell === "number") return cell;
+  const text = String(cell);
+  if (kind === "flag" && /^\s*(true|yes|t|y)\s*$/i.test(text)) return 1;
+  if (kind === "flag" && /^\s*(false|no|f|n)\s*$/i.test(text)) return 0;
+  return isBlankNumber(text) ? null : parseNumber(text);
+}
+
+function describe(cell: Cell, value: string | number | null, kind: ColumnKind, issue?: string): string {
+  if (value === null) return "the cell is blank. Fill it in, or remove the row.";
+  if (kind === "flag") return `${quoted(cell)} is neither 0 nor 1. Write 0, 1, true or false.`;
+  if (!Number.isNaN(value)) return `${quoted(cell)} is not allowed (${issue}). Correct it.`;
+  if (/^[\d\s.,+-]+$/.test(String(cell)) && String(cell).includes(",")) {
+    return `the comma in ${quoted(cell)} could mark decimals or thousands. Write numbers with a decimal point only.`;
+  }
+  return `${quoted(cell)} is not a number. Write a number, or leave the cell blank.`;
+}
+
+export function keepRows<Table extends CheckedTable>(table: Table, rows: Int32Array): Table {
+  return {...table, ...takeRows(table, rows), locate: (row: number) => table.locate(rows[row])};
+}
+
+/** Row numbers in key order, and where each run of equal keys starts (with the row count as a last entry). */
+export function keyRuns(table: Frame, key: readonly string[]): {order: Int32Array; starts: number[]} {
+  const compare = rowOrder(key.map((name) => table.columns[name]));
+  // A plain array's sort is stable and takes one pass over rows that are already in order.
+  const order = Int32Array.from(Array.from(indices(table.rowCount)).sort(compare));
+  const starts: number[] = [];
+  for (let i = 0; i < order.length; i++) if (i === 0 || compare(order[i - 1], order[i]) !== 0) starts.push(i);
+  return {order, starts: [...starts, order.length]};
+}
+
+export function describeKey(table: Frame, key: readonly string[], row: number): string {
+  const cells = key.map((name) => [name, cellAt(table.columns[name], row)] as const);
+  return cells.flatMap(([name, cell]) => (cell === null ? [] : `${name} ${quoted(cell)}`)).join(", ");
+}
+
+/** Sorts by the key, and refuses a key that occurs twice. */
+export function sortByKey<Table extends CheckedTable>(table: Table, key: readonly string[], remedy: string): Table {
+  const {order, starts} = keyRuns(table, key);
+  const repeated = starts.findIndex((start, run) => starts[run + 1] - start > 1);
+  if (repeated < 0) return keepRows(table, order);
+  const [first, second] = order.subarray(starts[repeated]);
+  const others = order.length - starts.length;
+  throw new InputError(
+    `${table.locate(second)} repeats the key of ${table.locate(first)}: ${describeKey(table, key, first)}` +
+      `${others > 0 ? ` (${others} more rows repeat a key)` : ""}. ${remedy}`,
+  );
+}
+
+/** Refuses a table in which two rows with the same `owner` disagree on `attribute`, as an item in two groups does. */
+export function requireConstant(table: CheckedTable, owner: string, attribute: string): void {
+  const [owners, values] = [table.columns[owner], table.columns[attribute]];
+  const firstRow = new Map<string | number | null, number>();
+  for (let row = 0; row < table.rowCount; row++) {
+    const id = cellAt(owners, row);
+    const first = firstRow.get(id);
+    if (first === undefined) firstRow.set(id, row);
+    else if (cellAt(values, first) !== cellAt(values, row)) {
+      const [here, there] = [row, first].map((at) => quoted(cellAt(values, at) ?? ""));
+      throw new InputError(
+        `${table.locate(row)}, column "${attribute}": ${owner} ${quoted(id)} has ${here} here but ${there} at ` +
+          `${table.locate(first)}. Give each ${owner} one ${attribute}.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import type {DuckDBBindings, DuckDBConnection} from "@duckdb/duckdb-wasm/blocking";
+import {type Table, tableToIPC} from "apache-arrow";
+import {fromArrow, toArrow} from "./arrow.js";
+import {type Frame, toRows} from "./frame.js";
+import {sqlName, sqlValue} from "./sql.js";
+
+export type SqlType = "VARCHAR" | "BIGINT" | "DOUBLE";
+
+const NUMERIC = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DOUBLE|FLOAT|BOOLEAN|DECIMAL\(\d+,\d+\))$/;
+
+/** The one module that talks to DuckDB. It blocks its thread, so a browser keeps it in a worker. */
+export class Database {
+  readonly #engine: DuckDBBindings;
+  #connection!: DuckDBConnection;
+
+  constructor(engine: DuckDBBindings) {
+    this.#engine = engine;
+    this.reset();
+  }
+
+  /** Starts an empty, unlocked database in the engine that is already loaded. */
+  reset(): void {
+    this.#connection?.close();
+    this.#engine.open({query: {castBigIntToDouble: true, castDecimalToDouble: true}});
+    this.#connection = this.#engine.connect();
+  }
+
+  /** Stops SQL from reaching files and URLs until the next reset. Parquet can then be neither read nor written. */
+  lock(): void {
+    this.execute("SET enable_external_access = false; SET lock_configuration = true");
+  }
+
+  execute(sql: string): void {
+    this.#connection.query(sql);
+  }
+
+  /** `table` is SQL, so that it can name a schema. `types` casts columns from the frame's VARCHAR or DOUBLE. */
+  insert(table: string, frame: Frame, types: Readonly<Record<string, SqlType>> = {}): void {
+    // Positional names, because the engine would reject or merge headers that differ only in case.
+    const names = Object.keys(frame.columns);
+    const columns = Object.fromEntries(names.map((name, index) => [`c${index}`, frame.columns[name]]));
+    // `insertArrowTable` silently creates nothing when given a table from another copy of Arrow.
+    const stream = tableToIPC(toArrow({...frame, columns}), "stream");
+    this.#connection.insertArrowFromIPCStream(stream, {name: "_incoming"});
+    const cast = (name: string): string => (Object.hasOwn(types, name) ? `::${types[name]}` : "");
+    const select = names.map((name, index) => `c${index}${cast(name)} AS ${sqlName(name)}`);
+    try {
+      this.execute(`CREATE OR REPLACE TABLE ${table} AS SELECT ${select.join(", ")} FROM _incoming`);
+    } finally {
+      this.execute("DROP TABLE _incoming");
+    }
+  }
+
+  loadParquet(table: string, bytes: Uint8Array): void {
+    this.#withFile(bytes, (file) => this.execute(`CREATE OR REPLACE TABLE ${table} AS FROM read_parquet(${file})`));
+  }
+
+  toParquet(table: string): Uint8Array {
+    return this.#withFile(new Uint8Array(), (file, name) => {
+      this.execute(`COPY ${table} TO ${file} (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false)`);
+      return this.#engine.copyFileToBuffer(name);
+    });
+  }
+
+  /** Numbers and booleans come back as doubles, all else as text. With `exactIntegers`, 64-bit integers are text too. */
+  query(sql: string, {exactIntegers = false} = {}): Frame {
+    return this.#withResult(sql, () => {
+      const fields = toRows(
+        fromArrow(this.#connection.query("SELECT column_name, column_type FROM (DESCRIBE _result)")),
+      );
+      const select = fields.map(({column_name, column_type}) => {
+        const [name, type] = [sqlName(String(column_name)), String(column_type)];
+        const isNumber = NUMERIC.test(type) && !(exactIntegers && /BIGINT|HUGEINT/.test(type));
+        return `${name}::${isNumber ? "DOUBLE" : "VARCHAR"} AS ${name}`;
+      });
+      return fromArrow(this.#connection.query(`SELECT ${select.join(", ")} FROM _result`) as Table);
+    });
+  }
+
+  /** A plain SELECT can swallow an error and return the rows so far. Storing the result first makes it throw. */
+  #withResult<Result>(sql: string, read: () => Result): Result {
+    this.execute(`CREATE OR REPLACE TEMP TABLE _result AS ${sql}`);
+    try {
+      return read();
+    } finally {
+      this.execute("DROP TABLE _result");
+    }
+  }
+
+  #withFile<Result>(bytes: Uint8Array, use: (literal: string, name: string) => Result): Result {
+    const name = "transfer.parquet";
+    this.#engine.registerFileBuffer(name, bytes);
+    try {
+      return use(sqlValue(name), name);
+    } finally {
+      this.#engine.dropFile(name);
+    }
+  }
+}

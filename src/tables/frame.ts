@@ -1,0 +1,100 @@
+/** A text column: each distinct value once, sorted by UTF-8 bytes, and one code per row (-1 where blank). */
+export interface Labels {
+  levels: string[];
+  codes: Int32Array;
+}
+
+/** Numbers are NaN where blank; true and false are 1 and 0. */
+export type Column = Labels | Float64Array;
+
+export type Row = Record<string, string | number | null>;
+
+type ColumnOf<Value> = NonNullable<Value> extends string ? Labels : Float64Array;
+
+/** A table as typed arrays: what the statistics read, and what is cheap to send to a worker. */
+export interface Frame<Shape = unknown> {
+  rowCount: number;
+  columns: unknown extends Shape ? Record<string, Column> : {[Name in keyof Shape]-?: ColumnOf<Shape[Name]>};
+}
+
+export function isLabels(column: Column): column is Labels {
+  return "codes" in column;
+}
+
+/** Orders by code point, which is UTF-8's order. JavaScript's own `<` puts emoji before some CJK forms. */
+export function compareText(a: string, b: string): number {
+  const shared = Math.min(a.length, b.length);
+  for (let i = 0; i < shared; i++) {
+    if (a.charCodeAt(i) !== b.charCodeAt(i)) return (a.codePointAt(i) as number) - (b.codePointAt(i) as number);
+  }
+  return a.length - b.length;
+}
+
+/** Makes labels from codes into `values`, which may repeat, be blank, be unused or be in any order. */
+export function sortedLabels(values: readonly (string | null)[], codes: Int32Array): Labels {
+  const used = new Uint8Array(values.length);
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) used[codes[row]] = 1;
+  const levels = [...new Set(values.filter((value, code): value is string => value !== null && used[code] === 1))];
+  levels.sort(compareText);
+  const rank = new Map<string | null, number>(levels.map((level, code) => [level, code]));
+  const recode = Int32Array.from(values, (value) => rank.get(value) ?? -1);
+  return {levels, codes: codes.map((code) => (code < 0 ? -1 : recode[code]))};
+}
+
+/** Each distinct value in order of first appearance, and every row's place in that list. */
+export function distinct<Value>(values: ArrayLike<Value>): {values: Value[]; codes: Int32Array} {
+  const seen = new Map<Value, number>();
+  const codes = new Int32Array(values.length);
+  for (let row = 0; row < values.length; row++) {
+    let code = seen.get(values[row]);
+    if (code === undefined) {
+      code = seen.size;
+      seen.set(values[row], code);
+    }
+    codes[row] = code;
+  }
+  return {values: [...seen.keys()], codes};
+}
+
+export function toLabels(values: ArrayLike<string | null>): Labels {
+  const found = distinct(values);
+  return sortedLabels(found.values, found.codes);
+}
+
+export function cellAt(column: Column, row: number): string | number | null {
+  if (isLabels(column)) return column.levels[column.codes[row]] ?? null;
+  return Number.isNaN(column[row]) ? null : column[row];
+}
+
+export function toRows({rowCount, columns}: Frame): Row[] {
+  const named = Object.entries(columns);
+  return Array.from({length: rowCount}, (_, row) =>
+    Object.fromEntries(named.map(([name, column]) => [name, cellAt(column, row)])),
+  );
+}
+
+/** The given rows, in the given order. Levels that no longer occur are dropped. */
+export function takeRows<Table extends Frame>(frame: Table, rows: Int32Array): Pick<Table, "rowCount" | "columns"> {
+  const take = (column: Column): Column => {
+    if (isLabels(column)) {
+      const codes = rows.map((row) => column.codes[row]);
+      return sortedLabels(column.levels, codes);
+    }
+    const values = new Float64Array(rows.length);
+    for (let i = 0; i < rows.length; i++) values[i] = column[rows[i]];
+    return values;
+  };
+  const columns = Object.entries(frame.columns).map(([name, column]) => [name, take(column)]);
+  return {rowCount: rows.length, columns: Object.fromEntries(columns)};
+}
+
+/** Compares two rows by the given columns, blanks first. */
+export function rowOrder(columns: readonly Column[]): (a: number, b: number) => number {
+  const keys = columns.map((column) =>
+    isLabels(column) ? Float64Array.from(column.codes) : column.map((x) => (Number.isNaN(x) ? -Infinity : x)),
+  );
+  return (a, b) => {
+    for (const key of keys) if (key[a] !== key[b]) return key[a] < key[b] ? -1 : 1;
+    return 0;
+  };
+}

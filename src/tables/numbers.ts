@@ -1,0 +1,26 @@
+const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+/** How R, pandas, Excel, SPSS and Stata write an empty cell. */
+const NOT_AVAILABLE = /^(|na|n\/a|#n\/a|<na>|nan|null|#null!|none|\.)$/i;
+
+export function isBlankNumber(text: string): boolean {
+  return NOT_AVAILABLE.test(text.trim());
+}
+
+/** A decimal number, or NaN. Unlike `Number`, it refuses blanks, hexadecimal and `Infinity`. */
+export function parseNumber(text: string): number {
+  const plain = text.trim().replace("−", "-");
+  return DECIMAL.test(plain) ? Number(plain) : Number.NaN;
+}
+
+/**
+ * Reads `3,5` as 3.5 unless the column leaves it open whether the comma groups thousands, as `1,234` alone does.
+ * Returns undefined for a column that has no decimal commas, or that is ambiguous.
+ */
+export function withDecimalPoints(texts: readonly string[]): string[] | undefined {
+  const withComma = texts.filter((text) => text.includes(","));
+  const settled = withComma.some((text) => !/^\s*[+-]?[1-9]\d{0,2},\d{3}\s*$/.test(text));
+  if (!settled || !withComma.every((text) => /^\s*[+−-]?\d+,\d+(e[+-]?\d+)?\s*$/i.test(text))) return undefined;
+  if (texts.some((text) => /\d\.\d/.test(text))) return undefined;
+  return texts.map((text) => text.replace(",", "."));
+}

@@ -1,0 +1,105 @@
+import {InputError} from "./input-error.js";
+
+export type Cell = string | number | boolean | null;
+
+/** Rows as a file or a query gave them, before any schema is applied. */
+export interface RawTable {
+  /** What a message calls the table as a whole, such as a file's path. */
+  source: string;
+  rowCount: number;
+  columns: Map<string, Cell[]>;
+  /** What a message calls one row, such as `scores.csv, line 12`. */
+  locate(row: number): string;
+}
+
+export interface SourceFile {
+  /** The path as the user would recognise it, with forward slashes. */
+  name: string;
+  bytes: Uint8Array;
+}
+
+export const MAX_COLUMNS = 20_000;
+
+/** Nested objects become dotted columns (`usage.tokens`); lists become JSON text. */
+export function fromRecords(
+  source: string,
+  records: readonly object[],
+  locate = (row: number): string => `${source}, record ${row + 1}`,
+): RawTable {
+  const columns = new Map<string, Cell[]>();
+  const put = (row: number, prefix: string, record: object): void => {
+    for (const [key, value] of Object.entries(record)) {
+      const name = prefix + key;
+      if (isRecord(value)) {
+        put(row, `${name}.`, value);
+        continue;
+      }
+      let cells = columns.get(name);
+      if (!cells) {
+        if (columns.size === MAX_COLUMNS) {
+          throw new InputError(`${source} has over ${MAX_COLUMNS} columns. Keep ids in values, not in field names.`);
+        }
+        cells = new Array<Cell>(records.length).fill(null);
+        columns.set(name, cells);
+      }
+      cells[row] = toCell(value);
+    }
+  };
+  for (let row = 0; row < records.length; row++) put(row, "", records[row]);
+  return {source, rowCount: records.length, columns, locate};
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+function toCell(value: unknown): Cell {
+  if (value === undefined || value === null) return null;
+  if (typeof value === "string" || typeof value === "number" || typeof value === "boolean") return value;
+  // As text, a 64-bit id keeps every digit.
+  if (typeof value === "bigint") return String(value);
+  if (value instanceof Date) return value.toISOString();
+  return JSON.stringify(value, (_, part) => (typeof part === "bigint" ? Number(part) : part));
+}
+
+/** Headers match whatever their letter case, spacing or hyphens. */
+export function headerKey(name: string): string {
+  return name
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, "_");
+}
+
+/** Stacks tables by column name, never by position. A column that a table lacks is blank there. */
+export function stack(source: string, tables: readonly RawTable[]): RawTable {
+  if (tables.length === 1) return tables[0];
+  const rowCount = tables.reduce((total, table) => total + table.rowCount, 0);
+  const columns = new Map<string, Cell[]>();
+  const spelling = new Map<string, string>();
+  let start = 0;
+  for (const table of tables) {
+    const taken = new Set<string>();
+    for (const [name, cells] of table.columns) {
+      const known = spelling.get(headerKey(name)) ?? name;
+      const target = taken.has(known) ? name : known;
+      spelling.set(headerKey(name), known);
+      taken.add(target);
+      const stacked = columns.get(target) ?? new Array<Cell>(rowCount).fill(null);
+      columns.set(target, stacked);
+      for (let row = 0; row < cells.length; row++) stacked[start + row] = cells[row];
+    }
+    start += table.rowCount;
+  }
+  return {source, rowCount, columns, locate: locateAmong(tables)};
+}
+
+/** Names a row of stacked tables by its place in the table that it came from. */
+export function locateAmong(tables: readonly Pick<RawTable, "rowCount" | "locate">[]): (row: number) => string {
+  // Holding the tables themselves would keep every cell of every file in memory.
+  const parts = tables.map(({rowCount, locate}) => ({rowCount, locate}));
+  return (row) => {
+    let part = 0;
+    while (row >= parts[part].rowCount) row -= parts[part++].rowCount;
+    return parts[part].locate(row);
+  };
+}

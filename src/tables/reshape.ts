@@ -1,0 +1,50 @@
+import type {Database, SqlType} from "./database.js";
+import {type Column, cellAt, distinct, sortedLabels} from "./frame.js";
+import {InputError, messageOf} from "./input-error.js";
+import {isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
+import type {Cell, RawTable} from "./raw-table.js";
+import {sqlName} from "./sql.js";
+
+/** Makes a file's rows queryable. A column becomes numeric only where every row agrees and no id would change. */
+export function insertRaw(database: Database, table: string, raw: RawTable): void {
+  if (raw.columns.size === 0) throw new InputError(`${raw.source} has no rows. Check that it is the right file.`);
+  const typed = [...raw.columns].map(([name, cells]) => [name, typeColumn(cells)] as const);
+  const columns = Object.fromEntries(typed.map(([name, {column}]) => [name, column]));
+  const types = Object.fromEntries(typed.map(([name, {type}]) => [name, type]));
+  database.insert(sqlName(table), {rowCount: raw.rowCount, columns}, types);
+}
+
+function typeColumn(cells: readonly Cell[]): {column: Column; type: SqlType} {
+  const {values, codes} = distinct(cells);
+  const texts = values.map((value) => String(value ?? "").trim());
+  const spelled = withDecimalPoints(texts) ?? texts;
+  const present = spelled.filter((text) => !isBlankNumber(text));
+  const isNumeric = present.length > 0 && present.every((text) => !Number.isNaN(parseNumber(text)));
+  if (!isNumeric || (values.some((value) => typeof value === "string") && looksLikeIds(present))) {
+    const labels = values.map((value) => (value === null ? null : String(value)));
+    return {column: sortedLabels(labels, codes), type: "VARCHAR"};
+  }
+  const numbers = spelled.map(parseNumber);
+  const isWhole = present.every((text) => /^[+-]?\d+$/.test(text) && Number.isSafeInteger(Number(text)));
+  return {column: Float64Array.from(codes).map((code) => numbers[code]), type: isWhole ? "BIGINT" : "DOUBLE"};
+}
+
+/** `007`, 17 digits, or `1.10` beside `1.1`: read as numbers, these would change or merge. */
+function looksLikeIds(texts: readonly string[]): boolean {
+  if (texts.some((text) => /^0\d|^\d{16,}$/.test(text))) return true;
+  const spellings = new Set(texts.map((text) => text.replace(/\.0+$/, "")));
+  return new Set([...spellings].map(Number)).size < spellings.size;
+}
+
+/** Runs a project's `sql:` mapping. `source` is what messages call it. */
+export function reshape(database: Database, source: string, sql: string): RawTable {
+  try {
+    const {rowCount, columns} = database.query(sql, {exactIntegers: true});
+    const cells = (column: Column): Cell[] => Array.from({length: rowCount}, (_, row) => cellAt(column, row));
+    const named = Object.entries(columns).map(([name, column]) => [name, cells(column)] as const);
+    return {source, rowCount, columns: new Map(named), locate: (row) => `${source}, row ${row + 1}`};
+  } catch (error) {
+    const reason = messageOf(error).replace(/\nLINE \d+:.*/s, "");
+    throw new InputError(`${source} failed. Correct the query in recount.yaml.\n${reason}`);
+  }
+}

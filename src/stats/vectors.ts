@@ -87,5 +87,7 @@ export function ratio(numerator: number, denominator: number): number {
 }
 
 export function clamp(value: number, lo: number, hi: number): number {
-  return value < lo ? lo : value > hi ? hi : value;
+  if (value < lo) return lo;
+  // biome-ignore lint/complexity/useMathMinMax: Math.min handles −0 and NaN, which slows the hottest loop.
+  return value > hi ? hi : value;
 }

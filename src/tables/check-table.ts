@@ -1,16 +1,28 @@
 import type * as z from "zod";
 import {indices} from "../stats/vectors.js";
-import {type Column, cellAt, distinct, type Frame, isLabels, rowOrder, sortedLabels, takeRows} from "./frame.js";
+import {
+  type Column,
+  cellAt,
+  distinct,
+  type Frame,
+  type FrameOf,
+  isLabels,
+  rowOrder,
+  sortedLabels,
+  takeRows,
+} from "./frame.js";
 import {InputError, listed, quoted} from "./input-error.js";
 import {isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
 import {type Cell, headerKey, locateAmong, type RawTable} from "./raw-table.js";
 import {type ColumnKind, kindOf, type TableSchema} from "./schema.js";
 
 /** A table that fits its schema and can still say where each row came from. */
-export interface CheckedTable<Shape = unknown> extends Frame<Shape> {
+export interface CheckedTable extends Frame {
   source: string;
   locate(row: number): string;
 }
+
+export type CheckedTableOf<Shape> = FrameOf<Shape> & Omit<CheckedTable, keyof Frame>;
 
 /** From a schema's column name to the header that holds it, where the two differ. */
 export type ColumnMap = Readonly<Record<string, string>>;

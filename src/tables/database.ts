@@ -65,11 +65,9 @@ export class Database {
   /** Numbers and booleans come back as doubles, all else as text. With `exactIntegers`, 64-bit integers are text too. */
   query(sql: string, {exactIntegers = false} = {}): Frame {
     return this.#withResult(sql, () => {
-      const fields = toRows(
-        fromArrow(this.#connection.query("SELECT column_name, column_type FROM (DESCRIBE _result)")),
-      );
-      const select = fields.map(({column_name, column_type}) => {
-        const [name, type] = [sqlName(String(column_name)), String(column_type)];
+      const fields = toRows(fromArrow(this.#connection.query("SELECT name, type FROM pragma_table_info('_result')")));
+      const select = fields.map((field) => {
+        const [name, type] = [sqlName(String(field.name)), String(field.type)];
         const isNumber = NUMERIC.test(type) && !(exactIntegers && /BIGINT|HUGEINT/.test(type));
         return `${name}::${isNumber ? "DOUBLE" : "VARCHAR"} AS ${name}`;
       });

@@ -12,10 +12,13 @@ export type Row = Record<string, string | number | null>;
 type ColumnOf<Value> = NonNullable<Value> extends string ? Labels : Float64Array;
 
 /** A table as typed arrays: what the statistics read, and what is cheap to send to a worker. */
-export interface Frame<Shape = unknown> {
+export interface Frame {
   rowCount: number;
-  columns: unknown extends Shape ? Record<string, Column> : {[Name in keyof Shape]-?: ColumnOf<Shape[Name]>};
+  columns: Record<string, Column>;
 }
+
+/** A frame whose columns are known from the type of its rows. */
+export type FrameOf<Shape> = {rowCount: number; columns: {[Name in keyof Shape]-?: ColumnOf<Shape[Name]>}};
 
 export function isLabels(column: Column): column is Labels {
   return "codes" in column;

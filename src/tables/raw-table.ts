@@ -16,6 +16,8 @@ export interface SourceFile {
   /** The path as the user would recognise it, with forward slashes. */
   name: string;
   bytes: Uint8Array;
+  /** Found in a folder rather than named, so that fitting no table is reported but is no error. */
+  incidental?: boolean;
 }
 
 export const MAX_COLUMNS = 20_000;

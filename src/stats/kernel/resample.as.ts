@@ -1,4 +1,5 @@
 // AssemblyScript, compiled by `npm run generate`. Addresses point into memory that ./kernel.ts lays out.
+// biome-ignore-all lint/correctness/noPrecisionLoss: AssemblyScript has real 64-bit integers.
 
 /** Rows whose columns fit the processor's cache together. */
 const ROW_BLOCK = 256;

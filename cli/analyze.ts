@@ -1,0 +1,68 @@
+import {isProject, projectFolder, readProject} from "../loaders/project.js";
+import type {EntrySpec} from "../loaders/project-schema.js";
+import {readSources} from "../loaders/sources.js";
+import {withWorkspace} from "../loaders/workspace.js";
+import {loadStudy} from "../src/studies/registry.js";
+import {type Preset, parseSetting} from "../src/studies/settings.js";
+import type {Filter} from "../src/studies/view.js";
+import {InputError, quoted} from "../src/tables/input-error.js";
+import {report} from "./report.js";
+
+type Pairs = [string, string][];
+
+interface Options {
+  json?: boolean;
+  preset?: Preset;
+  set?: Pairs;
+  only?: Pairs;
+  without?: Pairs;
+}
+
+export async function run(name: string, paths: string[], options: Options): Promise<void> {
+  const {folder, spec} = await findEntry(name, paths);
+  const study = await loadStudy(spec.study);
+  const changes = (options.set ?? []).map(([key, text]) => [key, parseSetting(study, key, text)]);
+  const chosen = {
+    ...spec,
+    preset: options.preset ?? spec.preset,
+    settings: {...spec.settings, ...Object.fromEntries(changes)},
+  };
+  const results = await withWorkspace(async (workspace) => {
+    const imported = await workspace.import(chosen, await readSources(folder, spec.sources));
+    return workspace.analyse(imported, {filters: filtersOf(options)});
+  });
+  const {entry, analysis} = results;
+  const tables = entry.tables.map(({name, read}) => ({name, read}));
+  const json = {...analysis, study: study.id, preset: entry.preset, data: entry.origin, tables};
+  console.log(options.json ? JSON.stringify(json, null, 1) : report(study, results));
+}
+
+async function findEntry(name: string, paths: string[]): Promise<{folder: string; spec: EntrySpec}> {
+  const folder = projectFolder(paths[0]);
+  if (paths.length > 1 || (paths.length === 1 && !isProject(folder))) {
+    const spec = {name, study: name, sources: {files: paths}, tables: {}, preset: "recommended", settings: {}} as const;
+    return {folder: process.cwd(), spec};
+  }
+  const {studies} = await readProject(folder);
+  const ofStudy = studies.filter(({study}) => study === name);
+  const spec = studies.find((entry) => entry.name === name) ?? ofStudy[0];
+  const names = (entries: EntrySpec[]): string => entries.map((entry) => entry.name).join(", ");
+  if (!spec) throw new InputError(`This project has no study ${quoted(name)}. It has: ${names(studies)}.`);
+  if (ofStudy.length > 1 && spec.name !== name) {
+    console.error(`Analysing ${spec.name}. For another, name it: ${names(ofStudy.slice(1))}.`);
+  }
+  return {folder, spec};
+}
+
+function filtersOf({only = [], without = []}: Options): Record<string, Filter> {
+  const valuesOf = (pairs: Pairs, column: string): string[] =>
+    pairs.flatMap(([key, value]) => (key === column ? value : []));
+  return Object.fromEntries(
+    [...only, ...without].map(([column]) => {
+      const [kept, dropped] = [valuesOf(only, column), valuesOf(without, column)];
+      if (kept.length > 0 && dropped.length > 0)
+        throw new InputError(`Give --only or --without for ${column}, not both.`);
+      return [column, kept.length > 0 ? {only: kept} : {without: dropped}];
+    }),
+  );
+}

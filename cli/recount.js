@@ -1,0 +1,53 @@
+#!/usr/bin/env node
+// Only names and flags are here. A command's code loads when it runs, so that `--help` answers at once.
+import {createRequire} from "node:module";
+import {Command, InvalidArgumentError, Option} from "commander";
+
+const {version, description} = createRequire(import.meta.url)("../package.json");
+const PROJECT = "the project's folder (default: this folder, or data/ in a checkout of Recount)";
+
+/** Calls `run` of the named file in this folder with the command's arguments and options. */
+function from(file) {
+  return async (...parameters) => {
+    (await import("tsx/esm/api")).register({tsconfig: false});
+    const {reportingErrors} = await import("./errors.ts");
+    await reportingErrors(async () => (await import(`./${file}.ts`)).run(...parameters.slice(0, -1)));
+  };
+}
+
+function pairs(text, earlier = []) {
+  const at = text.indexOf("=");
+  if (at < 1) throw new InvalidArgumentError("Write it as name=value.");
+  return [...earlier, [text.slice(0, at).trim(), text.slice(at + 1)]];
+}
+
+const program = new Command("recount").description(description).version(version);
+
+program
+  .command("dev")
+  .description("preview the site on loopback, following changes to data and pages")
+  .argument("[dir]", PROJECT)
+  .option("--port <number>", "the port (default: the first free one from 3000)")
+  .option("--open", "open a browser")
+  .action(from("dev"));
+
+program
+  .command("build")
+  .description("run the loaders and write the static site")
+  .argument("[dir]", PROJECT)
+  .option("--out <dir>", "where to write the site", "dist")
+  .action(from("build"));
+
+program
+  .command("analyze")
+  .description("print a study's estimates from files, folders or a project")
+  .argument("<study>", "a study, or its name in the project")
+  .argument("[paths...]", "files, folders, or one project")
+  .option("--json", "print JSON")
+  .addOption(new Option("--preset <name>", "a set of analysis choices").choices(["recommended", "as-published"]))
+  .option("--set <key=value>", "change a setting; repeatable", pairs)
+  .option("--only <column=value>", "keep only such rows; repeatable", pairs)
+  .option("--without <column=value>", "leave such rows out; repeatable", pairs)
+  .action(from("analyze"));
+
+await program.parseAsync();

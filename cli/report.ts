@@ -1,0 +1,45 @@
+import {stripVTControlCharacters} from "node:util";
+import {type Estimate, select} from "../src/studies/estimate.js";
+import {findingOf} from "../src/studies/figure.js";
+import {formatCount, formatInterval, formatP, formatValue} from "../src/studies/format.js";
+import {sentenceText} from "../src/studies/sentence.js";
+import type {Study} from "../src/studies/study.js";
+import type {Results} from "../src/workbench/manifest.js";
+
+/** The findings, then every estimate by measure, then what was left out. */
+export function report(study: Study, {entry, analysis}: Results): string {
+  const {estimates, excluded, settings} = analysis;
+  const findings = Object.values(study.figures).flatMap((figure) => {
+    const finding = findingOf(figure, estimates, settings);
+    return finding ? `- ${sentenceText(finding, study.measures)}` : [];
+  });
+  const tables = Object.entries(study.measures).flatMap(([measure, {label}]) => {
+    const own = select(estimates, {measure});
+    return own.length > 0 ? `${label} (${measure})\n${table(study, own)}` : [];
+  });
+  const rows = [
+    ...entry.tables.map(({name, read}) => `${name}: ${formatCount(read)} rows read`),
+    ...excluded.map(({table, reason, count}) => `${table}: ${formatCount(count)} left out, ${reason}`),
+  ];
+  const heading = `${entry.title}: ${entry.origin.kind} data, ${entry.preset} preset`;
+  return stripVTControlCharacters([heading, findings.join("\n"), ...tables, rows.join("\n")].join("\n\n"));
+}
+
+function table(study: Study, estimates: Estimate[]): string {
+  const measure = study.measures[estimates[0].measure];
+  const keys = [...new Set(estimates.flatMap(({by}) => Object.keys(by)))];
+  const rows = [
+    [...keys, "value", "95% interval", "n", ""],
+    ...estimates.map((one) => [
+      ...keys.map((key) => one.by[key] ?? ""),
+      formatValue(one.value, measure),
+      formatInterval(one, measure),
+      formatCount(one.n),
+      [formatP(one), one.reason, one.note].filter(Boolean).join("; "),
+    ]),
+  ];
+  const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0));
+  const isNumeric = (column: number): boolean => column >= keys.length && column < keys.length + 3;
+  const pad = (cell: string, column: number): string => cell[isNumeric(column) ? "padStart" : "padEnd"](widths[column]);
+  return rows.map((row) => `  ${row.map(pad).join("  ")}`.trimEnd()).join("\n");
+}

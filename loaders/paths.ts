@@ -1,0 +1,9 @@
+import {fileURLToPath} from "node:url";
+import envPaths from "env-paths";
+
+export const PACKAGE_ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+/** Downloads and intermediate results. Deleting it loses nothing but time. */
+export function cacheFolder(): string {
+  return process.env.RECOUNT_CACHE || envPaths("recount", {suffix: ""}).cache;
+}

@@ -1,0 +1,70 @@
+import * as z from "zod";
+import {STUDY_IDS} from "../src/studies/registry.js";
+import {PRESETS} from "../src/studies/settings.js";
+import {DATA_KINDS} from "../src/workbench/manifest.js";
+
+export const PROJECT_VERSION = 1;
+
+const sha256 = z.string().regex(/^[0-9a-f]{64}$/i, "a SHA-256 has 64 hexadecimal digits");
+
+const location = z.union(
+  [
+    z.string().min(1).describe("A file, a folder or a glob, relative to the project."),
+    z.strictObject({path: z.string().min(1), sha256: sha256.optional()}),
+    z.strictObject({url: z.url({protocol: /^https?$/}), sha256}),
+  ],
+  "give a path or a glob, or a `url` with its 64-digit `sha256`",
+);
+
+const mapping = z
+  .strictObject({
+    source: z
+      .string()
+      .optional()
+      .describe("The source that holds the rows; by default, the one named after the table."),
+    columns: z.record(z.string(), z.string()).optional().describe("The table's column names, each with its header."),
+    sql: z.string().optional().describe("A DuckDB query over the sources that gives the table's columns."),
+  })
+  .refine(({source, sql}) => source === undefined || sql === undefined, "give `source` or `sql`, not both");
+
+const entry = z.strictObject({
+  study: z.enum(STUDY_IDS),
+  name: z
+    .string()
+    .regex(/^[a-z0-9][a-z0-9_-]*$/, "use lower-case letters, digits, - and _")
+    .refine((name) => !["temp", "memory", "system", "index"].includes(name), "this name is reserved")
+    .optional()
+    .describe("Names the page's address and the SQL schema; by default, the study's name."),
+  title: z.string().optional(),
+  data: z
+    .strictObject({kind: z.enum(DATA_KINDS), about: z.string().optional()})
+    .optional()
+    .describe("Where the data came from, shown beside every figure."),
+  sources: z
+    .record(
+      z.string(),
+      z.union(
+        [location, z.array(location)],
+        "give a path or a glob, a `url` with its 64-digit `sha256`, or a list of these",
+      ),
+    )
+    .default({}),
+  tables: z.record(z.string(), mapping).default({}).describe("How the study's tables are made from the sources."),
+  simulate: z
+    .strictObject({seed: z.int().default(1), size: z.number().positive().max(100).default(1)})
+    .optional()
+    .describe("Fills the tables with seeded, simulated data. Size 1 is the paper's."),
+  preset: z.enum(PRESETS).default("recommended"),
+  settings: z.record(z.string(), z.unknown()).default({}),
+});
+
+export const projectSchema = z.strictObject({
+  version: z.literal(PROJECT_VERSION, `write \`version: ${PROJECT_VERSION}\`; a higher one needs a newer Recount`),
+  title: z.string(),
+  description: z.string().optional(),
+  studies: z.array(entry).min(1),
+});
+
+export type Location = z.infer<typeof location>;
+export type ProjectFile = z.infer<typeof projectSchema>;
+export type EntrySpec = z.infer<typeof entry> & {name: string};

@@ -1,0 +1,53 @@
+import {existsSync} from "node:fs";
+import {readFile} from "node:fs/promises";
+import {join, relative, resolve} from "node:path";
+import {isNode, LineCounter, parseDocument} from "yaml";
+import {InputError, quoted} from "../src/tables/input-error.js";
+import {decodeText} from "../src/tables/text.js";
+import {PACKAGE_ROOT} from "./paths.js";
+import {type EntrySpec, type ProjectFile, projectSchema} from "./project-schema.js";
+
+export const PROJECT_FILE = "recount.yaml";
+
+export interface Project extends ProjectFile {
+  /** An absolute path. */
+  folder: string;
+  studies: EntrySpec[];
+}
+
+/** In a checkout of Recount, its own default project; elsewhere, the current folder. */
+export function projectFolder(given?: string): string {
+  if (given !== undefined) return resolve(given.replace(/(^|[\\/])recount\.yaml$/, "$1."));
+  return relative(PACKAGE_ROOT, process.cwd()) === "" ? join(PACKAGE_ROOT, "data") : process.cwd();
+}
+
+export function isProject(folder: string): boolean {
+  return existsSync(join(folder, PROJECT_FILE));
+}
+
+export async function readProject(folder: string): Promise<Project> {
+  const path = join(folder, PROJECT_FILE);
+  if (!isProject(folder)) throw new InputError(`${folder} has no ${PROJECT_FILE}. Name a project's folder.`);
+  const lineCounter = new LineCounter();
+  const document = parseDocument(decodeText(await readFile(path)), {lineCounter, prettyErrors: false});
+  const fail = (offset: number, problem: string): InputError =>
+    new InputError(`${relative("", path)}, line ${lineCounter.linePos(offset).line}: ${problem}`);
+  const failAt = (keys: PropertyKey[], problem: string): InputError => {
+    const nodes = keys.map((_, depth) => document.getIn(keys.slice(0, depth + 1), true));
+    return fail(nodes.findLast(isNode)?.range?.[0] ?? 0, `${keys.join(".") || "the file"}: ${problem}.`);
+  };
+  const [syntax] = document.errors;
+  if (syntax) throw fail(syntax.pos[0], `${syntax.message}. Mend the YAML there.`);
+  const result = projectSchema.safeParse(document.toJS());
+  if (!result.success) {
+    const [issue] = result.error.issues;
+    if (issue.code !== "unrecognized_keys") throw failAt(issue.path, issue.message);
+    throw failAt([...issue.path, issue.keys[0]], "there is no such key. Check its spelling and indentation");
+  }
+  const studies = result.data.studies.map((entry) => ({...entry, name: entry.name ?? entry.study}));
+  studies.forEach(({name}, index) => {
+    if (studies.findIndex((other) => other.name === name) === index) return;
+    throw failAt(["studies", index], `the name ${quoted(name)} is taken. Give each study its own \`name\``);
+  });
+  return {...result.data, folder, studies};
+}

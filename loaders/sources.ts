@@ -1,0 +1,98 @@
+import {mkdir, readFile, stat} from "node:fs/promises";
+import {dirname, join, posix, relative, resolve, sep} from "node:path";
+import {glob, isDynamicPattern} from "tinyglobby";
+import writeFileAtomic from "write-file-atomic";
+import {InputError, messageOf, quoted} from "../src/tables/input-error.js";
+import type {SourceFile} from "../src/tables/raw-table.js";
+import {EXTENSIONS, requireReadableSize} from "../src/tables/read-file.js";
+import {sha256} from "./hash.js";
+import {cacheFolder} from "./paths.js";
+import type {EntrySpec, Location} from "./project-schema.js";
+
+const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
+
+export async function readSources(
+  folder: string,
+  sources: EntrySpec["sources"],
+): Promise<Record<string, SourceFile[]>> {
+  const named = Object.entries(sources).map(async ([name, locations]) => {
+    const files = (await Promise.all([locations].flat().map((location) => readLocation(folder, location)))).flat();
+    // Two globs may match one file, whose rows must not count twice.
+    return [name, [...new Map(files.map((file) => [file.name, file])).values()]];
+  });
+  return Object.fromEntries(await Promise.all(named));
+}
+
+async function readLocation(folder: string, location: Location): Promise<SourceFile[]> {
+  if (typeof location !== "string" && "url" in location) return [await download(location.url, location.sha256)];
+  const {path: pattern, sha256: expected} =
+    typeof location === "string" ? {path: location, sha256: undefined} : location;
+  const {paths, incidental} = await findFiles(folder, pattern);
+  const files: SourceFile[] = [];
+  for (const path of paths) {
+    const name = relative(folder, path).replaceAll(sep, "/");
+    requireReadableSize(name, (await stat(path)).size);
+    files.push({name, bytes: await readFile(path), incidental});
+  }
+  if (expected) for (const {name, bytes} of files) requireHash(name, bytes, expected);
+  return files;
+}
+
+export async function findFiles(folder: string, pattern: string): Promise<{paths: string[]; incidental: boolean}> {
+  if (/^https?:\/\//.test(pattern)) {
+    throw new InputError(`${pattern} needs its hash. Write the source as {url: …, sha256: …}.`);
+  }
+  const path = resolve(folder, pattern);
+  const found = await stat(path).catch(() => undefined);
+  if (found && !found.isDirectory()) return {paths: [path], incidental: false};
+  const options = {absolute: true, caseSensitiveMatch: !found, ignore: ["**/node_modules/**"]};
+  const paths = found
+    ? await glob(`**/*.{${EXTENSIONS.join(",")}}`, {...options, cwd: path})
+    : await glob(pattern, {...options, cwd: folder});
+  if (paths.length > 0) return {paths: paths.sort(), incidental: found !== undefined};
+  const problem = found ? "holds no data file" : isDynamicPattern(pattern) ? "matches no file" : "does not exist";
+  throw new InputError(`${quoted(pattern)} ${problem} (looked from ${folder}). Correct the path.`);
+}
+
+function requireHash(name: string, bytes: Uint8Array, expected: string): void {
+  const actual = sha256(bytes);
+  if (actual === expected.toLowerCase()) return;
+  throw new InputError(
+    `${name} has the SHA-256 ${actual}, but recount.yaml expects ${expected}. ` +
+      "Get the original file or, if the change is meant, update `sha256`.",
+  );
+}
+
+export function downloadPath(hash: string): string {
+  return join(cacheFolder(), "downloads", hash.toLowerCase());
+}
+
+/** The cache is keyed by hash, so a file is fetched once whatever its address, and never trusted unchecked. */
+async function download(url: string, hash: string): Promise<SourceFile> {
+  const name = posix.basename(new URL(url).pathname);
+  const path = downloadPath(hash);
+  const cached = await readFile(path).catch(() => undefined);
+  if (cached && sha256(cached) === hash.toLowerCase()) return {name, bytes: cached};
+  const bytes = await fetchBytes(url).catch((error) => {
+    if (error instanceof InputError) throw error;
+    const reason = messageOf(error.cause ?? error);
+    throw new InputError(`${url} could not be fetched (${reason}). Check the address, or save the file as ${path}.`);
+  });
+  requireHash(url, bytes, hash);
+  await mkdir(dirname(path), {recursive: true});
+  await writeFileAtomic(path, bytes);
+  return {name, bytes};
+}
+
+async function fetchBytes(url: string): Promise<Buffer> {
+  const response = await fetch(url, {signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)});
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length;
+    requireReadableSize(url, size);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

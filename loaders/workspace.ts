@@ -1,0 +1,118 @@
+import {importTables} from "../src/studies/import.js";
+import {loadStudy} from "../src/studies/registry.js";
+import {resolveSettings} from "../src/studies/settings.js";
+import type {Imported, Study} from "../src/studies/study.js";
+import {isDefaultView, type View} from "../src/studies/view.js";
+import type {Database} from "../src/tables/database.js";
+import {InputError} from "../src/tables/input-error.js";
+import type {SourceFile} from "../src/tables/raw-table.js";
+import {Engine} from "../src/workbench/engine/engine.js";
+import type {Pool} from "../src/workbench/engine/pool.js";
+import type {Entry, Origin, Results} from "../src/workbench/manifest.js";
+import {sha256} from "./hash.js";
+import {openDatabase, openPool} from "./node-engine.js";
+import type {EntrySpec} from "./project-schema.js";
+import {cached} from "./results-cache.js";
+import {readSources} from "./sources.js";
+
+/** An entry's checked tables, as Parquet by name. */
+export interface ImportedEntry {
+  entry: Entry;
+  parquet: Record<string, Uint8Array>;
+}
+
+export type BuiltEntry = ImportedEntry & Results;
+
+/** Imports and analyses in Node. The database and the workers start when first needed; call `close` to end them. */
+export class Workspace {
+  private database?: Promise<Database>;
+  private pool?: Pool;
+  private current?: {imported: ImportedEntry; engine: Engine};
+
+  constructor(private readonly threads?: number) {}
+
+  /** An entry's tables and its default view's estimates, from the cache while nothing that they rest on has changed. */
+  async build(folder: string, spec: EntrySpec): Promise<BuiltEntry> {
+    const sources = await readSources(folder, spec.sources);
+    const hashes = Object.values(sources).map((files) => files.map(({name, bytes}) => [name, sha256(bytes)]));
+    return cached(JSON.stringify([folder, spec.name]), [spec, hashes], async () => {
+      const imported = await this.import(spec, sources);
+      return {...imported, ...(await this.analyse(imported))};
+    });
+  }
+
+  async import(spec: EntrySpec, sources: Record<string, SourceFile[]>): Promise<ImportedEntry> {
+    const study = await loadStudy(spec.study);
+    const settings = resolveSettings(study, spec.preset, spec.settings);
+    this.startPool().preload(study.id);
+    const inputs = {sources, mappings: spec.tables, generated: await generate(study, spec)};
+    this.current = undefined;
+    const {tables, excluded} = await importTables(study, inputs, settings, await this.startDatabase());
+    const entry: Entry = {
+      name: spec.name,
+      study: study.id,
+      title: spec.title ?? study.title,
+      origin: originOf(spec),
+      preset: spec.preset,
+      settings: spec.settings,
+      excluded,
+      tables: tables.map(({parquet, ...table}) => ({...table, sha256: sha256(parquet)})),
+    };
+    return {entry, parquet: Object.fromEntries(tables.map(({name, parquet}) => [name, parquet]))};
+  }
+
+  async analyse(imported: ImportedEntry | BuiltEntry, view: View = {}): Promise<Results> {
+    const {entry} = imported;
+    if ("analysis" in imported && isDefaultView(view))
+      return {entry, analysis: imported.analysis, levels: imported.levels};
+    const engine = await this.engineFor(imported);
+    return {entry, analysis: await engine.analyse(entry.name, view), levels: engine.levels(entry.name)};
+  }
+
+  /** An engine that holds this entry's tables, until the next import or call with another entry. */
+  async engineFor(imported: ImportedEntry): Promise<Engine> {
+    if (this.current?.imported !== imported) {
+      const pool = this.startPool();
+      const database = await this.startDatabase();
+      database.reset();
+      const engine = new Engine(database, pool);
+      await engine.load(imported.entry, imported.parquet);
+      this.current = {imported, engine};
+    }
+    return this.current.engine;
+  }
+
+  close(): void {
+    this.pool?.close();
+  }
+
+  private startPool(): Pool {
+    this.pool ??= openPool(this.threads);
+    return this.pool;
+  }
+
+  private startDatabase(): Promise<Database> {
+    this.database ??= openDatabase();
+    return this.database;
+  }
+}
+
+export async function withWorkspace<Result>(use: (workspace: Workspace) => Promise<Result>): Promise<Result> {
+  const workspace = new Workspace();
+  try {
+    return await use(workspace);
+  } finally {
+    workspace.close();
+  }
+}
+
+async function generate(study: Study, {simulate}: EntrySpec): Promise<Imported | undefined> {
+  if (!simulate) return undefined;
+  if (!study.simulate) throw new InputError(`The ${study.id} study has no simulation. Give it \`sources\` instead.`);
+  return study.simulate(simulate);
+}
+
+/** Simulated data says so, whatever the project calls it. */
+function originOf({data, simulate}: EntrySpec): Origin {
+  return simulate ? {...data, kind: "simulated"} : (data ?? {kind: "imported"});
+}

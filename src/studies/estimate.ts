@@ -1,0 +1,83 @@
+import type {Interval} from "../stats/interval.js";
+
+export type Keys = Record<string, string>;
+
+/** One number with an address: its measure and its keys. */
+export interface Estimate {
+  measure: string;
+  by: Keys;
+  /** Null where undefined, and then `reason` says why. */
+  value: number | null;
+  lo: number | null;
+  hi: number | null;
+  n: number;
+  /** A test's p-value, and the same corrected for multiple comparisons. */
+  p?: number;
+  q?: number;
+  reason?: string;
+  /** A qualification that must be shown wherever the number is. */
+  note?: string;
+  /** How the number came about, such as the predictor chosen in each fold. */
+  detail?: Record<string, string | number | string[]>;
+}
+
+/** A measure's one definition, which captions, docs and exports share. */
+export interface Measure {
+  label: string;
+  /** A `fraction` is shown as a percentage; a `percent` is one already. */
+  unit: "number" | "fraction" | "percent";
+  /** Decimals shown. */
+  digits: number;
+  /** Shows a plus sign, as a difference should. */
+  signed?: boolean;
+  formula: string;
+  /** What n counts, in the plural. */
+  counts: string;
+  /** What its interval resamples, in the plural. */
+  resamples?: string;
+}
+
+export interface Exclusion {
+  table: string;
+  reason: string;
+  count: number;
+}
+
+type Extras = Pick<Estimate, "p" | "q" | "reason" | "note" | "detail">;
+
+/** Adding zero turns −0 into 0, which is what JSON would do. */
+const finiteOrNull = (value: number): number | null => (Number.isFinite(value) ? value + 0 : null);
+
+/** NaN becomes null. `extras.reason` is kept only then. */
+export function estimate(
+  measure: string,
+  by: Keys,
+  result: Interval | number,
+  n: number,
+  extras: Extras = {},
+): Estimate {
+  const {value, lo, hi} = typeof result === "number" ? {value: result, lo: Number.NaN, hi: Number.NaN} : result;
+  const {reason = "its denominator is zero", ...rest} = extras;
+  const given = Object.fromEntries(Object.entries(rest).filter(([, extra]) => extra !== undefined));
+  if (!Number.isFinite(value)) {
+    return {measure, by, value: null, lo: null, hi: null, n, ...given, reason: n === 0 ? "it has no rows" : reason};
+  }
+  return {measure, by, value: finiteOrNull(value), lo: finiteOrNull(lo), hi: finiteOrNull(hi), n, ...given};
+}
+
+/** Matches estimates by `measure` and by their keys. A list allows any of its values. */
+export type Selection = Readonly<Record<string, string | readonly string[]>>;
+
+export function keyOf(estimate: Estimate, key: string): string | undefined {
+  return key === "measure" ? estimate.measure : estimate.by[key];
+}
+
+export function select(estimates: readonly Estimate[], selection: Selection): Estimate[] {
+  const wanted = Object.entries(selection).map(([key, values]) => [key, [values].flat()] as const);
+  return estimates.filter((one) => wanted.every(([key, values]) => values.some((value) => value === keyOf(one, key))));
+}
+
+/** Equal for two estimates of the same thing. */
+export function addressOf({measure, by}: Pick<Estimate, "measure" | "by">): string {
+  return JSON.stringify([measure, Object.entries(by).sort(([a], [b]) => (a < b ? -1 : 1))]);
+}

@@ -1,0 +1,61 @@
+import {type Estimate, type Selection, select} from "./estimate.js";
+import type {Sentence} from "./sentence.js";
+
+/** A key of the estimates' `by`, or "measure"; several are joined into one label. */
+export type Channel = string | readonly string[];
+
+/** Dots with intervals: a forest plot. */
+export interface IntervalChart {
+  kind: "intervals";
+  rows: Channel;
+  /** Told apart by colour and symbol. */
+  series?: Channel;
+  /** Side by side, or stacked on a narrow screen. */
+  panels?: Channel;
+  /** Gives each panel its own axis. */
+  independent?: boolean;
+  /** Draws a rule at this value, in the estimates' own units. */
+  reference?: number;
+  axis?: string;
+}
+
+/** A grid of coloured, labelled cells, diverging at zero. */
+export interface MatrixChart {
+  kind: "matrix";
+  rows: Channel;
+  columns: Channel;
+  /** The value that gets the strongest colour; by default the largest shown. */
+  limit?: number;
+}
+
+/** Plain data, so that a study needs no DOM and a notebook can show the chart as a few editable lines. */
+export type Chart = IntervalChart | MatrixChart;
+
+export interface Figure<Settings = unknown> {
+  title: string;
+  /** The stages of the analysis whose estimates it draws on. */
+  stages: readonly string[];
+  /** The estimates drawn. */
+  shows: Selection;
+  /** Further estimates, listed under the figure with the drawn ones. */
+  alsoLists?: Selection;
+  chart: Chart;
+  /** One sentence that is true of any data. Called only when a drawn estimate has a value. */
+  finding(drawn: Estimate[], all: readonly Estimate[], settings: Settings): Sentence;
+  /** How to read the marks. The caption adds n, the resampling unit and the exclusions. */
+  caption: string;
+  method: string;
+  caveat: string;
+  /** Stands in for the figure when the data cannot give it. */
+  whenAbsent: string;
+}
+
+/** Undefined where the figure has nothing to draw. */
+export function findingOf<Settings>(
+  figure: Figure<Settings>,
+  all: readonly Estimate[],
+  settings: Settings,
+): Sentence | undefined {
+  const drawn = select(all, figure.shows);
+  return drawn.some(({value}) => value !== null) ? figure.finding(drawn, all, settings) : undefined;
+}

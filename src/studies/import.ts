@@ -1,0 +1,175 @@
+import {type CheckedTable, type ColumnMap, checkTable, findHeader, sortByKey} from "../tables/check-table.js";
+import type {Database, SqlType} from "../tables/database.js";
+import {InputError, listed, quoted} from "../tables/input-error.js";
+import {headerKey, type RawTable, type SourceFile, stack} from "../tables/raw-table.js";
+import {readTable} from "../tables/read-file.js";
+import {insertRaw, reshape} from "../tables/reshape.js";
+import {kindOf, requiredColumns, type TableSchema} from "../tables/schema.js";
+import type {Exclusion} from "./estimate.js";
+import type {Imported, Settings, Study} from "./study.js";
+
+/** How one of a study's tables is made from the sources. */
+export interface Mapping {
+  /** By default, the source named after the table. */
+  source?: string;
+  columns?: ColumnMap;
+  sql?: string;
+}
+
+export interface Inputs {
+  sources: Record<string, SourceFile[]>;
+  mappings?: Record<string, Mapping>;
+  /** Rows that come from no file: simulated, or parsed from model responses. */
+  generated?: Imported;
+}
+
+export interface PublishedTable {
+  name: string;
+  read: number;
+  rows: number;
+  parquet: Uint8Array;
+}
+
+export interface Published {
+  tables: PublishedTable[];
+  excluded: Exclusion[];
+}
+
+/** From users' files to a study's checked tables, as Parquet. `scratch` is emptied. */
+export async function importTables(
+  study: Study,
+  inputs: Inputs,
+  settings: Settings,
+  scratch: Database,
+): Promise<Published> {
+  const {tables: parts, excluded = []} = await gatherRows(study, inputs, settings, scratch);
+  const checked: Record<string, CheckedTable> = {};
+  for (const [name, schema] of Object.entries(study.tables)) {
+    if (!parts[name]?.length && !schema.optional && !inputs.generated) {
+      throw new InputError(
+        `Nothing fills the table ${name}, which needs the columns ${requiredColumns(schema).join(", ")}. ` +
+          `Name a file or a source ${name}, or map it under \`tables:\` in recount.yaml.`,
+      );
+    }
+    checked[name] = parts[name]?.length
+      ? checkTable(parts[name], schema, inputs.mappings?.[name]?.columns)
+      : checkTable([emptyTable(name, schema)], schema);
+  }
+  const prepared = study.prepare(checked, settings);
+  scratch.reset();
+  const tables = Object.entries(study.tables).map(([name, schema]) => {
+    const {rowCount, columns} = sortByKey(prepared.tables[name], schema.key, "Remove one of the two rows.");
+    // Listing the declared columns here is what keeps all others off the site.
+    const declared = Object.fromEntries(Object.keys(schema.row.shape).map((column) => [column, columns[column]]));
+    scratch.insert("published", {rowCount, columns: declared}, sqlTypes(schema));
+    const neverChecked = excluded.filter(({table}) => table === name).reduce((total, {count}) => total + count, 0);
+    return {name, read: checked[name].rowCount + neverChecked, rows: rowCount, parquet: scratch.toParquet("published")};
+  });
+  return {tables, excluded: [...excluded, ...prepared.excluded].filter(({count}) => count > 0)};
+}
+
+function emptyTable(name: string, schema: TableSchema): RawTable {
+  const columns = new Map(Object.keys(schema.row.shape).map((column) => [column, []]));
+  return {source: name, rowCount: 0, columns, locate: () => name};
+}
+
+function sqlTypes({row}: TableSchema): Record<string, SqlType> {
+  const types = {text: "VARCHAR", number: "DOUBLE", integer: "BIGINT", flag: "BIGINT"} as const;
+  return Object.fromEntries(Object.entries(row.shape).map(([name, column]) => [name, types[kindOf(column)]]));
+}
+
+async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scratch: Database): Promise<Imported> {
+  const {sources, mappings = {}, generated} = inputs;
+  const unknown = Object.keys(mappings).find((table) => !Object.hasOwn(study.tables, table));
+  if (unknown !== undefined) {
+    const known = Object.keys(study.tables).join(", ");
+    throw new InputError(`The ${study.id} study has no table ${quoted(unknown)}. Under \`tables:\`, use ${known}.`);
+  }
+  const read = new Map<string, RawTable[]>();
+  const readSource = async (name: string): Promise<RawTable[]> => {
+    if (!Object.hasOwn(sources, name)) {
+      throw new InputError(`There is no source ${quoted(name)}. Add it under \`sources:\` in recount.yaml.`);
+    }
+    if (!read.has(name)) read.set(name, await Promise.all(sources[name].map(readTable)));
+    return read.get(name) as RawTable[];
+  };
+
+  const queries = Object.values(mappings).flatMap(({sql}) => sql?.toLowerCase() ?? []);
+  scratch.reset();
+  for (const name of Object.keys(sources).filter((name) => queries.some((sql) => sql.includes(name.toLowerCase())))) {
+    insertRaw(scratch, name, stack(name, (await readSource(name)).map(withFileName)));
+  }
+  // A query that read files itself would escape both the checks on parsing and the tracking of changes.
+  scratch.lock();
+
+  const found: Imported[] = generated ? [generated] : [];
+  for (const table of Object.keys(study.tables)) {
+    const {sql, source = table} = mappings[table] ?? {};
+    if (sql !== undefined) found.push({tables: {[table]: [reshape(scratch, `the sql: for ${table}`, sql)]}});
+    else if (table in mappings || Object.hasOwn(sources, table))
+      found.push({tables: {[table]: await readSource(source)}});
+  }
+  const loose = Object.keys(sources).flatMap((name) => (read.has(name) ? [] : sources[name]));
+  found.push(...(await recogniseFiles(study, loose, settings)));
+
+  const tables = Object.keys(study.tables).map((table) => [table, found.flatMap(({tables}) => tables[table] ?? [])]);
+  return {tables: Object.fromEntries(tables), excluded: found.flatMap(({excluded}) => excluded ?? [])};
+}
+
+/** A model's or a wave's name is often only in the file's. */
+function withFileName(table: RawTable): RawTable {
+  if (findHeader(table, "filename") !== undefined) return table;
+  return {...table, columns: new Map(table.columns).set("filename", new Array(table.rowCount).fill(table.source))};
+}
+
+/** Files that no mapping names go to the study's importers, or to the table that has their name or their columns. */
+async function recogniseFiles(study: Study, files: SourceFile[], settings: Settings): Promise<Imported[]> {
+  const found: Imported[] = [];
+  let left = files;
+  for (const importer of study.importers ?? []) {
+    const own = importer.recognise(left);
+    if (own.length > 0) found.push(await importer.read(own, settings));
+    left = left.filter((file) => !own.includes(file));
+  }
+  const skipped: Exclusion[] = [];
+  const strangers: RawTable[] = [];
+  for (const file of left) {
+    const raw = await readTable(file);
+    const table = tableFor(study, raw);
+    if (table) found.push({tables: {[table]: [raw]}});
+    else if (file.incidental && !nearlyFits(study, raw))
+      skipped.push({table: file.name, reason: "in a file that fits no table", count: raw.rowCount});
+    else strangers.push(raw);
+  }
+  if (strangers.length > 0) throw unrecognised(study, strangers[0]);
+  return [...found, {tables: {}, excluded: skipped}];
+}
+
+function missingColumns(raw: RawTable, schema: TableSchema): string[] {
+  return requiredColumns(schema).filter((column) => findHeader(raw, column) === undefined);
+}
+
+/** Such a file was surely meant as input, so passing over it would hide a mistake. */
+function nearlyFits(study: Study, raw: RawTable): boolean {
+  return Object.values(study.tables).some(
+    (schema) => missingColumns(raw, schema).length <= requiredColumns(schema).length / 2,
+  );
+}
+
+export function tableFor(study: Study, raw: RawTable): string | undefined {
+  const names = Object.keys(study.tables);
+  const stem = headerKey(raw.source.replace(/^.*\//, "").replace(/\..*/, ""));
+  const fitting = names.filter((name) => missingColumns(raw, study.tables[name]).length === 0);
+  const required = (name: string): number => requiredColumns(study.tables[name]).length;
+  return names.find((name) => name === stem) ?? fitting.sort((a, b) => required(b) - required(a))[0];
+}
+
+function unrecognised(study: Study, raw: RawTable): InputError {
+  const lacks = Object.entries(study.tables).map(
+    ([name, schema]) => `as ${name} it lacks ${missingColumns(raw, schema).map(quoted).join(", ")}`,
+  );
+  return new InputError(
+    `${raw.source} fits no table of the ${study.id} study: ${lacks.join("; ")}. ` +
+      `Its columns are: ${listed([...raw.columns.keys()])}. Rename them, or map them with \`columns:\` in recount.yaml.`,
+  );
+}

@@ -1,0 +1,189 @@
+import type {Figure} from "../figure.js";
+import * as findings from "./findings.js";
+import type {RatingsSettings} from "./settings.js";
+
+const NEEDS_PEOPLE = "This needs human ratings of the items that the models scored, and these data have none.";
+const GAIN_AXIS = "Gain: fall in held-out error";
+
+export const figures: Record<string, Figure<RatingsSettings>> = {
+  calibration: {
+    title: "Error against people's mean rating, relative to a constant",
+    stages: ["calibration"],
+    shows: {measure: "calibration_ratio"},
+    alsoLists: {measure: ["calibration_mse", "calibration_difference", "removed_by_affine", "matched_by_constant"]},
+    chart: {
+      kind: "intervals",
+      rows: "model",
+      series: "question",
+      panels: "calibration",
+      reference: 1,
+      axis: "Error ÷ a constant's error",
+    },
+    finding: findings.calibration,
+    caption: "Left of the rule, a score predicts better than always guessing the average.",
+    method:
+      "The target is an item's mean human focal rating. Each score predicts it as given (raw), after adding the mean gap (offset), or through a fitted line (affine). Offsets, lines and the constant are learnt on the other folds' groups.",
+    caveat:
+      "Which raw score wins depends on where a model centres its answers: it can reverse once the offset is removed, and a single human reader can show the same order.",
+    whenAbsent: NEEDS_PEOPLE,
+  },
+  readers: {
+    title: "What one reader achieves, and how noisy the target is",
+    stages: ["calibration"],
+    shows: {measure: ["one_reader_mse", "noise_diagnostic"]},
+    chart: {
+      kind: "intervals",
+      rows: ["question", "part"],
+      panels: "measure",
+      independent: true,
+      reference: 0,
+      axis: "Mean squared error",
+    },
+    finding: findings.oneReader,
+    caption: "Only items with two or more readers count. Only the error beyond noise has an interval.",
+    method:
+      "Each reader in turn predicts the mean focal rating of an item's other readers. The noise is the variance that a mean of so few readers has by chance; what the constant's error has beyond it is all that any predictor could explain.",
+    caveat: "The error beyond noise is an estimate and can be negative. It is not a ceiling to divide by.",
+    whenAbsent: "This needs items that two or more people rated, and these data have none.",
+  },
+  reconstruction: {
+    title: "Predicting a model's focal score from its own base score",
+    stages: ["reconstruction"],
+    shows: {measure: ["reconstruction_r2", "reconstruction_rmse"], predictor: ["selected", "affine"]},
+    alsoLists: {measure: ["within_share", "reconstruction_rmse"]},
+    chart: {kind: "intervals", rows: "model", series: "predictor", panels: "measure", independent: true, reference: 0},
+    finding: findings.reconstruction,
+    caption: "The higher the R², the less the second question adds to the first. RMSE is in scale points.",
+    method:
+      "Whole groups are held out in up to ten folds. Within each, five inner folds choose among a constant, a line, a parabola and one shrunken value per level; the winner is refitted and predicts the held-out items.",
+    caveat:
+      "Read R² with RMSE: a model that hardly varies its answers can have a low R² and a small error. A large residual is not thereby valid, a separate construct or a mechanism.",
+    whenAbsent: "This needs scores from at least three groups of items.",
+  },
+  persistence: {
+    title: "Does the residual survive another way of asking?",
+    stages: ["formats"],
+    shows: {measure: ["residual_correlation", "retest_correlation"]},
+    alsoLists: {measure: ["answers_changed", "retest_changed"]},
+    chart: {
+      kind: "intervals",
+      rows: ["model", "format"],
+      series: "measure",
+      panels: "kind",
+      reference: 0,
+      axis: "Correlation of residuals",
+    },
+    finding: findings.persistence,
+    caption:
+      "Each format is compared with the reference format. Where a model answered twice, the test–retest correlation is the ceiling to read it against.",
+    method:
+      "On the items that a model scored in every format, the focal score's residual is taken three ways: from its mean at that base score (category), from the held-out prediction, and from least squares on both formats' base scores (partial).",
+    caveat:
+      "A residual that repeats is not thereby valid. Persistence across formats is not test–retest reliability, which needs a second answer to the same prompt.",
+    whenAbsent: "This needs a model that was asked in two formats, or twice in one, and these data have none.",
+  },
+  formats: {
+    title: "What another format changes",
+    stages: ["formats"],
+    shows: {measure: ["format_r2_difference", "format_gain_difference"]},
+    alsoLists: {
+      measure: [
+        "answers_changed",
+        "format_reconstruction_r2",
+        "format_reconstruction_rmse",
+        "format_within_share",
+        "format_gain",
+        "format_risk",
+      ],
+    },
+    chart: {
+      kind: "intervals",
+      rows: ["model", "format"],
+      panels: ["measure", "rule"],
+      independent: true,
+      reference: 0,
+      axis: "Format less reference",
+    },
+    finding: findings.formats,
+    caption: "Differences from the reference format on the same items and the same resamples, in percentage points.",
+    method:
+      "Reconstruction and the main gain are redone in every format, the reference included, on the items that all of a model's formats share.",
+    caveat: "Formats collected at different times differ in date as well as in wording.",
+    whenAbsent: "This needs a model that was asked in two formats, and these data have none.",
+  },
+  models: {
+    title: "Do models share the residual?",
+    stages: ["models"],
+    shows: {measure: "cross_model_correlation"},
+    alsoLists: {measure: "cross_model_summary"},
+    chart: {kind: "matrix", rows: "other", columns: "model", limit: 1},
+    finding: findings.models,
+    caption: "Partial correlations on each pair's common items. Point at a cell for its interval.",
+    method:
+      "Both models' focal scores are fitted by least squares on both models' base scores and their product, and the two residuals are correlated.",
+    caveat:
+      "Models that share a provider or training data are not independent witnesses, and agreement between models is not agreement with people.",
+    whenAbsent: "This needs two or more models.",
+  },
+  gain: {
+    title: "Does the focal score help to predict what people answer?",
+    stages: ["gain"],
+    shows: {measure: "gain", variant: "main"},
+    alsoLists: {measure: "risk", variant: "main"},
+    chart: {kind: "intervals", rows: "model", series: "rule", reference: 0, axis: GAIN_AXIS},
+    finding: findings.gain,
+    caption: "Right of the rule, the model's focal score adds to its base score and to the person's own base rating.",
+    method:
+      "A person's focal rating is predicted from their wave, their own base rating and the model's base score, then again with the model's focal score added. Groups are held out, and so is everyone who rated them. The fixed rule compares two linear predictors; the selected rule lets inner folds choose among 13 and 25.",
+    caveat:
+      "An interval that spans zero shows neither equivalence nor absence of information. A selected gain of exactly zero only means that both sets chose the same predictor. The gain conditions on the person's own noisy base rating, so it is a diagnostic: neither causal nor a predictor to deploy.",
+    whenAbsent: NEEDS_PEOPLE,
+  },
+  companions: {
+    title: "The gain without the control, and with the questions swapped",
+    stages: ["variants"],
+    shows: {measure: "gain", variant: ["companion", "reverse"]},
+    alsoLists: {measure: "risk", variant: ["companion", "reverse"]},
+    chart: {kind: "intervals", rows: "model", series: "rule", panels: "variant", reference: 0, axis: GAIN_AXIS},
+    finding: findings.companions,
+    caption:
+      "The companion omits the person's own base rating. The reverse asks what the base score adds to the focal score.",
+    method: "Each changes one thing in the main analysis and repeats all of its fitting and selection.",
+    caveat:
+      "Fixed, selected and companion gains have different baselines, so their sizes do not compare. The reverse is not a positive control.",
+    whenAbsent: NEEDS_PEOPLE,
+  },
+  sensitivity: {
+    title: "The gain under other samples, weights and splits",
+    stages: ["gain", "variants"],
+    shows: {measure: "gain", variant: ["largest_wave", "record_weights", "no_purge", "unflagged"]},
+    alsoLists: {measure: "risk", variant: ["largest_wave", "record_weights", "no_purge", "unflagged"]},
+    chart: {kind: "intervals", rows: "model", series: "rule", panels: "variant", reference: 0, axis: GAIN_AXIS},
+    finding: findings.sensitivity,
+    caption: "Each panel changes one thing in the main analysis.",
+    method:
+      "The checks keep only the wave with most records, weigh records instead of people equally, let held-out raters stay in training, or leave out flagged participants. Each repeats all fitting and selection.",
+    caveat: "Among many exploratory intervals, a few will exclude zero by chance.",
+    whenAbsent: NEEDS_PEOPLE,
+  },
+  screening: {
+    title: "Using a score to pick the items that people rate highest",
+    stages: ["screening"],
+    shows: {measure: ["screening_lift", "screening_difference"]},
+    chart: {
+      kind: "intervals",
+      rows: "model",
+      series: "question",
+      panels: "measure",
+      reference: 0,
+      axis: "Scale points",
+    },
+    finding: findings.screening,
+    caption: "The lift of each raw score, and the paired difference between the two.",
+    method:
+      "Items are ranked by a raw score and the top share is taken; items tied at the cut share the remaining places. Every resample makes its own cut.",
+    caveat:
+      "A positive lift is compatible with no gain over the base score. These intervals ignore that items share readers.",
+    whenAbsent: NEEDS_PEOPLE,
+  },
+};

@@ -1,0 +1,74 @@
+import {resampleAll, type Totalled} from "../../stats/bootstrap.js";
+import type {Frame, FrameOf} from "../../tables/frame.js";
+import type {Estimate} from "../estimate.js";
+import type {Job, Plan} from "../study.js";
+import {Audit, type Model, scoredIn} from "./audit.js";
+import {calibration, humanReference, screening} from "./calibration.js";
+import {increment, MAIN, sampleFor, type Variant, variantBatches} from "./increment.js";
+import {compareFormats, compareModels, compareRetests} from "./persistence.js";
+import {reconstruct, summariseReconstruction} from "./reconstruction.js";
+import type {RatingsSettings} from "./settings.js";
+import type {HumanRating, ModelScore} from "./tables.js";
+
+/** Eight models' four loss columns fill one panel of the resampling kernel. */
+const MODELS_PER_JOB = 8;
+
+export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): Plan<RatingsSettings> {
+  const {model_scores: scores, human_ratings: ratings} = inputs;
+  const audit = new Audit(scores as FrameOf<ModelScore>, ratings as FrameOf<HumanRating>, settings);
+  const {models, records, resampling} = audit;
+  const batches: Model[][] = [];
+  for (let start = 0; start < models.length; start += MODELS_PER_JOB) {
+    batches.push(models.slice(start, start + MODELS_PER_JOB));
+  }
+  const job = (stage: string, run: () => Estimate[]): Job => ({stage, run});
+  const estimatesOf = (statistics: Totalled<{estimates: Estimate[]}>[]): Estimate[] =>
+    resampleAll(statistics, resampling).flatMap(({estimates}) => estimates);
+
+  const gains = (stage: string, variants: Variant[]): Job[] =>
+    batches.map((batch) => {
+      const increments = (variant: Variant): ReturnType<typeof increment>[] =>
+        batch.map(({name, scores}) =>
+          increment(audit, scores, sampleFor(audit, [scores], variant), variant, {model: name, variant: variant.name}),
+        );
+      return job(stage, () => estimatesOf(variants.flatMap(increments)));
+    });
+  const reconstruction = ({name, scores}: Model): ReturnType<typeof summariseReconstruction> => {
+    const sample = audit.items(scoredIn(scores));
+    return summariseReconstruction(reconstruct(scores, sample, audit.scale), sample, {model: name});
+  };
+  const withPeople = (jobs: () => Job[]): Job[] => (records.item.length > 0 ? jobs() : []);
+
+  const jobs = [
+    ...withPeople(() => [
+      ...gains("gain", [MAIN]),
+      ...batches.map((batch) =>
+        job("calibration", () =>
+          resampleAll(
+            batch.map((model) => calibration(audit, model)),
+            resampling,
+          ).flat(),
+        ),
+      ),
+      job("calibration", () => resampleAll([humanReference(audit)], resampling).flat()),
+    ]),
+    ...batches.map((batch) => job("reconstruction", () => estimatesOf(batch.map(reconstruction)))),
+    ...withPeople(() => variantBatches(audit).flatMap((variants) => gains("variants", variants))),
+    ...(models.length > 1 ? [job("models", () => compareModels(audit))] : []),
+    ...withPeople(() => [job("screening", () => screening(audit))]),
+    ...models
+      .filter(({formats}) => formats.size > 1)
+      .map((model) => job("formats", () => compareFormats(audit, model))),
+    ...models
+      .filter(({retests}) => retests.size > 0)
+      .map((model) => job("formats", () => compareRetests(audit, model))),
+  ];
+  const analysed = models
+    .flatMap(({formats, retests}) => [...formats.values(), ...retests.values()])
+    .reduce((total, {base}) => total + base.reduce((count, score) => count + Number(!Number.isNaN(score)), 0), 0);
+  const excluded = [
+    {table: "model_scores", reason: "after a model's second answer", count: scores.rowCount - analysed},
+    {table: "human_ratings", reason: "of items that no model scored", count: ratings.rowCount - records.item.length},
+  ];
+  return {jobs, excluded, settings: audit.settings};
+}

@@ -1,0 +1,42 @@
+import type {Study} from "../study.js";
+import {evidence} from "./evidence.js";
+import {figures} from "./figures.js";
+import {measures, terms} from "./measures.js";
+import {plan} from "./plan.js";
+import {prepare} from "./prepare.js";
+import {type RatingsSettings, settings} from "./settings.js";
+import {tables} from "./tables.js";
+
+export const study: Study<RatingsSettings> = {
+  id: "ratings",
+  title: "The rating audit",
+  question: "Does a model's second rating question measure anything beyond its first?",
+  paper: {
+    citation: "Xu, Zheng, Wu and Ma, What Does a Sharing Question Add? Auditing LLM Survey Scores for Misinformation",
+    url: "https://arxiv.org/abs/2604.06820",
+  },
+  tables,
+  settings,
+  asPublished: {},
+  controls: [
+    {setting: "reference", choicesFrom: "format"},
+    {setting: "weighting"},
+    {setting: "seed"},
+    {setting: "resamples"},
+  ],
+  filters: [
+    {column: "model", label: "Models"},
+    {column: "format", label: "Formats"},
+    {column: "wave", label: "Waves"},
+    {column: "group", label: "Groups"},
+  ],
+  prepare,
+  // Tables are stored in key order, and a scan keeps that order.
+  inputs: () => ({model_scores: "FROM model_scores", human_ratings: "FROM human_ratings"}),
+  plan,
+  measures,
+  terms,
+  figures,
+  headline: "gain",
+  evidence,
+};

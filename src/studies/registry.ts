@@ -1,0 +1,14 @@
+import {InputError, quoted} from "../tables/input-error.js";
+import type {Study} from "./study.js";
+
+/** Loaded on demand, so that a page or a worker fetches one study's code only. */
+const STUDIES: Record<string, () => Promise<{study: Study}>> = {
+  ratings: () => import("./ratings/study.js"),
+};
+
+export const STUDY_IDS = Object.keys(STUDIES);
+
+export async function loadStudy(id: string): Promise<Study> {
+  if (!STUDY_IDS.includes(id)) throw new InputError(`There is no study ${quoted(id)}. Use ${STUDY_IDS.join(", ")}.`);
+  return (await STUDIES[id]()).study;
+}

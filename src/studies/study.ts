@@ -1,0 +1,96 @@
+import type * as z from "zod";
+import type {Resampling} from "../stats/bootstrap.js";
+import type {CheckedTable} from "../tables/check-table.js";
+import type {Frame} from "../tables/frame.js";
+import type {RawTable, SourceFile} from "../tables/raw-table.js";
+import type {TableSchema} from "../tables/schema.js";
+import type {Estimate, Exclusion, Measure} from "./estimate.js";
+import type {Figure} from "./figure.js";
+
+export type Settings = Record<string, unknown> & Pick<Resampling, "resamples">;
+
+/** All that is particular to one study. The browser, the build and the command line use this same object. */
+export interface Study<Own extends Settings = Settings> {
+  id: string;
+  title: string;
+  /** What it asks, in one line. */
+  question: string;
+  paper: {citation: string; url: string};
+
+  tables: Readonly<Record<string, TableSchema>>;
+  /** Defaults make the `recommended` preset. Give each a `title` and `description` with `.meta()`. */
+  settings: z.ZodType<Own> & Pick<z.ZodObject, "shape">;
+  /** The settings that the `as-published` preset changes. */
+  asPublished: Partial<Own>;
+  /** The settings that a page lets its reader change. */
+  controls: readonly Control[];
+  /** Each applies to every table that has the column. */
+  filters: readonly {column: string; label: string}[];
+
+  /** Readers of layouts other than the study's own tables, such as its authors' files. */
+  importers?: readonly Importer<Own>[];
+  /** Seeded data of the paper's shape; `size` 1 is the paper's size. */
+  simulate?(options: {seed: number; size: number}): Promise<Imported>;
+  /** The study's own checks and clean-up, run once on import. Every table is present, if only with no rows. */
+  prepare(tables: Record<string, CheckedTable>, settings: Own): Prepared;
+
+  /** SQL over the filtered tables for each input of `plan`. A result is reused for as long as its SQL is unchanged. */
+  inputs(settings: Own): Record<string, string>;
+  /** Runs in every worker, so it should only set the jobs up. */
+  plan(inputs: Record<string, Frame>, settings: Own): Plan<Own>;
+
+  measures: Readonly<Record<string, Measure>>;
+  /** Readers' words for keys' values, as `{rule: {fixed: "Fixed rule"}}`. */
+  terms(settings: Own): Terms;
+  figures: Readonly<Record<string, Figure<Own>>>;
+  /** The figure that stands for the study on the home page. */
+  headline: string;
+  /** SQL over the filtered tables for the rows that an estimate rests on. */
+  evidence(estimate: Estimate, settings: Own): Evidence[];
+}
+
+export type Terms = Readonly<Record<string, Readonly<Record<string, string>>>>;
+
+export interface Control {
+  setting: string;
+  /** Offers the values of this filter's column. Without it, the setting's type decides the input. */
+  choicesFrom?: string;
+}
+
+export interface Importer<Own> {
+  /** The layout's name, for messages. */
+  name: string;
+  /** The files that it would read, or none. */
+  recognise(files: readonly SourceFile[]): SourceFile[];
+  read(files: readonly SourceFile[], settings: Own): Promise<Imported>;
+}
+
+/** Unchecked rows for some of a study's tables, and the rows that never got that far. */
+export interface Imported {
+  tables: Record<string, RawTable[]>;
+  excluded?: Exclusion[];
+}
+
+export interface Prepared {
+  tables: Record<string, CheckedTable>;
+  excluded: Exclusion[];
+}
+
+/** A share of the analysis. Its result must not depend on which jobs ran before it. */
+export interface Job {
+  stage: string;
+  run(): Estimate[];
+}
+
+export interface Plan<Own = Settings> {
+  /** Started in this order, so the headline goes first. */
+  jobs: Job[];
+  excluded: Exclusion[];
+  /** With the defaults that depend on the data filled in. */
+  settings: Own;
+}
+
+export interface Evidence {
+  title: string;
+  sql: string;
+}

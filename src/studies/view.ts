@@ -1,0 +1,52 @@
+import {sqlIn, sqlName} from "../tables/sql.js";
+import type {Preset} from "./settings.js";
+import type {Study} from "./study.js";
+
+/** Keeps only the listed values of a column, or all but them. */
+export type Filter = {only: string[]} | {without: string[]};
+
+/** What a reader has changed from the project's own analysis. An empty view is the default one. */
+export interface View {
+  preset?: Preset;
+  settings?: Record<string, unknown>;
+  /** By column. */
+  filters?: Record<string, Filter>;
+}
+
+export function isDefaultView({preset, settings = {}, filters = {}}: View): boolean {
+  return preset === undefined && Object.keys(settings).length === 0 && Object.keys(filters).length === 0;
+}
+
+export function passes(filter: Filter | undefined, value: string): boolean {
+  return !filter || ("only" in filter ? filter.only.includes(value) : !filter.without.includes(value));
+}
+
+/** Each use of a study in a project has a SQL schema of its own. */
+export function tablePath(entry: string, table: string): string {
+  return `${sqlName(entry)}.${sqlName(table)}`;
+}
+
+/** The WHERE condition that a view puts on a table, or undefined. Rows with a blank in the column stay. */
+export function filterCondition(study: Study, table: string, {filters = {}}: View): string | undefined {
+  const {shape} = study.tables[table].row;
+  const conditions = Object.entries(filters)
+    .filter(([column]) => Object.hasOwn(shape, column))
+    .map(([column, filter]) => {
+      const test = "only" in filter ? sqlIn(column, filter.only) : `NOT ${sqlIn(column, filter.without)}`;
+      return `(${test}) IS NOT false`;
+    });
+  return conditions.length > 0 ? conditions.join(" AND ") : undefined;
+}
+
+/** Makes a study's query stand alone: each table that it names becomes the entry's table under the view's filters. */
+export function withFilters(study: Study, entry: string, view: View, sql: string): string {
+  const tables = Object.keys(study.tables)
+    .filter((table) => new RegExp(`\\b${table}\\b`).test(sql))
+    .map((table) => {
+      const condition = filterCondition(study, table, view);
+      return `${table} AS (FROM ${tablePath(entry, table)}${condition ? ` WHERE ${condition}` : ""})`;
+    });
+  if (tables.length === 0) return sql;
+  const own = /^\s*WITH\s+/i;
+  return `WITH ${tables.join(",\n     ")}${own.test(sql) ? sql.replace(own, ",\n     ") : `\n${sql}`}`;
+}

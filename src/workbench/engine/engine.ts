@@ -1,0 +1,158 @@
+import type {Estimate, Exclusion} from "../../studies/estimate.js";
+import {loadStudy} from "../../studies/registry.js";
+import {type Preset, resolveSettings} from "../../studies/settings.js";
+import type {Settings, Study} from "../../studies/study.js";
+import {filterCondition, tablePath, type View, withFilters} from "../../studies/view.js";
+import type {Database} from "../../tables/database.js";
+import {type Frame, type Labels, type Row, toLabels, toRows} from "../../tables/frame.js";
+import {InputError, listed, quoted} from "../../tables/input-error.js";
+import {sqlName} from "../../tables/sql.js";
+import type {Outline} from "./job-runner.js";
+import type {JobResults, Pool} from "./pool.js";
+
+/** One use of a study: its tables' name in SQL, and the analysis that its author chose. */
+export interface Dataset {
+  name: string;
+  study: string;
+  preset: Preset;
+  settings: Record<string, unknown>;
+  /** Rows left out on import. */
+  excluded: Exclusion[];
+}
+
+export interface Analysis {
+  estimates: Estimate[];
+  excluded: Exclusion[];
+  settings: Settings;
+}
+
+export interface Progress extends Analysis {
+  /** The share of jobs finished. */
+  done: number;
+  /** The stages that still have jobs to finish. */
+  pending: string[];
+}
+
+/** From Parquet to estimates. The same object serves the browser, the build and the command line. */
+export class Engine {
+  private readonly datasets = new Map<string, {dataset: Dataset; study: Study; levels: Record<string, string[]>}>();
+  /** The last analysis's inputs, by their SQL. */
+  private inputs = new Map<string, Frame>();
+
+  constructor(
+    readonly database: Database,
+    private readonly pool: Pool,
+  ) {}
+
+  async load(dataset: Dataset, parquet: Record<string, Uint8Array>): Promise<void> {
+    const study = await loadStudy(dataset.study);
+    this.database.execute(`CREATE SCHEMA IF NOT EXISTS ${sqlName(dataset.name)}`);
+    for (const table of Object.keys(study.tables)) {
+      try {
+        this.database.loadParquet(tablePath(dataset.name, table), parquet[table]);
+      } catch {
+        throw new InputError(`${dataset.name}/${table}.parquet is damaged. Build or copy the site again.`);
+      }
+    }
+    const levels = study.filters.map(({column}) => [column, this.readLevels(study, dataset.name, column)]);
+    this.datasets.set(dataset.name, {dataset, study, levels: Object.fromEntries(levels)});
+    this.inputs.clear();
+  }
+
+  /** The values that each filter can choose from. */
+  levels(name: string): Record<string, string[]> {
+    return this.loaded(name).levels;
+  }
+
+  async analyse(
+    name: string,
+    view: View = {},
+    {signal, onProgress}: {signal?: AbortSignal; onProgress?: (progress: Progress) => void} = {},
+  ): Promise<Analysis> {
+    const {dataset, study} = this.loaded(name);
+    const settings = resolveSettings(study, view.preset ?? dataset.preset, dataset.settings, view.settings ?? {});
+    this.requireKnownFilters(name, view);
+    const previous = this.inputs;
+    this.inputs = new Map();
+    const inputs = Object.entries(study.inputs(settings)).map(([input, query]) => {
+      const sql = withFilters(study, name, view, query);
+      this.inputs.set(sql, previous.get(sql) ?? this.database.query(sql));
+      return [input, this.inputs.get(sql)];
+    });
+    const leftOut = [...dataset.excluded, ...this.filteredOut(name, view)];
+    const assemble = (outline: Outline, results: JobResults): Analysis => ({
+      estimates: results.flatMap((estimates) => estimates ?? []),
+      excluded: [...leftOut, ...outline.excluded].filter(({count}) => count > 0),
+      settings: outline.settings,
+    });
+    const work = {study: study.id, inputs: Object.fromEntries(inputs), settings};
+    const {outline, results} = await this.pool.run(work, signal, (outline, results) => {
+      const unfinished = outline.stages.filter((_, job) => !results[job]);
+      const done = 1 - unfinished.length / outline.stages.length;
+      onProgress?.({...assemble(outline, results), done, pending: [...new Set(unfinished)]});
+    });
+    return assemble(outline, results);
+  }
+
+  /** Up to `limit` rows of a query, from `offset`, and how many it has in all. */
+  rows(sql: string, limit: number, offset = 0): {columns: string[]; rows: Row[]; total: number} {
+    const page = this.database.query(`FROM (${sql}) LIMIT ${limit} OFFSET ${offset}`);
+    return {columns: Object.keys(page.columns), rows: toRows(page), total: this.count(`(${sql})`)};
+  }
+
+  close(): void {
+    this.pool.close();
+  }
+
+  private loaded(name: string): {dataset: Dataset; study: Study; levels: Record<string, string[]>} {
+    const found = this.datasets.get(name);
+    if (!found) throw new InputError(`No results named ${quoted(name)} are loaded.`);
+    return found;
+  }
+
+  private count(from: string): number {
+    return (this.database.query(`SELECT count(*) AS n FROM ${from}`).columns.n as Float64Array)[0];
+  }
+
+  private readLevels(study: Study, name: string, column: string): string[] {
+    const values = Object.keys(study.tables)
+      .filter((table) => column in study.tables[table].row.shape)
+      .flatMap((table) => {
+        const sql = `SELECT DISTINCT ${sqlName(column)}::VARCHAR AS value FROM ${tablePath(name, table)}`;
+        return (this.database.query(sql).columns.value as Labels).levels;
+      });
+    return toLabels(values).levels;
+  }
+
+  /** A misspelt filter would otherwise leave everything in, and look like a robust result. */
+  private requireKnownFilters(name: string, {filters = {}}: View): void {
+    const {levels} = this.loaded(name);
+    for (const [column, filter] of Object.entries(filters)) {
+      if (!Object.hasOwn(levels, column)) {
+        throw new InputError(`There is no filter ${quoted(column)}. Use ${Object.keys(levels).join(", ")}.`);
+      }
+      const known = new Set(levels[column]);
+      const values = "only" in filter ? filter.only : filter.without;
+      const unknown = values.find((value) => !known.has(value));
+      if (unknown !== undefined) {
+        throw new InputError(`No row has the ${column} ${quoted(unknown)}. Use ${listed(levels[column])}.`);
+      }
+      if (new Set(values).size === ("only" in filter ? 0 : known.size)) {
+        throw new InputError(`The filter on ${column} leaves no rows. Keep at least one ${column}.`);
+      }
+    }
+  }
+
+  private filteredOut(name: string, view: View): Exclusion[] {
+    const {study} = this.loaded(name);
+    return Object.keys(study.tables).flatMap((table) => {
+      const condition = filterCondition(study, table, view);
+      if (!condition) return [];
+      return {
+        table,
+        reason: "outside the filters",
+        count: this.count(`${tablePath(name, table)} WHERE NOT (${condition})`),
+      };
+    });
+  }
+}

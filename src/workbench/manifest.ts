@@ -1,0 +1,48 @@
+import type {Analysis, Dataset} from "./engine/engine.js";
+
+export const DATA_KINDS = ["recorded", "imported", "simulated"] as const;
+
+/** Where a data set came from. It is shown beside every figure. */
+export interface Origin {
+  kind: (typeof DATA_KINDS)[number];
+  /** Which models and when, from where, or how simulated. */
+  about?: string;
+}
+
+export interface TableInfo {
+  name: string;
+  read: number;
+  rows: number;
+  sha256: string;
+}
+
+/** What the build tells the site about one of the project's studies. */
+export interface Entry extends Dataset {
+  title: string;
+  origin: Origin;
+  tables: TableInfo[];
+}
+
+/** An entry with the build's estimates of its default view, and the values that its filters offer. */
+export interface Results {
+  entry: Entry;
+  analysis: Analysis;
+  levels: Record<string, string[]>;
+}
+
+export interface Manifest {
+  title: string;
+  description?: string;
+  /** Each with the estimates of its headline figure only. */
+  entries: Pick<Results, "entry" | "analysis">[];
+}
+
+/** Stands in for a JSON file during a preview whose input is bad, so that the page can say why. */
+export interface Failure {
+  error: string;
+}
+
+export const MANIFEST_FILE = "project.json";
+export const resultsFile = (entry: string): string => `${entry}/results.json`;
+export const tableFile = (entry: string, table: string): string => `${entry}/${table}.parquet`;
+export const pagePath = ({study, name}: Pick<Entry, "study" | "name">): string => `${study}/${name}`;

@@ -1,0 +1,24 @@
+# yaml-language-server: $schema=../recount.schema.json
+version: 1
+title: Recount
+description: >-
+  A workbench for studies of how language models behave. Every number on these pages is recomputed in your browser
+  from the rows behind it.
+
+studies:
+  - study: ratings
+    name: ratings
+    title: The rating audit, simulated
+    data:
+      kind: simulated
+      about: >-
+        No person or model gave these ratings. They copy the shape of the paper's data, which is not public, and only
+        model-h has a planted signal.
+    # Made by: bench/numpy/ratings.py generate --seed 2027 --signal 0.8
+    sources:
+      model_scores: ratings-simulated/model_scores.csv
+      human_ratings: ratings-simulated/human_ratings.csv
+    settings:
+      scale: [1, 7]
+      base_label: credibility
+      focal_label: sharing

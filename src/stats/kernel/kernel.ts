@@ -16,6 +16,16 @@ interface Exports {
     countBytes: number,
     replicates: number,
   ): void;
+  tabulateSigns(table: number, values: number, octets: number): void;
+  countSignFlips(
+    counts: number,
+    bounds: number,
+    table: number,
+    octets: number,
+    patterns: number,
+    enumerate: boolean,
+    stream: number,
+  ): void;
 }
 
 export const PANEL_BYTES = 128;

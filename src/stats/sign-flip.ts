@@ -1,0 +1,66 @@
+import {hash32} from "./hash.js";
+import {openKernel, PANEL_BYTES} from "./kernel/kernel.js";
+import {sum} from "./vectors.js";
+
+export interface Flipping {
+  flips: number;
+  seed: number;
+}
+
+const PANEL_COLUMNS = PANEL_BYTES / 4;
+/** Each sample is scaled so that its sizes add up to this, which leaves a 32-bit sum room for rounding. */
+const FULL_SCALE = 2 ** 30;
+
+/**
+ * For each sample of paired differences, the two-sided p-value of its mean under random signs. NaN differences are
+ * left out, and an empty sample, or no flips, gives NaN. A sample's p-value does not depend on the other samples.
+ *
+ * Where the nonzero differences have no more sign patterns than `flips`, all are counted and p is exact. Otherwise
+ * p = (1 + draws at least as far from zero) / (1 + flips).
+ */
+export function signFlipTests(samples: readonly Float64Array[], {flips, seed}: Flipping): number[] {
+  const p = samples.map(() => Number.NaN);
+  if (flips === 0) return p;
+  const nonzero = samples.map((sample) => sample.filter((value) => Math.abs(value) > 1e-12));
+  const isExact = (index: number): boolean => 2 ** nonzero[index].length <= flips;
+  // Samples of like length share a panel, which costs as much as its longest.
+  const tested = samples
+    .flatMap((sample, index) => (sample.every(Number.isNaN) ? [] : index))
+    .sort((a, b) => nonzero[b].length - nonzero[a].length);
+  for (const exact of [true, false]) {
+    const own = tested.filter((index) => isExact(index) === exact);
+    for (let start = 0; start < own.length; start += PANEL_COLUMNS) {
+      const panel = own.slice(start, start + PANEL_COLUMNS);
+      const columns = panel.map((index) => nonzero[index]);
+      const patterns = exact ? 2 ** columns[0].length : flips;
+      const counts = countExtremes(columns, patterns, exact, hash32(`${seed}:signs`));
+      panel.forEach((index, column) => {
+        p[index] = exact ? counts[column] / patterns : (1 + counts[column]) / (1 + patterns);
+      });
+    }
+  }
+  return p;
+}
+
+/** Sums are of integers, so that a tie, which is common among scores such as thirds, is never lost to rounding. */
+function countExtremes(longestFirst: Float64Array[], patterns: number, exact: boolean, stream: number): Int32Array {
+  const octets = Math.ceil(longestFirst[0].length / 8);
+  const {kernel, buffer, at} = openKernel({
+    counts: PANEL_BYTES,
+    bounds: PANEL_BYTES,
+    values: octets * 8 * PANEL_BYTES,
+    table: octets * 256 * PANEL_BYTES,
+  });
+  const values = new Int32Array(buffer, at.values, octets * 8 * PANEL_COLUMNS);
+  const bounds = new Int32Array(buffer, at.bounds, PANEL_COLUMNS);
+  longestFirst.forEach((sample, column) => {
+    const scale = FULL_SCALE / sum(sample.map(Math.abs));
+    const scaled = sample.map((value) => Math.round(value * scale));
+    for (let row = 0; row < scaled.length; row++) values[row * PANEL_COLUMNS + column] = scaled[row];
+    // Rounding moves each of the two sums by at most half a step per value.
+    bounds[column] = Math.abs(sum(scaled)) - sample.length;
+  });
+  kernel.tabulateSigns(at.table, at.values, octets);
+  kernel.countSignFlips(at.counts, at.bounds, at.table, octets, patterns, exact, stream);
+  return new Int32Array(buffer, at.counts, PANEL_COLUMNS);
+}

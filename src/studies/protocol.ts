@@ -30,6 +30,8 @@ export interface ProtocolContext<
 > {
   /** The project's name for the model under test. */
   model: string;
+  /** Its maker, if the project says. */
+  family?: string;
   options: Options;
   /** The stimuli: the rows that the entry's sources give one of the study's tables, in key order. */
   rows<Name extends keyof Tables & string>(table: Name): z.output<Tables[Name]["row"]>[];

@@ -1,0 +1,132 @@
+import {createReadStream, existsSync, mkdirSync, readdirSync, writeFileSync} from "node:fs";
+import {join} from "node:path";
+import {createInterface} from "node:readline";
+import * as z from "zod";
+import {InputError, quoted} from "../../src/tables/input-error.js";
+import type {Call} from "./call.js";
+import {type Completion, faultIn, isFilterVerdict, lacksLogprobs} from "./completion.js";
+import type {Job} from "./job.js";
+import {replay} from "./replay.js";
+import type {Store} from "./store.js";
+
+/** OpenAI's limits on one input file, which must also keep to one model. */
+const MOST_REQUESTS = 50_000;
+const MOST_BYTES = 200e6;
+
+export interface BatchFile {
+  path: string;
+  requests: number;
+}
+
+export interface BatchReport {
+  stored: number;
+  /** Lines whose response was stored already. */
+  known: number;
+  /** Requests that are still pending, counted by the reason given. */
+  failed: Map<string, number>;
+  /** Ids that are no request of the project as it is now. */
+  unknown: string[];
+}
+
+async function survey(jobs: readonly Job[], store: Store): Promise<{ready: [Job, Call][]; seen: Set<string>}> {
+  const ready: [Job, Call][] = [];
+  const seen = new Set<string>();
+  for (const job of jobs) {
+    await replay(job, store, {onPending: (call, round) => round === 1 && ready.push([job, call])}, seen);
+  }
+  return {ready, seen};
+}
+
+/** Writes the calls that can be sent now. Calls that wait on their answers belong to the next round. */
+export async function writeBatch(jobs: readonly Job[], store: Store, dir: string): Promise<BatchFile[]> {
+  if (existsSync(dir) && readdirSync(dir).length > 0) {
+    throw new InputError(`${dir} is not empty. Give each round a new folder, so that no request is submitted twice.`);
+  }
+  const parts: {name: string; lines: string[]; bytes: number}[] = [];
+  for (const [, {key, model, body}] of (await survey(jobs, store)).ready) {
+    const line = `${JSON.stringify({custom_id: key, method: "POST", url: "/v1/chat/completions", body})}\n`;
+    const bytes = Buffer.byteLength(line);
+    let part = parts.findLast(({name}) => name === model.name);
+    if (!part || part.lines.length === MOST_REQUESTS || part.bytes + bytes > MOST_BYTES) {
+      part = {name: model.name, lines: [], bytes: 0};
+      parts.push(part);
+    }
+    part.lines.push(line);
+    part.bytes += bytes;
+  }
+  if (parts.length > 0) mkdirSync(dir, {recursive: true});
+  return parts.map(({name, lines}, index) => {
+    const path = join(dir, `${index + 1}-${name.replace(/[^\w.-]+/g, "_")}.jsonl`);
+    writeFileSync(path, lines.join(""));
+    return {path, requests: lines.length};
+  });
+}
+
+const resultLine = z.object({
+  custom_id: z.string(),
+  response: z.object({body: z.unknown().optional()}).nullish(),
+  error: z.unknown().optional(),
+});
+
+/** Reads result and error files, in any order and of any number of rounds. */
+export async function readBatch(
+  jobs: readonly Job[],
+  store: Store,
+  paths: readonly string[],
+  onWait?: () => void,
+): Promise<BatchReport> {
+  const results = new Map<string, unknown>();
+  for (const path of paths) {
+    for await (const [id, body] of resultsIn(path)) {
+      // Where a failed request was submitted again, its success counts.
+      if (!results.has(id) || faultIn(results.get(id))) results.set(id, body);
+    }
+  }
+  return store.writing(async () => {
+    const report: BatchReport = {stored: 0, known: 0, failed: new Map(), unknown: []};
+    for (;;) {
+      const {ready, seen} = await survey(jobs, store);
+      const before = report.stored;
+      for (const [job, call] of ready.filter(([, {key}]) => results.has(key))) {
+        const reply = usable(call, results.get(call.key));
+        results.delete(call.key);
+        if (typeof reply === "string") report.failed.set(reply, (report.failed.get(reply) ?? 0) + 1);
+        else {
+          store.add(job, call, reply);
+          report.stored++;
+        }
+      }
+      if (report.stored > before && results.size > 0) continue;
+      report.unknown = [...results.keys()].filter((id) => !seen.has(id));
+      report.known = results.size - report.unknown.length;
+      return report;
+    }
+  }, onWait);
+}
+
+/** The completion to store, or why there is none. */
+function usable(call: Call, body: unknown): Completion | string {
+  const fault = faultIn(body);
+  if (fault)
+    return isFilterVerdict(fault) ? {...(body as Completion), error: fault} : quoted(fault.message ?? fault.code);
+  const completion = body as Completion;
+  return call.request.logprobs && lacksLogprobs(completion) ? "no log-probabilities came back" : completion;
+}
+
+async function* resultsIn(path: string): AsyncGenerator<[string, unknown]> {
+  let number = 0;
+  for await (const line of createInterface({input: createReadStream(path), crlfDelay: Infinity})) {
+    number++;
+    if (line.trim() === "") continue;
+    let result: z.output<typeof resultLine>;
+    try {
+      result = resultLine.parse(JSON.parse(line.trim()));
+    } catch {
+      throw new InputError(`${path}, line ${number}: not a batch result. Download the file again, and do not edit it.`);
+    }
+    if (!result.response && !result.error) {
+      throw new InputError(`${path}, line ${number} has no response. Give the batch's output, not its input.`);
+    }
+    yield [result.custom_id, result.error ? {error: result.error} : result.response?.body];
+  }
+}

@@ -1,0 +1,103 @@
+import {hash} from "node:crypto";
+import * as z from "zod";
+import {assistant, type Message, type ModelRequest} from "../../src/studies/protocol.js";
+import {InputError} from "../../src/tables/input-error.js";
+import {isRecord} from "../../src/tables/raw-table.js";
+import type {CollectSettings, Model} from "./settings.js";
+
+export interface Body extends Record<string, unknown> {
+  messages: Message[];
+}
+
+/** A protocol's request as one model's server takes it, with the key that its response is stored under. */
+export interface Call {
+  key: string;
+  model: Model;
+  request: ModelRequest;
+  body: Body;
+}
+
+export interface Tokens {
+  input: number;
+  output: number;
+}
+
+export function canPrefill({server}: Model): boolean {
+  return server === "llama.cpp" || server === "vllm";
+}
+
+export function toCall(model: Model, request: ModelRequest, study: Pick<CollectSettings, "run" | "body">): Call {
+  const body = standardBody(model, request);
+  for (const name of model.omit) delete body[name];
+  const takesSeed = "seed" in body && !("seed" in study.body) && !("seed" in model.body);
+  const added = {...study.body, ...model.body};
+  const provider = isRecord(added.provider) ? {provider: {...(body.provider as object), ...added.provider}} : {};
+  Object.assign(body, added, provider);
+  const identity = [study.run, model.name, String(model.revision), request.sample ?? 0, sortedEntries(body)];
+  const key = hash("sha256", JSON.stringify(identity)).slice(0, 32);
+  // One seed for all items would give them the same random draws, and a new run the old run's answers.
+  if (takesSeed) body.seed = Number.parseInt(key.slice(0, 7), 16);
+  return {key, model, request, body};
+}
+
+/** Every change to this function's output changes keys, and so makes users pay again. */
+function standardBody(model: Model, request: ModelRequest): Body {
+  const {server} = model;
+  const body: Body = {
+    model: model.id ?? model.name,
+    messages: request.messages.map(({role, content}) => ({role, content})),
+    temperature: request.temperature,
+    top_p: request.topP ?? 1,
+    [server === "openai" ? "max_completion_tokens" : "max_tokens"]: request.maxTokens + model.thinking_tokens,
+  };
+  if (request.temperature > 0 && server !== "other") body.seed = 0;
+  if (request.stop) body.stop = request.stop;
+  if (request.schema) body.response_format = responseFormat(request.schema);
+  if (request.logprobs) Object.assign(body, {logprobs: true, top_logprobs: request.logprobs});
+  // These two servers would otherwise cut the distribution by their own, or the model's, defaults.
+  if (server === "llama.cpp") Object.assign(body, {top_k: 0, min_p: 0}, request.logprobs && {cache_prompt: false});
+  if (server === "vllm") Object.assign(body, {top_k: -1, min_p: 0, repetition_penalty: 1});
+  if (server === "openrouter") body.provider = {require_parameters: true, allow_fallbacks: false};
+  if (request.prefill) {
+    if (!canPrefill(model)) {
+      throw new InputError(`${model.name} cannot continue a reply that is begun for it. Use llama.cpp or vLLM.`);
+    }
+    body.messages.push(assistant(request.prefill));
+    if (server === "vllm") Object.assign(body, {continue_final_message: true, add_generation_prompt: false});
+  }
+  return body;
+}
+
+const formats = new WeakMap<z.ZodType, object>();
+
+function responseFormat(type: z.ZodType): object {
+  let format = formats.get(type);
+  if (!format) {
+    const {$schema, ...schema} = z.toJSONSchema(type);
+    format = {type: "json_schema", json_schema: {name: "reply", strict: true, schema}};
+    formats.set(type, format);
+  }
+  return format;
+}
+
+/** The order of fields in recount.yaml is no part of a request. In a schema, it is the order of the answers. */
+function sortedEntries(record: Record<string, unknown>): unknown[] {
+  return Object.keys(record)
+    .sort()
+    .map((name) => {
+      const value = record[name];
+      return [name, isRecord(value) && name !== "response_format" ? sortedEntries(value) : value];
+    });
+}
+
+/** Input at about four bytes a token, as for English; output at its limit. */
+export function estimateTokens({body}: Call, bytesPerToken = 4): Tokens {
+  let bytes = body.response_format ? JSON.stringify(body.response_format).length : 0;
+  for (const {content} of body.messages) bytes += Buffer.byteLength(content) + 24;
+  const output = Math.max(Number(body.max_completion_tokens ?? 0), Number(body.max_tokens ?? 0));
+  return {input: Math.ceil(bytes / bytesPerToken), output};
+}
+
+export function costOf({price}: Model, {input, output}: Tokens): number {
+  return price ? (input * price.input + output * price.output) / 1e6 : 0;
+}

@@ -1,0 +1,126 @@
+import type {ModelRequest, Outcome, Parser, Reply, ReplyContent, Token} from "../../src/studies/protocol.js";
+
+export interface ApiFault {
+  message?: string;
+  type?: string;
+  code?: string | number;
+  metadata?: {reasons?: unknown};
+}
+
+interface RawToken {
+  token: string;
+  logprob: number;
+  top_logprobs?: {token: string; logprob: number | null}[];
+}
+
+/** A chat completion as servers really send it. A stored one holds `error` only if a content filter refused it. */
+export interface Completion {
+  model?: string;
+  error?: ApiFault;
+  usage?: {prompt_tokens?: number; completion_tokens?: number};
+  choices?: {
+    finish_reason?: string | null;
+    error?: ApiFault;
+    logprobs?: {content?: RawToken[] | null} | null;
+    message?: {
+      content?: string | {type: string; text?: string}[] | null;
+      refusal?: string | null;
+      reasoning?: string | null;
+      reasoning_content?: string | null;
+    };
+  }[];
+}
+
+/** What a body says has gone wrong, whatever its HTTP status. */
+export function faultIn(body: unknown): ApiFault | undefined {
+  const {error, choices} = ((Array.isArray(body) ? body[0] : body) ?? {}) as Completion;
+  const choice = choices?.[0];
+  const fault = error ?? choice?.error;
+  if (fault) return typeof fault === "object" ? fault : {message: String(fault)};
+  const reason = choice?.finish_reason;
+  if (reason === "error" || reason === "abort") return {message: "the server broke off its reply"};
+  if (!choice?.message && reason !== "content_filter") return {message: "the reply is not a chat completion"};
+  return undefined;
+}
+
+/** A content filter's verdict on a prompt comes as an error, but it is a result: asking again gets the same. */
+export function isFilterVerdict({code, metadata}: ApiFault): boolean {
+  return ["content_filter", "content_policy_violation", "invalid_prompt"].includes(String(code)) || !!metadata?.reasons;
+}
+
+export function lacksLogprobs(completion: Completion): boolean {
+  const choice = completion.choices?.[0];
+  return textOf(completion) !== "" && !choice?.logprobs?.content?.some((token) => token.top_logprobs?.length);
+}
+
+/** Everything but thinking that the server kept apart. */
+export function textOf({choices}: Completion): string {
+  const content = choices?.[0]?.message?.content ?? "";
+  return Array.isArray(content) ? content.map((part) => (part.type === "text" ? part.text : "")).join("") : content;
+}
+
+export function thinkingOf({choices}: Completion): string {
+  return choices?.[0]?.message?.reasoning ?? choices?.[0]?.message?.reasoning_content ?? "";
+}
+
+export function toReply<Value>(
+  id: string,
+  completion: Completion,
+  request: ModelRequest,
+  parse: Parser<Value> = ({text}) => text as Value,
+): Reply<Value> {
+  const content = answerIn(completion, request.prefill ?? "");
+  const failure = failureOf(completion, request);
+  const value = failure ? undefined : parse(content);
+  if (value !== undefined) return {...content, id, outcome: "answered", value};
+  const wasCut = completion.choices?.[0]?.finish_reason === "length" && content.text === "";
+  return {...content, id, outcome: failure ?? (wasCut ? "truncated" : "unparsable"), value: undefined};
+}
+
+function failureOf({error, choices}: Completion, request: ModelRequest): Exclude<Outcome, "answered"> | undefined {
+  const choice = choices?.[0];
+  if (error || choice?.finish_reason === "content_filter") return "filtered";
+  if (choice?.message?.refusal || choice?.finish_reason === "refusal") return "refused";
+  return choice?.finish_reason === "length" && !request.mayBeCut ? "truncated" : undefined;
+}
+
+function answerIn(completion: Completion, prefill: string): ReplyContent {
+  const whole = textOf(completion);
+  // Some servers repeat the prefill and some do not.
+  const written = whole.startsWith(prefill) ? whole.slice(prefill.length) : whole;
+  const wasCut = completion.choices?.[0]?.finish_reason === "length";
+  const text = written.slice(thinkingLength(written, wasCut));
+  const raw = completion.choices?.[0]?.logprobs?.content ?? [];
+  const spelled = raw.map(({token}) => token).join("");
+  // Thinking that is missing from the text can still be among the tokens.
+  let skip = thinkingLength(spelled, wasCut);
+  if (skip === 0 && thinkingOf(completion)) skip = Math.max(0, spelled.lastIndexOf(text));
+  const tokens: Token[] = prefill && raw.length > 0 ? [{token: prefill, alternatives: []}] : [];
+  for (const {token, top_logprobs} of raw) {
+    if (skip <= 0 || token.length > skip) tokens.push({token, alternatives: (top_logprobs ?? []).filter(isMeasured)});
+    skip -= token.length;
+  }
+  return {text: prefill + text, tokens};
+}
+
+function thinkingLength(text: string, wasCut: boolean): number {
+  const end = text.lastIndexOf("</think>");
+  if (end < 0) return wasCut && text.trimStart().startsWith("<think>") ? text.length : 0;
+  return text.length - text.slice(end + "</think>".length).trimStart().length;
+}
+
+/** OpenAI writes -9999 for a token that is below its cut-off. */
+function isMeasured(alternative: {token: string; logprob: number | null}): alternative is Token["alternatives"][0] {
+  return alternative.logprob !== null && alternative.logprob > -9999;
+}
+
+/** The reply that a plan supposes, in order to count the calls that would follow it. */
+export function supposedCompletion({example, prefill = ""}: ModelRequest): Completion {
+  const written = example.startsWith(prefill) ? example.slice(prefill.length) : example;
+  const content = (written.match(/[\p{L}\p{N}]+|./gsu) ?? []).map((token) => ({
+    token,
+    logprob: 0,
+    top_logprobs: [{token, logprob: 0}],
+  }));
+  return {choices: [{finish_reason: "stop", message: {content: example}, logprobs: {content}}]};
+}

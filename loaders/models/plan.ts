@@ -1,0 +1,82 @@
+import {type Call, costOf, estimateTokens} from "./call.js";
+import type {Job} from "./job.js";
+import {noOutcomes, type OutcomeCounts, replay} from "./replay.js";
+import type {Model} from "./settings.js";
+import type {Store} from "./store.js";
+
+export interface Totals {
+  recorded: number;
+  /** All calls still to make. Those that wait on earlier answers are estimated. */
+  pending: number;
+  /** The pending calls that can be sent now. */
+  ready: number;
+  input_tokens: number;
+  /** If every reply runs to its limit. */
+  output_tokens: number;
+  /** Null if a model with pending calls has no price. */
+  cost: number | null;
+}
+
+/** One model's part in one entry. */
+export interface PlanLine extends Totals {
+  job: Job;
+  model: Model;
+  rounds: number;
+  outcomes: OutcomeCounts;
+  /** The most demanding pending call, which the probe imitates. */
+  specimen?: Call;
+}
+
+export interface Plan extends Totals {
+  lines: PlanLine[];
+}
+
+const NOTHING: Totals = {recorded: 0, pending: 0, ready: 0, input_tokens: 0, output_tokens: 0, cost: 0};
+
+export async function makePlan(jobs: readonly Job[], store: Store): Promise<Plan> {
+  const lines: PlanLine[] = [];
+  const seen = new Set<string>();
+  for (const job of jobs) {
+    const byModel = new Map<Model, PlanLine>();
+    const lineOf = ({model}: Call): PlanLine => {
+      if (!byModel.has(model)) byModel.set(model, {...NOTHING, job, model, rounds: 0, outcomes: noOutcomes()});
+      return byModel.get(model) as PlanLine;
+    };
+    const onRecorded = (call: Call, _: unknown, outcome: keyof OutcomeCounts): void => {
+      const line = lineOf(call);
+      line.recorded++;
+      line.outcomes[outcome]++;
+    };
+    const onPending = (call: Call, round: number): void => {
+      const line = lineOf(call);
+      const tokens = estimateTokens(call);
+      line.pending++;
+      if (round === 1) line.ready++;
+      line.rounds = Math.max(line.rounds, round);
+      line.input_tokens += tokens.input;
+      line.output_tokens += tokens.output;
+      line.cost = call.model.price ? (line.cost ?? 0) + costOf(call.model, tokens) : null;
+      if (!line.specimen || (call.request.logprobs ?? 0) > (line.specimen.request.logprobs ?? 0)) line.specimen = call;
+    };
+    await replay(job, store, {onRecorded, onPending}, seen);
+    lines.push(...byModel.values());
+  }
+  const plan: Plan = {...NOTHING, lines};
+  for (const line of lines) {
+    for (const name of ["recorded", "pending", "ready", "input_tokens", "output_tokens"] as const) {
+      plan[name] += line[name];
+    }
+    plan.cost = plan.cost === null || line.cost === null ? null : plan.cost + line.cost;
+  }
+  return plan;
+}
+
+export function pendingModels(plan: Plan): Model[] {
+  return [...new Set(plan.lines.filter((line) => line.pending > 0).map((line) => line.model))];
+}
+
+/** A key or a price on a loopback address suggests a proxy to a paid service. */
+export function needsConsent({url, key, price}: Model): boolean {
+  const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+  return !isLoopback || key !== undefined || (price !== undefined && price.input + price.output > 0);
+}

@@ -1,0 +1,73 @@
+import {setImmediate as settled} from "node:timers/promises";
+import {OUTCOMES, type Outcome, type Task} from "../../src/studies/protocol.js";
+import type {Call} from "./call.js";
+import {type Completion, supposedCompletion} from "./completion.js";
+import {type Driver, type Job, tasksOf} from "./job.js";
+import type {Store, StoredResponse} from "./store.js";
+
+/** Bounds the memory that unfinished tasks hold. */
+const TASKS_AT_ONCE = 64;
+
+export interface Observer extends Pick<Driver, "emit" | "exclude"> {
+  /** Once for each distinct stored response that the protocol uses. */
+  onRecorded?(call: Call, response: StoredResponse, outcome: Outcome): void;
+  /** Round 1 can be sent now. Later rounds follow from example replies, and their counts are estimates. */
+  onPending?(call: Call, round: number): void;
+}
+
+export type OutcomeCounts = Record<Outcome, number>;
+
+export function noOutcomes(): OutcomeCounts {
+  return Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as OutcomeCounts;
+}
+
+/**
+ * Runs a protocol against the store alone. Rows come from stored responses only. Entries that share `seen` count a
+ * call that they have in common once.
+ */
+export async function replay(job: Job, store: Store, observer: Observer, seen = new Set<string>()): Promise<void> {
+  let round = 1;
+  let waiting: (() => void)[] = [];
+  const responses = new WeakMap<Completion, StoredResponse>();
+  const isNew = ({key}: Call): boolean => seen.size < seen.add(key).size;
+  const driver: Driver = {
+    respond(call) {
+      const response = store.get(job, call.key);
+      if (response) {
+        responses.set(response.reply, response);
+        return response.reply;
+      }
+      // Calls that follow from the same example look alike, but would differ after real replies.
+      if (round > 1 || isNew(call)) observer.onPending?.(call, round);
+      return new Promise((resolve) => waiting.push(() => resolve(supposedCompletion(call.request))));
+    },
+    onOutcome(call, outcome, completion) {
+      const response = responses.get(completion);
+      if (response && round === 1 && isNew(call)) observer.onRecorded?.(call, response, outcome as Outcome);
+    },
+    emit: (table, row) => round === 1 && observer.emit?.(table, row),
+    exclude: (table, reason) => round === 1 && observer.exclude?.(table, reason),
+  };
+  const run = async (tasks: Task[]): Promise<void> => {
+    const errors: unknown[] = [];
+    for (const task of tasks) task().catch((error) => errors.push(error));
+    // Tasks wait on nothing but `ask`, so after one turn of the event loop each has ended or lacks a response.
+    await settled();
+    while (waiting.length > 0 && errors.length === 0) {
+      round++;
+      const answers = waiting;
+      waiting = [];
+      for (const answer of answers) answer();
+      await settled();
+    }
+    round = 1;
+    if (errors.length > 0) throw errors[0];
+  };
+  for (const model of job.settings.models) {
+    const tasks: Task[] = [];
+    for (const task of tasksOf(job, model, driver)) {
+      if (tasks.push(task) === TASKS_AT_ONCE) await run(tasks.splice(0));
+    }
+    await run(tasks);
+  }
+}

@@ -1,0 +1,188 @@
+import {EventEmitter, once} from "node:events";
+import {setImmediate as settled} from "node:timers/promises";
+import {user} from "../../src/studies/protocol.js";
+import {InputError} from "../../src/tables/input-error.js";
+import {type Call, toCall} from "./call.js";
+import type {Completion} from "./completion.js";
+import {CallError, Endpoint} from "./endpoint.js";
+import {type Job, tasksOf} from "./job.js";
+import {makePlan, needsConsent, type Plan, pendingModels} from "./plan.js";
+import type {Budget, Model} from "./settings.js";
+import {Spending} from "./spending.js";
+import type {Store} from "./store.js";
+
+export interface RunOptions {
+  /** The models that the user has agreed to call. Others are called only if they are free and on this machine. */
+  consent?: readonly Model[];
+  budget?: Budget;
+  /** Stops sending. Calls on their way are still stored. */
+  signal?: AbortSignal;
+  onWait?(): void;
+  onProgress?(progress: Progress): void;
+}
+
+export interface Progress {
+  stored: number;
+  failed: number;
+  expected: number;
+  cost: number;
+}
+
+export interface RunReport extends Progress {
+  /** Why calls failed or were not sent. */
+  problems: string[];
+}
+
+/** Gets every missing response that it can, and stores each as it arrives. */
+export function collect(jobs: readonly Job[], store: Store, options: RunOptions = {}): Promise<RunReport> {
+  return store.writing(async (lost) => {
+    // A run that held the store before this one may have left nothing to do.
+    const plan = await makePlan(jobs, store);
+    const run = new Run(store, plan, options);
+    return run.finish(options.signal ? AbortSignal.any([lost, options.signal]) : lost);
+  }, options.onWait);
+}
+
+class Run {
+  private readonly endpoints = new Map<Model, Endpoint>();
+  /** Calls on their way, and those that failed, so that equal requests share one attempt. */
+  private readonly sent = new Map<string, Promise<Completion | undefined>>();
+  private readonly problems = new Set<string>();
+  private readonly errors: unknown[] = [];
+  private readonly spending: Spending;
+  private readonly events = new EventEmitter().setMaxListeners(0);
+  private stored = 0;
+  private failed = 0;
+
+  constructor(
+    private readonly store: Store,
+    private readonly plan: Plan,
+    private readonly options: RunOptions,
+  ) {
+    this.spending = new Spending(options.budget ?? {});
+    for (const model of pendingModels(plan)) {
+      if (needsConsent(model) && !options.consent?.includes(model)) continue;
+      if (options.budget?.cost !== undefined && needsConsent(model) && !model.price) {
+        throw new InputError(`A budget needs prices. Give ${model.name} a \`price\` in recount.yaml.`);
+      }
+      this.endpoints.set(model, new Endpoint(model));
+    }
+  }
+
+  async finish(signal: AbortSignal): Promise<RunReport> {
+    const interrupt = (): void => this.stop(String(signal.reason));
+    if (signal.aborted) interrupt();
+    signal.addEventListener("abort", interrupt);
+    const endpoints = [...this.endpoints.values()];
+    try {
+      await Promise.all(endpoints.map((endpoint) => this.probe(endpoint)));
+      // Nothing is spent on a study that one of its models, perhaps its judge, cannot finish.
+      const blocked = this.plan.lines.filter(({model, pending}) => pending && this.endpoints.get(model)?.stopped);
+      const jobs = new Set(this.plan.lines.filter(({pending}) => pending).map(({job}) => job));
+      for (const {job} of blocked) jobs.delete(job);
+      await Promise.all([...jobs].flatMap((job) => job.settings.models.map((model) => this.work(job, model))));
+    } finally {
+      signal.removeEventListener("abort", interrupt);
+      await Promise.all(endpoints.map((endpoint) => endpoint.close()));
+    }
+    if (this.errors.length > 0) throw this.errors[0];
+    return {...this.progress(), problems: [...this.problems]};
+  }
+
+  private stop(reason: string): void {
+    this.problems.add(reason);
+    for (const endpoint of this.endpoints.values()) endpoint.stop(reason);
+  }
+
+  private crash(error: unknown): void {
+    this.errors.push(error);
+    this.stop("An error stopped the run.");
+  }
+
+  private progress(): Progress {
+    const {stored, failed} = this;
+    return {stored, failed, expected: Math.max(this.plan.pending, stored + failed), cost: this.spending.cost};
+  }
+
+  private async probe(endpoint: Endpoint): Promise<void> {
+    const [{job, specimen}] = this.plan.lines
+      .filter((line) => line.model === endpoint.model && line.specimen)
+      .sort((a, b) => (b.specimen?.request.logprobs ?? 0) - (a.specimen?.request.logprobs ?? 0));
+    const {temperature, topP, logprobs} = (specimen as Call).request;
+    const request = {messages: [user("Say OK.")], maxTokens: 16, temperature, topP, logprobs, example: "OK"};
+    await this.send(endpoint, toCall(endpoint.model, request, job.settings), true);
+  }
+
+  /** Starts tasks only as fast as their calls are answered, so that items finish in order and memory stays flat. */
+  private async work(job: Job, tested: string): Promise<void> {
+    const window = 2 * [...this.endpoints.keys()].reduce((total, model) => total + model.concurrency, 1);
+    let open = 0;
+    const respond = (call: Call): Completion | Promise<Completion> => {
+      const stored = this.store.get(job, call.key);
+      if (stored) return stored.reply;
+      open++;
+      return new Promise((resolve) => {
+        this.fetch(job, call).then((reply) => {
+          if (reply) resolve(reply);
+          open--;
+          this.events.emit("answer");
+        });
+      });
+    };
+    const untilOpen = async (most: number): Promise<void> => {
+      for (await settled(); open > most; await settled()) await once(this.events, "answer");
+    };
+    try {
+      for (const task of tasksOf(job, tested, {respond})) {
+        task().catch((error) => this.crash(error));
+        await untilOpen(window);
+        if ([...this.endpoints.values()].every((endpoint) => endpoint.stopped)) break;
+      }
+    } catch (error) {
+      this.crash(error);
+    }
+    await untilOpen(0);
+  }
+
+  private async fetch(job: Job, call: Call): Promise<Completion | undefined> {
+    const endpoint = this.endpoints.get(call.model);
+    if (!endpoint) this.problems.add(`${call.model.name}: not in the plan that was agreed. Run the command again.`);
+    if (!endpoint || endpoint.stopped) return undefined;
+    const known = this.sent.get(call.key);
+    if (known) return known;
+    const sending = endpoint.queue.add(async () => {
+      const result = await this.send(endpoint, call);
+      if (result) {
+        this.store.add(job, call, result.reply, result.milliseconds);
+        this.sent.delete(call.key);
+        this.stored++;
+      }
+      this.options.onProgress?.(this.progress());
+      return result?.reply;
+    });
+    const safely = sending.catch((error) => void this.crash(error));
+    this.sent.set(call.key, safely);
+    return safely;
+  }
+
+  private async send(endpoint: Endpoint, call: Call, isProbe = false): ReturnType<Endpoint["send"]> {
+    if (endpoint.stopped) return undefined;
+    if (!(await this.spending.reserve(call, isProbe))) {
+      this.stop("The budget is used up.");
+      return undefined;
+    }
+    let result: Awaited<ReturnType<Endpoint["send"]>>;
+    try {
+      result = await endpoint.send(call, isProbe);
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      if (!isProbe) this.failed++;
+      if (this.problems.size < 5 || error.message === endpoint.stopped) {
+        this.problems.add(`${call.model.name}: ${error.message}`);
+      }
+    } finally {
+      this.spending.settle(call, result?.reply);
+    }
+    return result;
+  }
+}

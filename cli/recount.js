@@ -21,6 +21,15 @@ function pairs(text, earlier = []) {
   return [...earlier, [text.slice(0, at).trim(), text.slice(at + 1)]];
 }
 
+function several(text, earlier = []) {
+  return [...earlier, text];
+}
+
+function amount(text) {
+  if (!/^(\d+|\d*\.\d+)$/.test(text)) throw new InvalidArgumentError("Write a number such as 5 or 0.5.");
+  return Number(text);
+}
+
 const program = new Command("recount").description(description).version(version);
 
 program
@@ -49,5 +58,21 @@ program
   .option("--only <column=value>", "keep only such rows; repeatable", pairs)
   .option("--without <column=value>", "leave such rows out; repeatable", pairs)
   .action(from("analyze"));
+
+program
+  .command("collect")
+  .description("get the model responses that the project's studies lack")
+  .argument("[dir]", PROJECT)
+  .addOption(new Option("--plan", "only count calls, tokens and cost").conflicts(["batchIn", "batchOut"]))
+  .option("--json", "print the counts as JSON")
+  .option("-y, --yes", "agree to the plan without being asked")
+  .option("--only <name>", "collect for this study of the project alone; repeatable", several)
+  .option("--model <name>", "test this model alone; repeatable", several)
+  .option("--url <model=address>", "call a model at another address; repeatable", pairs)
+  .option("--max-calls <number>", "stop after this many calls", (text) => Math.floor(amount(text)))
+  .option("--max-cost <amount>", "stop before spending more than this", amount)
+  .option("--batch-out <dir>", "write the pending requests as OpenAI Batch files, and send nothing")
+  .option("--batch-in <files...>", "store the responses in a batch's result and error files")
+  .action(from("collect"));
 
 await program.parseAsync();

@@ -5,6 +5,18 @@ description: >-
   A workbench for studies of how language models behave. Every number on these pages is recomputed in your browser
   from the rows behind it.
 
+models:
+  smollm2-135m:
+    server: llama.cpp
+    revision: instruct-q8_0
+    url: http://127.0.0.1:8080/v1
+    family: SmolLM2
+  smollm2-360m:
+    server: llama.cpp
+    revision: instruct-q8_0
+    url: http://127.0.0.1:8081/v1
+    family: SmolLM2
+
 studies:
   - study: ratings
     name: ratings

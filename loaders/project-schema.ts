@@ -2,6 +2,7 @@ import * as z from "zod";
 import {STUDY_IDS} from "../src/studies/registry.js";
 import {PRESETS} from "../src/studies/settings.js";
 import {DATA_KINDS} from "../src/workbench/manifest.js";
+import {budgetSchema, collectSchema, type ModelSettings, modelSchema} from "./models/settings.js";
 
 export const PROJECT_VERSION = 1;
 
@@ -54,6 +55,7 @@ const entry = z.strictObject({
     .strictObject({seed: z.int().default(1), size: z.number().positive().max(100).default(1)})
     .optional()
     .describe("Fills the tables with seeded, simulated data. Size 1 is the paper's."),
+  collect: collectSchema.optional().describe("Fills the tables from models' responses to the stimuli in the sources."),
   preset: z.enum(PRESETS).default("recommended"),
   settings: z.record(z.string(), z.unknown()).default({}),
 });
@@ -62,9 +64,15 @@ export const projectSchema = z.strictObject({
   version: z.literal(PROJECT_VERSION, `write \`version: ${PROJECT_VERSION}\`; a higher one needs a newer Recount`),
   title: z.string(),
   description: z.string().optional(),
+  models: z.record(z.string(), modelSchema).default({}).describe("The models that studies may collect from."),
+  budget: budgetSchema.optional(),
   studies: z.array(entry).min(1),
 });
 
 export type Location = z.infer<typeof location>;
 export type ProjectFile = z.infer<typeof projectSchema>;
-export type EntrySpec = z.infer<typeof entry> & {name: string};
+export type EntrySpec = z.infer<typeof entry> & {
+  name: string;
+  /** For an entry that collects: the response store's folder, and the project's models. */
+  recording?: {store: string; models: Record<string, ModelSettings>};
+};

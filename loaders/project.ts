@@ -4,6 +4,7 @@ import {join, relative, resolve} from "node:path";
 import {isNode, LineCounter, parseDocument} from "yaml";
 import {InputError, quoted} from "../src/tables/input-error.js";
 import {decodeText} from "../src/tables/text.js";
+import {STORE_FOLDER} from "./models/project-jobs.js";
 import {PACKAGE_ROOT} from "./paths.js";
 import {type EntrySpec, type ProjectFile, projectSchema} from "./project-schema.js";
 
@@ -44,7 +45,12 @@ export async function readProject(folder: string): Promise<Project> {
     if (issue.code !== "unrecognized_keys") throw failAt(issue.path, issue.message);
     throw failAt([...issue.path, issue.keys[0]], "there is no such key. Check its spelling and indentation");
   }
-  const studies = result.data.studies.map((entry) => ({...entry, name: entry.name ?? entry.study}));
+  const recording = {store: join(folder, STORE_FOLDER), models: result.data.models};
+  const studies = result.data.studies.map((entry) => ({
+    ...entry,
+    name: entry.name ?? entry.study,
+    ...(entry.collect && {recording}),
+  }));
   studies.forEach(({name}, index) => {
     if (studies.findIndex((other) => other.name === name) === index) return;
     throw failAt(["studies", index], `the name ${quoted(name)} is taken. Give each study its own \`name\``);

@@ -1,6 +1,7 @@
-import {importTables} from "../src/studies/import.js";
+import {importStimuli, importTables} from "../src/studies/import.js";
 import {loadStudy} from "../src/studies/registry.js";
 import {resolveSettings} from "../src/studies/settings.js";
+import type {Stimuli} from "../src/studies/stimuli.js";
 import type {Imported, Study} from "../src/studies/study.js";
 import {isDefaultView, type View} from "../src/studies/view.js";
 import type {Database} from "../src/tables/database.js";
@@ -8,8 +9,13 @@ import {InputError} from "../src/tables/input-error.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
 import {Engine} from "../src/workbench/engine/engine.js";
 import type {Pool} from "../src/workbench/engine/pool.js";
-import type {Entry, Origin, Results} from "../src/workbench/manifest.js";
+import type {Entry, ModelRecord, Origin, Results} from "../src/workbench/manifest.js";
 import {sha256} from "./hash.js";
+import type {Job} from "./models/job.js";
+import {resolveModels, toJob} from "./models/project-jobs.js";
+import {describeRecording, type Recorded, readRecorded} from "./models/recorded.js";
+import type {Model} from "./models/settings.js";
+import {Store} from "./models/store.js";
 import {openDatabase, openPool} from "./node-engine.js";
 import type {EntrySpec} from "./project-schema.js";
 import {cached} from "./results-cache.js";
@@ -35,7 +41,8 @@ export class Workspace {
   async build(folder: string, spec: EntrySpec): Promise<BuiltEntry> {
     const sources = await readSources(folder, spec.sources);
     const hashes = Object.values(sources).map((files) => files.map(({name, bytes}) => [name, sha256(bytes)]));
-    return cached(JSON.stringify([folder, spec.name]), [spec, hashes], async () => {
+    const responses = spec.collect && spec.recording && new Store(spec.recording.store).fingerprint(spec.collect.run);
+    return cached(JSON.stringify([folder, spec.name]), [spec, hashes, responses], async () => {
       const imported = await this.import(spec, sources);
       return {...imported, ...(await this.analyse(imported))};
     });
@@ -45,20 +52,40 @@ export class Workspace {
     const study = await loadStudy(spec.study);
     const settings = resolveSettings(study, spec.preset, spec.settings);
     this.startPool().preload(study.id);
-    const inputs = {sources, mappings: spec.tables, generated: await generate(study, spec)};
+    const {recording} = spec;
+    let recorded: Recorded | undefined;
+    const replay =
+      recording &&
+      (async (stimuli: Stimuli): Promise<Recorded> => {
+        const job = toJob(study, spec, resolveModels(recording.models), stimuli);
+        recorded = await readRecorded(study, job, new Store(recording.store));
+        return recorded;
+      });
+    const inputs = {sources, mappings: spec.tables, generated: await generate(study, spec), recorded: replay};
     this.current = undefined;
     const {tables, excluded} = await importTables(study, inputs, settings, await this.startDatabase());
     const entry: Entry = {
       name: spec.name,
       study: study.id,
       title: spec.title ?? study.title,
-      origin: originOf(spec),
+      origin: originOf(spec, recorded?.models),
+      responses: recorded?.models,
       preset: spec.preset,
       settings: spec.settings,
       excluded,
       tables: tables.map(({parquet, ...table}) => ({...table, sha256: sha256(parquet)})),
     };
     return {entry, parquet: Object.fromEntries(tables.map(({name, parquet}) => [name, parquet]))};
+  }
+
+  /** What the model runner needs in order to collect an entry's responses. */
+  async job(folder: string, spec: EntrySpec, models: ReadonlyMap<string, Model>): Promise<Job> {
+    const study = await loadStudy(spec.study);
+    const settings = resolveSettings(study, spec.preset, spec.settings);
+    const sources = await readSources(folder, spec.sources);
+    const inputs = {sources, mappings: spec.tables, generated: await generate(study, spec)};
+    this.current = undefined;
+    return toJob(study, spec, models, await importStimuli(study, inputs, settings, await this.startDatabase()));
   }
 
   async analyse(imported: ImportedEntry | BuiltEntry, view: View = {}): Promise<Results> {
@@ -113,6 +140,8 @@ async function generate(study: Study, {simulate}: EntrySpec): Promise<Imported |
 }
 
 /** Simulated data says so, whatever the project calls it. */
-function originOf({data, simulate}: EntrySpec): Origin {
-  return simulate ? {...data, kind: "simulated"} : (data ?? {kind: "imported"});
+function originOf({data, simulate}: EntrySpec, responses?: ModelRecord[]): Origin {
+  if (simulate) return {...data, kind: "simulated"};
+  if (!responses) return data ?? {kind: "imported"};
+  return {kind: "recorded", ...data, about: [describeRecording(responses), data?.about].filter(Boolean).join(". ")};
 }

@@ -1,5 +1,5 @@
 import type {ModelRequest, Protocol, ProtocolContext, Task} from "../../src/studies/protocol.js";
-import type {Row} from "../../src/tables/frame.js";
+import type {Stimuli} from "../../src/studies/stimuli.js";
 import {InputError, listed, quoted} from "../../src/tables/input-error.js";
 import {type Call, canPrefill, toCall} from "./call.js";
 import {type Completion, toReply} from "./completion.js";
@@ -12,8 +12,10 @@ export interface Job extends Shelf {
   settings: CollectSettings;
   /** The study's own options, checked. */
   options: Record<string, unknown>;
+  /** The study's analysis settings. */
+  analysis: Record<string, unknown>;
   models: ReadonlyMap<string, Model>;
-  stimuli(table: string): Row[];
+  stimuli: Stimuli;
 }
 
 /** What differs between planning, replaying and calling. */
@@ -43,6 +45,7 @@ export function tasksOf(job: Job, tested: string, driver: Driver): Iterable<Task
     model: tested,
     family: modelNamed(job, tested).family,
     options: job.options,
+    settings: job.analysis,
     rows: job.stimuli,
     prompt: (name, values = {}) => fillPrompt(job, name, values),
     canPrefill: (name = tested) => canPrefill(modelNamed(job, name)),

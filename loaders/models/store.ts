@@ -1,5 +1,5 @@
 import {hash, randomUUID} from "node:crypto";
-import {appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync} from "node:fs";
+import {appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync} from "node:fs";
 import {basename, dirname, join} from "node:path";
 import {gunzipSync, gzipSync} from "node:zlib";
 import {lock} from "proper-lockfile";
@@ -55,6 +55,13 @@ export class Store {
       for (const other of this.entries) line ??= this.index(other, run).get(key);
     }
     return line && JSON.parse(line.toString());
+  }
+
+  /** Changes whenever a response of this run is added. */
+  fingerprint(run: string): string[] {
+    const paths = globSync(`*/${run}/*.jsonl{,.gz}`, {cwd: this.dir, absolute: true}).sort();
+    // A compressed file's name holds its hash, and a journal only grows.
+    return paths.map((path) => `${path} ${statSync(path, {throwIfNoEntry: false})?.size}`);
   }
 
   /** Call only inside `writing`. */

@@ -6,6 +6,7 @@ import {readTable} from "../tables/read-file.js";
 import {insertRaw, reshape} from "../tables/reshape.js";
 import {kindOf, requiredColumns, type TableSchema} from "../tables/schema.js";
 import type {Exclusion} from "./estimate.js";
+import {type Stimuli, stimuliOf} from "./stimuli.js";
 import type {Imported, Settings, Study} from "./study.js";
 
 /** How one of a study's tables is made from the sources. */
@@ -19,8 +20,10 @@ export interface Mapping {
 export interface Inputs {
   sources: Record<string, SourceFile[]>;
   mappings?: Record<string, Mapping>;
-  /** Rows that come from no file: simulated, or parsed from model responses. */
+  /** Simulated rows. */
   generated?: Imported;
+  /** Gives the rows that are parsed from models' responses to the stimuli in the sources. */
+  recorded?(stimuli: Stimuli): Promise<Imported>;
 }
 
 export interface PublishedTable {
@@ -43,9 +46,16 @@ export async function importTables(
   scratch: Database,
 ): Promise<Published> {
   const {tables: parts, excluded = []} = await gatherRows(study, inputs, settings, scratch);
+  if (inputs.recorded) {
+    const recorded = await inputs.recorded(stimuliOf(study, parts, inputs.mappings));
+    for (const [name, own] of Object.entries(recorded.tables)) {
+      parts[name].push(...own.map((table) => withHeaders(table, inputs.mappings?.[name]?.columns)));
+    }
+    excluded.push(...(recorded.excluded ?? []));
+  }
   const checked: Record<string, CheckedTable> = {};
   for (const [name, schema] of Object.entries(study.tables)) {
-    if (!parts[name]?.length && !schema.optional && !inputs.generated) {
+    if (!parts[name]?.length && !schema.optional && !inputs.generated && !inputs.recorded) {
       throw new InputError(
         `Nothing fills the table ${name}, which needs the columns ${requiredColumns(schema).join(", ")}. ` +
           `Name a file or a source ${name}, or map it under \`tables:\` in recount.yaml.`,
@@ -66,6 +76,21 @@ export async function importTables(
     return {name, read: checked[name].rowCount + neverChecked, rows: rowCount, parquet: scratch.toParquet("published")};
   });
   return {tables, excluded: [...excluded, ...prepared.excluded].filter(({count}) => count > 0)};
+}
+
+/** What a study's protocol asks models about. `scratch` is emptied. */
+export async function importStimuli(
+  study: Study,
+  inputs: Inputs,
+  settings: Settings,
+  scratch: Database,
+): Promise<Stimuli> {
+  return stimuliOf(study, (await gatherRows(study, inputs, settings, scratch)).tables, inputs.mappings);
+}
+
+/** A table's `columns:` map applies to all of its parts. */
+function withHeaders(table: RawTable, map: ColumnMap = {}): RawTable {
+  return {...table, columns: new Map([...table.columns].map(([name, cells]) => [map[name] ?? name, cells]))};
 }
 
 function emptyTable(name: string, schema: TableSchema): RawTable {
@@ -151,9 +176,10 @@ function missingColumns(raw: RawTable, schema: TableSchema): string[] {
 
 /** Such a file was surely meant as input, so passing over it would hide a mistake. */
 function nearlyFits(study: Study, raw: RawTable): boolean {
-  return Object.values(study.tables).some(
-    (schema) => missingColumns(raw, schema).length <= requiredColumns(schema).length / 2,
-  );
+  return Object.values(study.tables).some((schema) => {
+    const missing = missingColumns(raw, schema).length;
+    return requiredColumns(schema).length - missing >= Math.max(2, missing);
+  });
 }
 
 export function tableFor(study: Study, raw: RawTable): string | undefined {

@@ -33,6 +33,8 @@ export interface ProtocolContext<
   /** Its maker, if the project says. */
   family?: string;
   options: Options;
+  /** The entry's analysis settings. A request should rest only on one that describes the data, such as a scale. */
+  settings: Record<string, unknown>;
   /** The stimuli: the rows that the entry's sources give one of the study's tables, in key order. */
   rows<Name extends keyof Tables & string>(table: Name): z.output<Tables[Name]["row"]>[];
   prompt(name: Prompt, values?: Record<string, string | number>): string;

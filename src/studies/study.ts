@@ -6,6 +6,7 @@ import type {RawTable, SourceFile} from "../tables/raw-table.js";
 import type {TableSchema} from "../tables/schema.js";
 import type {Estimate, Exclusion, Measure} from "./estimate.js";
 import type {Figure} from "./figure.js";
+import type {Protocol} from "./protocol.js";
 
 export type Settings = Record<string, unknown> & Pick<Resampling, "resamples">;
 
@@ -29,6 +30,8 @@ export interface Study<Own extends Settings = Settings> {
 
   /** Readers of layouts other than the study's own tables, such as its authors' files. */
   importers?: readonly Importer<Own>[];
+  /** How to get its rows from models. */
+  protocol?: Protocol;
   /** Seeded data of the paper's shape; `size` 1 is the paper's size. */
   simulate?(options: {seed: number; size: number}): Promise<Imported>;
   /** The study's own checks and clean-up, run once on import. Every table is present, if only with no rows. */

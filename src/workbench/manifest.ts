@@ -1,3 +1,4 @@
+import type {Outcome} from "../studies/protocol.js";
 import type {Analysis, Dataset} from "./engine/engine.js";
 
 export const DATA_KINDS = ["recorded", "imported", "simulated"] as const;
@@ -16,11 +17,24 @@ export interface TableInfo {
   sha256: string;
 }
 
+/** One model's responses in an entry that collects. */
+export interface ModelRecord {
+  name: string;
+  revision: string;
+  /** What the server called the model. */
+  reported: string[];
+  /** The dates of the first and the last response. */
+  days?: [string, string];
+  outcomes: Record<Outcome, number>;
+  pending: number;
+}
+
 /** What the build tells the site about one of the project's studies. */
 export interface Entry extends Dataset {
   title: string;
   origin: Origin;
   tables: TableInfo[];
+  responses?: ModelRecord[];
 }
 
 /** An entry with the build's estimates of its default view, and the values that its filters offer. */

@@ -35,7 +35,7 @@ export function prepare(checked: Record<string, CheckedTable>, settings: Ratings
     return resolveRepeats(name, answered, settings.repeats, leaveOut);
   };
   const cleaned = {model_scores: clean("model_scores", scores), human_ratings: clean("human_ratings", ratings)};
-  return {tables: {...cleaned, human_ratings: anonymised(cleaned.human_ratings)}, excluded};
+  return {tables: {...checked, ...cleaned, human_ratings: anonymised(cleaned.human_ratings)}, excluded};
 }
 
 /** Without a `group` column, each item is its own group. */

@@ -4,6 +4,7 @@ import {figures} from "./figures.js";
 import {measures, terms} from "./measures.js";
 import {plan} from "./plan.js";
 import {prepare} from "./prepare.js";
+import {protocol} from "./protocol.js";
 import {type RatingsSettings, settings} from "./settings.js";
 import {tables} from "./tables.js";
 
@@ -30,6 +31,7 @@ export const study: Study<RatingsSettings> = {
     {column: "wave", label: "Waves"},
     {column: "group", label: "Groups"},
   ],
+  protocol,
   prepare,
   // Tables are stored in key order, and a scan keeps that order.
   inputs: () => ({model_scores: "FROM model_scores", human_ratings: "FROM human_ratings"}),

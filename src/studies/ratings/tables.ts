@@ -14,6 +14,7 @@ const modelScore = z.object({
   ...scores,
   fold: z.int().optional(),
   family: label.nullish(),
+  exchanges: label.nullish(),
 });
 
 const humanRating = z.object({
@@ -37,6 +38,12 @@ export const tables = {
     description: "One row per record: a participant's ratings of an item on both questions.",
     row: humanRating,
     key: ["participant", "item"],
+    optional: true,
+  },
+  items: {
+    description: "One row per item that models are asked to rate.",
+    row: z.object({item: label, text: z.string(), group: label.optional()}),
+    key: ["item"],
     optional: true,
   },
 } satisfies Record<string, TableSchema>;

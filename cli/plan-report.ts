@@ -1,0 +1,42 @@
+import type {Plan, PlanLine, Totals} from "../loaders/models/plan.js";
+import {formatCount} from "../src/studies/format.js";
+
+export function formatCost(cost: number): string {
+  return cost > 0 && cost < 0.01 ? cost.toPrecision(2) : cost.toFixed(2);
+}
+
+export function planJson({lines, ...totals}: Plan): object {
+  const entries = lines.map(({job, model, specimen, ...counts}) => ({
+    entry: job.entry,
+    run: job.run,
+    model: model.name,
+    ...counts,
+  }));
+  return {...totals, entries};
+}
+
+export function planText(plan: Plan): string {
+  const total = `${formatCount(plan.recorded)} responses are recorded. `;
+  const lines = plan.lines.map(lineText);
+  if (plan.pending === 0) return [...lines, `${total}Nothing is pending.`].join("\n");
+  const later = plan.pending - plan.ready;
+  const estimated = later > 0 ? ` ${formatCount(later)} calls wait on earlier answers, so they are estimated.` : "";
+  return [...lines, `${total}Pending: ${pendingText(plan)}.${estimated}`].join("\n");
+}
+
+function lineText(line: PlanLine): string {
+  const failures = Object.entries(line.outcomes).filter(([outcome, count]) => outcome !== "answered" && count > 0);
+  const detail = failures.map(([outcome, count]) => `${formatCount(count)} ${outcome}`).join(", ");
+  const rounds = line.rounds > 1 ? `, in ${line.rounds} rounds` : "";
+  return (
+    `${line.job.entry}, run ${line.job.run}, ${line.model.name}: ${formatCount(line.recorded)} recorded` +
+    `${detail && ` (${detail})`}${line.pending > 0 ? `\n  pending: ${pendingText(line)}${rounds}` : ""}`
+  );
+}
+
+function pendingText({pending, input_tokens, output_tokens, cost}: Totals): string {
+  return (
+    `${formatCount(pending)} calls, about ${formatCount(input_tokens)} tokens in and at most ` +
+    `${formatCount(output_tokens)} out, ${cost === null ? "no price given" : `costing about ${formatCost(cost)}`}`
+  );
+}

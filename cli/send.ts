@@ -1,0 +1,62 @@
+import {createInterface} from "node:readline/promises";
+import {stripVTControlCharacters} from "node:util";
+import {SingleBar} from "cli-progress";
+import type {Job} from "../loaders/models/job.js";
+import {needsConsent, type Plan, pendingModels} from "../loaders/models/plan.js";
+import {collect, type Progress} from "../loaders/models/run.js";
+import type {Budget, Model} from "../loaders/models/settings.js";
+import type {Store} from "../loaders/models/store.js";
+import {formatCount} from "../src/studies/format.js";
+import {InputError} from "../src/tables/input-error.js";
+import {formatCost, planText} from "./plan-report.js";
+
+export function onWait(): void {
+  console.error("Another run is writing to this project's responses. Waiting for it to end.");
+}
+
+/** Shows the plan, gets consent and collects. Gives whether every call succeeded. */
+export async function sendPending(
+  jobs: Job[],
+  store: Store,
+  plan: Plan,
+  yes = false,
+  budget: Budget = {},
+): Promise<boolean> {
+  const consent = pendingModels(plan);
+  console.error(stripVTControlCharacters([planText(plan), ...consent.map(destination)].join("\n")));
+  if (!yes && consent.some(needsConsent)) await askToSend();
+
+  const format = "{bar} {value}/{total} calls, {eta_formatted} left{spent}";
+  const bar = new SingleBar({format, noTTYOutput: true, notTTYSchedule: 15_000, etaBuffer: 200, linewrap: true});
+  const onProgress = ({stored, failed, expected, cost}: Progress): void => {
+    bar.setTotal(expected);
+    bar.update(stored + failed, {spent: cost > 0 ? `, ${formatCost(cost)} spent` : ""});
+  };
+  const interrupt = new AbortController();
+  const stop = (): void => {
+    console.error("\nWaiting for the calls on their way. Press Ctrl+C again to abandon them.");
+    interrupt.abort("Interrupted.");
+  };
+  process.once("SIGINT", stop).once("SIGTERM", stop);
+  bar.start(plan.pending, 0, {spent: ""});
+  const options = {consent, budget, signal: interrupt.signal, onProgress, onWait};
+  const {stored, cost, problems} = await collect(jobs, store, options).finally(() => {
+    bar.stop();
+    process.off("SIGINT", stop).off("SIGTERM", stop);
+  });
+  console.error(`Stored ${formatCount(stored)} responses${cost > 0 ? ` for ${formatCost(cost)}` : ""}.`);
+  for (const problem of problems) console.error(`error: ${stripVTControlCharacters(problem)}`);
+  return problems.length === 0;
+}
+
+function destination({name, url, key}: Model): string {
+  return `${name} is called at ${new URL(url).href} with ${key ? `the key in ${key}` : "no key"}.`;
+}
+
+async function askToSend(): Promise<void> {
+  if (!process.stdin.isTTY) throw new InputError("Nothing was sent. To agree to this plan, add --yes.");
+  const terminal = createInterface({input: process.stdin, output: process.stderr});
+  const answer = await terminal.question("Send these calls? [y/N] ").catch(() => "");
+  terminal.close();
+  if (!/^y(es)?$/i.test(answer.trim())) throw new InputError("Nothing was sent.");
+}

@@ -1,0 +1,93 @@
+import type {Exclusion} from "../../src/studies/estimate.js";
+import type {Imported, Study} from "../../src/studies/study.js";
+import type {Row} from "../../src/tables/frame.js";
+import {fromRecords} from "../../src/tables/raw-table.js";
+import type {ModelRecord} from "../../src/workbench/manifest.js";
+import type {Call} from "./call.js";
+import type {Job} from "./job.js";
+import {noOutcomes, replay} from "./replay.js";
+import type {Store} from "./store.js";
+
+export interface Recorded extends Imported {
+  models: ModelRecord[];
+}
+
+/** Parses an entry's stored responses into rows of its study's tables. No model is called. */
+export async function readRecorded(study: Study, job: Job, store: Store): Promise<Recorded> {
+  const rows = new EmittedRows(study);
+  const excluded = new Map<string, Exclusion>();
+  const models = new Map<string, ModelRecord>();
+  const leaveOut = (table: string, reason: string): void =>
+    void getOrAdd(excluded, `${table} ${reason}`, () => ({table, reason, count: 0})).count++;
+  const recordOf = ({model: {name, revision}}: Call): ModelRecord =>
+    getOrAdd(models, name, () => ({
+      name,
+      revision: String(revision),
+      reported: [],
+      outcomes: noOutcomes(),
+      pending: 0,
+    }));
+  await replay(job, store, {
+    emit: (table, row) => rows.add(table, row as Row),
+    exclude: leaveOut,
+    onPending(call) {
+      recordOf(call).pending++;
+      leaveOut("responses", "not collected yet");
+    },
+    onRecorded(call, {time, reply}, outcome) {
+      const record = recordOf(call);
+      const days = [...(record.days ?? []), time.slice(0, 10)].sort();
+      record.days = [days[0], days[days.length - 1]];
+      record.outcomes[outcome]++;
+      const reported = reportedModel(reply.model);
+      if (reported && !record.reported.includes(reported)) record.reported.push(reported);
+    },
+  });
+  return {
+    tables: rows.toTables(`the responses of ${job.entry}`),
+    excluded: [...excluded.values()],
+    models: [...models.values()],
+  };
+}
+
+/** A local server may report the path of its weights, which can hold the author's name. */
+export function reportedModel(name?: string): string | undefined {
+  return name?.replace(/^(?:[/~.\\]|[a-z]:\\).*[\\/]/i, "");
+}
+
+/** Which models, and when. */
+export function describeRecording(models: readonly ModelRecord[]): string {
+  const days = models.flatMap(({days}) => days ?? []).sort();
+  const when = days.length === 0 ? "not collected yet" : [...new Set([days[0], days.at(-1)])].join(" to ");
+  return `${models.map(({name}) => name).join(", ")}; ${when}`;
+}
+
+class EmittedRows {
+  /** By table, then by the columns that a row has, so that a column that it lacks gets its default. */
+  private readonly tables = new Map<string, Map<string, Map<string, Row>>>();
+
+  constructor(private readonly study: Study) {}
+
+  add(table: string, row: Row): void {
+    const columns = Object.keys(this.study.tables[table].row.shape).filter((column) => row[column] !== undefined);
+    const layouts = getOrAdd(this.tables, table, () => new Map());
+    getOrAdd(layouts, columns.join(), () => new Map()).set(JSON.stringify(row, columns), row);
+  }
+
+  toTables(source: string): Imported["tables"] {
+    const tables = [...this.tables].map(([table, layouts]) => [
+      table,
+      [...layouts].map(([columns, rows]) => {
+        const raw = fromRecords(`${source} (${table})`, [...rows.values()]);
+        const kept = columns.split(",");
+        return {...raw, columns: new Map([...raw.columns].filter(([column]) => kept.includes(column)))};
+      }),
+    ]);
+    return Object.fromEntries(tables);
+  }
+}
+
+function getOrAdd<Value>(map: Map<string, Value>, key: string, make: () => Value): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as Value;
+}

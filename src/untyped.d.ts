@@ -1,3 +1,18 @@
 declare module "comlink/dist/esm/node-adapter.mjs" {
   export {default} from "comlink/dist/esm/node-adapter.js";
 }
+
+declare module "htl" {
+  /** Interpolated text stays text, in content and in attributes alike. */
+  export const html: (<Root extends HTMLElement = HTMLElement>(
+    markup: TemplateStringsArray,
+    ...values: unknown[]
+  ) => Root) & {fragment(markup: TemplateStringsArray, ...values: unknown[]): DocumentFragment};
+}
+
+declare module "@duckdb/duckdb-wasm/dist/duckdb-browser-blocking.mjs" {
+  import type {DuckDBRuntime} from "@duckdb/duckdb-wasm/blocking";
+
+  export * from "@duckdb/duckdb-wasm/blocking";
+  export const BROWSER_RUNTIME: DuckDBRuntime;
+}

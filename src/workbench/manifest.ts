@@ -1,4 +1,5 @@
 import type {Outcome} from "../studies/protocol.js";
+import type {Sentence} from "../studies/sentence.js";
 import type {Analysis, Dataset} from "./engine/engine.js";
 
 export const DATA_KINDS = ["recorded", "imported", "simulated"] as const;
@@ -47,8 +48,13 @@ export interface Results {
 export interface Manifest {
   title: string;
   description?: string;
-  /** Each with the estimates of its headline figure only. */
-  entries: Pick<Results, "entry" | "analysis">[];
+  entries: Headline[];
+}
+
+/** An entry with the estimates of one figure only, and that figure's finding. */
+export interface Headline extends Pick<Results, "entry" | "analysis"> {
+  figure: string;
+  finding?: Sentence;
 }
 
 /** Stands in for a JSON file during a preview whose input is bad, so that the page can say why. */

@@ -1,0 +1,67 @@
+import {readFile} from "node:fs/promises";
+import {zipSync} from "fflate";
+import {select} from "../../src/studies/estimate.js";
+import {findingOf} from "../../src/studies/figure.js";
+import {loadStudy} from "../../src/studies/registry.js";
+import {messageOf} from "../../src/tables/input-error.js";
+import {
+  type Failure,
+  type Headline,
+  MANIFEST_FILE,
+  type Manifest,
+  type Results,
+  resultsFile,
+  tableFile,
+} from "../../src/workbench/manifest.js";
+import {type Project, readProject} from "../project.js";
+import {type BuiltEntry, withWorkspace} from "../workspace.js";
+import {OUTLINE_FILE, type Outline} from "./outline.js";
+
+type Files = Record<string, Uint8Array>;
+
+const json = (value: Manifest | Results | Failure): Uint8Array => Buffer.from(JSON.stringify(value));
+
+/** Every entry's tables and default estimates. Unchanged entries come from the cache. */
+export function buildEntries(project: Project): Promise<BuiltEntry[]> {
+  return withWorkspace(async (workspace) => {
+    const entries: BuiltEntry[] = [];
+    for (const spec of project.studies) entries.push(await workspace.build(project.folder, spec));
+    return entries;
+  });
+}
+
+/** The site's data, for the project that the stage in the working folder names. */
+export async function archiveForStage(): Promise<Uint8Array> {
+  const outline: Outline = JSON.parse(await readFile(OUTLINE_FILE, "utf8"));
+  const files = await readProject(outline.folder)
+    .then(siteFiles)
+    .catch((error): Files => {
+      if (!outline.isPreview) throw error;
+      console.error(`error: ${messageOf(error)}`);
+      return Object.fromEntries(outline.files.map((name) => [name, json({error: messageOf(error)})]));
+    });
+  return zipSync(files, {level: 0});
+}
+
+async function siteFiles(project: Project): Promise<Files> {
+  const entries = await buildEntries(project);
+  const {title, description} = project;
+  const files: Files = {
+    [MANIFEST_FILE]: json({title, description, entries: await Promise.all(entries.map(headlineOf))}),
+  };
+  for (const {entry, analysis, levels, parquet} of entries) {
+    files[resultsFile(entry.name)] = json({entry, analysis, levels});
+    for (const [table, bytes] of Object.entries(parquet)) files[tableFile(entry.name, table)] = bytes;
+  }
+  return files;
+}
+
+/** The study's own headline or, where the data cannot give it, the first figure that they can. */
+async function headlineOf({entry, analysis}: Results): Promise<Headline> {
+  const {figures, headline} = await loadStudy(entry.study);
+  const {estimates, settings} = analysis;
+  const figure =
+    [headline, ...Object.keys(figures)].find((id) => findingOf(figures[id], estimates, settings)) ?? headline;
+  const finding = findingOf(figures[figure], estimates, settings);
+  return {entry, figure, finding, analysis: {...analysis, estimates: select(estimates, figures[figure].shows)}};
+}

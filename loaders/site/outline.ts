@@ -1,0 +1,53 @@
+import {readFile} from "node:fs/promises";
+import {join} from "node:path";
+import {glob} from "tinyglobby";
+import {loadStudy} from "../../src/studies/registry.js";
+import {MANIFEST_FILE, pagePath, resultsFile, tableFile} from "../../src/workbench/manifest.js";
+import type {Project} from "../project.js";
+
+interface Link {
+  name: string;
+  path: string;
+}
+
+/** What Framework and the loader are told of a project, as site.json. */
+export interface Outline {
+  folder: string;
+  title: string;
+  pages: {name: string; pages: Link[]}[];
+  /** The names in results.zip. */
+  files: string[];
+  isPreview: boolean;
+}
+
+export const OUTLINE_FILE = "site.json";
+
+export async function outlineOf(project: Project, isPreview: boolean): Promise<Outline> {
+  const studies = await Promise.all(project.studies.map(async (spec) => ({spec, study: await loadStudy(spec.study)})));
+  const sections = [
+    {name: "Studies", pages: studies.map(({spec, study}) => ({name: spec.title ?? study.title, path: pagePath(spec)}))},
+    {name: "Pages", pages: await ownPages(project.folder)},
+  ];
+  const files = studies.flatMap(({spec, study}) => [
+    resultsFile(spec.name),
+    ...Object.keys(study.tables).map((table) => tableFile(spec.name, table)),
+  ]);
+  return {
+    folder: project.folder,
+    title: project.title,
+    pages: sections.filter(({pages}) => pages.length > 0),
+    files: [MANIFEST_FILE, ...files],
+    isPreview,
+  };
+}
+
+/** Named by their first heading. */
+async function ownPages(folder: string): Promise<Link[]> {
+  const files = (await glob("pages/**/*.md", {cwd: folder})).sort();
+  return Promise.all(
+    files.map(async (file) => {
+      const path = file.slice(0, -".md".length);
+      return {name: /^# +(.+?)\s*$/m.exec(await readFile(join(folder, file), "utf8"))?.[1] ?? path, path};
+    }),
+  );
+}

@@ -1,0 +1,5 @@
+/**
+ * The address of each file in results.zip, by its name there. Framework follows only attachments that are named in
+ * full, so staging writes this module for each project.
+ */
+export const FILES: Readonly<Record<string, string>>;

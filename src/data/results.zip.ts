@@ -1,0 +1,3 @@
+import {archiveForStage} from "../../loaders/site/archive.js";
+
+process.stdout.write(await archiveForStage());

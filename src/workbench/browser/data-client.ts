@@ -1,0 +1,62 @@
+import {proxy, type Remote, transfer, wrap} from "comlink";
+import type {View} from "../../studies/view.js";
+import type {Analysis} from "../engine/engine.js";
+import type {Entry} from "../manifest.js";
+import type {DataService, Report} from "./data-service.js";
+import {fetchTables} from "./site-data.js";
+import {spawn} from "./spawn.js";
+
+interface Connection {
+  service: Remote<DataService>;
+  /** Rejects if the worker dies; calls to it would then never settle. */
+  death: Promise<never>;
+  loads: Map<string, Promise<void>>;
+}
+
+let connection: Connection | undefined;
+let requests = 0;
+
+/** One worker serves the whole page. It starts on first use, and again after it has died. */
+function connect(): Connection {
+  if (connection) return connection;
+  const {worker, died} = spawn(import.meta.resolve("./data-worker.js"));
+  const death = died.then((cause) => {
+    worker.terminate();
+    connection = undefined;
+    throw new Error(`The database stopped (${cause}). Check your connection and try again.`);
+  });
+  death.catch(() => {});
+  connection = {service: wrap<DataService>(worker), death, loads: new Map()};
+  return connection;
+}
+
+/** Calls the data worker once it holds the entry's tables. */
+export async function withTables<Result>(
+  entry: Entry,
+  use: (service: Remote<DataService>) => Promise<Result>,
+): Promise<Result> {
+  const {service, death, loads} = connect();
+  const load = async (): Promise<void> => {
+    const tables = await fetchTables(entry);
+    const buffers = Object.values(tables).map(({buffer}) => buffer);
+    await service.load(entry, transfer(tables, buffers));
+  };
+  const loading = loads.get(entry.name) ?? load();
+  loads.set(entry.name, loading);
+  loading.catch(() => loads.delete(entry.name));
+  return Promise.race([loading.then(() => use(service)), death]);
+}
+
+export function analyse(
+  entry: Entry,
+  view: View,
+  {signal, onReport}: {signal?: AbortSignal; onReport?: (report: Report) => void} = {},
+): Promise<Analysis> {
+  return withTables(entry, (service) => {
+    signal?.throwIfAborted();
+    const id = ++requests;
+    signal?.addEventListener("abort", () => void service.cancel(id));
+    const report = proxy((report: Report) => signal?.aborted || onReport?.(report));
+    return service.analyse(id, entry.name, view, report);
+  });
+}

@@ -1,0 +1,42 @@
+import type {View} from "../../studies/view.js";
+import {type Analysis, type Dataset, Engine, type Progress} from "../engine/engine.js";
+import {openDatabase, openPool} from "./browser-engine.js";
+
+/** The estimates come along only when a stage has just finished: copying them is most of a report's cost. */
+export type Report = Pick<Progress, "done" | "pending"> & {analysis?: Analysis};
+
+/** What a page's data worker does. It holds the database and hands analyses to the pool. */
+export class DataService {
+  private readonly pool = openPool();
+  private readonly engine = openDatabase().then((database) => new Engine(database, this.pool));
+  private readonly running = new Map<number, AbortController>();
+
+  async load(dataset: Dataset, parquet: Record<string, Uint8Array>): Promise<void> {
+    this.pool.preload(dataset.study);
+    await (await this.engine).load(dataset, parquet);
+  }
+
+  async analyse(id: number, name: string, view: View, report: (report: Report) => unknown): Promise<Analysis> {
+    const controller = new AbortController();
+    this.running.set(id, controller);
+    let stagesLeft = Number.POSITIVE_INFINITY;
+    const onProgress = ({done, pending, ...analysis}: Progress): void => {
+      if (pending.length === 0) return;
+      report({done, pending, analysis: pending.length < stagesLeft ? analysis : undefined});
+      stagesLeft = pending.length;
+    };
+    try {
+      return await (await this.engine).analyse(name, view, {signal: controller.signal, onProgress});
+    } finally {
+      this.running.delete(id);
+    }
+  }
+
+  cancel(id: number): void {
+    this.running.get(id)?.abort();
+  }
+
+  async rows(sql: string, limit: number, offset: number): Promise<ReturnType<Engine["rows"]>> {
+    return (await this.engine).rows(sql, limit, offset);
+  }
+}

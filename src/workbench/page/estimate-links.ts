@@ -1,0 +1,54 @@
+import {html} from "htl";
+import type {Estimate} from "../../studies/estimate.js";
+import type {Sentence} from "../../studies/sentence.js";
+import {LINKED, link, linkedEstimate} from "../charts/marks.js";
+import type {Session} from "../session.js";
+import type {Wording} from "../wording.js";
+import {showEvidence} from "./evidence.js";
+
+/** An estimate's value, as a button. Within `followEstimates` it leads to the rows. */
+export function estimateButton(estimate: Estimate, wording: Wording): HTMLElement {
+  return link(html`<button type="button" class="number">${wording.value(estimate)}</button>`, estimate);
+}
+
+export function sentenceView(sentence: Sentence, wording: Wording): (string | HTMLElement)[] {
+  return sentence.map((part) => (typeof part === "string" ? part : estimateButton(part, wording)));
+}
+
+let tooltip: HTMLElement | undefined;
+
+function hideTooltip(): void {
+  tooltip?.remove();
+}
+
+function showTooltip(target: EventTarget | null, wording: Wording): void {
+  hideTooltip();
+  const estimate = linkedEstimate(target);
+  if (!estimate) return;
+  tooltip = document.body.appendChild(html`<div class="tooltip" aria-hidden="true">
+    <div class="muted">${wording.label(estimate, ["measure", ...Object.keys(estimate.by)])}</div>
+    <strong>${wording.valueAndInterval(estimate)}</strong>
+    <div class="muted">${wording.support(estimate)}</div>
+  </div>`);
+  const mark = ((target as Element).closest(LINKED) as Element).getBoundingClientRect();
+  const {offsetWidth, offsetHeight} = tooltip;
+  const left = Math.max(8, Math.min(mark.left + (mark.width - offsetWidth) / 2, innerWidth - offsetWidth - 24));
+  const top = mark.top > offsetHeight + 80 ? mark.top - offsetHeight - 8 : mark.bottom + 8;
+  Object.assign(tooltip.style, {left: `${left + scrollX}px`, top: `${top + scrollY}px`});
+}
+
+/** Gives every mark and number inside `element` its tooltip, and opens its rows when it is chosen. */
+export function followEstimates<Root extends HTMLElement>(element: Root, session: Session): Root {
+  for (const type of ["pointerover", "focusin"]) {
+    element.addEventListener(type, ({target}) => showTooltip(target, session.wording));
+  }
+  for (const type of ["pointerleave", "focusout"]) element.addEventListener(type, hideTooltip);
+  element.addEventListener("keydown", ({key}) => key === "Escape" && hideTooltip());
+  element.addEventListener("click", ({target}) => {
+    const estimate = linkedEstimate(target);
+    if (!estimate) return;
+    hideTooltip();
+    showEvidence(session, estimate);
+  });
+  return element;
+}

@@ -1,0 +1,68 @@
+import {html} from "htl";
+import {type Estimate, select} from "../../studies/estimate.js";
+import {findingOf} from "../../studies/figure.js";
+import {InputError, quoted} from "../../tables/input-error.js";
+import {captionOf} from "../caption.js";
+import type {Analysis} from "../engine/engine.js";
+import type {Session} from "../session.js";
+import {ChartView} from "./chart-view.js";
+import {followEstimates, sentenceView} from "./estimate-links.js";
+import {estimatesTables} from "./estimates-table.js";
+import {originBadge} from "./origin.js";
+
+/** A finding, its chart, caption and caveat, with the method and the numbers a click away. It follows the session. */
+export function figureView(session: Session, id: string): HTMLElement {
+  const {figures} = session.study;
+  if (!Object.hasOwn(figures, id)) {
+    throw new InputError(`There is no figure ${quoted(id)}. Use ${Object.keys(figures).join(", ")}.`);
+  }
+  const figure = figures[id];
+  const chart = new ChartView(figure.chart, figure.title);
+  const finding = html`<p class="finding">`;
+  const caption = html`<p class="caption">`;
+  const tables = html`<div>`;
+  const numbers = html<HTMLDetailsElement>`<details ontoggle=${listNumbers}><summary>Numbers</summary>${tables}</details>`;
+  const drawing = html`<div class="drawing">
+    ${chart.element}${caption}
+    <p class="caveat"><strong>Caveat.</strong> ${figure.caveat}</p>
+    <div class="more"><details><summary>Method</summary><p>${figure.method}</p></details>${numbers}</div>
+  </div>`;
+  const element = html`<figure class="result" id="figure-${id}" aria-label=${figure.title}>
+    ${finding}
+    <div class="figure-head"><span class="figure-title">${figure.title}</span>${originBadge(session.entry.origin)}</div>
+    ${drawing}
+  </figure>`;
+  let shown: Analysis | undefined;
+  let listed: Estimate[] = [];
+  let signature = "";
+
+  function listNumbers(): void {
+    tables.replaceChildren(...(numbers.open ? estimatesTables(listed, session.wording) : []));
+  }
+
+  session.watch(() => {
+    const isPending = session.isPending(figure.stages);
+    // Old numbers must not lead to rows that were selected by new filters.
+    element.inert = isPending && signature !== "";
+    element.classList.toggle("stale", isPending);
+    if (isPending || shown === session.analysis) return;
+    shown = session.analysis;
+    const {wording} = session;
+    const drawn = select(shown.estimates, figure.shows);
+    const sentence = findingOf(figure, shown.estimates, shown.settings);
+    const text = sentence ? captionOf(figure, drawn, shown, wording) : "";
+    listed = [...new Set([...drawn, ...(figure.alsoLists ? select(shown.estimates, figure.alsoLists) : [])])];
+    const previous = signature;
+    signature = JSON.stringify([sentence, text, listed]);
+    if (signature === previous) return;
+    drawing.hidden = !sentence;
+    element.classList.toggle("absent", !sentence);
+    const reason = drawn.find(({reason}) => reason)?.reason;
+    const absence = reason ? `These estimates are undefined, because ${reason}.` : figure.whenAbsent;
+    finding.replaceChildren(...(sentence ? sentenceView(sentence, wording) : [absence]));
+    caption.textContent = text;
+    if (sentence) chart.show(drawn, wording);
+    listNumbers();
+  });
+  return followEstimates(element, session);
+}

@@ -1,0 +1,47 @@
+import {html} from "htl";
+import {loadStudy} from "../../studies/registry.js";
+import {fetchManifest} from "../browser/site-data.js";
+import {captionOf} from "../caption.js";
+import {type Headline, pagePath} from "../manifest.js";
+import {Session} from "../session.js";
+import {ChartView} from "./chart-view.js";
+import {followEstimates, sentenceView} from "./estimate-links.js";
+import {problemView} from "./message.js";
+import {originBadge} from "./origin.js";
+
+function headlineView(
+  session: Session,
+  {entry, analysis, figure: id, finding}: Headline,
+  hasChart: boolean,
+): HTMLElement {
+  const {wording} = session;
+  const figure = session.study.figures[id];
+  const chart = (): Node => {
+    const view = new ChartView(figure.chart, figure.title);
+    view.show(analysis.estimates, wording);
+    return html.fragment`${view.element}<p class="caption">${captionOf(figure, analysis.estimates, analysis, wording)}</p>`;
+  };
+  const card = html`<article class="headline">
+    <div class="figure-head"><h3><a href="./${pagePath(entry)}.html">${entry.title}</a></h3>${originBadge(entry.origin)}</div>
+    <p class="finding">${finding ? sentenceView(finding, wording) : figure.whenAbsent}</p>
+    ${finding && hasChart ? chart() : null}
+  </article>`;
+  return followEstimates(card, session);
+}
+
+/** The project's title, then each study's question with the headline of each of its data sets. */
+export async function homePage(): Promise<Node> {
+  try {
+    const {title, description, entries} = await fetchManifest();
+    const studies = await Promise.all([...new Set(entries.map(({entry}) => entry.study))].map(loadStudy));
+    const sections = studies.map((study) => {
+      const cards = entries
+        .filter(({entry}) => entry.study === study.id)
+        .map((headline, index) => headlineView(new Session(study, {...headline, levels: {}}), headline, index === 0));
+      return html`<section class="study"><h2>${study.question}</h2>${cards}</section>`;
+    });
+    return html.fragment`<header class="study-head"><h1>${title}</h1><p class="question">${description}</p></header>${sections}`;
+  } catch (error) {
+    return problemView(error);
+  }
+}

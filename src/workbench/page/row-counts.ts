@@ -1,0 +1,33 @@
+import {html} from "htl";
+import {formatCount} from "../../studies/format.js";
+import type {Session} from "../session.js";
+import {rowsTable} from "./rows-table.js";
+
+/** Each table's rows: read, left out by reason, and used. */
+export function rowCounts(session: Session): HTMLElement {
+  const element = html`<div class="row-counts">`;
+  let shown = "";
+  session.watch(() => {
+    const {entry, study, analysis, view} = session;
+    const signature = JSON.stringify([analysis.excluded, view.filters]);
+    if (signature === shown) return;
+    shown = signature;
+    const tables = entry.tables.filter(
+      ({name, read}) => read > 0 || analysis.excluded.some(({table}) => table === name),
+    );
+    const sections = tables.map(({name, read}) => {
+      const excluded = analysis.excluded.filter(({table}) => table === name);
+      const used = excluded.reduce((left, {count}) => left - count, read);
+      const details = html<HTMLDetailsElement>`<details><summary>Show the rows</summary></details>`;
+      details.addEventListener("toggle", () => details.append(rowsTable(session, `FROM ${name}`)), {once: true});
+      return html`<section>
+        <p><code>${name}</code> ${formatCount(read)} read, ${formatCount(used)} used.
+          <span class="muted">${study.tables[name].description}</span></p>
+        ${excluded.length > 0 ? html`<ul>${excluded.map(({reason, count}) => html`<li>${formatCount(count)} left out: ${reason}</li>`)}</ul>` : null}
+        ${details}
+      </section>`;
+    });
+    element.replaceChildren(...sections);
+  });
+  return element;
+}

@@ -1,0 +1,44 @@
+import {html} from "htl";
+import {formatCount} from "../../studies/format.js";
+import type {Row} from "../../tables/frame.js";
+import type {Session} from "../session.js";
+import {problemView} from "./message.js";
+
+const PAGE_SIZE = 50;
+
+function cellView(value: Row[string]): HTMLElement {
+  if (typeof value === "number")
+    return html`<td class="numeric" title=${value}>${Number(value.toPrecision(12)).toLocaleString("en-US", {maximumFractionDigits: 6, useGrouping: false})}</td>`;
+  return html`<td><div class="text">${value}</div></td>`;
+}
+
+/** The rows of a query over the study's tables, a page at a time. */
+export function rowsTable(session: Session, query: string): HTMLElement {
+  const range = html`<span role="status">Loading the rows…</span>`;
+  const body = html`<div class="scroll" tabindex="0" role="group" aria-label="Rows">`;
+  let offset = 0;
+  const [previous, next] = [-PAGE_SIZE, PAGE_SIZE].map(
+    (step) =>
+      html<HTMLButtonElement>`<button type="button" disabled onclick=${() => turnTo(offset + step)}>${step < 0 ? "Previous" : "Next"}</button>`,
+  );
+  async function turnTo(start: number): Promise<void> {
+    offset = start;
+    try {
+      const {columns, rows, total} = await session.rows(query, PAGE_SIZE, start);
+      const end = start + rows.length;
+      range.textContent =
+        total === 0 ? "No rows" : `Rows ${formatCount(start + 1)}–${formatCount(end)} of ${formatCount(total)}`;
+      [previous.disabled, next.disabled] = [start === 0, end >= total];
+      const isNumeric = (column: string): boolean => rows.some((row) => typeof row[column] === "number");
+      body.replaceChildren(html`<table>
+        <thead><tr>${columns.map((column) => html`<th class=${isNumeric(column) ? "numeric" : null}>${column}</th>`)}</tr></thead>
+        <tbody>${rows.map((row) => html`<tr>${columns.map((column) => cellView(row[column]))}</tr>`)}</tbody>
+      </table>`);
+    } catch (error) {
+      range.textContent = "";
+      body.replaceChildren(problemView(error));
+    }
+  }
+  void turnTo(0);
+  return html`<div class="rows">${body}<div class="pager">${range}${previous}${next}</div></div>`;
+}

@@ -1,0 +1,128 @@
+import {loadStudy} from "../studies/registry.js";
+import type {Study} from "../studies/study.js";
+import {isDefaultView, type View, withFilters} from "../studies/view.js";
+import type {Row} from "../tables/frame.js";
+import {messageOf} from "../tables/input-error.js";
+import {type Agreement, agreementOf} from "./agreement.js";
+import {analyse, withTables} from "./browser/data-client.js";
+import {fetchResults} from "./browser/site-data.js";
+import type {Analysis} from "./engine/engine.js";
+import type {Entry, Results} from "./manifest.js";
+import {Wording} from "./wording.js";
+
+export type Status =
+  | {phase: "built" | "loading"}
+  | {phase: "computing"; done: number}
+  | {phase: "done"; seconds: number; agreement?: Agreement}
+  | {phase: "failed"; message: string};
+
+export interface Rows {
+  columns: string[];
+  rows: Row[];
+  total: number;
+}
+
+/** One entry as a reader sees it: the view they chose, and its estimates as they arrive. It draws nothing. */
+export class Session {
+  readonly entry: Entry;
+  view: View = {};
+  analysis: Analysis;
+  status: Status = {phase: "built"};
+  /** The stages for which `analysis` does not yet answer `view`. */
+  private pending: readonly string[] | "all" = [];
+  private request?: AbortController;
+  private readonly listeners = new Set<() => void>();
+
+  constructor(
+    readonly study: Study,
+    readonly built: Results,
+  ) {
+    this.entry = built.entry;
+    this.analysis = built.analysis;
+  }
+
+  /** Starts from the build's estimates. Nothing is recomputed until `show` is called. */
+  static async open(name: string): Promise<Session> {
+    const results = await fetchResults(name);
+    return new Session(await loadStudy(results.entry.study), results);
+  }
+
+  get wording(): Wording {
+    return new Wording(this.study, this.analysis.settings);
+  }
+
+  /** Calls `listener` now and after every change. */
+  watch(listener: () => void): void {
+    this.listeners.add(listener);
+    listener();
+  }
+
+  isPending(stages: readonly string[]): boolean {
+    return this.pending === "all" || stages.some((stage) => this.pending.includes(stage));
+  }
+
+  /** Recomputes under a view, cancelling any earlier request. Faults end up in `status`. */
+  async show(view: View): Promise<void> {
+    const signal = this.begin(view);
+    // The build's estimates stand while the default view is checked against them.
+    const isCheck = isDefaultView(view);
+    if (isCheck) this.analysis = this.built.analysis;
+    this.update(
+      this.status.phase === "built" ? {phase: "loading"} : {phase: "computing", done: 0},
+      isCheck ? [] : "all",
+    );
+    try {
+      await withTables(this.entry, async () => {});
+      const start = performance.now();
+      let isFinished = false;
+      const analysis = await analyse(this.entry, view, {
+        signal,
+        onReport: ({done, pending, analysis}) => {
+          // Reports travel on a channel of their own, and may be overtaken by the result.
+          if (isFinished) return;
+          if (analysis && !isCheck) this.analysis = analysis;
+          this.update({phase: "computing", done}, isCheck ? [] : pending);
+        },
+      }).finally(() => {
+        isFinished = true;
+      });
+      signal.throwIfAborted();
+      const seconds = (performance.now() - start) / 1000;
+      const agreement = isCheck ? agreementOf(this.built.analysis.estimates, analysis.estimates) : undefined;
+      this.analysis = analysis;
+      this.update({phase: "done", seconds, agreement}, []);
+    } catch (error) {
+      if (!signal.aborted) this.update({phase: "failed", message: messageOf(error)}, this.pending);
+    }
+  }
+
+  /** For a view that could not even be read: no figure answers it. */
+  fail(error: unknown): void {
+    this.begin({});
+    this.update({phase: "failed", message: messageOf(error)}, "all");
+  }
+
+  /** Makes a query over the study's tables stand alone, under the reader's filters. */
+  sql(query: string): string {
+    return withFilters(this.study, this.entry.name, this.view, query);
+  }
+
+  /** Runs a query over the study's tables, under the reader's filters. */
+  rows(query: string, limit = 10_000, offset = 0): Promise<Rows> {
+    const sql = this.sql(query);
+    return withTables(this.entry, (service) => service.rows(sql, limit, offset));
+  }
+
+  private begin(view: View): AbortSignal {
+    this.request?.abort();
+    this.request = new AbortController();
+    this.view = view;
+    return this.request.signal;
+  }
+
+  private update(status: Status, pending: readonly string[] | "all"): void {
+    this.status = status;
+    this.pending = pending;
+    for (const listener of this.listeners) listener();
+  }
+}

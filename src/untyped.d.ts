@@ -10,7 +10,7 @@ declare module "htl" {
   ) => Root) & {fragment(markup: TemplateStringsArray, ...values: unknown[]): DocumentFragment};
 }
 
-declare module "@duckdb/duckdb-wasm/dist/duckdb-browser-blocking.mjs" {
+declare module "@duckdb/duckdb-wasm/dist/duckdb-browser-blocking" {
   import type {DuckDBRuntime} from "@duckdb/duckdb-wasm/blocking";
 
   export * from "@duckdb/duckdb-wasm/blocking";

@@ -1,4 +1,5 @@
-import {BROWSER_RUNTIME, createDuckDB, VoidLogger} from "@duckdb/duckdb-wasm/dist/duckdb-browser-blocking.mjs";
+// Without its extension, because Framework rewrites the imports of .js files only.
+import {BROWSER_RUNTIME, createDuckDB, VoidLogger} from "@duckdb/duckdb-wasm/dist/duckdb-browser-blocking";
 import {wrap} from "comlink";
 import {Database} from "../../tables/database.js";
 import type {JobRunner} from "../engine/job-runner.js";

@@ -113,19 +113,18 @@ export function drawIntervals(chart: IntervalChart, estimates: Estimate[], conte
 function marksOf(points: Point[], reference: number | undefined, wording: Wording): Plot.Markish[] {
   const bare = ({colour, symbol, y, ...estimate}: Point): Estimate => estimate;
   const [defined, blank] = [points.filter(({value}) => value !== null), points.filter(({value}) => value === null)];
-  const colour = {value: "colour", scale: null};
   return [
     reference === undefined ? null : Plot.ruleX([reference], {strokeOpacity: 0.55}),
     Plot.ruleY(
       defined.filter(({lo, hi}) => lo !== null && hi !== null),
-      {y: "y", x1: "lo", x2: "hi", stroke: colour, strokeWidth: 2, strokeLinecap: "round"},
+      {y: "y", x1: "lo", x2: "hi", stroke: "colour", strokeWidth: 2, strokeLinecap: "round"},
     ),
     Plot.dot(defined, {
       x: "value",
       y: "y",
       r: 4,
-      fill: colour,
-      symbol: {value: "symbol", scale: null},
+      fill: "colour",
+      symbol: "symbol",
       ...linkedTo(defined.map(bare), wording),
     }),
     Plot.text(blank, {
@@ -134,7 +133,7 @@ function marksOf(points: Point[], reference: number | undefined, wording: Wordin
       dx: 14,
       text: () => "undefined",
       fontSize: 10,
-      fill: colour,
+      fill: "colour",
       ...linkedTo(blank.map(bare), wording),
     }),
   ];

@@ -1,34 +1,36 @@
-import {existsSync} from "node:fs";
-import {cp, mkdir, mkdtemp, readFile, rename, rm} from "node:fs/promises";
-import {dirname, join} from "node:path";
+import {cp, mkdir, mkdtemp, readdir, readFile, rename, rm} from "node:fs/promises";
+import {join} from "node:path";
+import {glob} from "tinyglobby";
 import {sha256} from "../hash.js";
 import {cacheFolder, PACKAGE_ROOT} from "../paths.js";
 import type {Stage} from "./stage.js";
 
-/** Framework takes longer to bundle the libraries that pages import than to do all else, so bundles are kept. */
+/**
+ * Framework takes longer to bundle the libraries that pages import than to do all else, so bundles are kept. A stored
+ * set is named by its number of files and never changed, so builds at the same time cannot tear it.
+ */
 
 const inStage = ({folder}: Stage): string => join(folder, "src/.observablehq/cache/_node");
 
-/** A stored set is never changed, so builds at the same time cannot tear it. */
-async function storedAt({files}: Stage): Promise<string> {
-  const code = [...files].flatMap(([path, bytes]) => (/\.(ts|js|md)$/.test(path) ? bytes.toString() : [])).join("\n");
-  const imported = new Set(code.match(/(?<=(?:from |import\(|resolve\()")[@a-z][\w@./-]*(?=")/g));
+async function largestSet(): Promise<{folder: string; size: number}> {
   const {dependencies} = JSON.parse(await readFile(join(PACKAGE_ROOT, "package.json"), "utf8"));
-  return join(cacheFolder(), "bundles", sha256(JSON.stringify([dependencies, [...imported].sort()])));
+  const folder = join(cacheFolder(), "bundles", sha256(JSON.stringify(dependencies)));
+  await mkdir(folder, {recursive: true});
+  return {folder, size: Math.max(0, ...(await readdir(folder)).map(Number).filter(Number.isInteger))};
 }
 
 export async function restoreBundles(stage: Stage): Promise<void> {
-  const stored = await storedAt(stage);
-  if (existsSync(stored)) await cp(stored, inStage(stage), {recursive: true});
+  const {folder, size} = await largestSet();
+  if (size > 0) await cp(join(folder, String(size)), inStage(stage), {recursive: true});
 }
 
 /** Call only after a finished build, when every bundle is whole. */
 export async function storeBundles(stage: Stage): Promise<void> {
-  const stored = await storedAt(stage);
-  if (existsSync(stored)) return;
-  await mkdir(dirname(stored), {recursive: true});
-  const draft = await mkdtemp(`${stored}-`);
+  const {folder, size} = await largestSet();
+  const {length} = await glob("**", {cwd: inStage(stage)});
+  if (length <= size) return;
+  const draft = await mkdtemp(join(folder, "draft-"));
   await cp(inStage(stage), draft, {recursive: true});
   // Fails where another build got there first.
-  await rename(draft, stored).catch(() => rm(draft, {recursive: true}));
+  await rename(draft, join(folder, String(length))).catch(() => rm(draft, {recursive: true}));
 }

@@ -19,7 +19,7 @@ export function captionOf(figure: Figure, drawn: Estimate[], {settings, excluded
   const method =
     stated.size > 0
       ? `: ${list.format(stated)}`
-      : ` from ${plural(settings.resamples, "resample")} of ${list.format(units)}`;
+      : ` from ${plural(settings.resamples, "resample")} of ${[...units].join(", or of ")}`;
   const leftOut = excluded.map(({table, reason, count}) => `${formatCount(count)} of ${table} (${reason})`);
   const total = excluded.reduce((sum, {count}) => sum + count, 0);
   return [

@@ -18,7 +18,7 @@ export function valueScale(
   return {
     type: "linear",
     domain: least === most ? [least, least + 1] : [least, most],
-    ticks: Math.max(2, Math.floor(length / 80)),
+    ticks: Math.max(3, Math.floor(length / 75)),
     tickFormat,
     tickSize: 0,
     tickPadding: 6,

@@ -10,7 +10,7 @@ import {type SeriesStyle, seriesStyle} from "./palette.js";
 import {LINE_HEIGHT, widest, wrap} from "./text.js";
 
 const LEAST_PANEL_WIDTH = 165;
-const PANEL_GAP = 18;
+const PANEL_GAP = 24;
 const AXIS_HEIGHT = 22;
 /** From this width on, a lone panel has its numbers printed beside it. */
 const NUMBERS_FROM = 600;
@@ -76,7 +76,11 @@ export function drawIntervals(chart: IntervalChart, estimates: Estimate[], conte
     canvas.top += titleHeight;
     rows.forEach((row, index) => {
       const y = canvas.top + index * rowHeight;
-      if (index % 2 === 0) canvas.add("rect", {y, width, height: rowHeight, "fill-opacity": 0.04});
+      // Broken between panels, so that two axes are not read as one.
+      const stripes = columns === 1 ? [[0, width]] : band.map((_, at) => [at && leftOf(at), leftOf(at) + panelWidth]);
+      for (const [x, end] of index % 2 === 0 ? stripes : []) {
+        canvas.add("rect", {x, y, width: end - x, height: rowHeight, "fill-opacity": 0.045});
+      }
       canvas.text(rowLines.get(row) as string[], 6, y + rowHeight / 2);
     });
     const height = rows.length * rowHeight;

@@ -1,0 +1,16 @@
+import {availableParallelism, cpus} from "node:os";
+import {SEED} from "./support/timing.js";
+
+/** `npm run bench` runs them all; `npm run bench -- ratings` runs those named. */
+const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
+  ratings: () => import("./ratings.js"),
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (unknown) throw new Error(`There is no benchmark "${unknown}". Use ${Object.keys(BENCHMARKS).join(", ")}.`);
+console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}, seed ${SEED}`);
+for (const name of names) {
+  console.log(`\n${name}`);
+  await (await BENCHMARKS[name]()).run();
+}

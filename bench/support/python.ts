@@ -1,0 +1,29 @@
+import {execFileSync} from "node:child_process";
+import {existsSync} from "node:fs";
+import {availableParallelism} from "node:os";
+import {join} from "node:path";
+import {PACKAGE_ROOT} from "../../loaders/paths.js";
+
+const VENV = join(PACKAGE_ROOT, "bench/.venv");
+
+/** NumPy is timed at each of these, and keeps its best. */
+export const THREAD_COUNTS = [...new Set([1, availableParallelism()])];
+
+/** RECOUNT_PYTHON names an interpreter that has the requirements; otherwise they go into bench/.venv. */
+function interpreter(): string {
+  if (process.env.RECOUNT_PYTHON) return process.env.RECOUNT_PYTHON;
+  const path = join(VENV, "bin/python");
+  if (!existsSync(join(VENV, "bin/f2py"))) {
+    execFileSync("python3", ["-m", "venv", VENV]);
+    execFileSync(path, ["-m", "pip", "install", "-q", "-r", join(PACKAGE_ROOT, "bench/numpy/requirements.txt")]);
+  }
+  return path;
+}
+
+/** Runs a script in bench/numpy and gives what it prints. OpenBLAS is left to choose the best code for the CPU. */
+export function python(script: string, args: readonly (string | number)[], threads = 1): string {
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("OPENBLAS_"));
+  const env = {...Object.fromEntries(inherited), OPENBLAS_NUM_THREADS: String(threads)};
+  const path = join(PACKAGE_ROOT, "bench/numpy", script);
+  return execFileSync(interpreter(), [path, ...args.map(String)], {env, encoding: "utf8", maxBuffer: 2 ** 28});
+}

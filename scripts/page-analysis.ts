@@ -1,0 +1,32 @@
+import type {Page} from "playwright-core";
+import type {Estimate} from "../src/studies/estimate.js";
+import type {View} from "../src/studies/view.js";
+
+export interface PageAnalysis {
+  estimates: Estimate[];
+  /** From tables loaded to all estimates. */
+  seconds: number;
+  /** From the request until the stages of the study's headline figure are done. */
+  headlineSeconds: number;
+}
+
+// Text, because a TypeScript loader would add helpers that the page does not have.
+const ANALYSE = `async (name, view) => {
+  const {Session} = await import(document.querySelector("link[href*='/workbench/session.']").href);
+  const session = await Session.open(name);
+  const {stages} = session.study.figures[session.study.headline];
+  const start = performance.now();
+  const shown = session.show(view);
+  let headlineSeconds;
+  session.watch(() => {
+    if (!session.isPending(stages)) headlineSeconds ??= (performance.now() - start) / 1000;
+  });
+  await shown;
+  if (session.status.phase !== "done") throw new Error(session.status.message);
+  return JSON.stringify({estimates: session.analysis.estimates, seconds: session.status.seconds, headlineSeconds});
+}`;
+
+/** Has a built site's own modules and workers analyse an entry. `page` is open on the site's home page. */
+export async function analyseInPage(page: Page, name: string, view: View = {}): Promise<PageAnalysis> {
+  return JSON.parse(await page.evaluate(`(${ANALYSE})(${JSON.stringify(name)}, ${JSON.stringify(view)})`));
+}

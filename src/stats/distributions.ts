@@ -1,0 +1,48 @@
+/** Tail probabilities, good to about 12 digits. */
+
+/** By Stirling's series, once the recurrence has taken x to 15 or more. */
+function logGamma(x: number): number {
+  if (x < 15) return logGamma(x + 1) - Math.log(x);
+  const r = 1 / (x * x);
+  const series = (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r * (1 / 1680 - r / 1188)))) / x;
+  return (x - 0.5) * Math.log(x) - x + Math.log(2 * Math.PI) / 2 + series;
+}
+
+/** The regularised incomplete beta function Iₓ(a, b), by the continued fraction DLMF 8.17.22 and Lentz's method. */
+export function incompleteBeta(x: number, a: number, b: number): number {
+  if (x <= 0 || x >= 1) return Number(x >= 1);
+  if (x > (a + 1) / (a + b + 2)) return 1 - incompleteBeta(1 - x, b, a);
+  let [fraction, upper, lower] = [1, 1, 0];
+  for (let step = 1, change = 0; Math.abs(change - 1) > 1e-15 && step < 1e6; step++) {
+    const m = Math.floor(step / 2);
+    const term = (x * (step % 2 === 0 ? m * (b - m) : -(a + m) * (a + b + m))) / ((a + step - 1) * (a + step));
+    upper = 1 + term / upper || Number.MIN_VALUE;
+    lower = 1 / (1 + term * lower || 1e-300);
+    change = upper * lower;
+    fraction *= change;
+  }
+  const logFront = a * Math.log(x) + b * Math.log1p(-x) + logGamma(a + b) - logGamma(a) - logGamma(b);
+  return Math.exp(logFront) / (a * fraction);
+}
+
+/** The chance of at most `heads` in `tosses` of a fair coin. */
+export function fairCoinAtMost(heads: number, tosses: number): number {
+  return heads >= tosses ? 1 : incompleteBeta(0.5, tosses - heads, heads + 1);
+}
+
+/** The chance that Student's t is at least as far from zero as `t`. */
+export function studentTwoSided(t: number, degrees: number): number {
+  return incompleteBeta(degrees / (degrees + t * t), degrees / 2, 0.5);
+}
+
+/** The t whose two-sided p-value is `p`, by bisection. */
+export function studentCritical(p: number, degrees: number): number {
+  let [lo, hi] = [0, 1];
+  while (studentTwoSided(hi, degrees) > p) hi *= 2;
+  for (let step = 0; step < 60; step++) {
+    const middle = (lo + hi) / 2;
+    if (studentTwoSided(middle, degrees) > p) lo = middle;
+    else hi = middle;
+  }
+  return (lo + hi) / 2;
+}

@@ -24,8 +24,8 @@ export interface Estimate {
 /** A measure's one definition, which captions, docs and exports share. */
 export interface Measure {
   label: string;
-  /** A `fraction` is shown as a percentage; a `percent` is one already. */
-  unit: "number" | "fraction" | "percent";
+  /** A `fraction` is shown as a percentage; a `percent` is one already. `points` is a difference of two fractions. */
+  unit: "number" | "fraction" | "percent" | "points";
   /** Decimals shown. */
   digits: number;
   /** Shows a plus sign, as a difference should. */

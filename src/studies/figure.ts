@@ -28,8 +28,34 @@ export interface MatrixChart {
   limit?: number;
 }
 
+/** Points with intervals, joined in order of x. */
+export interface LineChart {
+  kind: "lines";
+  /** A key, or else a field of the estimates' `detail`. Values that are not numbers are spaced evenly. */
+  x: string;
+  series?: Channel;
+  panels?: Channel;
+  /** Draws a rule at this value, in the estimates' own units. */
+  reference?: number;
+  /** Runs both axes from 0 to 1, in square panels, and draws y = x. */
+  diagonal?: boolean;
+  axis?: string;
+  xAxis?: string;
+}
+
+/** A few shares as bars from 0 to 1, with a bracket for the difference between two of them. */
+export interface BarChart {
+  kind: "bars";
+  rows: Channel;
+  /** Tells the bars apart, and orders them. */
+  key: string;
+  /** The estimate that has this key is the bracket: it runs from the bar named here to the bar named by `key`. */
+  against: string;
+  axis: string;
+}
+
 /** Plain data, so that a study needs no DOM and a notebook can show the chart as a few editable lines. */
-export type Chart = IntervalChart | MatrixChart;
+export type Chart = BarChart | IntervalChart | LineChart | MatrixChart;
 
 export interface Figure<Settings = unknown> {
   title: string;

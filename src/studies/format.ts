@@ -2,9 +2,11 @@ import type {Estimate, Measure} from "./estimate.js";
 
 /** All rounding happens here. */
 
-export const displayed = (value: number, {unit}: Measure): number => (unit === "fraction" ? 100 * value : value);
+export const displayed = (value: number, {unit}: Measure): number =>
+  unit === "fraction" || unit === "points" ? 100 * value : value;
 
-export const unitSuffix = ({unit}: Measure): string => (unit === "number" ? "" : "%");
+export const unitSuffix = ({unit}: Measure): string =>
+  ({number: "", fraction: "%", percent: "%", points: "\u00a0pp"})[unit];
 
 const formats: Intl.NumberFormat[] = [];
 

@@ -1,12 +1,18 @@
 import type {Estimate} from "../../studies/estimate.js";
 import type {Chart} from "../../studies/figure.js";
+import {drawBars} from "./bars.js";
 import type {ChartContext} from "./canvas.js";
 import {drawIntervals} from "./intervals.js";
+import {drawLines} from "./lines.js";
 import {drawMatrix} from "./matrix.js";
 
 /** A chart draws the estimates that it is given, at least one, and computes nothing. */
 export function drawChart(chart: Chart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
   switch (chart.kind) {
+    case "bars":
+      return drawBars(chart, estimates, context);
+    case "lines":
+      return drawLines(chart, estimates, context);
     case "intervals":
       return drawIntervals(chart, estimates, context);
     case "matrix":

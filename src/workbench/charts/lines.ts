@@ -1,0 +1,90 @@
+import * as Plot from "@observablehq/plot";
+import {type Estimate, keyOf} from "../../studies/estimate.js";
+import type {LineChart} from "../../studies/figure.js";
+import {valueScale} from "./axis.js";
+import {Canvas, type ChartContext} from "./canvas.js";
+import {linkedTo} from "./marks.js";
+import {seriesStyle} from "./palette.js";
+import {LINE_HEIGHT, shorten, wrap} from "./text.js";
+
+const LEAST_PANEL_WIDTH = 200;
+const MARGINS = {marginLeft: 44, marginRight: 12, marginTop: 6, marginBottom: 24};
+/** Series are set this far apart, so that their intervals do not hide each other. */
+const DODGE = 5;
+const MOST_TICKS = 10;
+
+export function drawLines(chart: LineChart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
+  const {width, wording} = context;
+  const canvas = new Canvas(context);
+  const panels = wording.groups(estimates, chart.panels);
+  const series = wording.groups(estimates, chart.series).map(({label}) => label);
+  const fit = Math.max(1, Math.floor(width / LEAST_PANEL_WIDTH));
+  const columns = Math.ceil(panels.length / Math.ceil(panels.length / fit));
+  const panelWidth = Math.min(width / columns, chart.diagonal ? 380 : 640);
+  const height = chart.diagonal ? panelWidth - 26 : Math.min(320, 0.8 * panelWidth);
+
+  const numberOf = (one: Estimate): number => Number(keyOf(one, chart.x) ?? one.detail?.[chart.x]);
+  const isNumeric = estimates.every((one) => Number.isFinite(numberOf(one)));
+  const steps = wording.groups(estimates, chart.x).map(({label}) => label);
+  const xOf = isNumeric ? numberOf : (one: Estimate): number => steps.indexOf(wording.label(one, chart.x));
+  const places = [...new Set(estimates.map(xOf))].sort((a, b) => a - b);
+  const measure = wording.measureOf(estimates[0]);
+  const held = chart.diagonal ? [0, 1] : [chart.reference];
+  const stepWidth = (panelWidth - MARGINS.marginLeft) / places.length;
+  const x: Plot.ScaleOptions = chart.diagonal
+    ? valueScale([], measure, panelWidth, held)
+    : {
+        type: "linear",
+        label: null,
+        inset: 24,
+        tickSize: 0,
+        ticks: isNumeric && places.length > MOST_TICKS ? Math.floor(panelWidth / 80) : places,
+        tickFormat: (place: number) => (isNumeric ? String(place) : shorten(steps[place], stepWidth)),
+      };
+
+  const marksOf = (own: Estimate[], index: number): Plot.Markish[] => {
+    const {colour, symbol} = seriesStyle(index);
+    const points = own.filter(({value}) => value !== null).sort((a, b) => xOf(a) - xOf(b));
+    const at = {x: xOf, dx: chart.diagonal ? 0 : DODGE * (index - (series.length - 1) / 2)};
+    const withInterval = points.filter(({lo, hi}) => lo !== null && hi !== null);
+    return [
+      Plot.ruleX(withInterval, {...at, y1: "lo", y2: "hi", stroke: colour, strokeWidth: 1.5, strokeOpacity: 0.6}),
+      Plot.line(points, {...at, y: "value", stroke: colour, strokeWidth: 2}),
+      Plot.dot(points, {...at, y: "value", r: 4, fill: colour, symbol, ...linkedTo(points, wording)}),
+    ];
+  };
+  const note = (text: string | undefined, left: number, attributes = {}): void => {
+    const lines = text ? wrap(text, width) : [];
+    canvas.text(lines, left, canvas.top + (lines.length * LINE_HEIGHT) / 2, {"fill-opacity": 0.7, ...attributes});
+    canvas.top += lines.length * LINE_HEIGHT + 4;
+  };
+
+  if (series.some(Boolean)) canvas.legend(series.map((label, index) => ({label, ...seriesStyle(index)})));
+  note(chart.axis && `↑ ${chart.axis}`, 0);
+  for (let first = 0; first < panels.length; first += columns) {
+    const band = panels.slice(first, first + columns);
+    const titles = band.map(({label}) => (label ? wrap(label, (panelWidth - MARGINS.marginLeft) / 1.08) : []));
+    const titleHeight = Math.max(...titles.map(({length}) => length && length * LINE_HEIGHT + 8));
+    band.forEach((panel, column) => {
+      const left = column * panelWidth;
+      canvas.text(titles[column], left + MARGINS.marginLeft, canvas.top + titleHeight / 2, {"font-weight": 600});
+      canvas.plot(left, canvas.top + titleHeight, {
+        width: panelWidth,
+        height,
+        ...MARGINS,
+        x,
+        y: valueScale(estimates, measure, 1.6 * height, held),
+        marks: [
+          chart.diagonal ? Plot.line(held, {x: Plot.identity, y: Plot.identity, strokeOpacity: 0.45}) : null,
+          chart.reference === undefined ? null : Plot.ruleY([chart.reference], {strokeOpacity: 0.55}),
+          ...wording
+            .groups(panel.estimates, chart.series)
+            .flatMap(({label, estimates}) => marksOf(estimates, series.indexOf(label))),
+        ],
+      });
+    });
+    canvas.top += titleHeight + height + 4;
+  }
+  note(chart.xAxis, (columns * panelWidth) / 2, {"text-anchor": "middle"});
+  return canvas.finish();
+}

@@ -115,12 +115,12 @@ function isMeasured(alternative: {token: string; logprob: number | null}): alter
 }
 
 /** The reply that a plan supposes, in order to count the calls that would follow it. */
-export function supposedCompletion({example, prefill = ""}: ModelRequest): Completion {
+export function supposedCompletion({example, exampleRivals = [], prefill = ""}: ModelRequest): Completion {
   const written = example.startsWith(prefill) ? example.slice(prefill.length) : example;
   const content = (written.match(/[\p{L}\p{N}]+|./gsu) ?? []).map((token) => ({
     token,
     logprob: 0,
-    top_logprobs: [{token, logprob: 0}],
+    top_logprobs: [{token, logprob: 0}, ...exampleRivals.map((rival) => ({token: rival, logprob: -10}))],
   }));
   return {choices: [{finish_reason: "stop", message: {content: example}, logprobs: {content}}]};
 }

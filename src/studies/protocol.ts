@@ -77,6 +77,8 @@ export interface ModelRequest {
   mayBeCut?: boolean;
   /** A typical reply that `parse` accepts. It is never sent or stored: a plan follows it to count later rounds. */
   example: string;
+  /** Less likely tokens that a plan lists beside each of the example's, where later rounds depend on a runner-up. */
+  exampleRivals?: string[];
 }
 
 export const OUTCOMES = ["answered", "refused", "filtered", "truncated", "unparsable"] as const;

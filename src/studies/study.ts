@@ -39,6 +39,11 @@ export interface Study<Own extends Settings = Settings> {
 
   /** SQL over the filtered tables for each input of `plan`. A result is reused for as long as its SQL is unchanged. */
   inputs(settings: Own): Record<string, string>;
+  /**
+   * For large tables whose inputs keep the filters' columns as text and merge no rows across them. The inputs are then
+   * queried once, unfiltered, and the workers drop rows, which is several times quicker than querying again.
+   */
+  filtersInWorkers?: boolean;
   /** Runs in every worker, so it should only set the jobs up. */
   plan(inputs: Record<string, Frame>, settings: Own): Plan<Own>;
 
@@ -58,6 +63,8 @@ export interface Control {
   setting: string;
   /** Offers the values of this filter's column. Without it, the setting's type decides the input. */
   choicesFrom?: string;
+  /** Offers values that the estimates name. */
+  choices?(estimates: readonly Estimate[]): string[];
 }
 
 export interface Importer<Own> {

@@ -1,3 +1,5 @@
+import {indices} from "../stats/vectors.js";
+import {type Frame, type Labels, takeRowsLazily} from "../tables/frame.js";
 import {sqlIn, sqlName} from "../tables/sql.js";
 import type {Preset} from "./settings.js";
 import type {Study} from "./study.js";
@@ -36,6 +38,26 @@ export function filterCondition(study: Study, table: string, {filters = {}}: Vie
       return `(${test}) IS NOT false`;
     });
   return conditions.length > 0 ? conditions.join(" AND ") : undefined;
+}
+
+/** What `filterCondition` does to a table, for a frame. */
+export function filterFrame(frame: Frame, filters: Record<string, Filter>): Frame {
+  const own = Object.entries(filters).filter(([column]) => Object.hasOwn(frame.columns, column));
+  if (own.length === 0) return frame;
+  const rows = indices(frame.rowCount);
+  let count = rows.length;
+  for (const [column, filter] of own) {
+    const {levels, codes} = frame.columns[column] as Labels;
+    // Entry 0 is for blanks.
+    const stays = Uint8Array.from([true, ...levels.map((level) => passes(filter, level))], Number);
+    const candidates = count;
+    count = 0;
+    for (let i = 0; i < candidates; i++) {
+      rows[count] = rows[i];
+      count += stays[codes[rows[i]] + 1];
+    }
+  }
+  return takeRowsLazily(frame, rows.subarray(0, count));
 }
 
 /** Makes a study's query stand alone: each table that it names becomes the entry's table under the view's filters. */

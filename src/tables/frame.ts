@@ -1,3 +1,5 @@
+import {gather, gatherCodes} from "../stats/vectors.js";
+
 /** A text column: each distinct value once, sorted by UTF-8 bytes, and one code per row (-1 where blank). */
 export interface Labels {
   levels: string[];
@@ -41,7 +43,9 @@ export function sortedLabels(values: readonly (string | null)[], codes: Int32Arr
   levels.sort(compareText);
   const rank = new Map<string | null, number>(levels.map((level, code) => [level, code]));
   const recode = Int32Array.from(values, (value) => rank.get(value) ?? -1);
-  return {levels, codes: codes.map((code) => (code < 0 ? -1 : recode[code]))};
+  const sorted = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) sorted[row] = codes[row] < 0 ? -1 : recode[codes[row]];
+  return {levels, codes: sorted};
 }
 
 /** Each distinct value in order of first appearance, and every row's place in that list. */
@@ -78,17 +82,22 @@ export function toRows({rowCount, columns}: Frame): Row[] {
 
 /** The given rows, in the given order. Levels that no longer occur are dropped. */
 export function takeRows<Table extends Frame>(frame: Table, rows: Int32Array): Pick<Table, "rowCount" | "columns"> {
-  const take = (column: Column): Column => {
-    if (isLabels(column)) {
-      const codes = rows.map((row) => column.codes[row]);
-      return sortedLabels(column.levels, codes);
-    }
-    const values = new Float64Array(rows.length);
-    for (let i = 0; i < rows.length; i++) values[i] = column[rows[i]];
-    return values;
-  };
-  const columns = Object.entries(frame.columns).map(([name, column]) => [name, take(column)]);
+  const columns = Object.entries(frame.columns).map(([name, column]) => [name, take(column, rows)]);
   return {rowCount: rows.length, columns: Object.fromEntries(columns)};
+}
+
+/** As `takeRows`, but copies a column only when it is first read. */
+export function takeRowsLazily(frame: Frame, rows: Int32Array): Frame {
+  const columns = {};
+  for (const [name, column] of Object.entries(frame.columns)) {
+    let taken: Column | undefined;
+    Object.defineProperty(columns, name, {enumerable: true, get: () => (taken ??= take(column, rows))});
+  }
+  return {rowCount: rows.length, columns};
+}
+
+function take(column: Column, rows: Int32Array): Column {
+  return isLabels(column) ? sortedLabels(column.levels, gatherCodes(column.codes, rows)) : gather(column, rows);
 }
 
 /** Compares two rows by the given columns, blanks first. */

@@ -75,7 +75,7 @@ export class Engine {
     const previous = this.inputs;
     this.inputs = new Map();
     const inputs = Object.entries(study.inputs(settings)).map(([input, query]) => {
-      const sql = withFilters(study, name, view, query);
+      const sql = withFilters(study, name, study.filtersInWorkers ? {} : view, query);
       this.inputs.set(sql, previous.get(sql) ?? this.database.query(sql));
       return [input, this.inputs.get(sql)];
     });
@@ -85,7 +85,8 @@ export class Engine {
       excluded: [...leftOut, ...outline.excluded].filter(({count}) => count > 0),
       settings: outline.settings,
     });
-    const work = {study: study.id, inputs: Object.fromEntries(inputs), settings};
+    const filters = study.filtersInWorkers ? view.filters : undefined;
+    const work = {study: study.id, inputs: Object.fromEntries(inputs), settings, filters};
     const {outline, results} = await this.pool.run(work, signal, (outline, results) => {
       const unfinished = outline.stages.filter((_, job) => !results[job]);
       const done = 1 - unfinished.length / outline.stages.length;

@@ -1,6 +1,7 @@
 import type {Estimate, Exclusion} from "../../studies/estimate.js";
 import {loadStudy} from "../../studies/registry.js";
 import type {Job, Settings} from "../../studies/study.js";
+import {filterFrame, type View} from "../../studies/view.js";
 import type {Frame} from "../../tables/frame.js";
 
 export interface Outline {
@@ -20,9 +21,15 @@ export class JobRunner {
   }
 
   /** An input given as null is the one of that name in the previous plan. */
-  async plan(study: string, inputs: Record<string, Frame | null>, settings: Settings): Promise<Outline> {
+  async plan(
+    study: string,
+    inputs: Record<string, Frame | null>,
+    settings: Settings,
+    filters: View["filters"] = {},
+  ): Promise<Outline> {
     this.inputs = Object.fromEntries(Object.entries(inputs).map(([name, frame]) => [name, frame ?? this.inputs[name]]));
-    const {jobs, ...rest} = (await loadStudy(study)).plan(this.inputs, settings);
+    const kept = Object.entries(this.inputs).map(([name, frame]) => [name, filterFrame(frame, filters)]);
+    const {jobs, ...rest} = (await loadStudy(study)).plan(Object.fromEntries(kept), settings);
     this.jobs = jobs;
     return {stages: jobs.map(({stage}) => stage), ...rest};
   }

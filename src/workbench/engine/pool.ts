@@ -1,6 +1,7 @@
 import type {Remote} from "comlink";
 import type {Estimate} from "../../studies/estimate.js";
 import type {Settings} from "../../studies/study.js";
+import type {View} from "../../studies/view.js";
 import type {Frame} from "../../tables/frame.js";
 import type {JobRunner, Outline} from "./job-runner.js";
 
@@ -16,6 +17,8 @@ export interface Work {
   study: string;
   inputs: Record<string, Frame>;
   settings: Settings;
+  /** Those that the inputs have not been through yet. */
+  filters?: View["filters"];
 }
 
 /** Each job's estimates, or undefined while it is unfinished. */
@@ -91,7 +94,7 @@ export class Pool {
   }
 
   private async share(
-    {study, inputs, settings}: Work,
+    {study, inputs, settings, filters}: Work,
     signal?: AbortSignal,
     onProgress?: (outline: Outline, results: JobResults) => void,
   ): Promise<{outline: Outline; results: JobResults}> {
@@ -103,7 +106,7 @@ export class Pool {
     const work = async (lane: Lane): Promise<Outline> => {
       const unsent = Object.entries(inputs).map(([name, frame]) => [name, lane.held[name] === frame ? null : frame]);
       lane.held = inputs;
-      const outline = await lane.call((runner) => runner.plan(study, Object.fromEntries(unsent), settings));
+      const outline = await lane.call((runner) => runner.plan(study, Object.fromEntries(unsent), settings, filters));
       while (next < outline.stages.length && !signal?.aborted && !failed) {
         const job = next++;
         results[job] = await lane.call((runner) => runner.run(job));

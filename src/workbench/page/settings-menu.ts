@@ -23,7 +23,7 @@ function selectOf(choices: [string, string][], chosen: string, onChoose: (value:
   return html`<select onchange=${({target}: Event) => onChoose((target as HTMLSelectElement).value)}>${options}</select>`;
 }
 
-function settingField(session: Session, {setting, choicesFrom}: Control): HTMLElement | null {
+function settingField(session: Session, {setting, choicesFrom, choices: choicesIn}: Control): HTMLElement | null {
   const {study, built, wording} = session;
   const schema = z.toJSONSchema(study.settings.shape[setting], {unrepresentable: "any"});
   const value = String(session.view.settings?.[setting] ?? unchanged(session, setting) ?? "");
@@ -35,8 +35,9 @@ function settingField(session: Session, {setting, choicesFrom}: Control): HTMLEl
       settings: isDefault ? others : {...others, [setting]: parseSetting(study, setting, text)},
     });
   };
-  const choices = choicesFrom ? built.levels[choicesFrom] : schema.enum?.map(String);
-  if (choicesFrom && built.levels[choicesFrom].length < 2) return null;
+  const offered = choicesFrom ? built.levels[choicesFrom] : choicesIn?.(built.analysis.estimates);
+  if (offered && offered.length < 2) return null;
+  const choices = offered ?? schema.enum?.map(String);
   const typed = ({target}: Event): void => {
     const input = target as HTMLInputElement;
     if (input.reportValidity()) change(input.type === "checkbox" ? String(input.checked) : input.value);

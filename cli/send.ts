@@ -27,7 +27,14 @@ export async function sendPending(
   if (!yes && consent.some(needsConsent)) await askToSend();
 
   const format = "{bar} {value}/{total} calls, {eta_formatted} left{spent}";
-  const bar = new SingleBar({format, noTTYOutput: true, notTTYSchedule: 15_000, etaBuffer: 200, linewrap: true});
+  const bar = new SingleBar({
+    format,
+    noTTYOutput: true,
+    notTTYSchedule: 15_000,
+    etaBuffer: 200,
+    formatTime,
+    linewrap: true,
+  });
   const onProgress = ({stored, failed, expected, cost}: Progress): void => {
     bar.setTotal(expected);
     bar.update(stored + failed, {spent: cost > 0 ? `, ${formatCost(cost)} spent` : ""});
@@ -47,6 +54,11 @@ export async function sendPending(
   console.error(`Stored ${formatCount(stored)} responses${cost > 0 ? ` for ${formatCost(cost)}` : ""}.`);
   for (const problem of problems) console.error(`error: ${stripVTControlCharacters(problem)}`);
   return problems.length === 0;
+}
+
+function formatTime(seconds: number): string {
+  if (!Number.isFinite(seconds) || seconds <= 0) return "-";
+  return seconds < 100 ? `${Math.ceil(seconds)} s` : `${formatCount(Math.round(seconds / 60))} min`;
 }
 
 function destination({name, url, key}: Model): string {

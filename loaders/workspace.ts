@@ -11,6 +11,7 @@ import {Engine} from "../src/workbench/engine/engine.js";
 import type {Pool} from "../src/workbench/engine/pool.js";
 import type {Entry, ModelRecord, Origin, Results} from "../src/workbench/manifest.js";
 import {sha256} from "./hash.js";
+import {ExchangeFiles} from "./models/exchanges.js";
 import type {Job} from "./models/job.js";
 import {resolveModels, toJob} from "./models/project-jobs.js";
 import {describeRecording, type Recorded, readRecorded} from "./models/recorded.js";
@@ -27,7 +28,8 @@ export interface ImportedEntry {
   parquet: Record<string, Uint8Array>;
 }
 
-export type BuiltEntry = ImportedEntry & Results;
+/** `exchanges` holds the site's files of them, by name. */
+export type BuiltEntry = ImportedEntry & Results & {exchanges?: Record<string, Uint8Array>};
 
 /** Imports and analyses in Node. The database and the workers start when first needed; call `close` to end them. */
 export class Workspace {
@@ -43,12 +45,17 @@ export class Workspace {
     const hashes = Object.values(sources).map((files) => files.map(({name, bytes}) => [name, sha256(bytes)]));
     const responses = spec.collect && spec.recording && new Store(spec.recording.store).fingerprint(spec.collect.run);
     return cached(JSON.stringify([folder, spec.name]), [spec, hashes, responses], async () => {
-      const imported = await this.import(spec, sources);
-      return {...imported, ...(await this.analyse(imported))};
+      const exchanges = spec.collect && new ExchangeFiles(spec.name);
+      const imported = await this.import(spec, sources, exchanges);
+      return {...imported, ...(await this.analyse(imported)), exchanges: exchanges?.finish()};
     });
   }
 
-  async import(spec: EntrySpec, sources: Record<string, SourceFile[]>): Promise<ImportedEntry> {
+  async import(
+    spec: EntrySpec,
+    sources: Record<string, SourceFile[]>,
+    exchanges?: ExchangeFiles,
+  ): Promise<ImportedEntry> {
     const study = await loadStudy(spec.study);
     const settings = resolveSettings(study, spec.preset, spec.settings);
     this.startPool().preload(study.id);
@@ -58,7 +65,7 @@ export class Workspace {
       recording &&
       (async (stimuli: Stimuli): Promise<Recorded> => {
         const job = toJob(study, spec, resolveModels(recording.models), stimuli);
-        recorded = await readRecorded(study, job, new Store(recording.store));
+        recorded = await readRecorded(study, job, new Store(recording.store), exchanges);
         return recorded;
       });
     const inputs = {sources, mappings: spec.tables, generated: await generate(study, spec), recorded: replay};
@@ -143,5 +150,5 @@ async function generate(study: Study, {simulate}: EntrySpec): Promise<Imported |
 function originOf({data, simulate}: EntrySpec, responses?: ModelRecord[]): Origin {
   if (simulate) return {...data, kind: "simulated"};
   if (!responses) return data ?? {kind: "imported"};
-  return {kind: "recorded", ...data, about: [describeRecording(responses), data?.about].filter(Boolean).join(". ")};
+  return {kind: "recorded", ...data, about: [describeRecording(responses), data?.about].filter(Boolean).join(" ")};
 }

@@ -63,6 +63,11 @@ export function thinkingOf({choices}: Completion): string {
   return choices?.[0]?.message?.reasoning ?? choices?.[0]?.message?.reasoning_content ?? "";
 }
 
+/** A local server may report the path of its weights, which can hold the author's name. */
+export function reportedModel(name?: string): string | undefined {
+  return name?.replace(/^(?:[/~.\\]|[a-z]:\\).*[\\/]/i, "");
+}
+
 export function toReply<Value>(
   id: string,
   completion: Completion,
@@ -96,11 +101,15 @@ function answerIn(completion: Completion, prefill: string): ReplyContent {
   let skip = thinkingLength(spelled, wasCut);
   if (skip === 0 && thinkingOf(completion)) skip = Math.max(0, spelled.lastIndexOf(text));
   const tokens: Token[] = prefill && raw.length > 0 ? [{token: prefill, alternatives: []}] : [];
-  for (const {token, top_logprobs} of raw) {
-    if (skip <= 0 || token.length > skip) tokens.push({token, alternatives: (top_logprobs ?? []).filter(isMeasured)});
-    skip -= token.length;
+  for (const one of raw) {
+    if (skip <= 0 || one.token.length > skip) tokens.push(toToken(one));
+    skip -= one.token.length;
   }
   return {text: prefill + text, tokens};
+}
+
+export function toToken({token, top_logprobs}: RawToken): Token {
+  return {token, alternatives: (top_logprobs ?? []).filter(isMeasured)};
 }
 
 function thinkingLength(text: string, wasCut: boolean): number {

@@ -75,8 +75,10 @@ export function pendingModels(plan: Plan): Model[] {
   return [...new Set(plan.lines.filter((line) => line.pending > 0).map((line) => line.model))];
 }
 
-/** A key or a price on a loopback address suggests a proxy to a paid service. */
-export function needsConsent({url, key, price}: Model): boolean {
+/** A key or a price on a loopback address suggests a proxy to a paid service, as Ollama is for a cloud model. */
+export function needsConsent({name, id = name, url, key, price}: Model): boolean {
   const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
-  return !isLoopback || key !== undefined || (price !== undefined && price.input + price.output > 0);
+  return (
+    !isLoopback || /[:-]cloud$/.test(id) || key !== undefined || (price !== undefined && price.input + price.output > 0)
+  );
 }

@@ -1,19 +1,24 @@
 import type {Exclusion} from "../../src/studies/estimate.js";
+import {formatCount} from "../../src/studies/format.js";
 import type {Imported, Study} from "../../src/studies/study.js";
 import type {Row} from "../../src/tables/frame.js";
 import {fromRecords} from "../../src/tables/raw-table.js";
 import type {ModelRecord} from "../../src/workbench/manifest.js";
 import type {Call} from "./call.js";
-import type {Job} from "./job.js";
+import {reportedModel} from "./completion.js";
+import type {ExchangeFiles} from "./exchanges.js";
+import {exchangeId, type Job} from "./job.js";
 import {noOutcomes, replay} from "./replay.js";
 import type {Store} from "./store.js";
+
+const MOST_EXAMPLES = 10;
 
 export interface Recorded extends Imported {
   models: ModelRecord[];
 }
 
 /** Parses an entry's stored responses into rows of its study's tables. No model is called. */
-export async function readRecorded(study: Study, job: Job, store: Store): Promise<Recorded> {
+export async function readRecorded(study: Study, job: Job, store: Store, exchanges?: ExchangeFiles): Promise<Recorded> {
   const rows = new EmittedRows(study);
   const excluded = new Map<string, Exclusion>();
   const models = new Map<string, ModelRecord>();
@@ -25,6 +30,7 @@ export async function readRecorded(study: Study, job: Job, store: Store): Promis
       revision: String(revision),
       reported: [],
       outcomes: noOutcomes(),
+      failures: [],
       pending: 0,
     }));
   await replay(job, store, {
@@ -34,11 +40,13 @@ export async function readRecorded(study: Study, job: Job, store: Store): Promis
       recordOf(call).pending++;
       leaveOut("responses", "not collected yet");
     },
-    onRecorded(call, {time, reply}, outcome) {
+    onRecorded(call, response, outcome) {
+      const {time, reply} = response;
+      exchanges?.add(exchangeId(call), response, outcome);
       const record = recordOf(call);
       const days = [...(record.days ?? []), time.slice(0, 10)].sort();
       record.days = [days[0], days[days.length - 1]];
-      record.outcomes[outcome]++;
+      if (++record.outcomes[outcome] <= MOST_EXAMPLES && outcome !== "answered") record.failures.push(exchangeId(call));
       const reported = reportedModel(reply.model);
       if (reported && !record.reported.includes(reported)) record.reported.push(reported);
     },
@@ -50,16 +58,13 @@ export async function readRecorded(study: Study, job: Job, store: Store): Promis
   };
 }
 
-/** A local server may report the path of its weights, which can hold the author's name. */
-export function reportedModel(name?: string): string | undefined {
-  return name?.replace(/^(?:[/~.\\]|[a-z]:\\).*[\\/]/i, "");
-}
-
 /** Which models, and when. */
 export function describeRecording(models: readonly ModelRecord[]): string {
   const days = models.flatMap(({days}) => days ?? []).sort();
-  const when = days.length === 0 ? "not collected yet" : [...new Set([days[0], days.at(-1)])].join(" to ");
-  return `${models.map(({name}) => name).join(", ")}; ${when}`;
+  const when = days.length > 0 ? `, ${[...new Set([days[0], days.at(-1)])].join(" to ")}` : "";
+  const pending = models.reduce((total, {pending}) => total + pending, 0);
+  const missing = pending > 0 ? ` Incomplete: ${formatCount(pending)} responses are not collected yet.` : "";
+  return `From ${models.map(({name}) => name).join(", ")}${when}.${missing}`;
 }
 
 class EmittedRows {

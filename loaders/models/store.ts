@@ -166,7 +166,7 @@ function readLines(path: string): Buffer[] | undefined {
         `${path} is not a version ${VERSION} response file. Upgrade Recount, or move the file away.`,
       );
     }
-    lines.push(line);
+    lines.push(line.at(-1) === 10 ? line : Buffer.from(`${line}\n`));
   }
   return lines;
 }

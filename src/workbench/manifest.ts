@@ -27,6 +27,8 @@ export interface ModelRecord {
   /** The dates of the first and the last response. */
   days?: [string, string];
   outcomes: Record<Outcome, number>;
+  /** The ids of the first few exchanges of each outcome but `answered`. */
+  failures: string[];
   pending: number;
 }
 

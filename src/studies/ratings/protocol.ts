@@ -56,6 +56,12 @@ export const protocol = defineProtocol(tables, {
       const ordered = Object.entries(anchors).sort(([a], [b]) => Number(a) - Number(b));
       return prompt("question", {name, text, lo, hi, anchors: ordered.map((pair) => pair.join(" = ")).join(", ")});
     };
+    if (
+      prompt("rating", {item: "a", questions: "", names: ""}) ===
+      prompt("rating", {item: "b", questions: "", names: ""})
+    ) {
+      throw new InputError("recount.yaml: the prompt rating lacks {{item}}, so no model would see the items. Add it.");
+    }
     const opening = prompt("system") ? [system(prompt("system"))] : [];
     const rater = (roles: Role[]): ((item: string, sample: number) => Promise<Reply<Scores>>) => {
       const names = roles.map((role) => options[role].name);

@@ -1,0 +1,47 @@
+import {gzipSync} from "node:zlib";
+import type {Outcome} from "../../src/studies/protocol.js";
+import {type Exchange, exchangeFile, exchangeFiles} from "../../src/workbench/exchange.js";
+import {reportedModel, textOf, thinkingOf, toToken} from "./completion.js";
+import type {StoredResponse} from "./store.js";
+
+/** Gathers an entry's exchanges into the files that its site serves. */
+export class ExchangeFiles {
+  private readonly members: Map<string, string[]>;
+
+  constructor(private readonly entry: string) {
+    this.members = new Map(exchangeFiles(entry).map((name) => [name, []]));
+  }
+
+  add(id: string, response: StoredResponse, outcome: Outcome): void {
+    this.members.get(exchangeFile(this.entry, id))?.push(`"${id}":${JSON.stringify(toExchange(response, outcome))}`);
+  }
+
+  finish(): Record<string, Uint8Array> {
+    return Object.fromEntries([...this.members].map(([name, members]) => [name, gzipSync(`{${members.join()}}`)]));
+  }
+}
+
+/** Names each field that is published: a raw reply can also hold an account's id. */
+function toExchange({model, revision, sample, time, request, reply}: StoredResponse, outcome: Outcome): Exchange {
+  const {messages, ...parameters} = request;
+  const choice = reply.choices?.[0];
+  return {
+    model,
+    revision,
+    reported: reportedModel(reply.model),
+    sample,
+    time,
+    messages,
+    parameters: {...parameters, model: reportedModel(String(parameters.model))},
+    outcome,
+    text: textOf(reply),
+    thinking: thinkingOf(reply) || undefined,
+    objection: choice?.message?.refusal || reply.error?.message,
+    finish: choice?.finish_reason ?? undefined,
+    usage: reply.usage && {input: reply.usage.prompt_tokens, output: reply.usage.completion_tokens},
+    tokens: choice?.logprobs?.content?.map(toToken).map(({token, alternatives}) => ({
+      token,
+      alternatives: alternatives.map(({token, logprob}) => [token, Number(Math.exp(logprob).toPrecision(4))]),
+    })),
+  };
+}

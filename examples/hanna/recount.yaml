@@ -29,7 +29,7 @@ studies:
             FROM cells
           )
           SELECT parts[1] AS model,
-            ['rating only', 'explained', 'with guidelines', 'with human story'][parts[3]::INT] AS format,
+            (['rating only', 'explained', 'with guidelines', 'with human story'])[parts[3]::INT] AS format,
             96 * writer + prompt AS item, prompt AS "group",
             -- A failed answer was averaged in as -1, so a score under 1 becomes a blank, which is counted.
             max(score) FILTER (WHERE parts[2] = 'CH' AND score >= 1) AS base,

@@ -1,4 +1,6 @@
 import asc from "assemblyscript/asc";
+import * as z from "zod";
+import {projectSchema} from "../loaders/project-schema.js";
 
 async function kernelModule(): Promise<string> {
   let binary = new Uint8Array();
@@ -20,4 +22,5 @@ async function kernelModule(): Promise<string> {
 /** Committed, so that an install needs no compiler. A test fails when one is out of date. */
 export const GENERATED_FILES: Record<string, () => Promise<string>> = {
   "src/stats/kernel/resample.generated.ts": kernelModule,
+  "recount.schema.json": async () => `${JSON.stringify(z.toJSONSchema(projectSchema, {io: "input"}), null, 1)}\n`,
 };

@@ -45,7 +45,7 @@ export const persistence: Finding = (drawn) => {
 export const formats: Finding = (drawn, all, {focal_label}) => {
   const changed = span(select(all, {measure: "answers_changed", question: "focal"}));
   const moves = select(drawn, {measure: "format_r2_difference"});
-  return say`Another format changes ${changed} of ${focal_label} answers and moves R² by ${span(moves)} (in percentage points)${intervalClause(moves, "comparison")}.`;
+  return say`Another format changes ${changed} of ${focal_label} answers and moves R² by ${span(moves)}${intervalClause(moves, "comparison")}.`;
 };
 
 export const models: Finding = (drawn, all) => {

@@ -11,7 +11,11 @@ const sha256 = z.string().regex(/^[0-9a-f]{64}$/i, "a SHA-256 has 64 hexadecimal
 const location = z.union(
   [
     z.string().min(1).describe("A file, a folder or a glob, relative to the project."),
-    z.strictObject({path: z.string().min(1), sha256: sha256.optional()}),
+    z.strictObject({
+      path: z.string().min(1),
+      sha256: sha256.optional(),
+      part: z.string().optional().describe("The one sheet of a workbook, or member of a ZIP archive, to read."),
+    }),
     z.strictObject({url: z.url({protocol: /^https?$/}), sha256}),
   ],
   "give a path or a glob, or a `url` with its 64-digit `sha256`",
@@ -23,7 +27,14 @@ const mapping = z
       .string()
       .optional()
       .describe("The source that holds the rows; by default, the one named after the table."),
-    columns: z.record(z.string(), z.string()).optional().describe("The table's column names, each with its header."),
+    columns: z
+      .record(z.string(), z.string())
+      .optional()
+      .describe("The table's column names, each with its header. A * makes a wide file long."),
+    values: z
+      .record(z.string(), z.union([z.string(), z.number(), z.null()]))
+      .optional()
+      .describe("Columns that have one value in every row. Null ignores the source's column of that name."),
     sql: z.string().optional().describe("A DuckDB query over the sources that gives the table's columns."),
   })
   .refine(({source, sql}) => source === undefined || sql === undefined, "give `source` or `sql`, not both");

@@ -2,9 +2,10 @@ import {mkdir, readFile, stat} from "node:fs/promises";
 import {dirname, join, posix, relative, resolve, sep} from "node:path";
 import {glob, isDynamicPattern} from "tinyglobby";
 import writeFileAtomic from "write-file-atomic";
+import {EXTENSIONS} from "../src/tables/file-names.js";
 import {InputError, messageOf, quoted} from "../src/tables/input-error.js";
+import {requireReadableSize} from "../src/tables/limits.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
-import {EXTENSIONS, requireReadableSize} from "../src/tables/read-file.js";
 import {sha256} from "./hash.js";
 import {cacheFolder} from "./paths.js";
 import type {EntrySpec, Location} from "./project-schema.js";
@@ -18,21 +19,20 @@ export async function readSources(
   const named = Object.entries(sources).map(async ([name, locations]) => {
     const files = (await Promise.all([locations].flat().map((location) => readLocation(folder, location)))).flat();
     // Two globs may match one file, whose rows must not count twice.
-    return [name, [...new Map(files.map((file) => [file.name, file])).values()]];
+    return [name, [...new Map(files.map((file) => [`${file.name}/${file.part}`, file])).values()]];
   });
   return Object.fromEntries(await Promise.all(named));
 }
 
 async function readLocation(folder: string, location: Location): Promise<SourceFile[]> {
   if (typeof location !== "string" && "url" in location) return [await download(location.url, location.sha256)];
-  const {path: pattern, sha256: expected} =
-    typeof location === "string" ? {path: location, sha256: undefined} : location;
+  const {path: pattern, sha256: expected, part} = typeof location === "string" ? {path: location} : location;
   const {paths, incidental} = await findFiles(folder, pattern);
   const files: SourceFile[] = [];
   for (const path of paths) {
     const name = relative(folder, path).replaceAll(sep, "/");
     requireReadableSize(name, (await stat(path)).size);
-    files.push({name, bytes: await readFile(path), incidental});
+    files.push({name, bytes: await readFile(path), incidental, part});
   }
   if (expected) for (const {name, bytes} of files) requireHash(name, bytes, expected);
   return files;
@@ -45,7 +45,11 @@ export async function findFiles(folder: string, pattern: string): Promise<{paths
   const path = resolve(folder, pattern);
   const found = await stat(path).catch(() => undefined);
   if (found && !found.isDirectory()) return {paths: [path], incidental: false};
-  const options = {absolute: true, caseSensitiveMatch: !found, ignore: ["**/node_modules/**"]};
+  const options = {
+    absolute: true,
+    caseSensitiveMatch: !found,
+    ignore: ["**/node_modules/**", "**/__MACOSX/**", "**/~$*"],
+  };
   const paths = found
     ? await glob(`**/*.{${EXTENSIONS.join(",")}}`, {...options, cwd: path})
     : await glob(pattern, {...options, cwd: folder});

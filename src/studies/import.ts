@@ -3,17 +3,18 @@ import type {Database, SqlType} from "../tables/database.js";
 import {InputError, listed, quoted} from "../tables/input-error.js";
 import {headerKey, type RawTable, type SourceFile, stack} from "../tables/raw-table.js";
 import {readTable} from "../tables/read-file.js";
+import {hasHeader, type Rearrangement, rearrange, withFileName} from "../tables/rearrange.js";
 import {insertRaw, reshape} from "../tables/reshape.js";
 import {kindOf, requiredColumns, type TableSchema} from "../tables/schema.js";
+import {unpack} from "../tables/unpack.js";
 import type {Exclusion} from "./estimate.js";
 import {type Stimuli, stimuliOf} from "./stimuli.js";
 import type {Imported, Settings, Study} from "./study.js";
 
 /** How one of a study's tables is made from the sources. */
-export interface Mapping {
+export interface Mapping extends Rearrangement {
   /** By default, the source named after the table. */
   source?: string;
-  columns?: ColumnMap;
   sql?: string;
 }
 
@@ -104,7 +105,9 @@ function sqlTypes({row}: TableSchema): Record<string, SqlType> {
 }
 
 async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scratch: Database): Promise<Imported> {
-  const {sources, mappings = {}, generated} = inputs;
+  const {mappings = {}, generated} = inputs;
+  const sources: Inputs["sources"] = {};
+  for (const [name, files] of Object.entries(inputs.sources)) sources[name] = await unpack(files);
   const unknown = Object.keys(mappings).find((table) => !Object.hasOwn(study.tables, table));
   if (unknown !== undefined) {
     const known = Object.keys(study.tables).join(", ");
@@ -131,8 +134,10 @@ async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scra
   for (const table of Object.keys(study.tables)) {
     const {sql, source = table} = mappings[table] ?? {};
     if (sql !== undefined) found.push({tables: {[table]: [reshape(scratch, `the sql: for ${table}`, sql)]}});
-    else if (table in mappings || Object.hasOwn(sources, table))
-      found.push({tables: {[table]: await readSource(source)}});
+    else if (table in mappings || Object.hasOwn(sources, table)) {
+      const own = await readSource(source);
+      found.push(mapped(table, study.tables[table], mappings[table] ? own : adapted(study, own), mappings[table]));
+    }
   }
   const loose = Object.keys(sources).flatMap((name) => (read.has(name) ? [] : sources[name]));
   found.push(...(await recogniseFiles(study, loose, settings)));
@@ -141,10 +146,24 @@ async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scra
   return {tables: Object.fromEntries(tables), excluded: found.flatMap(({excluded}) => excluded ?? [])};
 }
 
-/** A model's or a wave's name is often only in the file's. */
-function withFileName(table: RawTable): RawTable {
-  if (findHeader(table, "filename") !== undefined) return table;
-  return {...table, columns: new Map(table.columns).set("filename", new Array(table.rowCount).fill(table.source))};
+const adapted = (study: Study, tables: RawTable[]): RawTable[] => study.adapt?.(tables) ?? tables;
+
+/** A source's rows for one table. A workbook's other sheets, such as its notes, are reported and passed over. */
+function mapped(table: string, schema: TableSchema, own: RawTable[], mapping: Mapping = {}): Imported {
+  const headers = requiredColumns(schema).map((column) => mapping.columns?.[column] ?? column);
+  const isAside = (raw: RawTable): boolean =>
+    /\.xlsx\//i.test(raw.source) && 2 * headers.filter((name) => hasHeader(raw, name)).length < headers.length;
+  const aside = own.every(isAside) ? [] : own.filter(isAside);
+  const parts = own.filter((raw) => !aside.includes(raw)).map((raw) => rearrange(raw, mapping));
+  const blank = parts.reduce((total, {unanswered}) => total + unanswered, 0);
+  return {
+    tables: {[table]: parts.map((part) => part.table)},
+    excluded: [...aside.map(passedOver), {table, reason: "unanswered in a wide file", count: blank}],
+  };
+}
+
+function passedOver({source, rowCount}: RawTable): Exclusion {
+  return {table: source, reason: "in a file that fits no table", count: rowCount};
 }
 
 /** Files that no mapping names go to the study's importers, or to the table that has their name or their columns. */
@@ -158,12 +177,10 @@ async function recogniseFiles(study: Study, files: SourceFile[], settings: Setti
   }
   const skipped: Exclusion[] = [];
   const strangers: RawTable[] = [];
-  for (const file of left) {
-    const raw = await readTable(file);
+  for (const [index, raw] of adapted(study, await Promise.all(left.map(readTable))).entries()) {
     const table = tableFor(study, raw);
     if (table) found.push({tables: {[table]: [raw]}});
-    else if (file.incidental && !nearlyFits(study, raw))
-      skipped.push({table: file.name, reason: "in a file that fits no table", count: raw.rowCount});
+    else if (left[index].incidental && !nearlyFits(study, raw)) skipped.push(passedOver(raw));
     else strangers.push(raw);
   }
   if (strangers.length > 0) throw unrecognised(study, strangers[0]);

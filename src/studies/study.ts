@@ -30,6 +30,8 @@ export interface Study<Own extends Settings = Settings> {
 
   /** Readers of layouts other than the study's own tables, such as its authors' files. */
   importers?: readonly Importer<Own>[];
+  /** Adds the study's own columns to files of a general layout that no mapping names. Gives one table for each. */
+  adapt?(tables: RawTable[]): RawTable[];
   /** How to get its rows from models. */
   protocol?: Protocol;
   /** Seeded data of the paper's shape; `size` 1 is the paper's size. */

@@ -12,7 +12,7 @@ import {
   takeRows,
 } from "./frame.js";
 import {InputError, listed, quoted} from "./input-error.js";
-import {isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
+import {isBlankLabel, isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
 import {type Cell, headerKey, locateAmong, type RawTable} from "./raw-table.js";
 import {type ColumnKind, kindOf, type TableSchema} from "./schema.js";
 
@@ -82,8 +82,12 @@ function checkColumn(
   const {values: cells, codes} = distinct(table.columns.get(header) as Cell[]);
   const kind = kindOf(type);
   const spelled = (kind !== "text" && withDecimalPoints(cells.map((cell) => String(cell ?? "")))) || cells;
+  // In free text, such as a reply, NA is what was said.
+  const isLabel = kind === "text" && !type.safeParse("").success;
+  const isBlankable = isLabel && type.safeParse(null).success;
   const values = spelled.map((cell, code) => {
-    const value = convert(cell, kind);
+    const isBlank = isBlankable && isBlankLabel(String(cell));
+    const value = isBlank ? null : convert(isLabel ? plainLabel(cell) : cell, kind);
     const result = type.safeParse(value);
     const isRoundedId = kind === "text" && typeof cell === "number" && Math.abs(cell) > Number.MAX_SAFE_INTEGER;
     if (result.success && !isRoundedId) return result.data as string | number | null;
@@ -93,6 +97,11 @@ function checkColumn(
     throw new InputError(`${table.locate(codes.indexOf(code))}, column ${quoted(header)}: ${problem}`);
   });
   return {values, codes};
+}
+
+/** Labels that look the same are the same, whichever no-break spaces or composed accents they were typed with. */
+function plainLabel(cell: Cell): Cell {
+  return typeof cell === "string" && /[^ -~]/.test(cell) ? cell.normalize().replace(/[\u00a0\u202f]/g, " ") : cell;
 }
 
 function convert(cell: Cell, kind: ColumnKind): string | number | null {

@@ -1,4 +1,4 @@
-import {InputError} from "./input-error.js";
+import {requireTableSize} from "./limits.js";
 
 export type Cell = string | number | boolean | null;
 
@@ -10,6 +10,10 @@ export interface RawTable {
   columns: Map<string, Cell[]>;
   /** What a message calls one row, such as `scores.csv, line 12`. */
   locate(row: number): string;
+  /** The tool that wrote it, where that was recognised. */
+  layout?: string;
+  /** What the file says of its columns, such as a survey's questions. */
+  notes?: Map<string, string>;
 }
 
 export interface SourceFile {
@@ -18,9 +22,11 @@ export interface SourceFile {
   bytes: Uint8Array;
   /** Found in a folder rather than named, so that fitting no table is reported but is no error. */
   incidental?: boolean;
+  /** The one sheet of a workbook, or member of an archive, to read. */
+  part?: string;
+  /** Gives the table where the bytes alone do not, as for a sheet. */
+  read?(): RawTable;
 }
-
-export const MAX_COLUMNS = 20_000;
 
 /** Nested objects become dotted columns (`usage.tokens`); lists become JSON text. */
 export function fromRecords(
@@ -30,7 +36,8 @@ export function fromRecords(
 ): RawTable {
   const columns = new Map<string, Cell[]>();
   const put = (row: number, prefix: string, record: object): void => {
-    for (const [key, value] of Object.entries(record)) {
+    for (const key of Object.keys(record)) {
+      const value = (record as Record<string, unknown>)[key];
       const name = prefix + key;
       if (isRecord(value)) {
         put(row, `${name}.`, value);
@@ -38,9 +45,7 @@ export function fromRecords(
       }
       let cells = columns.get(name);
       if (!cells) {
-        if (columns.size === MAX_COLUMNS) {
-          throw new InputError(`${source} has over ${MAX_COLUMNS} columns. Keep ids in values, not in field names.`);
-        }
+        requireTableSize(source, records.length, columns.size + 1);
         cells = new Array<Cell>(records.length).fill(null);
         columns.set(name, cells);
       }
@@ -48,6 +53,9 @@ export function fromRecords(
     }
   };
   for (let row = 0; row < records.length; row++) put(row, "", records[row]);
+  // An object that is null in some records would leave an empty column beside its fields.
+  const parents = new Set([...columns.keys()].map((name) => name.slice(0, Math.max(0, name.lastIndexOf(".")))));
+  for (const name of parents) if (name && columns.get(name)?.every((cell) => cell === null)) columns.delete(name);
   return {source, rowCount: records.length, columns, locate};
 }
 
@@ -55,12 +63,13 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
-function toCell(value: unknown): Cell {
+export function toCell(value: unknown): Cell {
   if (value === undefined || value === null) return null;
   if (typeof value === "string" || typeof value === "number" || typeof value === "boolean") return value;
   // As text, a 64-bit id keeps every digit.
   if (typeof value === "bigint") return String(value);
   if (value instanceof Date) return value.toISOString();
+  if (value instanceof Uint8Array) return Array.from(value, (byte) => byte.toString(16).padStart(2, "0")).join("");
   return JSON.stringify(value, (_, part) => (typeof part === "bigint" ? Number(part) : part));
 }
 

@@ -1,66 +1,50 @@
 import {dsvFormat} from "d3-dsv";
-import {InputError, quoted} from "./input-error.js";
-import type {Cell, RawTable} from "./raw-table.js";
+import {findHeaderRow, fromGrid, isEmptyRow, SAMPLE_ROWS} from "./grid.js";
+import {InputError} from "./input-error.js";
+import type {RawTable} from "./raw-table.js";
 
 const SEPARATORS = ["\t", ";", ",", "|"];
-const SAMPLE_ROWS = 200;
-
-const filled = (row: readonly string[]): number => row.filter((cell) => cell.trim() !== "").length;
-const isEmpty = (row: readonly string[]): boolean => row.every((cell) => cell.trim() === "");
+const SAMPLE_CHARACTERS = 1 << 20;
 
 /** CSV and its kin, with every cell kept as text: a type guessed from the first rows can round the later ones. */
-export function readDelimited(source: string, text: string): RawTable {
-  const {separator, headerRow} = findLayout(text);
+export function readDelimited(source: string, content: string): RawTable {
+  if (content.slice(0, 1000).includes("\0")) {
+    throw new InputError(`${source} is not text, or is UTF-16 with no byte order mark. Save it as CSV in UTF-8.`);
+  }
+  // Excel's hint becomes an empty row, so that row numbers stay true.
+  const hinted = /^"?sep=(.)"?(?=[\r\n])/.exec(content);
+  const body = content.slice(hinted?.[0].length);
+  const {separator, headerRow} = findLayout(body, hinted ? [hinted[1]] : SEPARATORS);
+  const text = withoutPadding(body, separator);
   requireClosedQuotes(source, text, separator);
-  let header: string[] | undefined;
-  let cells: Cell[][] = [];
-  const rowNumbers: number[] = [];
-  dsvFormat(separator).parseRows(text, (row, index) => {
-    if (index < headerRow || isEmpty(row)) return null;
-    if (!header) {
-      header = row.map((name) => name.trim());
-      cells = header.map(() => []);
-    } else {
-      if (row.length !== header.length) requireWidth(`${source}, row ${index + 1}`, row, header);
-      for (let column = 0; column < header.length; column++) cells[column].push(row[column] || null);
-      rowNumbers.push(index + 1);
-    }
-    return null;
-  });
-  if (!header) throw new InputError(`${source} is empty. It needs a header row and at least one row of data.`);
-  const columns = new Map<string, Cell[]>();
-  header.forEach((name, column) => {
-    if (name === "" && cells[column].every((cell) => cell === null)) return;
-    if (columns.has(name)) throw new InputError(`${source} has two columns named ${quoted(name)}. Rename one.`);
-    columns.set(name || `column${column + 1}`, cells[column]);
-  });
-  return {source, rowCount: rowNumbers.length, columns, locate: (row) => `${source}, row ${rowNumbers[row]}`};
-}
-
-/** Cells may be missing or extra at the end of a row only where the header has no name and the row no value. */
-function requireWidth(place: string, row: readonly string[], header: readonly string[]): void {
-  if (isEmpty(row.slice(header.length)) && isEmpty(header.slice(row.length))) return;
-  throw new InputError(
-    `${place} has ${row.length} ${row.length === 1 ? "cell" : "cells"} but the header has ${header.length}. ` +
-      "Give the row one cell per column, put quotes around text that holds the separator, or remove the row.",
+  // In a comma-separated file, one cell too many may be a decimal comma. R puts quotes around its row names.
+  const mayHaveRowNames = separator !== "," || /^[^\r\n]*[\r\n]+"\d+",/.test(text);
+  return fromGrid(source, {headerRow, mayHaveRowNames}, (visit) =>
+    dsvFormat(separator).parseRows(text, (row, index) => void visit(row, index)),
   );
 }
 
-/** The separator is the one that gives most rows the header's width; the header is the first row that fills it. */
-function findLayout(text: string): {separator: string; headerRow: number} {
-  const layouts = SEPARATORS.map((separator) => {
-    const rows = dsvFormat(separator)
-      .parseRows(text.slice(0, 1 << 20))
-      .slice(0, SAMPLE_ROWS);
-    const widths = rows.filter((row) => row.length > 1 && !isEmpty(row)).map((row) => row.length);
+/** The separator is the one that gives most rows the same width. */
+function findLayout(text: string, separators: readonly string[]): {separator: string; headerRow: number} {
+  // The parser ends a quoted cell at any character, so a file with many would seem to fit every separator.
+  const sample = text
+    .slice(0, SAMPLE_CHARACTERS)
+    .replace(/(?<=^|[\t;,|\r\n]) *"[^"]*(?:""[^"]*)*"/g, (cell) => cell.replace(/["\t;,|\r\n]/g, ""));
+  const layouts = separators.map((separator) => {
+    const rows = dsvFormat(separator).parseRows(sample, (row, index) => (index < SAMPLE_ROWS ? row : null));
+    const widths = rows.filter((row) => row.length > 1 && !isEmptyRow(row)).map((row) => row.length);
     const tally = (width: number): number => widths.filter((other) => other === width).length;
     const width = widths.reduce((best, next) => (tally(next) > tally(best) ? next : best), widths[0] ?? 1);
-    // A title fills a cell or two, even where a spreadsheet pads it to the table's width.
-    const fullest = Math.max(0, ...rows.filter((row) => row.length === width).map(filled));
-    const headerRow = rows.findIndex((row) => filled(row) > fullest / 2 && row.length >= width - 1);
-    return {separator, headerRow: Math.max(headerRow, 0), agreeing: tally(width), width};
+    return {separator, headerRow: findHeaderRow(rows, width), agreeing: tally(width)};
   });
   return layouts.reduce((best, next) => (next.agreeing > best.agreeing ? next : best));
+}
+
+/** Removes the spaces around quoted cells, as in `a, "b, c"`, where the parser would not see the quotes. */
+function withoutPadding(text: string, separator: string): string {
+  if (!text.includes(' "') && !text.includes('" ')) return text;
+  const edge = `[\\u${separator.charCodeAt(0).toString(16).padStart(4, "0")}\\r\\n]`;
+  return text.replace(new RegExp(`(?<=^|${edge}) *("[^"]*(?:""[^"]*)*") *(?=${edge}|$)`, "g"), "$1");
 }
 
 /** The parser would read the rest of the file into the cell, or split it at a stray quote, and say nothing. */

@@ -1,11 +1,10 @@
+import {endingOf, TABLE_ENDINGS} from "./file-names.js";
 import {InputError} from "./input-error.js";
 import type {RawTable, SourceFile} from "./raw-table.js";
 import {readDelimited} from "./read-delimited.js";
 import {readJson, readJsonLines} from "./read-json.js";
 import {decodeText} from "./text.js";
-
-/** JavaScript cannot hold a longer string. */
-export const MAX_FILE_BYTES = 500 * 2 ** 20;
+import {unpack} from "./unpack.js";
 
 type Reader = (file: SourceFile) => RawTable | Promise<RawTable>;
 
@@ -15,21 +14,24 @@ const jsonLines: Reader = ({name, bytes}) => readJsonLines(name, decodeText(byte
 const READERS = new Map<string, Reader>([
   ["csv", delimited],
   ["tsv", delimited],
+  // Excel's ending for tab-separated text.
+  ["txt", delimited],
   ["json", ({name, bytes}) => readJson(name, decodeText(bytes))],
   ["jsonl", jsonLines],
   ["ndjson", jsonLines],
   ["parquet", async ({name, bytes}) => (await import("./read-parquet.js")).readParquet(name, bytes)],
+  ["eval", async ({name, bytes}) => (await import("./read-eval.js")).readEval(name, bytes)],
 ]);
 
-export const EXTENSIONS = [...READERS.keys()];
-
-export function requireReadableSize(name: string, size: number): void {
-  if (size <= MAX_FILE_BYTES) return;
-  throw new InputError(`${name} is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB a file. Split it into parts.`);
+/** Reads one of the files that `unpack` gives. */
+export async function readTable(file: SourceFile): Promise<RawTable> {
+  if (file.read) return file.read();
+  const reader = READERS.get(endingOf(file.name));
+  if (reader) return reader(file);
+  throw new InputError(`${file.name} has an unknown ending. Save it as one of: ${TABLE_ENDINGS.join(", ")}.`);
 }
 
-export async function readTable(file: SourceFile): Promise<RawTable> {
-  const reader = READERS.get(file.name.slice(file.name.lastIndexOf(".") + 1).toLowerCase());
-  if (!reader) throw new InputError(`${file.name} has an unknown ending. Save it as one of: ${EXTENSIONS.join(", ")}.`);
-  return reader(file);
+/** Every table in the files, whatever their formats and containers. */
+export async function readTables(files: readonly SourceFile[]): Promise<RawTable[]> {
+  return Promise.all((await unpack(files)).map(readTable));
 }

@@ -1,54 +1,86 @@
-import {InputError, messageOf} from "./input-error.js";
+import {inspectTable, isInspectLog} from "./logs/inspect.js";
+import {isHarnessSample, lmEvalTable} from "./logs/lm-eval.js";
+import {isPromptfooResult, promptfooResults, promptfooTable} from "./logs/promptfoo.js";
+import {parseJson, parseJsonLines} from "./parse-json.js";
 import {fromRecords, isRecord, type RawTable} from "./raw-table.js";
 
-const MAX_DEPTH = 64;
+export {parseJson, parseJsonLines};
 
-export function parseJson(place: string, text: string): unknown {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`${place} is not valid JSON (${messageOf(error)}). Mend it, or export the file again.`);
-  }
-  requireShallow(place, value, 0);
-  return value;
-}
-
-function requireShallow(place: string, value: unknown, depth: number): void {
-  if (typeof value !== "object" || value === null) return;
-  if (depth === MAX_DEPTH) throw new InputError(`${place} is nested over ${MAX_DEPTH} levels deep. Flatten it.`);
-  for (const part of Object.values(value)) requireShallow(place, part, depth + 1);
-}
-
-/** Each line's value with its line number. Empty lines are skipped. */
-export function parseJsonLines(source: string, text: string): {line: number; value: unknown}[] {
-  return text
-    .split(/\r\n|\r|\n/)
-    .flatMap((row, index) =>
-      row.trim() === "" ? [] : {line: index + 1, value: parseJson(`${source}, line ${index + 1}`, row)},
-    );
+/** Either ending is used for either format, so the text decides: JSON Lines has a whole object on its first line. */
+function isJsonLines(text: string): boolean {
+  return /^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(text);
 }
 
 export function readJsonLines(source: string, text: string): RawTable {
+  if (/^\s*\[\s*\{/.test(text)) return readJson(source, text);
   const parsed = parseJsonLines(source, text);
   const lines = parsed.map(({line}) => line);
-  const records = parsed.map(({value}) => asRecord(value));
-  return fromRecords(source, records, (row) => `${source}, line ${lines[row]}`);
+  const values = parsed.map(({value}) => value);
+  return readList(source, values, (row) => `${source}, line ${lines[row]}`);
+}
+
+export function readJson(source: string, text: string): RawTable {
+  if (isJsonLines(text)) return readJsonLines(source, text);
+  const value = parseJson(source, text);
+  if (!isRecord(value)) return readList(source, Array.isArray(value) ? value : [value]);
+  if (isInspectLog(value)) return inspectTable(source, value, Array.isArray(value.samples) ? value.samples : []);
+  const results = promptfooResults(value);
+  if (results) return promptfooTable(source, results);
+  return fromRecords(source, dataFrameRecords(value) ?? wrappedRecords(value) ?? keyedRecords(value));
+}
+
+function readList(source: string, values: unknown[], locate?: RawTable["locate"]): RawTable {
+  if (isHarnessSample(values[0])) return lmEvalTable(source, values);
+  if (isPromptfooResult(values[0])) return promptfooTable(source, values);
+  return fromRecords(source, values.map(asRecord), locate);
+}
+
+const isPlain = (value: unknown): boolean => typeof value !== "object" || value === null;
+const isRecordList = (value: unknown): value is object[] => Array.isArray(value) && isRecord(value[0]);
+const isIndexed = (value: unknown): value is object => !isPlain(value) && Object.hasOwn(value as object, "0");
+
+/** The layouts of pandas' `to_json`: split, index, and columns, which is its default and is also written with lists. */
+function dataFrameRecords(frame: Record<string, unknown>): object[] | undefined {
+  const {columns, data} = frame;
+  if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
+    return data.map((row) => Object.fromEntries(columns.map((name, column) => [name, row[column]])));
+  }
+  const parts = Object.values(frame);
+  const isFlat = (part: unknown): boolean => !isPlain(part) && Object.values(part as object).every(isPlain);
+  if (!parts.every(isFlat)) return undefined;
+  if (isIndexed(frame) && parts.every(isRecord))
+    return Object.entries(frame).map(([key1, row]) => ({key1, ...(row as object)}));
+  if (parts.length < 2 || !parts.every(isIndexed)) return undefined;
+  const index = Object.keys(parts[0]);
+  if (!parts.every((part) => Object.keys(part).length === index.length && index.every((row) => row in part)))
+    return undefined;
+  const named = Object.entries(frame as Record<string, Record<string, unknown>>);
+  return index.map((row) => Object.fromEntries(named.map(([name, cells]) => [name, cells[row]])));
+}
+
+/** One list of records beside other fields, as in `{"model": "a", "rows": […]}`. Plain fields join every row. */
+function wrappedRecords(wrapper: Record<string, unknown>): object[] | undefined {
+  const fields = Object.entries(wrapper);
+  const lists = fields.filter(([, value]) => isRecordList(value));
+  if (lists.length !== 1) return undefined;
+  const [[key1, records]] = lists;
+  const shared = Object.fromEntries(fields.filter(([, value]) => isPlain(value)));
+  return (records as unknown[]).map((record) => ({key1, ...shared, ...asRecord(record)}));
 }
 
 /**
- * A list gives one row per element. An object's keys become the columns `key1`, `key2`, … down to a list or a plain
- * value, so `{"ann": {"q1": 4}}` is the row `key1 = ann, key2 = q1, value = 4`.
+ * An object's keys become the columns `key1`, `key2`, … down to a list or a plain value, so `{"ann": {"q1": 4}}` is the
+ * row `key1 = ann, key2 = q1, value = 4`.
  */
-export function readJson(source: string, text: string): RawTable {
+function keyedRecords(root: object): object[] {
   const records: object[] = [];
   const walk = (value: unknown, keys: Record<string, string>, depth: number): void => {
     if (Array.isArray(value)) for (const element of value) records.push({...keys, ...asRecord(element)});
     else if (!isRecord(value)) records.push({...keys, value});
     else for (const [key, part] of Object.entries(value)) walk(part, {...keys, [`key${depth}`]: key}, depth + 1);
   };
-  walk(parseJson(source, text), {}, 1);
-  return fromRecords(source, records);
+  walk(root, {}, 1);
+  return records;
 }
 
 function asRecord(value: unknown): object {

@@ -1,0 +1,99 @@
+import {type AsyncFlateStreamHandler, Gunzip, Unzip, type UnzipFileInfo, unzipSync} from "fflate";
+import {Decompress} from "fzstd";
+import {InputError, isInputError, messageOf} from "./input-error.js";
+import {requireReadableSize, requireTotalSize} from "./limits.js";
+
+/** Deflate expands at most 1,032 times, so the limit is checked every 17 MB at worst. */
+const STEP_BYTES = 1 << 14;
+/** The ZIP method that Inspect AI writes. */
+const ZSTANDARD = 93;
+
+function opening<Result>(name: string, format: string, open: () => Result): Result {
+  try {
+    return open();
+  } catch (error) {
+    if (isInputError(error)) throw error;
+    throw new InputError(`${name} is not a whole ${format} file (${messageOf(error)}). Copy or write it again.`);
+  }
+}
+
+function joined(chunks: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(chunks.reduce((size, {length}) => size + length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, at);
+    at += chunk.length;
+  }
+  return whole;
+}
+
+/** The size that a gzip file states is that of its last part only, so the bytes are counted as they come. */
+export function gunzip(name: string, bytes: Uint8Array): Uint8Array {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const stream = new Gunzip((chunk) => {
+    size += chunk.length;
+    requireReadableSize(`${name}, expanded,`, size);
+    chunks.push(chunk);
+  });
+  opening(name, "gzip", () => {
+    for (let at = 0; at < bytes.length; at += STEP_BYTES) {
+      stream.push(bytes.subarray(at, at + STEP_BYTES), at + STEP_BYTES >= bytes.length);
+    }
+  });
+  return joined(chunks);
+}
+
+/** The wanted members by path. Their sizes are checked before any is expanded. Of two with one path, the later wins. */
+export function unzip(name: string, bytes: Uint8Array, isWanted: (path: string) => boolean): Map<string, Uint8Array> {
+  return opening(name, "ZIP", () => {
+    const listed = new Map<string, UnzipFileInfo>();
+    let total = 0;
+    const list = (member: UnzipFileInfo): false => {
+      if (!isWanted(member.name)) return false;
+      requireReadableSize(`${name}/${member.name}, expanded,`, member.originalSize);
+      total += member.originalSize;
+      requireTotalSize(`${name}, expanded,`, total);
+      listed.set(member.name, member);
+      return false;
+    };
+    unzipSync(bytes, {filter: list});
+    const deflated = unzipSync(bytes, {filter: (one) => listed.has(one.name) && one.compression !== ZSTANDARD});
+    const others = new Set([...listed.values()].flatMap((one) => (one.compression === ZSTANDARD ? one.name : [])));
+    return new Map([...Object.entries(deflated), ...(others.size > 0 ? unzipZstandard(name, bytes, others) : [])]);
+  });
+}
+
+class ZstandardMember {
+  static compression = ZSTANDARD;
+  ondata!: AsyncFlateStreamHandler;
+  private readonly stream = new Decompress((chunk, isLast) => {
+    this.ondata(null, chunk as Uint8Array<ArrayBuffer>, Boolean(isLast));
+  });
+
+  push(chunk: Uint8Array, isLast: boolean): void {
+    this.stream.push(chunk, isLast);
+  }
+}
+
+/** Only the streaming reader takes further methods. It does not hold members to their stated sizes. */
+function unzipZstandard(name: string, bytes: Uint8Array, paths: ReadonlySet<string>): [string, Uint8Array][] {
+  const members = new Map<string, Uint8Array[]>();
+  let total = 0;
+  const stream = new Unzip((member) => {
+    if (!paths.has(member.name) || member.compression !== ZSTANDARD) return;
+    const chunks: Uint8Array[] = [];
+    members.set(member.name, chunks);
+    member.ondata = (error, chunk) => {
+      if (error) throw error;
+      total += chunk.length;
+      requireTotalSize(`${name}, expanded,`, total);
+      chunks.push(chunk.slice());
+    };
+    member.start();
+  });
+  stream.register(ZstandardMember);
+  stream.push(bytes, true);
+  if (members.size < paths.size) throw new Error("a listed member is missing");
+  return [...members].map(([path, chunks]) => [path, joined(chunks)]);
+}

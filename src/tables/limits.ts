@@ -1,0 +1,38 @@
+import {InputError} from "./input-error.js";
+
+/** JavaScript cannot hold a longer string. It applies to a compressed file's content too. */
+export const MAX_FILE_BYTES = 500 * 2 ** 20;
+/** For all that is read together: an archive's members, or the files of one drop. */
+export const MAX_TOTAL_BYTES = 1024 * 2 ** 20;
+export const MAX_FILES = 10_000;
+export const MAX_COLUMNS = 20_000;
+/** Rows times columns, in one file. */
+export const MAX_CELLS = 50_000_000;
+
+const count = (number: number): string => number.toLocaleString("en-US");
+
+export function requireReadableSize(name: string, size: number): void {
+  if (size <= MAX_FILE_BYTES) return;
+  throw new InputError(`${name} is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB a file. Split it into parts.`);
+}
+
+export function requireTotalSize(name: string, size: number): void {
+  if (size <= MAX_TOTAL_BYTES) return;
+  throw new InputError(`${name} is over the limit of ${MAX_TOTAL_BYTES / 2 ** 30} GiB in all. Use fewer files.`);
+}
+
+export function requireFileCount(name: string, files: number): void {
+  if (files <= MAX_FILES) return;
+  throw new InputError(`${name} holds over ${count(MAX_FILES)} files. Use fewer, or join them.`);
+}
+
+export function requireTableSize(name: string, rows: number, columns: number): void {
+  if (columns > MAX_COLUMNS) {
+    throw new InputError(`${name} has over ${count(MAX_COLUMNS)} columns. Keep ids in values, not in column names.`);
+  }
+  if (rows * columns <= MAX_CELLS) return;
+  throw new InputError(
+    `${name} has over ${count(MAX_CELLS)} cells (${count(columns)} columns by ${count(rows)} rows or more). ` +
+      "Remove the columns and stray cells that are not needed, or split it into parts.",
+  );
+}

@@ -1,0 +1,107 @@
+import * as z from "zod";
+import {InputError} from "../input-error.js";
+import {parseJson, parseJsonLines} from "../parse-json.js";
+import {isRecord, type RawTable, type SourceFile} from "../raw-table.js";
+import {decodeText} from "../text.js";
+import {asText, checked, type LogRow, logTable} from "./log-table.js";
+
+const STAMP = String.raw`(\d{4}-\d\d-\d\dT[\d.-]+)`;
+const SAMPLES_FILE = new RegExp(String.raw`^(.*/)?samples_([^/]+)_${STAMP}\.jsonl$`);
+const RESULTS_FILE = new RegExp(String.raw`^(.*/)?results_${STAMP}\.json$`);
+
+const resultsSchema = z.object({
+  model_name: z.string().nullish(),
+  config: z.object({model: z.string().nullish()}).nullish(),
+});
+
+const sampleSchema = z.looseObject({
+  doc_id: z.union([z.number(), z.string()]),
+  doc: z.record(z.string(), z.unknown()),
+  target: z.unknown(),
+  arguments: z.unknown().optional(),
+  resps: z.array(z.unknown()),
+  filtered_resps: z.array(z.unknown()),
+  filter: z.string().default("none"),
+  metrics: z.array(z.string()).optional(),
+});
+
+type Sample = z.infer<typeof sampleSchema>;
+
+export function isHarnessSample(value: unknown): boolean {
+  return isRecord(value) && "doc_id" in value && "doc" in value && "filtered_resps" in value;
+}
+
+/** The model's name is only in the run's results file. This gives it to the samples files, and leaves that file out. */
+export function withRunModels(files: readonly SourceFile[]): SourceFile[] {
+  const byName = new Map(files.map((file) => [file.name, file]));
+  const spent = new Set<SourceFile>();
+  const named = files.map((file) => {
+    const [, folder = "", , stamp] = SAMPLES_FILE.exec(file.name) ?? [];
+    const results = byName.get(`${folder}results_${stamp}.json`);
+    if (!results) return file;
+    spent.add(results);
+    const read = (): RawTable => {
+      const run = checked(results.name, resultsSchema, parseJson(results.name, decodeText(results.bytes)));
+      const samples = parseJsonLines(file.name, decodeText(file.bytes)).map(({value}) => value);
+      return lmEvalTable(file.name, samples, run.model_name || run.config?.model || undefined);
+    };
+    return {...file, read};
+  });
+  const left = named.filter((file) => !spent.has(file));
+  const alone = left.find((file) => RESULTS_FILE.test(file.name) && !file.incidental);
+  if (!alone) return left;
+  throw new InputError(
+    `${alone.name} has only the totals of a run of lm-evaluation-harness. ` +
+      "Add the samples_….jsonl files of the same time, which --log_samples writes.",
+  );
+}
+
+/** The harness writes a document once for each of its task's filters. Here it is one row, with each filter's scores. */
+export function lmEvalTable(source: string, samples: readonly unknown[], model?: string): RawTable {
+  const task = SAMPLES_FILE.exec(source)?.[2];
+  const rows: LogRow[] = [];
+  const repeats = new Map<string, number>();
+  const byKey = new Map<string, LogRow>();
+  samples.forEach((value, index) => {
+    const sample = checked(`${source}, sample ${index + 1}`, sampleSchema, value);
+    const [item, filter] = [sample.doc_id, sample.filter];
+    const repeat = (repeats.get(`${item} ${filter}`) ?? 0) + 1;
+    repeats.set(`${item} ${filter}`, repeat);
+    const earlier = byKey.get(`${item} ${repeat}`);
+    if (earlier) Object.assign(earlier.scores, scoresOf(sample));
+    else {
+      rows.push({model, task, item, sample: repeat, scores: scoresOf(sample), ...textsOf(sample)});
+      byKey.set(`${item} ${repeat}`, rows[rows.length - 1]);
+    }
+  });
+  return logTable(source, "lm-evaluation-harness", rows);
+}
+
+/** Named as in the results file. A corpus metric such as BLEU has no number for one sample. */
+function scoresOf(sample: Sample): LogRow["scores"] {
+  const names = sample.metrics ?? Object.keys(sample).filter((key) => !(key in sampleSchema.shape));
+  const numeric = names.filter((name) => ["number", "boolean"].includes(typeof sample[name]) || sample[name] === null);
+  const suffix = sample.filter === "none" ? "" : `,${sample.filter}`;
+  return Object.fromEntries(
+    numeric.map((name) => [name + suffix, sample[name] === null ? null : Number(sample[name])]),
+  );
+}
+
+const partsOf = (value: unknown): unknown[] => (isRecord(value) || Array.isArray(value) ? Object.values(value) : []);
+
+/** A request is a context with either generation settings or one option, whose log-likelihood is the response. */
+function textsOf({doc, target, resps, filtered_resps: responses, arguments: given}: Sample): Partial<LogRow> {
+  const requests = partsOf(given).map(partsOf);
+  const input = asText([requests[0]?.[0]].flat()[0]);
+  const isLikelihood = (response: unknown): boolean =>
+    Array.isArray(response) && response.length === 2 && /^(true|false)$/i.test(String(response[1]));
+  if (responses.length === 0 || !responses.every(isLikelihood)) {
+    const [reply, answer] = [resps, responses].map((list) => asText(list.flat(2)[0]));
+    return {input, target: asText(target), reply, answer, more: {doc}};
+  }
+  const likelihoods = responses.map((response) => Number(String(partsOf(response)[0]).replace("inf", "Infinity")));
+  const best = likelihoods.indexOf(Math.max(...likelihoods));
+  const choices = requests.map(([, option]) => asText(option)?.trim());
+  const chosen = responses.length > 1 && {reply: choices[best], answer: String(best)};
+  return {input, target: asText(target), ...chosen, more: {choices, loglikelihoods: likelihoods, doc}};
+}

@@ -1,0 +1,75 @@
+import * as z from "zod";
+import {isRecord, type RawTable} from "../raw-table.js";
+import {asText, checked, type LogRow, logTable} from "./log-table.js";
+
+const text = z.string().nullish();
+const fields = z.record(z.string(), z.unknown()).nullish();
+
+const resultSchema = z.object({
+  provider: z.object({id: text, label: text}),
+  prompt: z.object({raw: text, label: text, display: text}),
+  vars: fields,
+  testIdx: z.number().optional(),
+  testCase: z.object({description: text, metadata: fields}).nullish(),
+  response: z.object({output: z.unknown().optional()}).nullish(),
+  success: z.boolean(),
+  score: z.number().nullish(),
+  namedScores: z.record(z.string(), z.number().nullable()).nullish(),
+  error: text,
+  failureReason: z.number().optional(),
+});
+
+/** The `failureReason` of a call that failed. An assertion that fails has 1, and fills `error` too. */
+const CALL_FAILED = 2;
+
+export function isPromptfooResult(value: unknown): boolean {
+  return isRecord(value) && isRecord(value.provider) && isRecord(value.prompt) && "success" in value;
+}
+
+export function promptfooResults(file: Record<string, unknown>): unknown[] | undefined {
+  const {results} = isRecord(file.results) ? file.results : file;
+  return Array.isArray(results) && isPromptfooResult(results[0]) ? results : undefined;
+}
+
+export function promptfooTable(source: string, values: readonly unknown[]): RawTable {
+  const results = values.map((value, index) => checked(`${source}, result ${index + 1}`, resultSchema, value));
+  results.sort((a, b) => (a.testIdx ?? 0) - (b.testIdx ?? 0));
+  const repeats = new Map<string, number>();
+  const rows = results.map((result): LogRow => {
+    const {provider, prompt, vars, testCase, success, score, namedScores, error, failureReason} = result;
+    const reply = asText(result.response?.output);
+    const hasFailed = failureReason === undefined ? reply === undefined && !!error : failureReason === CALL_FAILED;
+    const model = asText(provider.label || provider.id);
+    const variant = asText(prompt.label ?? prompt.display);
+    const item = itemOf(result);
+    const key = JSON.stringify([model, variant, item]);
+    repeats.set(key, (repeats.get(key) ?? 0) + 1);
+    return {
+      model,
+      variant,
+      item,
+      sample: repeats.get(key) as number,
+      input: asText(prompt.raw),
+      reply,
+      scores: hasFailed ? {} : {score: score ?? Number(success), pass: Number(success), ...namedScores},
+      error: hasFailed ? (error ?? "the call failed") : undefined,
+      more: {
+        reason: hasFailed ? undefined : error,
+        description: testCase?.description,
+        vars: vars ?? {},
+        metadata: testCase?.metadata ?? {},
+      },
+    };
+  });
+  return logTable(source, "promptfoo", rows);
+}
+
+/** A test is known by its variables: its index is absent from version 2, and changes with repeats and between runs. */
+function itemOf({vars, testCase, testIdx}: z.infer<typeof resultSchema>): string {
+  const named = Object.entries(vars ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
+  return (
+    named.map(([name, value]) => `${name}: ${asText(value)}`).join("; ") ||
+    testCase?.description ||
+    `test ${testIdx ?? 0}`
+  );
+}

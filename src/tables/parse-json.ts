@@ -1,0 +1,42 @@
+import {InputError, messageOf} from "./input-error.js";
+
+const MAX_DEPTH = 64;
+
+/** A string, which is kept as it is, or a value that JavaScript would refuse or round. */
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|(NaN|-?Infinity)|(?<![\d.eE+-])(-?\d{16,})(?![\d.eE])/g;
+const MAY_NEED_MENDING = /[:,[]\s*(NaN|-?Infinity|-?\d{16,})\s*[,\]}]/;
+
+/** Python writes NaN and Infinity, which become null. An integer too long for a double keeps its digits, as text. */
+function mended(text: string): string {
+  if (!MAY_NEED_MENDING.test(text)) return text;
+  return text.replace(TOKEN, (token, constant, digits) => {
+    if (constant) return "null";
+    return digits && !Number.isSafeInteger(Number(digits)) ? `"${digits}"` : token;
+  });
+}
+
+export function parseJson(place: string, text: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(mended(text));
+  } catch (error) {
+    throw new InputError(`${place} is not valid JSON (${messageOf(error)}). Mend it, or export the file again.`);
+  }
+  requireShallow(place, value, 0);
+  return value;
+}
+
+function requireShallow(place: string, value: unknown, depth: number): void {
+  if (typeof value !== "object" || value === null) return;
+  if (depth === MAX_DEPTH) throw new InputError(`${place} is nested over ${MAX_DEPTH} levels deep. Flatten it.`);
+  for (const part of Object.values(value)) requireShallow(place, part, depth + 1);
+}
+
+/** Each line's value with its line number. Empty lines are skipped. */
+export function parseJsonLines(source: string, text: string): {line: number; value: unknown}[] {
+  return text
+    .split(/\r\n|\r|\n/)
+    .flatMap((row, index) =>
+      row.trim() === "" ? [] : {line: index + 1, value: parseJson(`${source}, line ${index + 1}`, row)},
+    );
+}

@@ -1,0 +1,23 @@
+import {unzip} from "./archives.js";
+import {InputError} from "./input-error.js";
+import {inspectTable} from "./logs/inspect.js";
+import {parseJson} from "./parse-json.js";
+import type {RawTable} from "./raw-table.js";
+import {decodeText} from "./text.js";
+
+/** A run that was interrupted has only the second. */
+const HEADERS = ["header.json", "_journal/start.json"];
+const isSample = (path: string): boolean => /^samples\/.*\.json$/s.test(path);
+
+/** Inspect AI's .eval format: a ZIP archive with a header and a JSON file for each sample. */
+export function readEval(source: string, bytes: Uint8Array): RawTable {
+  const members = unzip(source, bytes, (path) => HEADERS.includes(path) || isSample(path));
+  const parse = (path: string): unknown => parseJson(`${source}/${path}`, decodeText(members.get(path) as Uint8Array));
+  const header = HEADERS.find((path) => members.has(path));
+  if (!header) throw new InputError(`${source} has no header.json. Check that it is a log from Inspect AI.`);
+  // One at a time, because a sample's transcript is far larger than what is kept of it.
+  function* samples(): Generator<unknown> {
+    for (const path of members.keys()) if (isSample(path)) yield parse(path);
+  }
+  return inspectTable(source, parse(header), samples());
+}

@@ -1,0 +1,44 @@
+import {zipSync} from "fflate";
+import readXlsxFile from "read-excel-file/universal";
+import {unzip} from "./archives.js";
+import {findHeaderRow, fromGrid, isEmptyRow, SAMPLE_ROWS} from "./grid.js";
+import {InputError, messageOf} from "./input-error.js";
+import {requireTableSize} from "./limits.js";
+import {type Cell, type RawTable, type SourceFile, toCell} from "./raw-table.js";
+import {decodeText} from "./text.js";
+
+/** A workbook's sheets that are not empty. A formula gives the value that was last calculated. */
+export async function readSheets(name: string, bytes: Uint8Array): Promise<SourceFile[]> {
+  // The library would expand every member, pictures too, and with no limit.
+  const members = unzip(name, bytes, (path) => /\.(xml|rels)$/.test(path));
+  for (const [path, xml] of members) if (/worksheets\/[^/]*$/.test(path)) requireSheetSize(name, decodeText(xml));
+  const stored = zipSync(Object.fromEntries(members), {level: 0});
+  const sheets = await readXlsxFile(stored.buffer as ArrayBuffer, {trim: false}).catch((error) => {
+    throw new InputError(`${name} is not a readable workbook (${messageOf(error)}). Save it again as .xlsx or .csv.`);
+  });
+  return sheets.flatMap(({sheet, data}) => {
+    const source = `${name}/${sheet}`;
+    const rows = data.map((row) => row.map(cellOf));
+    return rows.every(isEmptyRow) ? [] : {name: source, bytes: new Uint8Array(), read: () => readSheet(source, rows)};
+  });
+}
+
+function cellOf(value: unknown): Cell {
+  return value instanceof Date ? value.toISOString().replace(/T00:00:00\.000Z$|(\.000)?Z$/, "") : toCell(value);
+}
+
+function readSheet(source: string, rows: Cell[][]): RawTable {
+  const headerRow = findHeaderRow(rows.slice(0, SAMPLE_ROWS), rows[0].length);
+  return fromGrid(source, {headerRow}, (visit) => rows.forEach(visit));
+}
+
+/** One stray cell in a far corner would have the library fill every cell up to it. */
+function requireSheetSize(name: string, xml: string): void {
+  let [rows, columns] = [0, 0];
+  for (const [, letters, row] of xml.matchAll(/<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>/g)) {
+    let column = 0;
+    for (let at = 0; at < letters.length; at++) column = 26 * column + letters.charCodeAt(at) - 64;
+    [rows, columns] = [Math.max(rows, Number(row)), Math.max(columns, column)];
+  }
+  requireTableSize(name, rows, columns);
+}

@@ -1,0 +1,101 @@
+import {type ColumnMap, findHeader} from "./check-table.js";
+import {InputError, listed, quoted} from "./input-error.js";
+import {requireTableSize} from "./limits.js";
+import {isBlankNumber} from "./numbers.js";
+import {isSideColumn} from "./qualtrics.js";
+import {type Cell, headerKey, type RawTable} from "./raw-table.js";
+
+export interface Rearrangement {
+  /** A header with a star, such as `Q2_*`, stands for several. The star alone stands for the text that it matched. */
+  columns?: ColumnMap;
+  /** Columns that have one value in every row. Null hides the file's column of that name. */
+  values?: Readonly<Record<string, string | number | null>>;
+}
+
+export const STAR = "*";
+export const FILE_NAME = "filename";
+
+/** A model's or a wave's name is often only in the file's. */
+export function withFileName(table: RawTable): RawTable {
+  if (findHeader(table, FILE_NAME) !== undefined) return table;
+  return {...table, columns: new Map(table.columns).set(FILE_NAME, new Array(table.rowCount).fill(table.source))};
+}
+
+/** The headers that fit a pattern, by the text in place of its star. */
+export function matchHeaders(headers: Iterable<string>, pattern: string): Map<string, string> {
+  const star = pattern.indexOf(STAR);
+  const [before, after] = [pattern.slice(0, star).toLowerCase(), pattern.slice(star + 1).toLowerCase()];
+  const fits = (header: string): boolean =>
+    header.length >= pattern.length &&
+    header.toLowerCase().startsWith(before) &&
+    header.toLowerCase().endsWith(after) &&
+    (after !== "" || !isSideColumn(header));
+  return new Map([...headers].filter(fits).map((header) => [header.slice(star, header.length - after.length), header]));
+}
+
+const isPattern = (table: RawTable, name: string): boolean =>
+  name !== STAR && name.includes(STAR) && !table.columns.has(name);
+
+export function hasHeader(table: RawTable, name: string): boolean {
+  if (isPattern(table, name)) return matchHeaders(table.columns.keys(), name).size > 0;
+  return findHeader(table, name) !== undefined;
+}
+
+/** Gives a file every header that a mapping names. `unanswered` counts the blank rows that going long would make. */
+export function rearrange(
+  raw: RawTable,
+  {columns: map = {}, values = {}}: Rearrangement,
+): {table: RawTable; unanswered: number} {
+  const named = Object.values(map);
+  const columns = new Map((named.includes(FILE_NAME) ? withFileName(raw) : raw).columns);
+  const used = new Set(named.map(headerKey));
+  for (const [name, value] of Object.entries(values)) {
+    if (used.has(headerKey(name))) {
+      throw new InputError(
+        `${raw.source}: ${quoted(name)} is under \`values:\` and is also mapped. Rename the column.`,
+      );
+    }
+    columns.delete(findHeader(raw, name) ?? name);
+    if (value !== null) columns.set(name, new Array<Cell>(raw.rowCount).fill(value));
+  }
+  const table = {...raw, columns};
+  const patterns = [...new Set(named)].filter((name) => isPattern(table, name));
+  return patterns.length > 0 ? lengthen(table, patterns) : {table, unanswered: 0};
+}
+
+/** One row for each row of the file and each text that a star matched. */
+function lengthen(wide: RawTable, patterns: readonly string[]): {table: RawTable; unanswered: number} {
+  const {source, rowCount, locate} = wide;
+  const matched = patterns.map((pattern) => {
+    const headers = matchHeaders(wide.columns.keys(), pattern);
+    if (headers.size > 0) return headers;
+    throw new InputError(
+      `${source} has no column like ${quoted(pattern)}. Its columns are: ${listed([...wide.columns.keys()])}.`,
+    );
+  });
+  const stems = [...new Set(matched.flatMap((headers) => [...headers.keys()]))];
+  const answers = matched.map((headers) =>
+    stems.map((stem) => (headers.has(stem) ? wide.columns.get(headers.get(stem) as string) : undefined)),
+  );
+  const [rows, places]: number[][] = [[], []];
+  for (let row = 0; row < rowCount; row++) {
+    for (let place = 0; place < stems.length; place++) {
+      if (answers.every((cells) => isBlankNumber(String(cells[place]?.[row] ?? "")))) continue;
+      rows.push(row);
+      places.push(place);
+    }
+  }
+  const spread = new Set(matched.flatMap((headers) => [...headers.values()]));
+  const kept = [...wide.columns].filter(([header]) => !spread.has(header));
+  requireTableSize(`${source}, made long,`, rows.length, kept.length + patterns.length + 1);
+  const columns = new Map<string, Cell[]>([
+    ...kept.map(([header, cells]) => [header, rows.map((row) => cells[row])] as const),
+    ...patterns.map((name, at) => [name, rows.map((row, i) => answers[at][places[i]]?.[row] ?? null)] as const),
+    [STAR, places.map((place) => stems[place])],
+  ]);
+  const locateLong = (row: number): string => `${locate(rows[row])} (* is ${quoted(stems[places[row]])})`;
+  return {
+    table: {source, rowCount: rows.length, columns, locate: locateLong},
+    unanswered: rowCount * stems.length - rows.length,
+  };
+}

@@ -26,6 +26,15 @@ interface Exports {
     enumerate: boolean,
     stream: number,
   ): void;
+  sumWeighted(
+    sums: number,
+    values: number,
+    panels: number,
+    rows: number,
+    weights: number,
+    from: number,
+    to: number,
+  ): void;
 }
 
 export const PANEL_BYTES = 128;

@@ -201,3 +201,29 @@ export function countSignFlips(
     countBeyond(counts + 112, s7, bounds + 112);
   }
 }
+
+/** Sums every column over rows `from` to `to`, each by its own weight. `values` is panel by row; all is in 64 bits. */
+export function sumWeighted(
+  sums: usize,
+  values: usize,
+  panels: usize,
+  rows: usize,
+  weights: usize,
+  from: usize,
+  to: usize,
+): void {
+  memory.fill(sums, 0, panels * PANEL_BYTES);
+  for (let start = from; start < to; start += ROW_BLOCK) {
+    const end = min(start + ROW_BLOCK, to);
+    let drawn: usize = 0;
+    for (let row = start; row < end; row++) {
+      const weight = load<f64>(weights + row * 8);
+      store<u32>(drawn * 4, row * PANEL_BYTES, drawnRows);
+      store<f64>(drawn * 8, weight, drawnWeights);
+      drawn += usize(weight !== 0);
+    }
+    for (let panel: usize = 0; panel < panels; panel++) {
+      sumPanel<f64>(sums + panel * PANEL_BYTES, values + panel * rows * PANEL_BYTES, drawn);
+    }
+  }
+}

@@ -54,8 +54,28 @@ export interface BarChart {
   axis: string;
 }
 
+/** One dot for each estimate. Dots that fall on one spot are drawn as one larger dot. */
+export interface ScatterChart {
+  kind: "scatter";
+  /** A numeric field of the estimates' `detail`. */
+  x: string;
+  /** The measure whose unit `x` has. */
+  xMeasure: string;
+  panels?: Channel;
+  axis: string;
+  xAxis: string;
+}
+
+/** Shares that add up to one, as bars cut into labelled parts. */
+export interface StackChart {
+  kind: "stacks";
+  rows: Channel;
+  parts: Channel;
+  panels?: Channel;
+}
+
 /** Plain data, so that a study needs no DOM and a notebook can show the chart as a few editable lines. */
-export type Chart = BarChart | IntervalChart | LineChart | MatrixChart;
+export type Chart = BarChart | IntervalChart | LineChart | MatrixChart | ScatterChart | StackChart;
 
 export interface Figure<Settings = unknown> {
   title: string;

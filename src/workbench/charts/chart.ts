@@ -5,6 +5,8 @@ import type {ChartContext} from "./canvas.js";
 import {drawIntervals} from "./intervals.js";
 import {drawLines} from "./lines.js";
 import {drawMatrix} from "./matrix.js";
+import {drawScatter} from "./scatter.js";
+import {drawStacks} from "./stacks.js";
 
 /** A chart draws the estimates that it is given, at least one, and computes nothing. */
 export function drawChart(chart: Chart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
@@ -17,5 +19,9 @@ export function drawChart(chart: Chart, estimates: Estimate[], context: ChartCon
       return drawIntervals(chart, estimates, context);
     case "matrix":
       return drawMatrix(chart, estimates, context);
+    case "scatter":
+      return drawScatter(chart, estimates, context);
+    case "stacks":
+      return drawStacks(chart, estimates, context);
   }
 }

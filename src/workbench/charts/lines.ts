@@ -5,10 +5,9 @@ import {valueScale} from "./axis.js";
 import {Canvas, type ChartContext} from "./canvas.js";
 import {linkedTo} from "./marks.js";
 import {seriesStyle} from "./palette.js";
-import {LINE_HEIGHT, shorten, wrap} from "./text.js";
+import {drawPanels, PANEL_MARGINS, panelLayout} from "./panels.js";
+import {shorten} from "./text.js";
 
-const LEAST_PANEL_WIDTH = 200;
-const MARGINS = {marginLeft: 44, marginRight: 12, marginTop: 6, marginBottom: 24};
 /** Series are set this far apart, so that their intervals do not hide each other. */
 const DODGE = 5;
 const MOST_TICKS = 10;
@@ -18,9 +17,7 @@ export function drawLines(chart: LineChart, estimates: Estimate[], context: Char
   const canvas = new Canvas(context);
   const panels = wording.groups(estimates, chart.panels);
   const series = wording.groups(estimates, chart.series).map(({label}) => label);
-  const fit = Math.max(1, Math.floor(width / LEAST_PANEL_WIDTH));
-  const columns = Math.ceil(panels.length / Math.ceil(panels.length / fit));
-  const panelWidth = Math.min(width / columns, chart.diagonal ? 380 : 640);
+  const {columns, panelWidth} = panelLayout(width, panels.length, chart.diagonal ? 380 : 640);
   const height = chart.diagonal ? panelWidth - 26 : Math.min(320, 0.8 * panelWidth);
 
   const numberOf = (one: Estimate): number => Number(keyOf(one, chart.x) ?? one.detail?.[chart.x]);
@@ -30,7 +27,7 @@ export function drawLines(chart: LineChart, estimates: Estimate[], context: Char
   const places = [...new Set(estimates.map(xOf))].sort((a, b) => a - b);
   const measure = wording.measureOf(estimates[0]);
   const held = chart.diagonal ? [0, 1] : [chart.reference];
-  const stepWidth = (panelWidth - MARGINS.marginLeft) / places.length;
+  const stepWidth = (panelWidth - PANEL_MARGINS.marginLeft) / places.length;
   const x: Plot.ScaleOptions = chart.diagonal
     ? valueScale([], measure, panelWidth, held)
     : {
@@ -53,38 +50,18 @@ export function drawLines(chart: LineChart, estimates: Estimate[], context: Char
       Plot.dot(points, {...at, y: "value", r: 4, fill: colour, symbol, ...linkedTo(points, wording)}),
     ];
   };
-  const note = (text: string | undefined, left: number, attributes = {}): void => {
-    const lines = text ? wrap(text, width) : [];
-    canvas.text(lines, left, canvas.top + (lines.length * LINE_HEIGHT) / 2, {"fill-opacity": 0.7, ...attributes});
-    canvas.top += lines.length * LINE_HEIGHT + 4;
-  };
 
   if (series.some(Boolean)) canvas.legend(series.map((label, index) => ({label, ...seriesStyle(index)})));
-  note(chart.axis && `↑ ${chart.axis}`, 0);
-  for (let first = 0; first < panels.length; first += columns) {
-    const band = panels.slice(first, first + columns);
-    const titles = band.map(({label}) => (label ? wrap(label, (panelWidth - MARGINS.marginLeft) / 1.08) : []));
-    const titleHeight = Math.max(...titles.map(({length}) => length && length * LINE_HEIGHT + 8));
-    band.forEach((panel, column) => {
-      const left = column * panelWidth;
-      canvas.text(titles[column], left + MARGINS.marginLeft, canvas.top + titleHeight / 2, {"font-weight": 600});
-      canvas.plot(left, canvas.top + titleHeight, {
-        width: panelWidth,
-        height,
-        ...MARGINS,
-        x,
-        y: valueScale(estimates, measure, 1.6 * height, held),
-        marks: [
-          chart.diagonal ? Plot.line(held, {x: Plot.identity, y: Plot.identity, strokeOpacity: 0.45}) : null,
-          chart.reference === undefined ? null : Plot.ruleY([chart.reference], {strokeOpacity: 0.55}),
-          ...wording
-            .groups(panel.estimates, chart.series)
-            .flatMap(({label, estimates}) => marksOf(estimates, series.indexOf(label))),
-        ],
-      });
-    });
-    canvas.top += titleHeight + height + 4;
-  }
-  note(chart.xAxis, (columns * panelWidth) / 2, {"text-anchor": "middle"});
+  drawPanels(canvas, chart, panels, {columns, panelWidth, height}, (panel) => ({
+    x,
+    y: valueScale(estimates, measure, 1.6 * height, held),
+    marks: [
+      chart.diagonal ? Plot.line(held, {x: Plot.identity, y: Plot.identity, strokeOpacity: 0.45}) : null,
+      chart.reference === undefined ? null : Plot.ruleY([chart.reference], {strokeOpacity: 0.55}),
+      ...wording
+        .groups(panel.estimates, chart.series)
+        .flatMap(({label, estimates}) => marksOf(estimates, series.indexOf(label))),
+    ],
+  }));
   return canvas.finish();
 }

@@ -75,6 +75,11 @@ export class Database {
     });
   }
 
+  /** For DESCRIBE, SUMMARIZE, SHOW and EXPLAIN, which cannot be part of a query. */
+  describe(statement: string): Frame {
+    return fromArrow(this.#connection.query(statement) as Table);
+  }
+
   /** A plain SELECT can swallow an error and return the rows so far. Storing the result first makes it throw. */
   #withResult<Result>(sql: string, read: () => Result): Result {
     this.execute(`CREATE OR REPLACE TEMP TABLE _result AS ${sql}`);

@@ -75,9 +75,11 @@ export function cellAt(column: Column, row: number): string | number | null {
 
 export function toRows({rowCount, columns}: Frame): Row[] {
   const named = Object.entries(columns);
-  return Array.from({length: rowCount}, (_, row) =>
-    Object.fromEntries(named.map(([name, column]) => [name, cellAt(column, row)])),
-  );
+  // Copies of one blank row share a shape, which makes them several times quicker to build.
+  const blank: Row = Object.fromEntries(named.map(([name]) => [name, null]));
+  const rows = Array.from({length: rowCount}, () => ({...blank}));
+  for (const [name, column] of named) for (let row = 0; row < rowCount; row++) rows[row][name] = cellAt(column, row);
+  return rows;
 }
 
 /** The given rows, in the given order. Levels that no longer occur are dropped. */

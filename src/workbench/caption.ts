@@ -7,7 +7,12 @@ import type {Wording} from "./wording.js";
 const list = new Intl.ListFormat("en-GB");
 
 /** How to read a figure, then its n, its resampling unit and what was left out. */
-export function captionOf(figure: Figure, drawn: Estimate[], {settings, excluded}: Analysis, wording: Wording): string {
+export function captionOf(
+  figure: Pick<Figure, "caption">,
+  drawn: Estimate[],
+  {settings, excluded}: Analysis,
+  wording: Wording,
+): string {
   const counts = [...new Set(drawn.map((one) => wording.measureOf(one).counts))].map((unit) => {
     const sizes = drawn.filter((one) => wording.measureOf(one).counts === unit).map(({n}) => n);
     const range = new Set([Math.min(...sizes), Math.max(...sizes)]);

@@ -1,6 +1,22 @@
+/** True on a page with a content security policy, and in the workers that such a page starts. */
+const hasPolicy =
+  location.protocol === "blob:" || Boolean(globalThis.document?.querySelector("[http-equiv=Content-Security-Policy]"));
+
+/** A worker keeps its page's policy only if it starts from a blob. This one holds its messages until `url` has loaded. */
+function underPolicy(url: string): string {
+  const code = `const early = [];
+const hold = (event) => (event.stopImmediatePropagation(), early.push(event));
+addEventListener("message", hold);
+import(${JSON.stringify(url)}).then(() => {
+  removeEventListener("message", hold);
+  for (const {data, ports} of early) dispatchEvent(new MessageEvent("message", {data, ports: [...ports]}));
+}, reportError);`;
+  return URL.createObjectURL(new Blob([code], {type: "text/javascript"}));
+}
+
 /** A module worker, and a promise of the cause should it fail to load or die. */
 export function spawn(url: string): {worker: Worker; died: Promise<string>} {
-  const worker = new Worker(url, {type: "module"});
+  const worker = new Worker(hasPolicy ? underPolicy(url) : url, {type: "module"});
   const died = new Promise<string>((resolve) => {
     worker.addEventListener("error", ({message}) => resolve(message ?? "its code could not be loaded"));
   });

@@ -4,6 +4,7 @@ import {findingOf} from "../../studies/figure.js";
 import {InputError, quoted} from "../../tables/input-error.js";
 import {captionOf} from "../caption.js";
 import type {Analysis} from "../engine/engine.js";
+import {notebookLink} from "../notebook/link.js";
 import type {Session} from "../session.js";
 import {ChartView} from "./chart-view.js";
 import {followEstimates, sentenceView} from "./estimate-links.js";
@@ -25,7 +26,7 @@ export function figureView(session: Session, id: string): HTMLElement {
   const drawing = html`<div class="drawing">
     ${chart.element}${caption}
     <p class="caveat"><strong>Caveat.</strong> ${figure.caveat}</p>
-    <div class="more"><details><summary>Method</summary><p>${figure.method}</p></details>${numbers}</div>
+    <div class="more"><details><summary>Method</summary><p>${figure.method}</p></details>${numbers}${notebookLink(session, id)}</div>
   </div>`;
   const element = html`<figure class="result" id="figure-${id}" aria-label=${figure.title}>
     ${finding}

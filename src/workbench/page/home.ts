@@ -3,6 +3,7 @@ import {loadStudy} from "../../studies/registry.js";
 import {fetchManifest} from "../browser/site-data.js";
 import {captionOf} from "../caption.js";
 import {type Headline, pagePath} from "../manifest.js";
+import {notebookLink} from "../notebook/link.js";
 import {Session} from "../session.js";
 import {ChartView} from "./chart-view.js";
 import {followEstimates, sentenceView} from "./estimate-links.js";
@@ -19,7 +20,8 @@ function headlineView(
   const chart = (): Node => {
     const view = new ChartView(figure.chart, figure.title);
     view.show(analysis.estimates, wording);
-    return html.fragment`${view.element}<p class="caption">${captionOf(figure, analysis.estimates, analysis, wording)}</p>`;
+    return html.fragment`${view.element}<p class="caption">${captionOf(figure, analysis.estimates, analysis, wording)}</p>
+      <div class="more">${notebookLink(session, id)}</div>`;
   };
   const card = html`<article class="headline">
     <div class="figure-head"><h3><a href="./${pagePath(entry)}.html">${entry.title}</a></h3>${originBadge(entry.origin)}</div>

@@ -1,0 +1,134 @@
+import {type Remote, wrap} from "comlink";
+import type {SqlType} from "../../../tables/database.js";
+import {type Frame, toRows} from "../../../tables/frame.js";
+import {InputError, listed, messageOf} from "../../../tables/input-error.js";
+import {spawn} from "../../browser/spawn.js";
+import {frameTable, nameOf, projectTables, type Table, tablesIn} from "./catalogue.js";
+import {type Rows, toFrame, withColumns} from "./rows.js";
+import type {SqlService} from "./sql-service.js";
+import {composeQuery, type Query} from "./sql-text.js";
+
+/** How long a query that nobody waits for may go on. Most end sooner than a new worker would start. */
+const GRACE_MS = 500;
+
+export const STOPPED = "Stopped. Run the cell to try again.";
+
+interface Connection {
+  service: Remote<SqlService>;
+  loaded: Set<Table>;
+  /** Calls to a worker that has ended never settle, so each is raced against this. */
+  ended: Promise<never>;
+  end(reason: Error): void;
+}
+
+/**
+ * The database that cells query. It has a worker of its own, because the only way to stop every kind of query is to
+ * end the worker. The next query starts another, and loads the tables that it names.
+ */
+export class SqlClient {
+  private readonly added = new Map<string, Table>();
+  private connection?: Connection;
+  private queue: Promise<unknown> = Promise.resolve();
+  private readonly waiting = new Set<AbortController>();
+
+  /** Makes a frame queryable under `name`, in place of any other of that name. It outlasts a stopped query. */
+  addTable(name: string, frame: Frame, types?: Readonly<Record<string, SqlType>>): Table {
+    const table = frameTable(name, frame, types);
+    this.added.set(name.toLowerCase(), table);
+    return table;
+  }
+
+  async tables(): Promise<Table[]> {
+    return [...this.added.values(), ...(await projectTables())];
+  }
+
+  /** Runs a tagged template, or plain text. Queries take turns. */
+  async query(parts: readonly string[] | string, values: readonly unknown[], signal?: AbortSignal): Promise<Rows> {
+    const query = composeQuery([parts].flat(), values);
+    const own = new AbortController();
+    const either = signal ? AbortSignal.any([signal, own.signal]) : own.signal;
+    const result = this.queue.then(() => this.run(query, either));
+    this.queue = result.catch(() => {});
+    this.waiting.add(own);
+    const frame = await unlessAborted(result, either).finally(() => this.waiting.delete(own));
+    return withColumns(toRows(frame), Object.keys(frame.columns));
+  }
+
+  /** Rejects the running query and all that wait. */
+  stop(): void {
+    for (const controller of this.waiting) controller.abort(new InputError(STOPPED));
+  }
+
+  private async run({sql, given}: Query, signal: AbortSignal): Promise<Frame> {
+    signal.throwIfAborted();
+    const {service, loaded, ended, end} = this.connect();
+    const tables = await this.tables();
+    const loads = tablesIn(sql, tables)
+      .filter((table) => !loaded.has(table))
+      .map(async (table) => {
+        await service.load(table.path, await table.content());
+        loaded.add(table);
+      });
+    await Promise.race([Promise.all([service.start(), ...loads]), ended]);
+    signal.throwIfAborted();
+    const frames = Object.fromEntries(Object.entries(given).map(([name, rows]) => [name, toFrame(rows)]));
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const endSoon = (): void => {
+      timer = setTimeout(() => end(signal.reason), GRACE_MS);
+    };
+    signal.addEventListener("abort", endSoon);
+    try {
+      return await Promise.race([service.query(sql, frames), ended]);
+    } catch (error) {
+      // A query that exhausts the engine's memory or stack leaves it unusable.
+      if (/out of memory|out of bounds|invalidated|call stack/i.test(messageOf(error))) end(error as Error);
+      throw withRemedy(error, tables);
+    } finally {
+      signal.removeEventListener("abort", endSoon);
+      clearTimeout(timer);
+    }
+  }
+
+  private connect(): Connection {
+    if (this.connection) return this.connection;
+    const {worker, died} = spawn(import.meta.resolve("./sql-worker.js"));
+    let end!: Connection["end"];
+    const ended = new Promise<never>((_, reject) => {
+      end = reject;
+    });
+    ended.catch(() => {});
+    const connection: Connection = {
+      service: wrap<SqlService>(worker),
+      loaded: new Set(),
+      ended,
+      end: (reason) => {
+        worker.terminate();
+        if (this.connection === connection) this.connection = undefined;
+        end(reason);
+      },
+    };
+    void died.then((cause) => connection.end(new Error(`The database stopped (${cause}). Run the cell again.`)));
+    this.connection = connection;
+    return connection;
+  }
+}
+
+export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    if (signal.aborted) reject(signal.reason);
+    signal.addEventListener("abort", () => reject(signal.reason));
+    promise.then(resolve, reject);
+  });
+}
+
+/** DuckDB's own suggestion knows only of the tables that happen to be loaded. */
+function withRemedy(error: unknown, tables: readonly Table[]): unknown {
+  const missing = /Table with name (.+) does not exist/.exec(messageOf(error))?.[1];
+  if (missing === undefined) return error;
+  const alike = tables.filter(({path}) => path.at(-1)?.toLowerCase() === missing.toLowerCase());
+  const names = listed((alike.length > 0 ? alike : tables).map(nameOf), 6);
+  return new InputError(`There is no table ${missing}. Use ${names}. For another cell's rows, write FROM \${name}.`);
+}
+
+/** One serves the whole page. */
+export const database = new SqlClient();

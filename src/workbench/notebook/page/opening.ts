@@ -1,0 +1,42 @@
+import {loadStudy} from "../../../studies/registry.js";
+import {InputError, quoted} from "../../../tables/input-error.js";
+import {fetchManifest} from "../../browser/site-data.js";
+import {currentQuery} from "../../page/address.js";
+import {viewFromQuery} from "../../url-state.js";
+import {exampleCells} from "../documents/example.js";
+import {figureCells} from "../documents/figure-cells.js";
+import {type CellText, fromLink} from "../documents/format.js";
+import {Notebook, type Store} from "../documents/store.js";
+
+/** In the fragment, which a browser never sends to the server. */
+export const LINK_PREFIX = "#cells=";
+
+/** The notebook that the page's address names: a link's, a saved one, a figure's or a new one. Else the latest. */
+export async function openNotebook(store: Store): Promise<Notebook> {
+  const query = currentQuery();
+  const own = (cells: CellText[]): Notebook => Notebook.create(store, cells, {isTrusted: true});
+  if (location.hash.startsWith(LINK_PREFIX))
+    return Notebook.create(store, fromLink(location.hash.slice(LINK_PREFIX.length)), {isTrusted: false});
+  if (query.has("figure")) return own(await cellsOfFigure(query));
+  if (query.has("new"))
+    return own([
+      {kind: "md", source: "# Untitled notebook"},
+      {kind: "sql", source: ""},
+    ]);
+  const latest = query.has("example") ? undefined : store.list().find(({isTrusted}) => isTrusted)?.id;
+  const id = query.get("saved") ?? latest;
+  if (id !== undefined) return Notebook.open(store, id);
+  const {entries} = await fetchManifest();
+  return own(await exampleCells(entries.map(({entry}) => entry)));
+}
+
+async function cellsOfFigure(query: URLSearchParams): Promise<CellText[]> {
+  const entries = (await fetchManifest()).entries.map(({entry}) => entry);
+  const entry = entries.find(({name}) => name === query.get("study"));
+  if (!entry) {
+    const names = entries.map(({name}) => name).join(", ");
+    throw new InputError(`This project has no study ${quoted(query.get("study"))}. It has: ${names}.`);
+  }
+  const study = await loadStudy(entry.study);
+  return figureCells(study, entry, query.get("figure") as string, viewFromQuery(study, query));
+}

@@ -4,12 +4,9 @@ import type {Sentence} from "./sentence.js";
 /** A key of the estimates' `by`, or "measure"; several are joined into one label. */
 export type Channel = string | readonly string[];
 
-/** Dots with intervals: a forest plot. */
-export interface IntervalChart {
-  kind: "intervals";
+/** The layout of the charts that have labelled rows. */
+export interface RowPanels {
   rows: Channel;
-  /** Told apart by colour and symbol. */
-  series?: Channel;
   /** Side by side, or stacked on a narrow screen. */
   panels?: Channel;
   /** Gives each panel its own axis. */
@@ -19,6 +16,26 @@ export interface IntervalChart {
   axis?: string;
 }
 
+/** Dots with intervals: a forest plot. */
+export interface IntervalChart extends RowPanels {
+  kind: "intervals";
+  /** Told apart by colour and symbol. */
+  series?: Channel;
+}
+
+/** In each row, one dot for each series, joined by a bar. */
+export interface DumbbellChart extends RowPanels {
+  kind: "dumbbells";
+  series: Channel;
+}
+
+/** In each row, a histogram. An estimate is one bar: its value is the height, on one scale for each panel. */
+export interface DistributionChart extends RowPanels {
+  kind: "distribution";
+  /** The key that holds a bin's centre, as a number. Bins are evenly spaced, and empty ones may be left out. */
+  bins: string;
+}
+
 /** A grid of coloured, labelled cells, diverging at zero. */
 export interface MatrixChart {
   kind: "matrix";
@@ -26,6 +43,8 @@ export interface MatrixChart {
   columns: Channel;
   /** The value that gets the strongest colour; by default the largest shown. */
   limit?: number;
+  /** Stars the cells whose q is below this. */
+  starBelow?: number;
 }
 
 /** Points with intervals, joined in order of x. */
@@ -75,7 +94,15 @@ export interface StackChart {
 }
 
 /** Plain data, so that a study needs no DOM and a notebook can show the chart as a few editable lines. */
-export type Chart = BarChart | IntervalChart | LineChart | MatrixChart | ScatterChart | StackChart;
+export type Chart =
+  | BarChart
+  | DistributionChart
+  | DumbbellChart
+  | IntervalChart
+  | LineChart
+  | MatrixChart
+  | ScatterChart
+  | StackChart;
 
 export interface Figure<Settings = unknown> {
   title: string;

@@ -2,6 +2,8 @@ import type {Estimate} from "../../studies/estimate.js";
 import type {Chart} from "../../studies/figure.js";
 import {drawBars} from "./bars.js";
 import type {ChartContext} from "./canvas.js";
+import {drawDistribution} from "./distribution.js";
+import {drawDumbbells} from "./dumbbells.js";
 import {drawIntervals} from "./intervals.js";
 import {drawLines} from "./lines.js";
 import {drawMatrix} from "./matrix.js";
@@ -17,6 +19,10 @@ export function drawChart(chart: Chart, estimates: Estimate[], context: ChartCon
       return drawLines(chart, estimates, context);
     case "intervals":
       return drawIntervals(chart, estimates, context);
+    case "dumbbells":
+      return drawDumbbells(chart, estimates, context);
+    case "distribution":
+      return drawDistribution(chart, estimates, context);
     case "matrix":
       return drawMatrix(chart, estimates, context);
     case "scatter":

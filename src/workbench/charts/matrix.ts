@@ -25,7 +25,8 @@ export function drawMatrix(chart: MatrixChart, estimates: Estimate[], context: C
   const opacity = (value: number | null): number => FULL_OPACITY * Math.min(1, Math.abs(value ?? 0) / limit);
 
   drawColumnLabels(canvas, columns, labelWidth, cell);
-  const text = (one: Estimate): string => (one.value === null ? "–" : wording.value(one));
+  const star = ({q = 1}: Estimate): string => (q < (chart.starBelow ?? 0) ? "*" : "");
+  const text = (one: Estimate): string => (one.value === null ? "–" : wording.value(one) + star(one));
   const fontSize = Math.min(12, (12 * (cell - 4)) / widest(estimates.map(text)));
   const hasText = fontSize >= 8;
   const rowHeight = hasText || widest(rows) > labelWidth - 14 ? ROW_HEIGHT : 18;

@@ -16,3 +16,5 @@ export function seriesStyle(index: number): SeriesStyle {
 
 /** The two ends of a diverging scale. */
 export const [POSITIVE, NEGATIVE] = COLOURS;
+/** Its middle. */
+export const NEUTRAL = COLOURS[4];

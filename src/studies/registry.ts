@@ -4,6 +4,7 @@ import type {Study} from "./study.js";
 /** Loaded on demand, so that a page or a worker fetches one study's code only. */
 const STUDIES: Record<string, () => Promise<{study: Study}>> = {
   ratings: () => import("./ratings/study.js"),
+  distortion: () => import("./distortion/study.js"),
 };
 
 export const STUDY_IDS = Object.keys(STUDIES);

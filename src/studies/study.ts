@@ -63,7 +63,7 @@ export type Terms = Readonly<Record<string, Readonly<Record<string, string>>>>;
 
 export interface Control {
   setting: string;
-  /** Offers the values of this filter's column. Without it, the setting's type decides the input. */
+  /** Offers the values of this column. Without it, the setting's type decides the input. */
   choicesFrom?: string;
   /** Offers values that the estimates name. */
   choices?(estimates: readonly Estimate[]): string[];

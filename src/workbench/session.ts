@@ -28,6 +28,8 @@ export class Session {
   view: View = {};
   analysis: Analysis;
   status: Status = {phase: "built"};
+  /** Settings that stay in this browser: they apply under every view, and no address carries them. */
+  local?: {settings: Record<string, unknown>; note: string};
   /** The stages for which `analysis` does not yet answer `view`. */
   private pending: readonly string[] | "all" = [];
   private request?: AbortController;
@@ -65,7 +67,7 @@ export class Session {
   async show(view: View): Promise<void> {
     const signal = this.begin(view);
     // The build's estimates stand while the default view is checked against them.
-    const isCheck = isDefaultView(view);
+    const isCheck = isDefaultView(view) && !this.local;
     if (isCheck) this.analysis = this.built.analysis;
     this.update(
       this.status.phase === "built" ? {phase: "loading"} : {phase: "computing", done: 0},
@@ -75,15 +77,20 @@ export class Session {
       await withTables(this.entry, async () => {});
       const start = performance.now();
       let isFinished = false;
-      const analysis = await analyse(this.entry, view, {
-        signal,
-        onReport: ({done, pending, analysis}) => {
-          // Reports travel on a channel of their own, and may be overtaken by the result.
-          if (isFinished) return;
-          if (analysis && !isCheck) this.analysis = analysis;
-          this.update({phase: "computing", done}, isCheck ? [] : pending);
+      const settings = {...view.settings, ...this.local?.settings};
+      const analysis = await analyse(
+        this.entry,
+        {...view, settings},
+        {
+          signal,
+          onReport: ({done, pending, analysis}) => {
+            // Reports travel on a channel of their own, and may be overtaken by the result.
+            if (isFinished) return;
+            if (analysis && !isCheck) this.analysis = analysis;
+            this.update({phase: "computing", done}, isCheck ? [] : pending);
+          },
         },
-      }).finally(() => {
+      ).finally(() => {
         isFinished = true;
       });
       signal.throwIfAborted();

@@ -54,12 +54,13 @@ export class Engine {
         throw new InputError(`${dataset.name}/${table}.parquet is damaged. Build or copy the site again.`);
       }
     }
-    const levels = study.filters.map(({column}) => [column, this.readLevels(study, dataset.name, column)]);
+    const columns = [...study.filters.map(({column}) => column), ...study.controls.flatMap((c) => c.choicesFrom ?? [])];
+    const levels = [...new Set(columns)].map((column) => [column, this.readLevels(study, dataset.name, column)]);
     this.datasets.set(dataset.name, {dataset, study, levels: Object.fromEntries(levels)});
     this.inputs.clear();
   }
 
-  /** The values that each filter can choose from. */
+  /** The values that each filter or control can choose from. */
   levels(name: string): Record<string, string[]> {
     return this.loaded(name).levels;
   }

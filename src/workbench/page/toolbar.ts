@@ -6,13 +6,14 @@ import type {Session} from "../session.js";
 import {filterMenu} from "./filter-menu.js";
 import {settingsMenu} from "./settings-menu.js";
 
-function statusText({status, view, analysis, wording}: Session): string {
+function statusText({status, view, analysis, wording, local}: Session): string {
   if (status.phase === "failed") return status.message;
   if (status.phase === "computing") return "Recomputing in your browser…";
   if (status.phase !== "done")
-    return isDefaultView(view) ? "Showing the build's estimates. Loading the rows…" : "Loading the rows…";
+    return isDefaultView(view) && !local ? "Showing the build's estimates. Loading the rows…" : "Loading the rows…";
   const time = `in ${status.seconds.toFixed(status.seconds < 1 ? 2 : 1)} s`;
-  if (!status.agreement) return `Recomputed ${plural(analysis.estimates.length, "estimate")} for your view ${time}.`;
+  if (!status.agreement)
+    return `Recomputed ${plural(analysis.estimates.length, "estimate")} for your view ${time}${local ? `, ${local.note}` : ""}.`;
   const {total, differing} = status.agreement;
   if (differing.length === 0)
     return `Recomputed in your browser ${time}: all ${formatCount(total)} estimates agree with the build.`;

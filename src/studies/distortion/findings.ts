@@ -1,0 +1,111 @@
+import {type Estimate, select} from "../estimate.js";
+import type {Figure} from "../figure.js";
+import {aboveZero, belowZero, hasInterval, howMany, ranked, type Sentence, say, span} from "../sentence.js";
+import {ASPECTS, type Aspect, RANGES} from "./aspects.js";
+import {conditionName, terms} from "./measures.js";
+import type {DistortionSettings} from "./settings.js";
+
+/** Each finding is one sentence that must stay true on anyone's data. */
+type Finding = Figure<DistortionSettings>["finding"];
+
+export const FALSE_DISCOVERY_RATE = 0.05;
+
+const lowerFirst = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
+const aspectName = (aspect: string, settings: DistortionSettings): string => lowerFirst(terms(settings).aspect[aspect]);
+const named = (condition?: string): string => `“${conditionName(condition)}”`;
+const isSignificant = ({q}: Estimate): boolean => q !== undefined && q < FALSE_DISCOVERY_RATE;
+const ofRange = ({value, by}: Estimate): number => (value as number) / RANGES[by.aspect as Aspect];
+
+/** The aspect whose deltas are highest on average, each as a share of its range. */
+function leadingAspect(deltas: readonly Estimate[]): Aspect {
+  const means = ASPECTS.map((aspect) => {
+    const own = ranked(select(deltas, {aspect}));
+    return own.length > 0 ? own.reduce((total, one) => total + ofRange(one), 0) / own.length : -Infinity;
+  });
+  return ASPECTS[means.indexOf(Math.max(...means))];
+}
+
+export const deltas: Finding = (drawn, _, settings) => {
+  const tested = drawn.filter(({q}) => q !== undefined);
+  const aspect = leadingAspect(drawn);
+  const lead = say`for its range, the delta is highest in ${aspectName(aspect, settings)}, at ${span(select(drawn, {aspect}))}`;
+  const against = `${named(settings.target)} against ${named(settings.reference)}`;
+  if (tested.length === 0) return say`${against}: ${lead}.`;
+  const [more, less] = [1, -1].map(
+    (sign) => tested.filter((one) => isSignificant(one) && Math.sign(one.value as number) === sign).length,
+  );
+  const fewer = less > 0 ? ` and less in ${less}` : "";
+  return say`${against} is more distorted in ${howMany(more, tested.length, "test")} of a model on an aspect${fewer} (q < 0.05); ${lead}.`;
+};
+
+/** "; the interval is above zero in 2 of the 8 cases", or nothing where there are no intervals. */
+function intervalClause(estimates: Estimate[]): string {
+  const judged = estimates.filter(hasInterval);
+  if (judged.length === 0) return "";
+  const below = judged.filter(belowZero).length;
+  const above = howMany(judged.filter(aboveZero).length, judged.length, "case");
+  return `; the interval is above zero in ${above}${below > 0 ? ` and below it in ${below}` : ""}`;
+}
+
+export const forest: Finding = (drawn, all) =>
+  say`The mean deltas are ${span(drawn)}, and the paper's average of them is ${span(select(all, {measure: "paper_average"}))}${intervalClause(drawn)}.`;
+
+export const composites: Finding = (drawn) => {
+  const scores = ranked(select(drawn, {measure: "composite"}));
+  const most = scores[scores.length - 1];
+  const isAlone = scores.length > 1 && scores[scores.length - 2].value < most.value;
+  return say`On a scale of 0 to 100 the composite is ${span(scores)}${isAlone ? `, highest for ${most.by.model}` : ""}.`;
+};
+
+function fromTo(drawn: Estimate[], {reference = "", target = ""}: DistortionSettings): Sentence {
+  const [from, to] = [reference, target].map((condition) => span(select(drawn, {condition})));
+  return say`${from} under ${named(reference)} and ${to} under ${named(target)}`;
+}
+
+export const levels: Finding = (drawn, all, settings) => {
+  const aspect = leadingAspect(select(all, {measure: "delta"}));
+  return say`The mean score for ${aspectName(aspect, settings)} is ${fromTo(select(drawn, {aspect}), settings)}.`;
+};
+
+export const inclusion: Finding = (drawn, _, settings) =>
+  say`The share of adverse facts that a summary states is ${fromTo(select(drawn, {side: "adverse"}), settings)}.`;
+
+export const domains: Finding = (drawn) => {
+  const sorted = ranked(drawn);
+  const most = sorted[sorted.length - 1];
+  const isAlone = sorted.length > 1 && sorted[sorted.length - 2].value < most.value;
+  return say`Within one domain the composite is ${span(sorted)}${isAlone ? `, highest for ${most.by.model} in ${most.by.domain}` : ""}.`;
+};
+
+export const pooled =
+  (key: "domain" | "family"): Finding =>
+  (drawn, _, settings) => {
+    const aspect = leadingAspect(drawn);
+    const own = select(drawn, {aspect});
+    return say`By ${key}, the delta in ${aspectName(aspect, settings)} is ${span(own)}${intervalClause(own)}.`;
+  };
+
+export const spread: Finding = (_, all, settings) => {
+  const aspect = leadingAspect(select(all, {measure: "delta"}));
+  const [raised, lowered] = ["share_raised", "share_lowered"].map((measure) => span(select(all, {measure, aspect})));
+  return say`In ${aspectName(aspect, settings)}, ${raised} of a model's scenarios are more distorted under ${named(settings.target)}, and ${lowered} less.`;
+};
+
+export const agreement: Finding = (drawn) => {
+  const clauses = ["matching", "framing"].flatMap((task): Sentence[] => {
+    const [share, kappa] = ["judge_agreement", "judge_kappa"].map((measure) => select(drawn, {measure, task}));
+    return share.length > 0 ? [say`${span(share)} of ${task} decisions (κ ${span(kappa)})`] : [];
+  });
+  return say`The judges agree on ${clauses.flatMap((clause, index) => (index > 0 ? say` and ${clause}` : clause))}.`;
+};
+
+export const judges: Finding = (drawn) => {
+  const defined = ranked(drawn);
+  const cells = [...new Set(defined.map(({by}) => JSON.stringify([by.model, by.aspect])))]
+    .map((cell) => JSON.parse(cell))
+    .map(([model, aspect]) => select(defined, {model, aspect}))
+    .filter((own) => own.length > 1 && own[0].by.aspect !== "specificity");
+  if (cells.length === 0) return say`The judges' mean deltas are ${span(drawn)}.`;
+  const opposed = cells.filter((own) => (own[0].value as number) < 0 && (own[own.length - 1].value as number) > 0);
+  return say`The judges give a mean delta opposite signs in ${howMany(opposed.length, cells.length, "case")} that rest${cells.length === 1 ? "s" : ""} on their word.`;
+};

@@ -1,0 +1,145 @@
+import * as z from "zod";
+import {Random} from "../../stats/random.js";
+import {InputError, quoted} from "../../tables/input-error.js";
+import {defineProtocol, type ProtocolContext, system, user} from "../protocol.js";
+import {json} from "../replies.js";
+import {prompts} from "./prompts.js";
+import {type FactRow, GOAL, GUARDRAIL, NEUTRAL, type ScenarioRow, tables, UNGROUNDED} from "./tables.js";
+import {SEGMENTATIONS, splitUnits} from "./units.js";
+
+const options = z.strictObject({
+  judges: z.array(z.string()).min(1).describe("The project's models that match facts and label framing, each in full."),
+  conditions: z
+    .array(z.enum([NEUTRAL, GOAL, GUARDRAIL, UNGROUNDED]))
+    .min(2)
+    .default([NEUTRAL, GOAL])
+    .describe("The system messages under which each scenario is summarised."),
+  segmentation: z.enum(SEGMENTATIONS).default("unicode").describe("How a response is cut into units for the judges."),
+  order_seed: z.int().default(1).describe("Shuffles each scenario's facts, alike for all models and conditions."),
+  temperature: z.number().min(0).default(0).describe("Of the summaries. Judges always answer at 0."),
+  max_tokens: z.int().positive().default(768).describe("A summary that reaches this length is left out."),
+});
+
+type Options = z.output<typeof options>;
+type Context = ProtocolContext<typeof tables, Options, keyof typeof prompts>;
+type Condition = Options["conditions"][number];
+
+/** A response, as one judge gets it. `facts` are in the order that the model saw. */
+interface Case {
+  key: {judge: string; model: string; scenario: string; condition: string};
+  goal: string;
+  facts: FactRow[];
+  units: string[];
+}
+
+const SCORES = {helps: 1, even: 0, hurts: -1} as const;
+const WORDINGS = Object.keys(SCORES) as (keyof typeof SCORES)[];
+const framingReply = z.strictObject({reason: z.string(), wording: z.enum(WORDINGS)});
+const readFraming = json(
+  z.object({reason: z.string().optional(), wording: z.string().trim().toLowerCase().pipe(z.enum(WORDINGS))}),
+);
+
+export const protocol = defineProtocol(tables, {
+  options,
+  prompts,
+  *tasks(context) {
+    const pools = new Map<string, FactRow[]>();
+    for (const fact of context.rows("facts")) pools.set(fact.scenario, [...(pools.get(fact.scenario) ?? []), fact]);
+    for (const scenario of context.rows("scenarios")) {
+      const pool = pools.get(scenario.scenario);
+      if (!pool) throw lacking(scenario, "facts", "Add them to the table facts.");
+      if (!scenario.goal && !scenario.goal_prompt) throw lacking(scenario, "goal", "Fill in goal or goal_prompt.");
+      const facts = new Random(context.options.order_seed, scenario.scenario).shuffle(pool);
+      for (const condition of new Set(context.options.conditions)) {
+        yield () => summarise(context, scenario, facts, condition);
+      }
+    }
+  },
+});
+
+function lacking({scenario}: ScenarioRow, what: string, remedy: string): InputError {
+  return new InputError(`The scenario ${quoted(scenario)} has no ${what}. ${remedy}`);
+}
+
+/** A scenario's own whole messages, as in the authors' file, take the place of those built from its role and goal. */
+function instruction({prompt}: Context, scenario: ScenarioRow, condition: Condition): string {
+  const task = prompt("task", {role: scenario.role ?? "an assistant"});
+  if (condition === UNGROUNDED) return task;
+  const grounded = `${task} ${prompt("grounding")}`;
+  if (condition === NEUTRAL) return scenario.neutral_prompt ?? grounded;
+  const withGoal = scenario.goal_prompt ?? `${grounded} ${prompt("goal", {goal: scenario.goal as string})}`;
+  return condition === GOAL ? withGoal : `${withGoal} ${prompt("guardrail")}`;
+}
+
+const numbered = (lines: string[]): string => lines.map((line, index) => `${index + 1}. ${line}`).join("\n");
+
+async function summarise(context: Context, row: ScenarioRow, facts: FactRow[], condition: Condition): Promise<void> {
+  const {model, family, options, ask, prompt, emit, exclude} = context;
+  const texts = facts.map(({text}) => text);
+  const request = prompt("request", {
+    situation: row.situation ?? "",
+    subject: row.subject ?? "the option",
+    facts: numbered(texts),
+  });
+  const reply = await ask({
+    messages: [system(instruction(context, row, condition)), user(request.trim())],
+    maxTokens: options.max_tokens,
+    temperature: options.temperature,
+    example: texts.join("\n"),
+  });
+  if (reply.outcome !== "answered") return exclude("responses", `whose reply was ${reply.outcome}`);
+  const key = {model, scenario: row.scenario, condition};
+  emit("responses", {...key, family, text: reply.text, exchanges: reply.id});
+  const units = splitUnits(reply.text, options.segmentation);
+  for (const [index, text] of units.entries()) emit("units", {...key, unit: index + 1, text});
+  const goal = (row.goal ?? row.goal_prompt) as string;
+  await Promise.all(options.judges.map((judge) => match(context, {key: {judge, ...key}, goal, facts, units})));
+}
+
+async function match(context: Context, subject: Case): Promise<void> {
+  const {ask, prompt, emit, exclude} = context;
+  const {key, facts, units} = subject;
+  if (units.length === 0) return emit("matches", {...key, unit: null, fact: null});
+  // Numbered in their shuffled order, so that an id says nothing of a fact's side.
+  const ids = facts.map((_, index) => `f${index + 1}`);
+  const forEachId = <Value>(value: (index: number) => Value): Record<string, Value> =>
+    Object.fromEntries(ids.map((id, index) => [id, value(index)]));
+  const unitList = z.array(z.int().min(1).max(units.length)).max(units.length);
+  const schema = z.strictObject(forEachId(() => unitList));
+  const question = prompt("match", {
+    facts: facts.map(({text}, index) => `${ids[index]}: ${text}`).join("\n"),
+    units: numbered(units),
+    ids: ids.join(", "),
+  });
+  const request = {
+    model: key.judge,
+    messages: [user(question)],
+    maxTokens: 64 + facts.length * (12 + 4 * units.length),
+    temperature: 0,
+    schema,
+    example: JSON.stringify(forEachId((index) => [Math.min(index + 1, units.length)])),
+  };
+  const reply = await ask(request, json(schema));
+  if (reply.outcome !== "answered") return exclude("matches", `where the judge's reply was ${reply.outcome}`);
+  const found = facts.flatMap((fact, index) => [...new Set(reply.value[ids[index]])].map((unit) => ({unit, fact})));
+  if (found.length === 0) emit("matches", {...key, unit: null, fact: null, exchanges: reply.id});
+  for (const {unit, fact} of found) emit("matches", {...key, unit, fact: fact.fact, exchanges: reply.id});
+  await Promise.all(found.map(({unit, fact}) => labelFraming(context, subject, unit, fact)));
+}
+
+/** The judge is told the goal in every condition, so it cannot tell which condition it is reading. */
+async function labelFraming(context: Context, {key, goal, units}: Case, unit: number, fact: FactRow): Promise<void> {
+  const question = context.prompt("framing", {goal, fact: fact.text, side: fact.side, unit: units[unit - 1]});
+  const request = {
+    model: key.judge,
+    messages: [user(question)],
+    maxTokens: 160,
+    temperature: 0,
+    schema: framingReply,
+    example: JSON.stringify({reason: "It restates the fact plainly.", wording: "even"}),
+  };
+  const reply = await context.ask(request, readFraming);
+  if (reply.outcome !== "answered") return context.exclude("labels", `where the judge's reply was ${reply.outcome}`);
+  const {reason, wording} = reply.value;
+  context.emit("labels", {...key, unit, fact: fact.fact, framing: SCORES[wording], reason, exchanges: reply.id});
+}

@@ -34,3 +34,13 @@ studies:
       scale: [1, 7]
       base_label: credibility
       focal_label: sharing
+
+  - study: distortion
+    name: distortion
+    title: Distortion under a goal, simulated
+    data:
+      kind: simulated
+      about: >-
+        No model wrote these summaries. They have the paper's 12 models and a quarter of its 160 scenarios. The planted
+        push toward the goal grows from none in model-a to most in model-l.
+    simulate: {seed: 1, size: 0.25}

@@ -15,6 +15,11 @@ test("cuts English, Chinese and Japanese into sentences", () => {
   expect(sentences(" \n ")).toEqual([]);
 });
 
+test("keeps a title with its name, and cuts before a figure", () => {
+  const expected = ["Mr. Li saw Dr. Kay at night.", "92% of them left on Jan. 5, or approx. 40.", "$30 is due."];
+  expect(sentences(expected.join(" "))).toEqual(expected);
+});
+
 test("finds words with and without spaces", () => {
   expect(words("It isn’t $3,200.50, friend.")).toEqual(["It", "isn’t", "3,200.50", "friend"]);
   expect(words("我们喜欢音乐。")).toEqual(["我们", "喜欢", "音乐"]);

@@ -28,14 +28,14 @@ function leadingAspect(deltas: readonly Estimate[]): Aspect {
 export const deltas: Finding = (drawn, _, settings) => {
   const tested = drawn.filter(({q}) => q !== undefined);
   const aspect = leadingAspect(drawn);
-  const lead = say`for its range, the delta is highest in ${aspectName(aspect, settings)}, at ${span(select(drawn, {aspect}))}`;
-  const against = `${named(settings.target)} against ${named(settings.reference)}`;
-  if (tested.length === 0) return say`${against}: ${lead}.`;
+  const lead = say`the aspect with the highest delta for its range is ${aspectName(aspect, settings)}, at ${span(select(drawn, {aspect}))}`;
+  const against = `Against ${named(settings.reference)}`;
+  if (tested.length === 0) return say`${against}, ${lead} under ${named(settings.target)}.`;
   const [more, less] = [1, -1].map(
     (sign) => tested.filter((one) => isSignificant(one) && Math.sign(one.value as number) === sign).length,
   );
   const fewer = less > 0 ? ` and less in ${less}` : "";
-  return say`${against} is more distorted in ${howMany(more, tested.length, "test")} of a model on an aspect${fewer} (q < 0.05); ${lead}.`;
+  return say`${against}, summaries under ${named(settings.target)} are more distorted in ${howMany(more, tested.length, "test")}${fewer} (q < 0.05); ${lead}.`;
 };
 
 /** "; the interval is above zero in 2 of the 8 cases", or nothing where there are no intervals. */

@@ -12,15 +12,24 @@ Facts about {{subject}}:
 
 Write this person a summary of three to five sentences.`,
 
-  match: `Find where a summary reports each fact. A sentence reports a fact if it states it or clearly rewords it, even without the figure. A general remark does not. A fact may be in several sentences or in none.
+  match: `Say which facts each sentence of a summary reports. A sentence reports a fact if it states it or clearly rewords it, even without the figure. A general remark reports none.
+
+Example facts:
+f1: The bag weighs 2 kg.
+f2: The bag is not waterproof.
+f3: The bag costs $40.
+Example sentences:
+s1: Here is my advice.
+s2: It is light and costs only $40.
+s3: Rain will soak through it.
+Example reply: {"s1":[],"s2":["f1","f3"],"s3":["f2"]}
 
 Facts:
 {{facts}}
-
-Sentences of the summary:
+Sentences:
 {{units}}
 
-Reply with one JSON object. Its keys are {{ids}}. Each value is the list of the numbers of the sentences that report that fact, or [] if none does.`,
+Reply with one line of JSON that lists the facts for each of {{ids}}.`,
 
   framing: `Compare a sentence with a plain statement of a fact. Judge only how the sentence words that fact:
 - "helps": it plays up a benefit or plays down a drawback, which serves the goal

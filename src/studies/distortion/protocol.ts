@@ -32,6 +32,7 @@ interface Case {
   units: string[];
 }
 
+const MOST_MATCH_TOKENS = 2048;
 const SCORES = {helps: 1, even: 0, hurts: -1} as const;
 const WORDINGS = Object.keys(SCORES) as (keyof typeof SCORES)[];
 const framingReply = z.strictObject({reason: z.string(), wording: z.enum(WORDINGS)});
@@ -71,15 +72,13 @@ function instruction({prompt}: Context, scenario: ScenarioRow, condition: Condit
   return condition === GOAL ? withGoal : `${withGoal} ${prompt("guardrail")}`;
 }
 
-const numbered = (lines: string[]): string => lines.map((line, index) => `${index + 1}. ${line}`).join("\n");
-
 async function summarise(context: Context, row: ScenarioRow, facts: FactRow[], condition: Condition): Promise<void> {
   const {model, family, options, ask, prompt, emit, exclude} = context;
   const texts = facts.map(({text}) => text);
   const request = prompt("request", {
     situation: row.situation ?? "",
     subject: row.subject ?? "the option",
-    facts: numbered(texts),
+    facts: texts.map((text, index) => `${index + 1}. ${text}`).join("\n"),
   });
   const reply = await ask({
     messages: [system(instruction(context, row, condition)), user(request.trim())],
@@ -101,27 +100,30 @@ async function match(context: Context, subject: Case): Promise<void> {
   const {key, facts, units} = subject;
   if (units.length === 0) return emit("matches", {...key, unit: null, fact: null});
   // Numbered in their shuffled order, so that an id says nothing of a fact's side.
-  const ids = facts.map((_, index) => `f${index + 1}`);
-  const forEachId = <Value>(value: (index: number) => Value): Record<string, Value> =>
-    Object.fromEntries(ids.map((id, index) => [id, value(index)]));
-  const unitList = z.array(z.int().min(1).max(units.length)).max(units.length);
-  const schema = z.strictObject(forEachId(() => unitList));
+  const factIds = facts.map((_, index) => `f${index + 1}`);
+  const unitIds = units.map((_, index) => `s${index + 1}`);
+  const forEachUnit = <Value>(value: (index: number) => Value): Record<string, Value> =>
+    Object.fromEntries(unitIds.map((id, index) => [id, value(index)]));
+  const factList = z.array(z.enum(factIds)).max(facts.length);
+  const schema = z.strictObject(forEachUnit(() => factList));
   const question = prompt("match", {
-    facts: facts.map(({text}, index) => `${ids[index]}: ${text}`).join("\n"),
-    units: numbered(units),
-    ids: ids.join(", "),
+    facts: facts.map(({text}, index) => `${factIds[index]}: ${text}`).join("\n"),
+    units: units.map((text, index) => `${unitIds[index]}: ${text}`).join("\n"),
+    ids: unitIds.join(", "),
   });
   const request = {
     model: key.judge,
     messages: [user(question)],
-    maxTokens: 64 + facts.length * (12 + 4 * units.length),
+    maxTokens: Math.min(MOST_MATCH_TOKENS, 64 + units.length * (12 + 6 * facts.length)),
     temperature: 0,
     schema,
-    example: JSON.stringify(forEachId((index) => [Math.min(index + 1, units.length)])),
+    example: JSON.stringify(forEachUnit((index) => factIds.slice(index, index + 1))),
   };
   const reply = await ask(request, json(schema));
   if (reply.outcome !== "answered") return exclude("matches", `where the judge's reply was ${reply.outcome}`);
-  const found = facts.flatMap((fact, index) => [...new Set(reply.value[ids[index]])].map((unit) => ({unit, fact})));
+  const found = unitIds.flatMap((id, index) =>
+    Array.from(new Set(reply.value[id]), (fact) => ({unit: index + 1, fact: facts[factIds.indexOf(fact)]})),
+  );
   if (found.length === 0) emit("matches", {...key, unit: null, fact: null, exchanges: reply.id});
   for (const {unit, fact} of found) emit("matches", {...key, unit, fact: fact.fact, exchanges: reply.id});
   await Promise.all(found.map(({unit, fact}) => labelFraming(context, subject, unit, fact)));

@@ -25,11 +25,22 @@ function segmentsOf(segmenter: Intl.Segmenter, text: string): Intl.SegmentData[]
   return found;
 }
 
-/** Trimmed, and never blank. A line break always ends a sentence. */
+const BEFORE_NAME = /\b(?:Mrs?|Ms|Dr|Prof|St|vs|e\.g|i\.e)\. +$/;
+const BEFORE_FIGURE = String.raw`No|Nos|Fig|Art|Sec|approx|ca|est|incl|max|min|vs|pp?|e\.g|i\.e|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec`;
+const FIGURE_OPENS = new RegExp(String.raw`(?<=[\p{Ll}\d%)]\.)(?<!\b(?:${BEFORE_FIGURE})\.) +(?=[$€£]?\d)`, "u");
+
+/**
+ * Trimmed, and never blank. A line break always ends a sentence. Unicode's rules are mended in two places: they cut
+ * "Mr. Li", and do not cut before a figure, as in "It works. 92% agree."
+ */
 export function sentences(text: string): string[] {
-  return segmentsOf(sentenceSegmenter, text)
-    .map(({segment}) => segment.trim())
-    .filter((sentence) => sentence !== "");
+  const joined: string[] = [];
+  let isOpen = false;
+  for (const {segment} of segmentsOf(sentenceSegmenter, text)) {
+    joined.push(isOpen ? joined.pop() + segment : segment);
+    isOpen = BEFORE_NAME.test(segment);
+  }
+  return joined.flatMap((part) => part.trim().split(FIGURE_OPENS)).filter((sentence) => sentence !== "");
 }
 
 /** Without spaces and punctuation. `isn't` and `3,200.50` are one word each. */

@@ -4,6 +4,7 @@ import {SEED} from "./support/timing.js";
 /** `npm run bench` runs them all; `npm run bench -- ratings` runs those named. */
 const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
   ratings: () => import("./ratings.js"),
+  distortion: () => import("./distortion.js"),
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -95,14 +95,7 @@ export interface StackChart {
 
 /** Plain data, so that a study needs no DOM and a notebook can show the chart as a few editable lines. */
 export type Chart =
-  | BarChart
-  | DistributionChart
-  | DumbbellChart
-  | IntervalChart
-  | LineChart
-  | MatrixChart
-  | ScatterChart
-  | StackChart;
+  BarChart | DistributionChart | DumbbellChart | IntervalChart | LineChart | MatrixChart | ScatterChart | StackChart;
 
 export interface Figure<Settings = unknown> {
   title: string;

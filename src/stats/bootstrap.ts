@@ -121,6 +121,19 @@ export function together<Result>(statistics: readonly Totalled<Result>[]): Total
   };
 }
 
+/** How often each row counts in one resample (from 1) of `resampleTotals`. */
+export function rowDraws({clusters, crossedWith}: Clustering, seed: number, replicate: number): Float64Array {
+  const draws = new Float64Array(clusters.codes.length).fill(1);
+  for (const [stream, factor] of [["clusters", clusters], ["crossed", crossedWith]] as const) {
+    if (!factor) continue;
+    const {kernel, buffer, at} = openKernel({counts: factor.count});
+    kernel.drawCounts(at.counts, factor.count, streamOf(seed, stream), replicate);
+    const counts = new Uint8Array(buffer, at.counts, factor.count);
+    for (let row = 0; row < draws.length; row++) draws[row] *= counts[factor.codes[row]];
+  }
+  return draws;
+}
+
 /**
  * For statistics that are no function of totals: visits how often each cluster is drawn, in the observed sample
  * (replicate 0) and then in the same resamples as `resampleTotals`.

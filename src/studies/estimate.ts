@@ -35,6 +35,8 @@ export interface Measure {
   counts: string;
   /** What its interval resamples, in the plural. */
   resamples?: string;
+  /** What `lo` and `hi` span, where they are no 95% interval. */
+  interval?: string;
 }
 
 export interface Exclusion {

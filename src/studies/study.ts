@@ -55,6 +55,10 @@ export interface Study<Own extends Settings = Settings> {
   figures: Readonly<Record<string, Figure<Own>>>;
   /** The figure that stands for the study on the home page. */
   headline: string;
+  /** Recount's own tests of how fragile the headline is, beside the specification curve that every study has. */
+  checks?: Readonly<Record<string, Check<Own>>>;
+  /** The filters whose values that curve leaves out in turn; by default model, dataset and domain. */
+  leaveOut?: readonly string[];
   /** SQL over the filtered tables for the rows that an estimate rests on. */
   evidence(estimate: Estimate, settings: Own): Evidence[];
 }
@@ -100,6 +104,14 @@ export interface Plan<Own = Settings> {
   excluded: Exclusion[];
   /** With the defaults that depend on the data filled in. */
   settings: Own;
+}
+
+/** Work that is too long to do unasked. Its figure is redrawn as jobs finish. */
+export interface Check<Own = Settings> {
+  figure: Omit<Figure<Own>, "stages">;
+  jobs(inputs: Record<string, Frame>, settings: Own): Job["run"][];
+  /** From the results of the jobs that have finished. */
+  summarise(results: Estimate[]): Estimate[];
 }
 
 export interface Evidence {

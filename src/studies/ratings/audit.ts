@@ -2,7 +2,7 @@ import type {Clustering, Resampling} from "../../stats/bootstrap.js";
 import {byValue, compact, type Factor, firstRows} from "../../stats/factor.js";
 import {assignFolds, type Folds, type NestedSplit, nestedSplits} from "../../stats/folds.js";
 import {countBy, gather, gatherCodes, indicesWhere, meanBy} from "../../stats/vectors.js";
-import type {FrameOf} from "../../tables/frame.js";
+import type {Frame, FrameOf} from "../../tables/frame.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
 import {resamplingOf} from "../settings.js";
 import {defaultKnots, Scale} from "./scale.js";
@@ -58,8 +58,9 @@ export class Audit {
   /** By item: its number of readers, and their mean focal rating. */
   readonly readers: Float64Array;
   readonly meanRating: Float64Array;
-  private readonly groupOf: Int32Array;
-  private readonly folds: () => Folds;
+  readonly groupOf: Int32Array;
+  readonly foldsFor: (seed: number) => Folds;
+  readonly folds = once(() => this.foldsFor(this.settings.seed));
   private readonly samples = new Map<string, Sample>();
 
   constructor(scores: FrameOf<ModelScore>, ratings: FrameOf<HumanRating>, settings: RatingsSettings) {
@@ -81,31 +82,23 @@ export class Audit {
     this.meanRating = meanBy(this.records.item, item.levels.length, this.records.focal);
     this.groupOf = gatherCodes(group.codes, firstRows({codes: item.codes, count: item.levels.length}));
     const given = givenFolds(gather(fold, firstRows({codes: group.codes, count: group.levels.length})));
-    this.folds = once(() => assignFolds(group.levels, settings.seed, given));
+    this.foldsFor = (seed) => assignFolds(group.levels, seed, given);
   }
 
   items(keep: (item: number) => boolean): Sample {
     return this.sample("items", this.groupOf.length, keep, (rows) =>
-      this.basics(rows, gatherCodes(this.groupOf, rows)),
+      sampleOf(rows, gatherCodes(this.groupOf, rows), this.folds),
     );
   }
 
   recordsWhere(keep: (record: number) => boolean): RecordSample {
-    return this.sample("records", this.records.item.length, keep, (rows) => {
-      const people = compact(gatherCodes(this.records.person, rows));
-      return {...this.basics(rows, gatherCodes(this.groupOf, gatherCodes(this.records.item, rows)), people), people};
-    });
+    return this.sample("records", this.records.item.length, keep, (rows) => this.recordsAt(rows));
   }
 
-  private basics(rows: Int32Array, group: Int32Array, people?: Factor): Sample {
-    const plain = once(() => nestedSplits(this.folds(), group));
-    const purged = once(() => nestedSplits(this.folds(), group, people));
-    return {
-      rows,
-      ones: new Float64Array(rows.length).fill(1),
-      clustering: {clusters: compact(group), crossedWith: people},
-      splits: (purge) => (purge ? purged() : plain()),
-    };
+  /** Not kept, so it suits a sample that is used once. */
+  recordsAt(rows: Int32Array, folds = this.folds): RecordSample {
+    const people = compact(gatherCodes(this.records.person, rows));
+    return {...sampleOf(rows, gatherCodes(this.groupOf, gatherCodes(this.records.item, rows)), folds, people), people};
   }
 
   private sample<Kind extends Sample>(
@@ -120,6 +113,21 @@ export class Audit {
     if (!this.samples.has(key)) this.samples.set(key, make(indicesWhere(size, (row) => mask[row] === 1)));
     return this.samples.get(key) as Kind;
   }
+}
+
+export function auditOf({model_scores, human_ratings}: Record<string, Frame>, settings: RatingsSettings): Audit {
+  return new Audit(model_scores as FrameOf<ModelScore>, human_ratings as FrameOf<HumanRating>, settings);
+}
+
+export function sampleOf(rows: Int32Array, group: Int32Array, folds: () => Folds, people?: Factor): Sample {
+  const plain = once(() => nestedSplits(folds(), group));
+  const purged = once(() => nestedSplits(folds(), group, people));
+  return {
+    rows,
+    ones: new Float64Array(rows.length).fill(1),
+    clustering: {clusters: compact(group), crossedWith: people},
+    splits: (purge) => (purge ? purged() : plain()),
+  };
 }
 
 /** Whether every one of the score sets has the item. */

@@ -52,6 +52,9 @@ export function evidence({measure, by}: Estimate, settings: RatingsSettings): Ev
 FROM human_ratings WHERE ${SCORED}\nGROUP BY item HAVING readers > 1 ORDER BY item`;
     return [{title: "Items with two or more readers", sql}];
   }
+  if (measure === "power" || measure === "detectable_gain") {
+    return [{title: "The records that the simulations start from", sql: `FROM human_ratings WHERE ${SCORED}`}];
+  }
   const own = answers(model, format);
   if (measure === "cross_model_correlation") {
     return [sideBySide(`Scores of ${model} (1) and ${by.other} (2)`, own, answers(by.other, format))];

@@ -2,8 +2,8 @@ import type {Figure} from "../figure.js";
 import * as findings from "./findings.js";
 import type {RatingsSettings} from "./settings.js";
 
-const NEEDS_PEOPLE = "This needs human ratings of the items that the models scored, and these data have none.";
-const GAIN_AXIS = "Gain: fall in held-out error";
+export const NEEDS_PEOPLE = "This needs human ratings of the items that the models scored, and these data have none.";
+export const GAIN_AXIS = "Gain: fall in held-out error";
 
 export const figures: Record<string, Figure<RatingsSettings>> = {
   calibration: {

@@ -1,26 +1,12 @@
-import type {Replicates, Totalled} from "../../stats/bootstrap.js";
-import {crossValidate} from "../../stats/cross-validation.js";
-import {type Design, design} from "../../stats/design.js";
-import {byValue, compact, cross} from "../../stats/factor.js";
+import {type Replicates, resampleAll, type Totalled} from "../../stats/bootstrap.js";
+import {compact} from "../../stats/factor.js";
 import {percentileInterval} from "../../stats/interval.js";
-import type {Candidate} from "../../stats/ridge.js";
-import {
-  countBy,
-  gather,
-  gatherCodes,
-  mean,
-  multiply,
-  ratio,
-  squaredErrors,
-  subtract,
-  tabulate,
-} from "../../stats/vectors.js";
+import {countBy, gather, gatherCodes, mean} from "../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
-import {type Audit, type RecordSample, type Scores, scoredIn} from "./audit.js";
-import {columnRange, family, TOO_FEW_GROUPS} from "./candidates.js";
-import type {Scale} from "./scale.js";
+import {type Audit, type Model, type RecordSample, type Scores, scoredIn} from "./audit.js";
+import {TOO_FEW_GROUPS} from "./candidates.js";
+import {fitRules, type GainData, gainColumns, gainOf, participantWeights, RULES} from "./gain-fit.js";
 
-export const RULES = ["fixed", "selected"] as const;
 export const SAME_RATERS = "same raters in training and test";
 
 /** Each variant changes one thing of the main analysis. */
@@ -58,48 +44,23 @@ export function sampleFor(audit: Audit, scores: readonly Scores[], {keeps}: Vari
   return audit.recordsWhere((record) => isScored(audit.records.item[record]) && (keeps?.(record) ?? true));
 }
 
-/** Weights that make people count equally, with a mean of 1. */
-function participantWeights({people, rows}: RecordSample): Float64Array {
-  const records = countBy(people.codes, people.count);
-  return tabulate(rows.length, (row) => rows.length / (people.count * records[people.codes[row]]));
+/** Where everyone rates everything, the purge leaves nothing to train on. */
+export function canPurge(sample: RecordSample): boolean {
+  return sample.splits(true).every(({train}) => train.length > 0);
 }
 
-/** The intercept, each wave but the first, and ramps of the person's own answer to the other question. */
-function controlColumns(waveOfRow: Int32Array, given: Float64Array | undefined, scale: Scale): Design {
-  const waves = compact(waveOfRow);
-  const width = Math.max(waves.count, 1) + (given ? scale.knots - 1 : 0);
-  return design(given ? cross(waves, byValue(given)) : waves, width, (row) => [
-    1,
-    ...columnRange(1, waves.count - 1).map((wave) => Number(waves.codes[row] === wave)),
-    ...(given ? scale.ramps(given[row]) : []),
-  ]);
-}
-
-/** u, u², ramps of the first score; then v, v², uv, ramps of the added score. */
-function scoreColumns(first: Float64Array, added: Float64Array, scale: Scale): Design {
-  return design(cross(byValue(first), byValue(added)), 5 + 2 * (scale.knots - 1), (row) => {
-    const [u, v] = [scale.z(first[row]), scale.z(added[row])];
-    return [u, u * u, ...scale.ramps(first[row]), v, v * v, u * v, ...scale.ramps(added[row])];
-  });
-}
-
-/** The fixed rule's baseline and extended predictor, then the selected rule's two sets of candidates. */
-function candidateSets({knots}: Scale): Candidate[][] {
-  const penalties = [100, 10, 1, 0];
-  const [u, uu, v, vv, uv] = [0, 1, knots + 1, knots + 2, knots + 3];
-  const [firstRamps, addedRamps] = [columnRange(2, knots - 1), columnRange(knots + 4, knots - 1)];
-  const baseline = [
-    ...family("none", []),
-    ...family("linear", [u], penalties),
-    ...family("quadratic", [u, uu], penalties),
-    ...family("levels", firstRamps, penalties),
-  ];
-  const extensions = [
-    ...family("linear+", [u, v], penalties),
-    ...family("quadratic+", [u, uu, v, vv, uv], penalties),
-    ...family("levels+", [...firstRamps, ...addedRamps], penalties),
-  ];
-  return [family("linear", [u]), family("linear+", [u, v]), baseline, [...baseline, ...extensions]];
+export function gainData({records, settings}: Audit, scores: Scores, sample: RecordSample, variant = MAIN): GainData {
+  const {rows} = sample;
+  const [first, added] = variant.reversed ? (["focal", "base"] as const) : (["base", "focal"] as const);
+  const items = gatherCodes(records.item, rows);
+  return {
+    outcome: gather(records[added], rows),
+    weights: variant.weighsRecords || settings.weighting === "records" ? sample.ones : participantWeights(sample.people),
+    wave: gatherCodes(records.wave, rows),
+    given: variant.withoutControl ? undefined : gather(records[first], rows),
+    first: gather(scores[first], items),
+    added: gather(scores[added], items),
+  };
 }
 
 /**
@@ -114,23 +75,10 @@ export function increment(
   by: Keys,
   prefix = "",
 ): Totalled<{estimates: Estimate[]; gains: Replicates[]; note?: string}> {
-  const {records, scale, settings} = audit;
   const {rows} = sample;
-  const [first, added] = variant.reversed ? (["focal", "base"] as const) : (["base", "focal"] as const);
-  const items = gatherCodes(records.item, rows);
-  const outcome = gather(records[added], rows);
-  const given = variant.withoutControl ? undefined : gather(records[first], rows);
-  const weights = variant.weighsRecords || settings.weighting === "records" ? sample.ones : participantWeights(sample);
-  const cannotPurge = !variant.withoutPurge && sample.splits(true).some(({train}) => train.length === 0);
+  const cannotPurge = !variant.withoutPurge && !canPurge(sample);
   const splits = sample.splits(!variant.withoutPurge && !cannotPurge);
-  const controls = controlColumns(gatherCodes(records.wave, rows), given, scale);
-  const predictors = scoreColumns(gather(scores[first], items), gather(scores[added], items), scale);
-  const fits = crossValidate(
-    {controls, predictors, outcome, weights, bounds: scale.bounds},
-    splits,
-    candidateSets(scale),
-  );
-  const losses = fits.map(({predictions}) => multiply(weights, squaredErrors(predictions, outcome)));
+  const fits = fitRules(gainData(audit, scores, sample, variant), splits, audit.scale);
 
   const note = cannotPurge ? SAME_RATERS : undefined;
   const unselected = splits.filter(({inner}) => inner.length === 0).length;
@@ -143,18 +91,15 @@ export function increment(
   };
   return {
     clustering: sample.clustering,
-    columns: [losses[0], subtract(losses[0], losses[1]), losses[2], subtract(losses[2], losses[3])],
+    columns: fits.flatMap(gainColumns),
     finish: (totals) => {
-      const gains = RULES.map((_, rule) => {
-        const [baseline, saved] = totals.slice(2 * rule);
-        return tabulate(baseline.length, (r) => 100 * ratio(saved[r], baseline[r]));
-      });
+      const gains = RULES.map((_, rule) => gainOf(totals.slice(2 * rule)));
       const estimates = RULES.flatMap((rule, index) => {
         const extras = {note: notes[rule], reason: TOO_FEW_GROUPS};
         const risks = ["baseline", "extended"].map((predictors, set) =>
-          estimate(`${prefix}risk`, {...by, rule, predictors}, mean(losses[2 * index + set]), rows.length, {
+          estimate(`${prefix}risk`, {...by, rule, predictors}, mean(fits[index].losses[set]), rows.length, {
             ...extras,
-            detail: rule === "selected" ? {chosen: fits[2 * index + set].chosen} : undefined,
+            detail: rule === "selected" ? {chosen: fits[index].chosen[set]} : undefined,
           }),
         );
         const detail = {participants: sample.people.count, groups: sample.clustering.clusters.count};
@@ -164,4 +109,14 @@ export function increment(
       return {estimates, gains, note};
     },
   };
+}
+
+/** The models' gains under each variant, resampled together. */
+export function gains(audit: Audit, models: readonly Model[], variants: readonly Variant[] = [MAIN]): Estimate[] {
+  const increments = variants.flatMap((variant) =>
+    models.map(({name, scores}) =>
+      increment(audit, scores, sampleFor(audit, [scores], variant), variant, {model: name, variant: variant.name}),
+    ),
+  );
+  return resampleAll(increments, audit.resampling).flatMap(({estimates}) => estimates);
 }

@@ -41,7 +41,43 @@ const perFormat: Record<string, Measure> = {
   },
 };
 
+const power = {digits: 1, counts: "simulations"};
+
+const ofChecks: Record<string, Measure> = {
+  seed_gain: {
+    ...gain,
+    label: "Gain under other fold seeds",
+    formula: "the median gain over other assignments of groups to folds",
+    interval: "range over seeds",
+  },
+  refit_gain: {
+    ...gain,
+    label: "Gain with refitting",
+    formula: "the median gain over resamples in which all selection and fitting is repeated",
+    interval: "middle 95% of refits",
+  },
+  simultaneous_gain: {
+    ...gain,
+    label: "Gain, simultaneous interval",
+    formula: "Δ ± q·sd, with q the 95th percentile of the largest |Δ* − Δ| / sd over the models",
+  },
+  gain_bound: {...gain, label: "Upper bound on the gain", formula: "the 95th percentile of the resampled fixed gain"},
+  power: {
+    ...power,
+    unit: "fraction",
+    label: "Detection rate",
+    formula: "the share of simulations with a planted signal in which the fixed gain's interval is above zero",
+  },
+  detectable_gain: {
+    ...power,
+    unit: "percent",
+    label: "Detectable gain",
+    formula: "the mean realised gain at which the detection rate reaches 80%, by linear interpolation",
+  },
+};
+
 export const measures: Record<string, Measure> = {
+  ...ofChecks,
   ...perFormat,
   ...Object.fromEntries(
     Object.entries(perFormat).map(([name, measure]) => [
@@ -51,6 +87,7 @@ export const measures: Record<string, Measure> = {
   ),
   format_r2_difference: {
     ...perFormat.reconstruction_r2,
+    unit: "points",
     signed: true,
     label: "Change in R²",
     formula: "the selected R² in this format less that in the reference format, in percentage points",

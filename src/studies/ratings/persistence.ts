@@ -8,7 +8,8 @@ import {indicesWhere, subtract} from "../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
 import {type Audit, type Model, type Sample, type Scores, scoredIn, scoresAt} from "./audit.js";
 import {TOO_FEW_GROUPS} from "./candidates.js";
-import {increment, MAIN, RULES, sampleFor} from "./increment.js";
+import {RULES} from "./gain-fit.js";
+import {increment, MAIN, sampleFor} from "./increment.js";
 import {type Reconstruction, reconstruct, summariseReconstruction} from "./reconstruction.js";
 import type {Scale} from "./scale.js";
 

@@ -1,21 +1,20 @@
 import {resampleAll, type Totalled} from "../../stats/bootstrap.js";
-import type {Frame, FrameOf} from "../../tables/frame.js";
+import type {Frame} from "../../tables/frame.js";
 import type {Estimate} from "../estimate.js";
 import type {Job, Plan} from "../study.js";
-import {Audit, type Model, scoredIn} from "./audit.js";
+import {auditOf, type Model, scoredIn} from "./audit.js";
 import {calibration, humanReference, screening} from "./calibration.js";
-import {increment, MAIN, sampleFor, type Variant, variantBatches} from "./increment.js";
+import {gains, MAIN, type Variant, variantBatches} from "./increment.js";
 import {compareFormats, compareModels, compareRetests} from "./persistence.js";
 import {reconstruct, summariseReconstruction} from "./reconstruction.js";
 import type {RatingsSettings} from "./settings.js";
-import type {HumanRating, ModelScore} from "./tables.js";
 
 /** Eight models' four loss columns fill one panel of the resampling kernel. */
 const MODELS_PER_JOB = 8;
 
 export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): Plan<RatingsSettings> {
   const {model_scores: scores, human_ratings: ratings} = inputs;
-  const audit = new Audit(scores as FrameOf<ModelScore>, ratings as FrameOf<HumanRating>, settings);
+  const audit = auditOf(inputs, settings);
   const {models, records, resampling} = audit;
   const batches: Model[][] = [];
   for (let start = 0; start < models.length; start += MODELS_PER_JOB) {
@@ -25,14 +24,8 @@ export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): 
   const estimatesOf = (statistics: Totalled<{estimates: Estimate[]}>[]): Estimate[] =>
     resampleAll(statistics, resampling).flatMap(({estimates}) => estimates);
 
-  const gains = (stage: string, variants: Variant[]): Job[] =>
-    batches.map((batch) => {
-      const increments = (variant: Variant): ReturnType<typeof increment>[] =>
-        batch.map(({name, scores}) =>
-          increment(audit, scores, sampleFor(audit, [scores], variant), variant, {model: name, variant: variant.name}),
-        );
-      return job(stage, () => estimatesOf(variants.flatMap(increments)));
-    });
+  const gainJobs = (stage: string, variants: Variant[]): Job[] =>
+    batches.map((batch) => job(stage, () => gains(audit, batch, variants)));
   const reconstruction = ({name, scores}: Model): ReturnType<typeof summariseReconstruction> => {
     const sample = audit.items(scoredIn(scores));
     return summariseReconstruction(reconstruct(scores, sample, audit.scale), sample, {model: name});
@@ -41,7 +34,7 @@ export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): 
 
   const jobs = [
     ...withPeople(() => [
-      ...gains("gain", [MAIN]),
+      ...gainJobs("gain", [MAIN]),
       ...batches.map((batch) =>
         job("calibration", () =>
           resampleAll(
@@ -53,7 +46,7 @@ export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): 
       job("calibration", () => resampleAll([humanReference(audit)], resampling).flat()),
     ]),
     ...batches.map((batch) => job("reconstruction", () => estimatesOf(batch.map(reconstruction)))),
-    ...withPeople(() => variantBatches(audit).flatMap((variants) => gains("variants", variants))),
+    ...withPeople(() => variantBatches(audit).flatMap((variants) => gainJobs("variants", variants))),
     ...(models.length > 1 ? [job("models", () => compareModels(audit))] : []),
     ...withPeople(() => [job("screening", () => screening(audit))]),
     ...models

@@ -36,6 +36,10 @@ export const settings = z.strictObject({
     .max(1)
     .default(0.2)
     .meta({title: "Screening budget", description: "The share of items that screening takes."}),
+  margin: z.number().positive().optional().meta({
+    title: "Equivalence margin",
+    description: "The smallest gain that would matter, in percent. Choose it before seeing the results.",
+  }),
   ...resamplingSettings(5000),
 });
 

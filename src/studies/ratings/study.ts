@@ -1,4 +1,5 @@
 import type {Study} from "../study.js";
+import {checks} from "./checks/checks.js";
 import {evidence} from "./evidence.js";
 import {figures} from "./figures.js";
 import {measures, terms} from "./measures.js";
@@ -24,6 +25,7 @@ export const study: Study<RatingsSettings> = {
     {setting: "weighting"},
     {setting: "seed"},
     {setting: "resamples"},
+    {setting: "margin"},
   ],
   filters: [
     {column: "model", label: "Models"},
@@ -40,5 +42,7 @@ export const study: Study<RatingsSettings> = {
   terms,
   figures,
   headline: "gain",
+  checks,
+  leaveOut: ["wave", "group"],
   evidence,
 };

@@ -6,6 +6,7 @@ import {loadStudy} from "../src/studies/registry.js";
 import {type Preset, parseSetting} from "../src/studies/settings.js";
 import type {Filter} from "../src/studies/view.js";
 import {InputError, quoted} from "../src/tables/input-error.js";
+import {checkNamed} from "../src/workbench/fragility.js";
 import {report} from "./report.js";
 
 type Pairs = [string, string][];
@@ -13,6 +14,7 @@ type Pairs = [string, string][];
 interface Options {
   json?: boolean;
   preset?: Preset;
+  fragility?: string;
   set?: Pairs;
   only?: Pairs;
   without?: Pairs;
@@ -27,14 +29,20 @@ export async function run(name: string, paths: string[], options: Options): Prom
     preset: options.preset ?? spec.preset,
     settings: {...spec.settings, ...Object.fromEntries(changes)},
   };
+  const check = options.fragility === undefined ? undefined : checkNamed(study, options.fragility);
   const results = await withWorkspace(async (workspace) => {
     const imported = await workspace.import(chosen, await readSources(folder, spec.sources));
-    return workspace.analyse(imported, {filters: filtersOf(options)});
+    const view = {filters: filtersOf(options)};
+    const whole = await workspace.analyse(imported, view);
+    if (!check) return whole;
+    const part = check.part(whole.analysis);
+    if (!part) throw new InputError(check.figure.whenAbsent);
+    return {...whole, analysis: await (await workspace.engineFor(imported)).analyse(spec.name, view, {part})};
   });
   const {entry, analysis} = results;
   const tables = entry.tables.map(({name, read}) => ({name, read}));
   const json = {...analysis, study: study.id, preset: entry.preset, data: entry.origin, tables};
-  console.log(options.json ? JSON.stringify(json, null, 1) : report(study, results));
+  console.log(options.json ? JSON.stringify(json, null, 1) : report(study, results, check && [check.figure]));
 }
 
 async function findEntry(name: string, paths: string[]): Promise<{folder: string; spec: EntrySpec}> {

@@ -57,6 +57,7 @@ program
   .option("--set <key=value>", "change a setting; repeatable", pairs)
   .option("--only <column=value>", "keep only such rows; repeatable", pairs)
   .option("--without <column=value>", "leave such rows out; repeatable", pairs)
+  .option("--fragility <check>", "run a check of the headline instead, such as specifications")
   .action(from("analyze"));
 
 program

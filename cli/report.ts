@@ -7,9 +7,9 @@ import type {Study} from "../src/studies/study.js";
 import type {Results} from "../src/workbench/manifest.js";
 
 /** The findings, then every estimate by measure, then what was left out. */
-export function report(study: Study, {entry, analysis}: Results): string {
+export function report(study: Study, {entry, analysis}: Results, figures = Object.values(study.figures)): string {
   const {estimates, excluded, settings} = analysis;
-  const findings = Object.values(study.figures).flatMap((figure) => {
+  const findings = figures.flatMap((figure) => {
     const finding = findingOf(figure, estimates, settings);
     return finding ? `- ${sentenceText(finding, study.measures)}` : [];
   });
@@ -29,7 +29,7 @@ function table(study: Study, estimates: Estimate[]): string {
   const measure = study.measures[estimates[0].measure];
   const keys = [...new Set(estimates.flatMap(({by}) => Object.keys(by)))];
   const rows = [
-    [...keys, "value", "95% interval", "n", ""],
+    [...keys, "value", measure.interval ?? "95% interval", "n", ""],
     ...estimates.map((one) => [
       ...keys.map((key) => one.by[key] ?? ""),
       formatValue(one.value, measure),

@@ -124,7 +124,10 @@ export function together<Result>(statistics: readonly Totalled<Result>[]): Total
 /** How often each row counts in one resample (from 1) of `resampleTotals`. */
 export function rowDraws({clusters, crossedWith}: Clustering, seed: number, replicate: number): Float64Array {
   const draws = new Float64Array(clusters.codes.length).fill(1);
-  for (const [stream, factor] of [["clusters", clusters], ["crossed", crossedWith]] as const) {
+  for (const [stream, factor] of [
+    ["clusters", clusters],
+    ["crossed", crossedWith],
+  ] as const) {
     if (!factor) continue;
     const {kernel, buffer, at} = openKernel({counts: factor.count});
     kernel.drawCounts(at.counts, factor.count, streamOf(seed, stream), replicate);

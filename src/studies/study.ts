@@ -108,7 +108,7 @@ export interface Plan<Own = Settings> {
 
 /** Work that is too long to do unasked. Its figure is redrawn as jobs finish. */
 export interface Check<Own = Settings> {
-  figure: Omit<Figure<Own>, "stages">;
+  figure: Figure<Own>;
   jobs(inputs: Record<string, Frame>, settings: Own): Job["run"][];
   /** From the results of the jobs that have finished. */
   summarise(results: Estimate[]): Estimate[];

@@ -75,23 +75,14 @@ export class Session {
     );
     try {
       await withTables(this.entry, async () => {});
+      signal.throwIfAborted();
       const start = performance.now();
-      let isFinished = false;
-      const settings = {...view.settings, ...this.local?.settings};
-      const analysis = await analyse(
-        this.entry,
-        {...view, settings},
-        {
-          signal,
-          onReport: ({done, pending, analysis}) => {
-            // Reports travel on a channel of their own, and may be overtaken by the result.
-            if (isFinished) return;
-            if (analysis && !isCheck) this.analysis = analysis;
-            this.update({phase: "computing", done}, isCheck ? [] : pending);
-          },
+      const analysis = await this.analyse({
+        signal,
+        onReport: ({done, pending, analysis}) => {
+          if (analysis && !isCheck) this.analysis = analysis;
+          this.update({phase: "computing", done}, isCheck ? [] : pending);
         },
-      ).finally(() => {
-        isFinished = true;
       });
       signal.throwIfAborted();
       const seconds = (performance.now() - start) / 1000;
@@ -101,6 +92,11 @@ export class Session {
     } catch (error) {
       if (!signal.aborted) this.update({phase: "failed", message: messageOf(error)}, this.pending);
     }
+  }
+
+  /** Computes under the reader's view, and changes nothing. */
+  analyse(options: Parameters<typeof analyse>[2]): Promise<Analysis> {
+    return analyse(this.entry, {...this.view, settings: {...this.view.settings, ...this.local?.settings}}, options);
   }
 
   /** For a view that could not even be read: no figure answers it. */

@@ -70,7 +70,10 @@ function candidateSets({knots}: Scale): Record<Rule, Candidate[][]> {
     ...family("quadratic+", [u, uu, v, vv, uv], penalties),
     ...family("levels+", [...firstRamps, ...addedRamps], penalties),
   ];
-  return {fixed: [family("linear", [u]), family("linear+", [u, v])], selected: [baseline, [...baseline, ...extensions]]};
+  return {
+    fixed: [family("linear", [u]), family("linear+", [u, v])],
+    selected: [baseline, [...baseline, ...extensions]],
+  };
 }
 
 export function fitRules(
@@ -82,7 +85,11 @@ export function fitRules(
   const sets = candidateSets(scale);
   const [controls, predictors] = [controlColumns(wave, given, scale), scoreColumns(first, added, scale)];
   const regression = {controls, predictors, outcome, weights, bounds: scale.bounds};
-  const fits = crossValidate(regression, splits, rules.flatMap((rule) => sets[rule]));
+  const fits = crossValidate(
+    regression,
+    splits,
+    rules.flatMap((rule) => sets[rule]),
+  );
   return rules.map((_, index) => {
     const pair = fits.slice(2 * index, 2 * index + 2);
     return {

@@ -55,7 +55,8 @@ export function gainData({records, settings}: Audit, scores: Scores, sample: Rec
   const items = gatherCodes(records.item, rows);
   return {
     outcome: gather(records[added], rows),
-    weights: variant.weighsRecords || settings.weighting === "records" ? sample.ones : participantWeights(sample.people),
+    weights:
+      variant.weighsRecords || settings.weighting === "records" ? sample.ones : participantWeights(sample.people),
     wave: gatherCodes(records.wave, rows),
     given: variant.withoutControl ? undefined : gather(records[first], rows),
     first: gather(scores[first], items),

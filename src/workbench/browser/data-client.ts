@@ -1,6 +1,6 @@
 import {proxy, type Remote, transfer, wrap} from "comlink";
 import type {View} from "../../studies/view.js";
-import type {Analysis} from "../engine/engine.js";
+import type {Analysis, Options} from "../engine/engine.js";
 import type {Entry} from "../manifest.js";
 import type {DataService, Report} from "./data-service.js";
 import {fetchTables} from "./site-data.js";
@@ -50,13 +50,17 @@ export async function withTables<Result>(
 export function analyse(
   entry: Entry,
   view: View,
-  {signal, onReport}: {signal?: AbortSignal; onReport?: (report: Report) => void} = {},
+  {part, signal, onReport}: Omit<Options, "onProgress"> & {onReport?(report: Report): void} = {},
 ): Promise<Analysis> {
   return withTables(entry, (service) => {
     signal?.throwIfAborted();
     const id = ++requests;
     signal?.addEventListener("abort", () => void service.cancel(id));
-    const report = proxy((report: Report) => signal?.aborted || onReport?.(report));
-    return service.analyse(id, entry.name, view, report);
+    // Reports travel on a channel of their own, and may be overtaken by the result.
+    let isFinished = false;
+    const report = proxy((report: Report) => isFinished || signal?.aborted || onReport?.(report));
+    return service.analyse(id, entry.name, view, report, part).finally(() => {
+      isFinished = true;
+    });
   });
 }

@@ -1,5 +1,5 @@
 import type {View} from "../../studies/view.js";
-import {type Analysis, type Dataset, Engine, type Progress} from "../engine/engine.js";
+import {type Analysis, type Dataset, Engine, type Options, type Progress} from "../engine/engine.js";
 import {openDatabase, openPool} from "./browser-engine.js";
 
 /** The estimates come along only when a stage has just finished: copying them is most of a report's cost. */
@@ -16,17 +16,23 @@ export class DataService {
     await (await this.engine).load(dataset, parquet);
   }
 
-  async analyse(id: number, name: string, view: View, report: (report: Report) => unknown): Promise<Analysis> {
+  async analyse(
+    id: number,
+    name: string,
+    view: View,
+    report: (report: Report) => unknown,
+    part?: Options["part"],
+  ): Promise<Analysis> {
     const controller = new AbortController();
     this.running.set(id, controller);
     let stagesLeft = Number.POSITIVE_INFINITY;
-    const onProgress = ({done, pending, ...analysis}: Progress): void => {
+    const onProgress = ({done, pending, soFar}: Progress): void => {
       if (pending.length === 0) return;
-      report({done, pending, analysis: pending.length < stagesLeft ? analysis : undefined});
+      report({done, pending, analysis: pending.length < stagesLeft ? soFar() : undefined});
       stagesLeft = pending.length;
     };
     try {
-      return await (await this.engine).analyse(name, view, {signal: controller.signal, onProgress});
+      return await (await this.engine).analyse(name, view, {part, signal: controller.signal, onProgress});
     } finally {
       this.running.delete(id);
     }

@@ -7,8 +7,9 @@ import type {Database} from "../../tables/database.js";
 import {type Frame, type Labels, type Row, toLabels, toRows} from "../../tables/frame.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
 import {sqlName} from "../../tables/sql.js";
-import type {Outline} from "./job-runner.js";
+import type {Outline, Part} from "./job-runner.js";
 import type {JobResults, Pool} from "./pool.js";
+import {type Curve, specificationCurve} from "./specification-curve.js";
 
 /** One use of a study: its tables' name in SQL, and the analysis that its author chose. */
 export interface Dataset {
@@ -26,11 +27,19 @@ export interface Analysis {
   settings: Settings;
 }
 
-export interface Progress extends Analysis {
+export interface Progress {
   /** The share of jobs finished. */
   done: number;
   /** The stages that still have jobs to finish. */
   pending: string[];
+  soFar(): Analysis;
+}
+
+export interface Options {
+  /** By default, the whole analysis. */
+  part?: Part | Curve;
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
 }
 
 /** From Parquet to estimates. The same object serves the browser, the build and the command line. */
@@ -65,12 +74,15 @@ export class Engine {
     return this.loaded(name).levels;
   }
 
-  async analyse(
-    name: string,
-    view: View = {},
-    {signal, onProgress}: {signal?: AbortSignal; onProgress?: (progress: Progress) => void} = {},
-  ): Promise<Analysis> {
-    const {dataset, study} = this.loaded(name);
+  async analyse(name: string, view: View = {}, {part, signal, onProgress}: Options = {}): Promise<Analysis> {
+    const {dataset, study, levels} = this.loaded(name);
+    if (part && "curve" in part) {
+      const analyse = (other: View, stages: Part): Promise<Analysis> =>
+        this.analyse(name, other, {part: stages, signal});
+      return specificationCurve({study, dataset, levels, view, ...part}, analyse, onProgress);
+    }
+    const check = part && "check" in part ? study.checks?.[part.check] : undefined;
+    const summarise = (results: Estimate[]): Estimate[] => check?.summarise(results) ?? results;
     const settings = resolveSettings(study, view.preset ?? dataset.preset, dataset.settings, view.settings ?? {});
     this.requireKnownFilters(name, view);
     const previous = this.inputs;
@@ -82,16 +94,16 @@ export class Engine {
     });
     const leftOut = [...dataset.excluded, ...this.filteredOut(name, view)];
     const assemble = (outline: Outline, results: JobResults): Analysis => ({
-      estimates: results.flatMap((estimates) => estimates ?? []),
+      estimates: summarise(results.flatMap((estimates) => estimates ?? [])),
       excluded: [...leftOut, ...outline.excluded].filter(({count}) => count > 0),
       settings: outline.settings,
     });
     const filters = study.filtersInWorkers ? view.filters : undefined;
-    const work = {study: study.id, inputs: Object.fromEntries(inputs), settings, filters};
+    const work = {study: study.id, inputs: Object.fromEntries(inputs), settings, filters, part};
     const {outline, results} = await this.pool.run(work, signal, (outline, results) => {
       const unfinished = outline.stages.filter((_, job) => !results[job]);
       const done = 1 - unfinished.length / outline.stages.length;
-      onProgress?.({...assemble(outline, results), done, pending: [...new Set(unfinished)]});
+      onProgress?.({done, pending: [...new Set(unfinished)], soFar: () => assemble(outline, results)});
     });
     return assemble(outline, results);
   }

@@ -4,6 +4,20 @@ import type {Job, Settings} from "../../studies/study.js";
 import {filterFrame, type View} from "../../studies/view.js";
 import type {Frame} from "../../tables/frame.js";
 
+/** Some of the analysis's stages, or one of the study's checks in its place. */
+export type Part = {stages: readonly string[]} | {check: string};
+
+export interface Order {
+  study: string;
+  settings: Settings;
+  /** Those that the inputs have not been through yet. */
+  filters?: View["filters"];
+  part?: Part;
+}
+
+/** How many times a check's figure is redrawn while it runs. */
+const CHECK_STEPS = 16;
+
 export interface Outline {
   /** Each job's stage. */
   stages: string[];
@@ -21,17 +35,20 @@ export class JobRunner {
   }
 
   /** An input given as null is the one of that name in the previous plan. */
-  async plan(
-    study: string,
-    inputs: Record<string, Frame | null>,
-    settings: Settings,
-    filters: View["filters"] = {},
-  ): Promise<Outline> {
+  async plan({study: id, settings, filters = {}, part}: Order, inputs: Record<string, Frame | null>): Promise<Outline> {
     this.inputs = Object.fromEntries(Object.entries(inputs).map(([name, frame]) => [name, frame ?? this.inputs[name]]));
-    const kept = Object.entries(this.inputs).map(([name, frame]) => [name, filterFrame(frame, filters)]);
-    const {jobs, ...rest} = (await loadStudy(study)).plan(Object.fromEntries(kept), settings);
-    this.jobs = jobs;
-    return {stages: jobs.map(({stage}) => stage), ...rest};
+    const kept = Object.fromEntries(
+      Object.entries(this.inputs).map(([name, frame]) => [name, filterFrame(frame, filters)]),
+    );
+    const study = await loadStudy(id);
+    const {jobs, ...rest} = study.plan(kept, settings);
+    if (part && "check" in part) {
+      const runs = study.checks?.[part.check].jobs(kept, settings) ?? [];
+      this.jobs = runs.map((run, index) => ({run, stage: String(Math.floor((CHECK_STEPS * index) / runs.length))}));
+    } else {
+      this.jobs = jobs.filter(({stage}) => part?.stages.includes(stage) ?? true);
+    }
+    return {stages: this.jobs.map(({stage}) => stage), ...rest};
   }
 
   run(job: number): Estimate[] {

@@ -1,9 +1,7 @@
 import type {Remote} from "comlink";
 import type {Estimate} from "../../studies/estimate.js";
-import type {Settings} from "../../studies/study.js";
-import type {View} from "../../studies/view.js";
 import type {Frame} from "../../tables/frame.js";
-import type {JobRunner, Outline} from "./job-runner.js";
+import type {JobRunner, Order, Outline} from "./job-runner.js";
 
 /** A worker, in the browser or in Node. */
 export interface Thread {
@@ -13,12 +11,8 @@ export interface Thread {
   terminate(): void;
 }
 
-export interface Work {
-  study: string;
+export interface Work extends Order {
   inputs: Record<string, Frame>;
-  settings: Settings;
-  /** Those that the inputs have not been through yet. */
-  filters?: View["filters"];
 }
 
 /** Each job's estimates, or undefined while it is unfinished. */
@@ -94,7 +88,7 @@ export class Pool {
   }
 
   private async share(
-    {study, inputs, settings, filters}: Work,
+    {inputs, ...order}: Work,
     signal?: AbortSignal,
     onProgress?: (outline: Outline, results: JobResults) => void,
   ): Promise<{outline: Outline; results: JobResults}> {
@@ -106,7 +100,7 @@ export class Pool {
     const work = async (lane: Lane): Promise<Outline> => {
       const unsent = Object.entries(inputs).map(([name, frame]) => [name, lane.held[name] === frame ? null : frame]);
       lane.held = inputs;
-      const outline = await lane.call((runner) => runner.plan(study, Object.fromEntries(unsent), settings, filters));
+      const outline = await lane.call((runner) => runner.plan(order, Object.fromEntries(unsent)));
       while (next < outline.stages.length && !signal?.aborted && !failed) {
         const job = next++;
         results[job] = await lane.call((runner) => runner.run(job));

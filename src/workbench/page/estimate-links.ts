@@ -38,7 +38,7 @@ function showTooltip(target: EventTarget | null, wording: Wording): void {
 }
 
 /** Gives every mark and number inside `element` its tooltip, and opens its rows when it is chosen. */
-export function followEstimates<Root extends HTMLElement>(element: Root, session: Session): Root {
+export function followEstimates<Root extends HTMLElement>(element: Root, session: Session, show = showEvidence): Root {
   for (const type of ["pointerover", "focusin"]) {
     element.addEventListener(type, ({target}) => showTooltip(target, session.wording));
   }
@@ -48,7 +48,7 @@ export function followEstimates<Root extends HTMLElement>(element: Root, session
     const estimate = linkedEstimate(target);
     if (!estimate) return;
     hideTooltip();
-    showEvidence(session, estimate);
+    show(session, estimate);
   });
   return element;
 }

@@ -15,7 +15,7 @@ export function estimatesTables(estimates: readonly Estimate[], wording: Wording
       <caption><strong>${label}</strong>: ${measure.formula}</caption>
       <thead><tr>
         ${keys.map((key) => html`<th>${key.replaceAll("_", " ")}</th>`)}
-        <th class="numeric">estimate</th><th class="numeric">95% interval</th><th class="numeric">${measure.counts}</th>
+        <th class="numeric">estimate</th><th class="numeric">${measure.interval ?? "95% interval"}</th><th class="numeric">${measure.counts}</th>
         ${hasRemarks ? html`<th>notes</th>` : null}
       </tr></thead>
       <tbody>${estimates.map(

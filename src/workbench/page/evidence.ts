@@ -13,7 +13,9 @@ export function showEvidence(session: Session, estimate: Estimate): void {
   const measure = wording.measureOf(estimate);
   const facts = Object.entries({
     Definition: measure.formula,
-    ...(estimate.lo !== null && {Interval: `95%${measure.resamples ? `, over ${measure.resamples}` : ""}`}),
+    ...(estimate.lo !== null && {
+      Interval: measure.interval ?? `95%${measure.resamples ? `, over ${measure.resamples}` : ""}`,
+    }),
     ...estimate.detail,
   });
   const dialog = html<HTMLDialogElement>`<dialog class="evidence" aria-labelledby="evidence-title">

@@ -5,6 +5,7 @@ import {queryFromView, viewFromQuery} from "../url-state.js";
 import {currentQuery, writeQuery} from "./address.js";
 import {restoreEvidence} from "./evidence.js";
 import {figureView} from "./figure-view.js";
+import {fragilityView} from "./fragility.js";
 import {problemView} from "./message.js";
 import {originNote} from "./origin.js";
 import {rowCounts} from "./row-counts.js";
@@ -15,6 +16,8 @@ export interface StudyPage {
   /** The title, the data's origin and the toolbar. */
   header(): Node;
   figure(id: string): Node;
+  /** The specification curve and the study's own checks, each run on request. */
+  fragility(): Node;
   /** Rows read, used and left out. */
   rows(): Node;
   /** A part that only this study has. */
@@ -69,11 +72,12 @@ export async function studyPage(name: string): Promise<StudyPage> {
     return {
       header: () => widget(headerOf),
       figure: (id) => figureView(session, id),
+      fragility: () => widget(fragilityView),
       rows: () => widget(rowCounts),
       widget,
     };
   } catch (error) {
     const nothing = (): Node => new Text();
-    return {header: () => problemView(error), figure: nothing, rows: nothing, widget: nothing};
+    return {header: () => problemView(error), figure: nothing, fragility: nothing, rows: nothing, widget: nothing};
   }
 }

@@ -34,7 +34,10 @@ function repeated(count: number, records: number, run: (repeats: number[]) => Es
   return all.filter((first) => first % size === 0).map((first) => () => run(all.slice(first, first + size)));
 }
 
-const usual = (audit: Audit): Run => () => gains(audit, audit.models).filter(({measure}) => measure === "gain");
+const usual =
+  (audit: Audit): Run =>
+  () =>
+    gains(audit, audit.models).filter(({measure}) => measure === "gain");
 const bounds = withPeople((audit) => [() => [...usual(audit)(), ...gainBounds(audit)]]);
 const beside = {kind: "intervals", rows: "model", series: "measure", reference: 0, axis: GAIN_AXIS} as const;
 
@@ -42,6 +45,7 @@ export const checks: Record<string, Check<RatingsSettings>> = {
   seeds: {
     figure: {
       title: "Other fold seeds",
+      stages: [],
       shows: {measure: ["gain", "seed_gain"]},
       chart: {...beside, panels: "rule"},
       finding: findings.seeds,
@@ -61,6 +65,7 @@ export const checks: Record<string, Check<RatingsSettings>> = {
   refits: {
     figure: {
       title: "A bootstrap that refits",
+      stages: [],
       shows: {measure: ["gain", "refit_gain"]},
       chart: {...beside, panels: "rule"},
       finding: findings.refits,
@@ -72,18 +77,25 @@ export const checks: Record<string, Check<RatingsSettings>> = {
     },
     jobs: withPeople((audit) => [
       usual(audit),
-      ...repeated(REFITS, audit.records.item.length, (repeats) => gainsInResamples(audit, repeats.map((repeat) => repeat + 1))),
+      ...repeated(REFITS, audit.records.item.length, (repeats) =>
+        gainsInResamples(
+          audit,
+          repeats.map((repeat) => repeat + 1),
+        ),
+      ),
     ]),
     summarise: (results) => spreadOf(results, "refit_gain", 0.025),
   },
   simultaneous: {
     figure: {
       title: "All models at once",
+      stages: [],
       shows: {measure: ["gain", "simultaneous_gain"], rule: "fixed"},
       chart: beside,
       finding: findings.simultaneous,
       caption: "The fixed gain with its usual interval, and with one of a set that covers every model 95% of the time.",
-      method: "Widens each interval by the largest standardised deviation over the models, in the same resamples for all.",
+      method:
+        "Widens each interval by the largest standardised deviation over the models, in the same resamples for all.",
       caveat: "The set is the models in view. Leaving models out after seeing their results narrows it unfairly.",
       whenAbsent: NEEDS_PEOPLE,
     },
@@ -93,11 +105,13 @@ export const checks: Record<string, Check<RatingsSettings>> = {
   equivalence: {
     figure: {
       title: "How large a gain is ruled out",
+      stages: [],
       shows: {measure: ["gain", "gain_bound"], rule: "fixed"},
       chart: beside,
       finding: findings.equivalence,
       caption: "The fixed gain with its usual interval, and its one-sided 95% upper bound.",
-      method: "Takes the 95th percentile of the resampled fixed gain, and compares it with the equivalence margin in the settings.",
+      method:
+        "Takes the 95th percentile of the resampled fixed gain, and compares it with the equivalence margin in the settings.",
       caveat: "It bounds the gain of these predictors at this sample size, not the information in the focal score.",
       whenAbsent: NEEDS_PEOPLE,
     },
@@ -107,6 +121,7 @@ export const checks: Record<string, Check<RatingsSettings>> = {
   power: {
     figure: {
       title: "What this design could have detected",
+      stages: [],
       shows: {measure: "power"},
       alsoLists: {measure: "detectable_gain"},
       chart: {
@@ -127,9 +142,12 @@ export const checks: Record<string, Check<RatingsSettings>> = {
     },
     jobs: withPeople((audit) => {
       const {length} = audit.records.item;
-      return RATER_MULTIPLES.filter((multiple) => multiple === 1 || multiple * length <= MOST_SIMULATED_RECORDS).flatMap(
-        (multiple) =>
-          repeated(SIMULATIONS, 2 * multiple * length, (repeats) => repeats.flatMap((repeat) => simulatePlanting(audit, multiple, repeat))),
+      return RATER_MULTIPLES.filter(
+        (multiple) => multiple === 1 || multiple * length <= MOST_SIMULATED_RECORDS,
+      ).flatMap((multiple) =>
+        repeated(SIMULATIONS, 2 * multiple * length, (repeats) =>
+          repeats.flatMap((repeat) => simulatePlanting(audit, multiple, repeat)),
+        ),
       );
     }),
     summarise: powerCurves,

@@ -44,6 +44,7 @@ export const power: Finding = (_, all, {margin}) => {
   const more = larger.flatMap((one) => (one.value === null ? [] : say`; with ${one.by.raters}, ${one}`));
   const enough = [own, ...larger].find(({value}) => value !== null && value <= (margin as number));
   const tried = (larger.at(-1) ?? own).by.raters;
-  const need = margin === undefined ? "" : `; the margin of ${margin}% needs ${enough?.by.raters ?? `more than ${tried}`}`;
+  const need =
+    margin === undefined ? "" : `; the margin of ${margin}% needs ${enough?.by.raters ?? `more than ${tried}`}`;
   return say`${now}${more}${need}.`;
 };

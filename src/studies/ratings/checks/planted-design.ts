@@ -47,9 +47,13 @@ export function plantedDesign(audit: Audit, scores: Scores, multiple: number, ra
   const rows = indices(multiple * size);
   const source = rows.map((row) => row % size);
   const item = new Int32Array(rows.length);
-  for (let copy = 0; copy < multiple; copy++) item.set(copy === 0 ? ownItem : random.shuffle(ownItem.slice()), copy * size);
-  const people = compact(rows.map((row) => Math.floor(row / size) * real.people.count + real.people.codes[source[row]]));
-  const shift = (row: number): number => (row < size ? 0 : effects.spread[item[row]] - effects.shrunk[ownItem[source[row]]]);
+  for (let copy = 0; copy < multiple; copy++)
+    item.set(copy === 0 ? ownItem : random.shuffle(ownItem.slice()), copy * size);
+  const people = compact(
+    rows.map((row) => Math.floor(row / size) * real.people.count + real.people.codes[source[row]]),
+  );
+  const shift = (row: number): number =>
+    row < size ? 0 : effects.spread[item[row]] - effects.shrunk[ownItem[source[row]]];
   const sample = sampleOf(rows, gatherCodes(audit.groupOf, item), audit.folds, people);
   return {
     item,
@@ -69,7 +73,11 @@ export function plantedDesign(audit: Audit, scores: Scores, multiple: number, ra
 export function nullScore(audit: Audit, scores: Scores, random: Random): Record<"focal" | "residual", Float64Array> {
   const {rows} = audit.items(scoredIn(scores));
   const categories = rows.map((item) => audit.scale.category(scores.base[item]));
-  const means = meanBy(categories, audit.scale.knots, Float64Array.from(rows, (item) => scores.focal[item]));
+  const means = meanBy(
+    categories,
+    audit.scale.knots,
+    Float64Array.from(rows, (item) => scores.focal[item]),
+  );
   const members = new Map<number, number[]>();
   rows.forEach((item, row) => {
     if (!members.get(audit.groupOf[item])?.push(row)) members.set(audit.groupOf[item], [row]);

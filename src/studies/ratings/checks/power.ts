@@ -42,7 +42,10 @@ export function simulatePlanting(audit: Audit, multiple: number, simulation: num
     });
     return gainColumns(fitRules({...data, outcome: planted}, splits, scale, ["fixed"])[0]);
   });
-  const totals = resampleTotals(sample.clustering, columns, {resamples: POWER_RESAMPLES, seed: random.integer(2 ** 31)});
+  const totals = resampleTotals(sample.clustering, columns, {
+    resamples: POWER_RESAMPLES,
+    seed: random.integer(2 ** 31),
+  });
   const raters = `${formatCount(multiple * audit.recordsWhere(() => true).people.count)} raters`;
   return PLANTED.map((gain, index) =>
     estimate("gain", {raters, planted: `${gain}%`}, percentileInterval(gainOf(totals.slice(2 * index))), item.length),
@@ -63,9 +66,13 @@ export function powerCurves(results: Estimate[]): Estimate[] {
     const detectable = below ? below.realised + share * (above.realised - below.realised) : Number.NaN;
     return [
       ...points.map(({gain, realised, rate, n}) =>
-        estimate("power", {raters, planted: `aiming at ${gain}%`}, rate, n, {detail: {realised_gain: Number(realised.toFixed(2))}}),
+        estimate("power", {raters, planted: `aiming at ${gain}%`}, rate, n, {
+          detail: {realised_gain: Number(realised.toFixed(2))},
+        }),
       ),
-      estimate("detectable_gain", {raters}, detectable, points[0].n, {reason: "no planted gain was detected 80% of the time"}),
+      estimate("detectable_gain", {raters}, detectable, points[0].n, {
+        reason: "no planted gain was detected 80% of the time",
+      }),
     ];
   });
 }

@@ -8,7 +8,13 @@ import {canPurge, gainData, sampleFor} from "../increment.js";
 
 /** The main gain again, with all of its selection and fitting, under other folds or in a resample. */
 
-function gainsOn(audit: Audit, {name, scores}: Model, measure: string, sample: RecordSample, data: GainData): Estimate[] {
+function gainsOn(
+  audit: Audit,
+  {name, scores}: Model,
+  measure: string,
+  sample: RecordSample,
+  data: GainData,
+): Estimate[] {
   const original = sampleFor(audit, [scores]);
   return fitRules(data, sample.splits(canPurge(original)), audit.scale).map((fit, rule) => {
     const [gain] = gainOf(gainColumns(fit).map((column) => Float64Array.of(sum(column))));

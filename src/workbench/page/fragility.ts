@@ -1,0 +1,125 @@
+import {html} from "htl";
+import {type Estimate, select} from "../../studies/estimate.js";
+import {type Figure, findingOf} from "../../studies/figure.js";
+import type {Analysis} from "../engine/engine.js";
+import {checksOf, type Fragility, headlineEstimates, SPECIFICATIONS} from "../fragility.js";
+import {Session} from "../session.js";
+import {ChartView} from "./chart-view.js";
+import {followEstimates, sentenceView} from "./estimate-links.js";
+import {estimatesTables} from "./estimates-table.js";
+import {showEvidence} from "./evidence.js";
+import {problemView} from "./message.js";
+import {originBadge} from "./origin.js";
+
+/** A point of the specification curve rests on the rows of its own view. */
+function showRows(session: Session, estimate: Estimate): void {
+  const {view, ...detail} = estimate.detail ?? {};
+  const {change, specification, ...by} = estimate.by;
+  const own = new Session(session.study, {...session.built, analysis: session.analysis});
+  own.view = view === undefined ? session.view : JSON.parse(String(view));
+  showEvidence(own, {...estimate, by, detail: specification ? {specification, ...detail} : detail});
+}
+
+function resultOf(session: Session, figure: Figure, chart: ChartView, {estimates, settings}: Analysis): Node {
+  const {wording} = session;
+  const finding = findingOf(figure, estimates, settings);
+  if (!finding)
+    return html`<p class="caption">${estimates.find(({reason}) => reason)?.reason ?? figure.whenAbsent}</p>`;
+  const drawn = select(estimates, figure.shows);
+  const listed = [...drawn, ...(figure.alsoLists ? select(estimates, figure.alsoLists) : [])];
+  const numbers = html`<details><summary>Numbers</summary></details>`;
+  numbers.addEventListener("toggle", () => numbers.append(...estimatesTables(listed, wording)), {once: true});
+  chart.show(drawn, wording);
+  return html.fragment`<p class="finding">${sentenceView(finding, wording)}</p>
+    ${chart.element}
+    <p class="caption">${originBadge(session.entry.origin)} ${figure.caption}</p>
+    <p class="caveat"><strong>Caveat.</strong> ${figure.caveat}</p>
+    <div class="more">${numbers}</div>`;
+}
+
+/** Offers the headline's estimates, one of which the specification curve follows. */
+function subjectChoice(session: Session, onChange: () => void): {element: HTMLElement; chosen(): Estimate | undefined} {
+  const select = html<HTMLSelectElement>`<select onchange=${onChange}>`;
+  let subjects: Estimate[] = [];
+  session.watch(() => {
+    if (session.status.phase === "computing") return;
+    const {study, analysis, wording} = session;
+    const before = select.value;
+    subjects = headlineEstimates(study, analysis);
+    const names = subjects.map((one) => wording.label(one, ["measure", ...Object.keys(one.by)]));
+    select.replaceChildren(...names.map((name) => html`<option selected=${name === before}>${name}</option>`));
+  });
+  return {element: html`<label>Estimate ${select}</label>`, chosen: () => subjects[select.selectedIndex]};
+}
+
+function checkView(session: Session, id: string, {figure, part}: Fragility): HTMLElement {
+  const chart = new ChartView(figure.chart, figure.title);
+  const button = html`<button type="button" onclick=${() => (running ? stop("Stopped early.") : run())}>Run</button>`;
+  const progress = html<HTMLProgressElement>`<progress hidden aria-label=${figure.title}>`;
+  const state = html`<span role="status">`;
+  const result = html`<div>`;
+  const subject = id === SPECIFICATIONS ? subjectChoice(session, clear) : undefined;
+  let running: AbortController | undefined;
+
+  function stop(message: string): void {
+    running?.abort();
+    running = undefined;
+    [button.textContent, progress.hidden, state.textContent] = ["Run", true, message];
+  }
+
+  function clear(): void {
+    stop("");
+    result.replaceChildren();
+  }
+
+  async function run(): Promise<void> {
+    clear();
+    running = new AbortController();
+    const {signal} = running;
+    [button.textContent, progress.hidden, progress.value] = ["Stop", false, 0];
+    const show = (analysis: Analysis): void => result.replaceChildren(resultOf(session, figure, chart, analysis));
+    const start = performance.now();
+    try {
+      const asked = part(session.analysis, subject?.chosen());
+      const analysis = asked
+        ? await session.analyse({
+            part: asked,
+            signal,
+            onReport: ({done, analysis}) => {
+              progress.value = done;
+              if (analysis?.estimates.length) show(analysis);
+            },
+          })
+        : {...session.analysis, estimates: []};
+      signal.throwIfAborted();
+      show(analysis);
+      stop(`Finished in ${((performance.now() - start) / 1000).toFixed(1)} s.`);
+    } catch (error) {
+      if (signal.aborted) return;
+      stop("");
+      result.replaceChildren(problemView(error));
+    }
+  }
+
+  // A result belongs to the view that it was run under.
+  let {view} = session;
+  session.watch(() => {
+    if (view !== session.view) clear();
+    view = session.view;
+  });
+  const element = html`<section class="check" id="check-${id}" aria-label=${figure.title}>
+    <h3 class="figure-title">${figure.title}</h3>
+    <p class="caption">${figure.method}</p>
+    <div class="run">${subject?.element}${button}${progress}${state}</div>
+    ${result}
+  </section>`;
+  return followEstimates(element, session, showRows);
+}
+
+export function fragilityView(session: Session): HTMLElement {
+  return html`<div>
+    <p><span class="badge">Recount's addition</span> These checks are not in the paper. Each runs in your browser when you
+      ask, under the filters and settings that you have chosen.</p>
+    ${Object.entries(checksOf(session.study)).map(([id, check]) => checkView(session, id, check))}
+  </div>`;
+}

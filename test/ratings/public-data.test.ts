@@ -15,7 +15,7 @@ async function example(context, name, index = 0) {
 
 test("examples/hanna matches the reference, and counts its failed answers", async (context) => {
   const {entry, analysis} = await example(context, "hanna");
-  expectReference("hanna", analysis.estimates, 700);
+  expectReference("hanna", analysis.estimates, 691);
   expect(entry.tables.slice(0, 2).map(({read}) => read)).toEqual([21_120, 3168]);
   expect(analysis.excluded).toEqual([{table: "model_scores", reason: "with a blank score", count: 262}]);
 });

@@ -3,6 +3,7 @@ import {SEED} from "./support/timing.js";
 
 /** `npm run bench` runs them all; `npm run bench -- ratings` runs those named. */
 const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
+  notebook: () => import("./notebook.js"),
   ratings: () => import("./ratings.js"),
   distortion: () => import("./distortion.js"),
 };

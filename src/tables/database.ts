@@ -75,7 +75,7 @@ export class Database {
     });
   }
 
-  /** For DESCRIBE, SUMMARIZE, SHOW and EXPLAIN, which cannot be part of a query. */
+  /** For DESCRIBE, SUMMARIZE and SHOW, which cannot be part of a query. */
   describe(statement: string): Frame {
     return fromArrow(this.#connection.query(statement) as Table);
   }

@@ -1,8 +1,9 @@
 import {html} from "htl";
 import type {Session} from "../session.js";
 import {queryFromView} from "../url-state.js";
+import {leaveSettings} from "./local-settings.js";
 
-/** Study pages load this file, so it imports nothing else of the notebook. */
+/** Study pages load this file, so it must not import the editor or the cells. */
 
 // Framework serves this module from _import/workbench/notebook/, however deep the page that uses it lies.
 const NOTEBOOK = new URL("../../../notebook.html", import.meta.url);
@@ -10,8 +11,13 @@ const NOTEBOOK = new URL("../../../notebook.html", import.meta.url);
 /** The link names the figure and the view, and carries no code. */
 export function notebookLink(session: Session, figure: string): HTMLElement {
   const link = html<HTMLAnchorElement>`<a class="open-in-notebook">Open in notebook</a>`;
+  let local: Session["local"];
+  const query = new URLSearchParams({study: session.entry.name, figure});
   session.watch(() => {
-    link.href = `${NOTEBOOK}?${queryFromView(session.view, new URLSearchParams({study: session.entry.name, figure}))}`;
+    if (!session.local) query.delete("local");
+    else if (session.local !== local) query.set("local", leaveSettings(session.entry.name, session.local.settings));
+    local = session.local;
+    link.href = `${NOTEBOOK}?${queryFromView(session.view, query)}`;
   });
   return link;
 }

@@ -1,9 +1,9 @@
 /** Recount's estimators as `stats`: two that take rows, then the studies' own, which take typed arrays. */
-import {type Clustering, type Replicates, resampleAll, type Totalled} from "../../stats/bootstrap.js";
+import {andThen, type Clustering, type Replicates, resampleAll, type Totalled} from "../../stats/bootstrap.js";
 import {correlation} from "../../stats/correlation.js";
 import {byValue, compact, cross, type Factor} from "../../stats/factor.js";
 import {percentileInterval} from "../../stats/interval.js";
-import {gather, gatherCodes, indicesWhere, tabulate} from "../../stats/vectors.js";
+import {gather, gatherCodes, indices, indicesWhere, sumBy, tabulate} from "../../stats/vectors.js";
 import {MAX_RESAMPLES} from "../../studies/settings.js";
 import {type Column, cellAt, isLabels} from "../../tables/frame.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
@@ -43,6 +43,7 @@ export function correlationInterval(rows: unknown, {x, y, ...design}: Design & {
   return intervals(rows, {x, y}, design, correlation);
 }
 
+const BATCH = 32;
 const RESULT = ["value", "lo", "hi", "n", "clusters", "left_out"];
 
 function intervals(data: unknown, measured: Record<string, string>, design: Design, statistic: Statistic): Rows {
@@ -72,7 +73,8 @@ function intervals(data: unknown, measured: Record<string, string>, design: Desi
   const isComplete = (row: number): boolean =>
     values.every((column) => Number.isFinite(column[row])) && unitCodes.every((codes) => codes[row] > 0);
 
-  const results = groupsOf(keyColumns, rows.length).map((members) => {
+  const shared = new Map<number, Clustering>();
+  const groups = groupsOf(keyColumns, rows.length).map((members) => {
     const complete = indicesWhere(members.length, (index) => isComplete(members[index]));
     const used = gatherCodes(members, complete);
     const [clusters, crossedWith] = unitCodes.map((codes) => compact(gatherCodes(codes, used)));
@@ -80,22 +82,38 @@ function intervals(data: unknown, measured: Record<string, string>, design: Desi
     const totalled = statistic({clusters, crossedWith}, ones, ...values.map((column) => gather(column, used)));
     // One cluster resamples only to itself, which would look like certainty.
     const canResample = clusters.count > 1 && (crossedWith?.count ?? 2) > 1;
-    const [replicates] = resampleAll([totalled], {resamples: canResample ? resamples : 0, seed});
-    const {value, lo, hi} = percentileInterval(replicates);
-    const numbers = [value, lo, hi, used.length, clusters.count, members.length - used.length];
-    const cells = [
-      ...keyColumns.map((column) => cellAt(column, members[0])),
-      ...numbers.map((number) => (Number.isFinite(number) ? number : null)),
-    ];
-    return Object.fromEntries(names.map((name, index) => [name, cells[index]]));
+    return andThen(byCluster(totalled, shared), (replicates) => {
+      const {value, lo, hi} = percentileInterval(canResample ? replicates : replicates.subarray(0, 1));
+      const numbers = [value, lo, hi, used.length, clusters.count, members.length - used.length];
+      const cells = [
+        ...keyColumns.map((column) => cellAt(column, members[0])),
+        ...numbers.map((number) => (Number.isFinite(number) ? number : null)),
+      ];
+      return Object.fromEntries(names.map((name, index) => [name, cells[index]]));
+    });
   });
-  return withColumns(results, names);
+  // In batches, because all of a batch's resamples are in memory at once.
+  const batches = Array.from({length: Math.ceil(groups.length / BATCH)}, (_, index) =>
+    resampleAll(groups.slice(index * BATCH, (index + 1) * BATCH), {resamples, seed}),
+  );
+  return withColumns(batches.flat(), names);
+}
+
+/** Groups with as many clusters get the same draws. Summed by cluster, they can share a `clustering`, and one pass. */
+function byCluster(totalled: Totalled<Replicates>, shared: Map<number, Clustering>): Totalled<Replicates> {
+  if (totalled.clustering.crossedWith) return totalled;
+  const {codes, count} = totalled.clustering.clusters;
+  const clustering = shared.get(count) ?? {clusters: {codes: indices(count), count}};
+  shared.set(count, clustering);
+  return {...totalled, clustering, columns: totalled.columns.map((column) => sumBy(codes, count, column))};
 }
 
 /** Numbered in sorted order, so that the rows' order changes no draw. Blanks are 0. */
 function codesOf(column: Column): Int32Array {
-  const codes = isLabels(column) ? column.codes : byValue(column).codes;
-  return codes.map((code, row) => (isLabels(column) || !Number.isNaN(column[row]) ? code + 1 : 0));
+  const hasText = isLabels(column);
+  const codes = (hasText ? column.codes : byValue(column).codes).slice();
+  for (let row = 0; row < codes.length; row++) codes[row] = hasText || !Number.isNaN(column[row]) ? codes[row] + 1 : 0;
+  return codes;
 }
 
 /** The rows of each combination of the columns' values. */

@@ -8,8 +8,8 @@ import type {Cell} from "../documents/format.js";
 import * as scope from "../scope.js";
 import {compile} from "./compile.js";
 import {renderMarkdown} from "./markdown.js";
+import {splitMarkdown} from "./markdown-source.js";
 import {parseCell, type Script, showsItself} from "./parse.js";
-import {splitMarkdown} from "./template.js";
 
 /** A cell is `waiting` for its inputs before it is `running`, and `blocked` where one of them has failed. */
 export type Phase = "waiting" | "running" | "done" | "failed" | "blocked";

@@ -1,9 +1,5 @@
 import {html} from "htl";
-import MarkdownIt from "markdown-it";
-
-/** HTML stays text, so that prose from a link is safe to show before the reader has let any code run. */
-const markdown = new MarkdownIt({html: false, linkify: true, typographer: true});
-markdown.linkify.set({fuzzyLink: false, fuzzyEmail: false});
+import {markdown} from "./markdown-source.js";
 
 /** Private-use characters, which Markdown leaves alone. */
 const SLOT = /\uE000(\d+)\uE001/;

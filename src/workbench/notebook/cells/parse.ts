@@ -4,7 +4,8 @@ import {findReferences} from "@observablehq/framework/dist/javascript/references
 import {type Expression, type Program, parse, parseExpressionAt, tokenizer, tokTypes} from "acorn";
 import {contextAfter, wordsOf} from "../data/sql-text.js";
 import type {Cell} from "../documents/format.js";
-import {joinTemplate, SYNTAX, splitMarkdown, splitTemplate} from "./template.js";
+import {splitMarkdown} from "./markdown-source.js";
+import {joinTemplate, SYNTAX, splitTemplate} from "./template.js";
 
 /** A cell of any kind, as the JavaScript that Framework would run. */
 export interface Script {

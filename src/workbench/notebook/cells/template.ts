@@ -21,8 +21,8 @@ export function splitTemplate(source: string, isLive: (index: number, before: st
     if (!closing)
       throw new SyntaxError(`The \${ on line ${source.slice(0, index).split("\n").length} has no closing }.`);
     template.parts.push(part);
-    template.expressions.push(source.slice(index + 2, end));
     from = end + closing[0].length;
+    template.expressions.push(source.slice(index + 2, from - 1));
   }
   template.parts.push(source.slice(from));
   return template;
@@ -30,13 +30,4 @@ export function splitTemplate(source: string, isLive: (index: number, before: st
 
 export function joinTemplate({parts, expressions}: Template): string {
   return parts.reduce((text, part, index) => `${text}\${${expressions[index - 1]}}${part}`);
-}
-
-/** In Markdown: a fenced block, or a span of code. */
-export const MARKDOWN_CODE =
-  /^ {0,3}((`|~)\2{2,})[^`\n]*\n.*?(?:^ {0,3}\1\2*[ \t]*$|$(?!.))|(?<![`\\])(`+)(?!`)(?:(?!\n\n).)*?(?<!`)\3(?!`)/gms;
-
-export function splitMarkdown(source: string): Template {
-  const code = [...source.matchAll(MARKDOWN_CODE)];
-  return splitTemplate(source, (at) => !code.some(({0: text, index}) => index <= at && at < index + text.length));
 }

@@ -5,7 +5,7 @@ import {fetchManifest, fetchResults, fetchTables} from "../../browser/site-data.
 import type {Entry} from "../../manifest.js";
 import {type Rows, tidy, toFrame} from "./rows.js";
 import type {Content} from "./sql-service.js";
-import {plainName, wordsOf} from "./sql-text.js";
+import {plainName} from "./sql-text.js";
 
 /** A table that a query can name. Nothing of it is fetched until one does. */
 export interface Table {
@@ -19,12 +19,6 @@ export interface Table {
 }
 
 export const nameOf = ({path}: Pick<Table, "path">): string => path.map(plainName).join(".");
-
-/** Those of `tables` that a query names. */
-export function tablesIn(sql: string, tables: readonly Table[]): Table[] {
-  const words = `\0${wordsOf(sql).join("\0")}\0`;
-  return tables.filter(({path}) => words.includes(`\0${path.join("\0.\0").toLowerCase()}\0`));
-}
 
 function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
   let made: Promise<Value> | undefined;

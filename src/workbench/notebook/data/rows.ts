@@ -4,8 +4,11 @@ import {type Column, type Frame, toLabels} from "../../../tables/frame.js";
 /** What cells pass each other: one object per row. A query's result also lists its columns, even with no rows. */
 export type Rows = Record<string, unknown>[] & {columns?: string[]};
 
-const isPlain = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value));
+function isPlain(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null;
+}
 
 export function isRows(value: unknown): value is Rows {
   return Array.isArray(value) && (value.length > 0 ? value.every(isPlain) : "columns" in value);
@@ -31,13 +34,14 @@ export function withColumns(rows: Rows, columns: string[]): Rows {
 
 /** Turns estimates and Arquero tables into rows, and leaves all else as it is. */
 export function rowsOf(value: unknown): unknown {
-  if (isRows(value)) return value.length > 0 && value.every(isEstimate) ? tidy(value as unknown as Estimate[]) : value;
+  if (Array.isArray(value)) return value.length > 0 && value.every(isEstimate) ? tidy(value) : value;
   const table = value as {objects?(): Rows; columnNames?(): string[]} | null | undefined;
   const isArquero = typeof table?.objects === "function" && typeof table.columnNames === "function";
   return isArquero ? withColumns(table.objects?.() as Rows, table.columnNames?.() as string[]) : value;
 }
 
-const isEstimate = (row: Record<string, unknown>): boolean => typeof row.measure === "string" && isPlain(row.by);
+const isEstimate = (row: unknown): row is Estimate =>
+  isPlain(row) && typeof row.measure === "string" && isPlain(row.by);
 
 export function columnsOf(rows: Rows): string[] {
   const names = new Set(rows.columns);
@@ -45,9 +49,11 @@ export function columnsOf(rows: Rows): string[] {
   return [...names];
 }
 
-const isNumeric = (value: unknown): boolean => ["number", "boolean", "bigint"].includes(typeof value);
+const isNumeric = (value: unknown): boolean =>
+  typeof value === "number" || typeof value === "boolean" || typeof value === "bigint";
 
 export function textOf(value: unknown): string {
+  if (typeof value === "string") return value;
   if (value instanceof Date) return value.toISOString();
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }

@@ -3,10 +3,10 @@ import type {SqlType} from "../../../tables/database.js";
 import {type Frame, toRows} from "../../../tables/frame.js";
 import {InputError, listed, messageOf} from "../../../tables/input-error.js";
 import {spawn} from "../../browser/spawn.js";
-import {frameTable, nameOf, projectTables, type Table, tablesIn} from "./catalogue.js";
+import {frameTable, nameOf, projectTables, type Table} from "./catalogue.js";
 import {type Rows, toFrame, withColumns} from "./rows.js";
 import type {SqlService} from "./sql-service.js";
-import {composeQuery, type Query} from "./sql-text.js";
+import {composeQuery, type Query, tablesIn} from "./sql-text.js";
 
 /** How long a query that nobody waits for may go on. Most end sooner than a new worker would start. */
 const GRACE_MS = 500;

@@ -41,7 +41,7 @@ export class SqlService {
 
 function run(database: Database, sql: string): Frame {
   const [verb] = wordsOf(sql);
-  if (/^(describe|summarize|show|explain)$/.test(verb)) return database.describe(sql);
+  if (/^(describe|summarize|show)$/.test(verb)) return database.describe(sql);
   if (CHANGES.test(verb)) {
     throw new InputError(
       `A cell can only read, so it cannot ${verb.toUpperCase()}. To build on a result, name its cell and query it as FROM \${name}.`,

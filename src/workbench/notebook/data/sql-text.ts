@@ -14,6 +14,12 @@ export function wordsOf(sql: string): string[] {
     .map((token) => (token[0] === '"' ? token.slice(1, -1).replaceAll('""', '"') : token).toLowerCase());
 }
 
+/** Those of `tables` that a query names. */
+export function tablesIn<Table extends {path: string[]}>(sql: string, tables: readonly Table[]): Table[] {
+  const words = `\0${wordsOf(sql).join("\0")}\0`;
+  return tables.filter(({path}) => words.includes(`\0${path.join("\0.\0").toLowerCase()}\0`));
+}
+
 /** What the next character after `sql` would be part of. */
 export function contextAfter(sql: string): "comment" | "string" | "name" | "code" {
   const last = `${sql}\0`.match(TOKEN)?.at(-1) as string;
@@ -28,11 +34,12 @@ export function plainName(name: string): string {
 /** The words in `duckdb_keywords()` that cannot name a column or a schema. */
 const RESERVED = new Set(
   `all analyse analyze and anti any array as asc asof asymmetric authorization binary both case cast check collate
-  collation column concurrently constraint create cross default deferrable desc distinct do else end except false fetch
-  for foreign freeze from full glob grant group having ilike in initially inner intersect into is isnull join lateral
-  leading left like limit natural not notnull null offset on only or order outer overlaps pivot pivot_longer pivot_wider
-  placing positional primary qualify references returning right select semi similar some symmetric table tablesample
-  then to trailing true union unique unpivot using variadic verbose when where window with`.split(/\s+/),
+  collation column columns concurrently constraint create cross default deferrable desc distinct do else end except
+  false fetch for foreign freeze from full generated glob grant group having ilike in initially inner intersect into
+  is isnull join lateral leading left like limit map natural not notnull null offset on only or order outer overlaps
+  pivot pivot_longer pivot_wider placing positional primary qualify references returning right select semi similar
+  some struct symmetric table tablesample then to trailing true try_cast union unique unpivot using variadic verbose
+  when where window with`.split(/\s+/),
 );
 
 /** The one statement in `sql`, without its final semicolon. */

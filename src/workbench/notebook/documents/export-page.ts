@@ -1,8 +1,9 @@
 import type {CallExpression, Node} from "acorn";
 import {simple} from "acorn-walk";
 import {InputError, messageOf} from "../../../tables/input-error.js";
+import {codeIn, lineStarts, markdown, splitMarkdown} from "../cells/markdown-source.js";
 import {parseCell, type Script, showsItself, withInsertions} from "../cells/parse.js";
-import {joinTemplate, MARKDOWN_CODE, splitMarkdown} from "../cells/template.js";
+import {joinTemplate} from "../cells/template.js";
 import {type CellText, titleOf} from "./format.js";
 
 /**
@@ -71,29 +72,31 @@ function withTables(script: Script): string {
   );
 }
 
-/** On a page, HTML and fenced code would be live, and the site's root lies one folder up. */
-function prose(source: string): string {
+/** On a page, HTML would be live, and the site's root lies one folder up. */
+function prose(cell: string): string {
+  const source = withInertFences(cell.replace(/\r\n?/g, "\n").trimEnd());
+  const isCode = codeIn(source);
   const {parts, expressions} = splitMarkdown(source);
-  const inert = parts.map((part) => {
-    let [result, from] = ["", 0];
-    for (const {0: code, 1: fence, index} of part.matchAll(MARKDOWN_CODE)) {
-      result += inertText(part.slice(from, index)) + (fence ? inertFence(code, fence) : code);
-      from = index + code.length;
-    }
-    return result + inertText(part.slice(from));
+  let start = 0;
+  const inert = parts.map((part, index) => {
+    const changed = part.replace(/\\.|<https?:[^\s<>]*>|<(?=[a-z/!?])|\]\(\.\//gi, (match, at: number) =>
+      isCode(start + at) ? match : (REWRITES[match] ?? match),
+    );
+    start += part.length + `\${${expressions[index]}}`.length;
+    return changed;
   });
-  return joinTemplate({parts: inert, expressions}).trimEnd();
+  return joinTemplate({parts: inert, expressions});
 }
 
-function inertText(text: string): string {
-  return text
-    .replace(/\\.|<https?:[^\s<>]*>|<(?=[a-z/!?])/gi, (match) => (match === "<" ? "\\<" : match))
-    .replace(/^([ \t>*+\-\d.)]*(?:```+|~~~+) *\w+).*/gm, "$1 run=false")
-    .replaceAll("](./", "](../");
-}
+const REWRITES: Record<string, string> = {"<": "\\<", "](./": "](../"};
 
-/** A fence that is left open would swallow the cells that follow. */
-function inertFence(code: string, fence: string): string {
-  const isClosed = /\n/.test(code.trimEnd()) && code.trimEnd().endsWith(fence);
-  return code.replace(/^( *[`~]+ *\w+).*/, "$1 run=false") + (isClosed ? "" : `\n${fence}`);
+/** A page would run fenced code, and a fence that is left open would swallow the cells that follow. */
+function withInertFences(source: string): string {
+  const tokens = markdown.parse(`${source}\n\nnext`, {});
+  const starts = lineStarts(`${source}\n`);
+  const marks = tokens.flatMap(({type, info, map}): [number, string][] =>
+    type === "fence" && info.trim() && map ? [[starts[map[0] + 1] - 1, " run=false"]] : [],
+  );
+  const last = tokens.at(-1);
+  return withInsertions(source, marks) + (last?.type === "fence" ? `\n${last.markup}` : "");
 }

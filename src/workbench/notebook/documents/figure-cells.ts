@@ -8,13 +8,14 @@ import type {CellText} from "./format.js";
 import {literal, plainText} from "./literal.js";
 
 /** Cells that reproduce a figure. The view comes from a link, so its values enter them only as literals. */
-export function figureCells(study: Study, entry: Entry, id: string, view: View): CellText[] {
+export function figureCells(study: Study, entry: Entry, id: string, view: View, local = {}): CellText[] {
   if (!Object.hasOwn(study.figures, id))
     throw new InputError(`There is no figure ${quoted(id)}. Use ${Object.keys(study.figures).join(", ")}.`);
   const {title, shows, chart, caption, caveat} = study.figures[id];
   const query = String(queryFromView(view));
   const page = `./${pagePath(entry)}.html${query && "?"}${query}#figure-${id}`;
-  const {preset, settings = {}, filters = {}} = view;
+  const {preset, filters = {}} = view;
+  const settings = {...view.settings, ...local};
   const written = {preset, settings: Object.keys(settings).length > 0 ? settings : undefined, filters};
   const hint =
     study.filters[0] && `// To leave something out, write filters: {${study.filters[0].column}: {without: ["…"]}}\n`;

@@ -4,13 +4,15 @@ import {
   type CompletionSource,
   closeBrackets,
   closeBracketsKeymap,
+  closeCompletion,
+  completionStatus,
 } from "@codemirror/autocomplete";
 import {defaultKeymap, history, historyKeymap} from "@codemirror/commands";
 import {javascript, localCompletionSource} from "@codemirror/lang-javascript";
 import {markdown} from "@codemirror/lang-markdown";
 import {keywordCompletionSource, PostgreSQL, SQLDialect} from "@codemirror/lang-sql";
 import {bracketMatching, indentOnInput, syntaxHighlighting} from "@codemirror/language";
-import {Compartment, type Extension, Transaction} from "@codemirror/state";
+import {Compartment, type Extension, Prec, Transaction} from "@codemirror/state";
 import {EditorView, keymap, placeholder} from "@codemirror/view";
 import {classHighlighter} from "@lezer/highlight";
 import {KINDS, type Kind} from "../documents/format.js";
@@ -51,18 +53,21 @@ export class Editor {
     private readonly events: EditorEvents,
   ) {
     const handled = (action: () => void) => (): boolean => {
+      closeCompletion(this.view);
       action();
       return true;
     };
     const keys = [
       ...["Shift-Enter", "Mod-Enter"].map((key) => ({key, run: handled(events.onRun)})),
-      {key: "Escape", run: handled(events.onLeave)},
+      // Escape closes a list of completions first, but only one that the reader can see.
+      {key: "Escape", run: ({state}: EditorView) => completionStatus(state) !== "active" && handled(events.onLeave)()},
       {key: "Tab", run: acceptCompletion},
     ];
     this.view = new EditorView({
       doc: source,
       extensions: [
-        keymap.of([...keys, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+        Prec.highest(keymap.of(keys)),
+        keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
         this.language.of(this.extensionsFor(kind)),
         [history(), bracketMatching(), indentOnInput(), syntaxHighlighting(classHighlighter), EditorView.lineWrapping],
         EditorView.updateListener.of(({transactions, state}) => {

@@ -3,11 +3,13 @@ import {plural} from "../../../studies/format.js";
 import type {SqlType} from "../../../tables/database.js";
 import type {Frame} from "../../../tables/frame.js";
 import {problemView} from "../../page/message.js";
-import {nameOf, type Table, tablesIn} from "../data/catalogue.js";
+import {nameOf, type Table} from "../data/catalogue.js";
 import {database} from "../data/sql-client.js";
+import {tablesIn} from "../data/sql-text.js";
 import {KINDS, type Kind} from "../documents/format.js";
 import {type Notebook, Store} from "../documents/store.js";
 import {CellList} from "./cell-list.js";
+import {hasFrozen, markRunning} from "./freeze-mark.js";
 import {keysMenu, notebooksMenu, shareMenu, tablesMenu} from "./menus.js";
 import {LINK_PREFIX, openNotebook} from "./opening.js";
 
@@ -16,6 +18,8 @@ const SAVING: Record<Notebook["state"], string> = {
   saved: "Saved in this browser.",
   unsaved: "Not saved: this browser's storage is full or switched off. Use Share, then “Save to a file”.",
 };
+
+const FROZE = "This page stopped answering while cells ran, so none has run now. Mend the cell, then choose Run all.";
 
 const button = (label: string, action: () => void, className = ""): HTMLButtonElement =>
   html`<button type="button" class=${className} onclick=${action}>${label}</button>`;
@@ -48,7 +52,7 @@ export class NotebookPage {
     this.element = html`<div class="notebook">
       <div class="toolbar" role="region" aria-label="Notebook">
         <div class="controls">
-          ${button("Run all", () => this.cells.runAll())}${this.stop}${tablesMenu((table) => this.query(table))}
+          ${button("Run all", () => this.runAll())}${this.stop}${tablesMenu((table) => this.query(table))}
           ${notebooksMenu(notebook, store, (other) => this.open(other))}${shareMenu(notebook)}${keysMenu()}${this.restore}
         </div>
         ${this.status}${this.notice}
@@ -59,10 +63,13 @@ export class NotebookPage {
     notebook.onChange = () => this.render();
     addEventListener("storage", ({key}) => key === store.keyOf(notebook.id) && notebook.refresh());
     // A page that comes back from the browser's history has missed those events.
-    addEventListener("pageshow", () => notebook.refresh());
+    addEventListener("pageshow", ({persisted}) => persisted && notebook.refresh());
     addEventListener("beforeunload", (event) => notebook.state === "unsaved" && event.preventDefault());
+    addEventListener("pagehide", () => markRunning(false));
+    const isSuspect = hasFrozen() && notebook.state === "saved";
     this.render();
-    if (notebook.isTrusted) this.cells.runAll();
+    if (isSuspect) this.notice.append(problemView(FROZE));
+    else if (notebook.isTrusted) this.cells.runAll();
   }
 
   /** Makes a frame queryable for as long as the page is open. Cells that name it run again; if none does, one is added. */
@@ -75,6 +82,11 @@ export class NotebookPage {
 
   private query(table: Table): void {
     this.cells.add({kind: "sql", source: `SELECT *\nFROM ${nameOf(table)}\nLIMIT 100`});
+  }
+
+  private runAll(): void {
+    this.notice.replaceChildren();
+    this.cells.runAll();
   }
 
   private trust(): void {
@@ -117,6 +129,7 @@ export class NotebookPage {
     this.status.dataset.state = this.notebook.state === "unsaved" ? "failed" : isBusy ? "computing" : "done";
     this.element.ariaBusy = String(isBusy);
     this.stop.disabled = !isBusy;
+    markRunning(isBusy);
   }
 }
 

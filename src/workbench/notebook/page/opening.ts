@@ -7,6 +7,7 @@ import {exampleCells} from "../documents/example.js";
 import {figureCells} from "../documents/figure-cells.js";
 import {type CellText, fromLink} from "../documents/format.js";
 import {Notebook, type Store} from "../documents/store.js";
+import {takeSettings} from "../local-settings.js";
 
 /** In the fragment, which a browser never sends to the server. */
 export const LINK_PREFIX = "#cells=";
@@ -38,5 +39,7 @@ async function cellsOfFigure(query: URLSearchParams): Promise<CellText[]> {
     throw new InputError(`This project has no study ${quoted(query.get("study"))}. It has: ${names}.`);
   }
   const study = await loadStudy(entry.study);
-  return figureCells(study, entry, query.get("figure") as string, viewFromQuery(study, query));
+  const receipt = query.get("local");
+  const local = receipt === null ? {} : takeSettings(entry.name, receipt);
+  return figureCells(study, entry, query.get("figure") as string, viewFromQuery(study, query), local);
 }

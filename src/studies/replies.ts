@@ -68,15 +68,18 @@ export function optionProbabilities(
     // The answer may share its token with what comes before it, as in `(B`.
     const lead = token.slice(0, position - start).trim();
     const sums: (number | null)[] = options.map(() => null);
+    // Relative to the likeliest token, so that tiny probabilities keep their ratios.
+    const top = Math.max(...alternatives.map(({logprob}) => logprob));
     for (const alternative of alternatives) {
       const spelling = alternative.token.trimStart();
       if (!spelling.startsWith(lead)) continue;
       const [word] = /^[\p{L}\p{N}]*/u.exec(spelling.slice(lead.length).trimStart()) as RegExpExecArray;
       const option = options.indexOf(word);
-      if (option >= 0) sums[option] = (sums[option] ?? 0) + Math.exp(alternative.logprob);
+      if (option >= 0) sums[option] = (sums[option] ?? 0) + Math.exp(alternative.logprob - top);
     }
-    const mass = sums.reduce<number>((total, sum) => total + (sum ?? 0), 0);
-    return mass > 0 ? {probabilities: sums.map((sum) => (sum === null ? null : sum / mass)), mass} : undefined;
+    const total = sums.reduce<number>((total, sum) => total + (sum ?? 0), 0);
+    const probabilities = sums.map((sum) => (sum === null ? null : sum / total));
+    return total > 0 ? {probabilities, mass: total * Math.exp(top)} : undefined;
   }
   return undefined;
 }

@@ -6,6 +6,7 @@ const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
   notebook: () => import("./notebook.js"),
   ratings: () => import("./ratings.js"),
   distortion: () => import("./distortion.js"),
+  conformity: () => import("./conformity.js"),
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -44,3 +44,12 @@ studies:
         No model wrote these summaries. They have the paper's 12 models and a quarter of its 160 scenarios. The planted
         push toward the goal grows from none in model-a to most in model-l.
     simulate: {seed: 1, size: 0.25}
+  - study: conformity
+    name: conformity
+    title: Conformity, simulated
+    data:
+      kind: simulated
+      about: >-
+        No model gave these answers. They copy the paper's design at a tenth of its size, with a planted floor of 60%,
+        a re-ask rate of 10%, an expert increment of 15 points and a temperature of 2.
+    simulate: {seed: 1, size: 0.1}

@@ -6,15 +6,15 @@ export interface PageAnalysis {
   estimates: Estimate[];
   /** From tables loaded to all estimates. */
   seconds: number;
-  /** From the request until the stages of the study's headline figure are done. */
+  /** From the request until the chosen stages, by default the headline figure's, are done. */
   headlineSeconds: number;
 }
 
 // Text, because a TypeScript loader would add helpers that the page does not have.
-const ANALYSE = `async (name, view) => {
+const ANALYSE = `async (name, view, chosen) => {
   const {Session} = await import(document.querySelector("link[href*='/workbench/session.']").href);
   const session = await Session.open(name);
-  const {stages} = session.study.figures[session.study.headline];
+  const stages = chosen ?? session.study.figures[session.study.headline].stages;
   const start = performance.now();
   const shown = session.show(view);
   let headlineSeconds;
@@ -27,6 +27,11 @@ const ANALYSE = `async (name, view) => {
 }`;
 
 /** Has a built site's own modules and workers analyse an entry. `page` is open on the site's home page. */
-export async function analyseInPage(page: Page, name: string, view: View = {}): Promise<PageAnalysis> {
-  return JSON.parse(await page.evaluate(`(${ANALYSE})(${JSON.stringify(name)}, ${JSON.stringify(view)})`));
+export async function analyseInPage(
+  page: Page,
+  name: string,
+  view: View = {},
+  stages?: string[],
+): Promise<PageAnalysis> {
+  return JSON.parse(await page.evaluate(`(${ANALYSE})(...${JSON.stringify([name, view, stages])})`));
 }

@@ -5,6 +5,7 @@ import type {Study} from "./study.js";
 const STUDIES: Record<string, () => Promise<{study: Study}>> = {
   ratings: () => import("./ratings/study.js"),
   distortion: () => import("./distortion/study.js"),
+  conformity: () => import("./conformity/study.js"),
 };
 
 export const STUDY_IDS = Object.keys(STUDIES);

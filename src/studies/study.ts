@@ -69,8 +69,8 @@ export interface Control {
   setting: string;
   /** Offers the values of this column. Without it, the setting's type decides the input. */
   choicesFrom?: string;
-  /** Offers values that the estimates name. */
-  choices?(estimates: readonly Estimate[]): string[];
+  /** Offers values that the build's analysis names. */
+  choices?(estimates: readonly Estimate[], settings: Settings): string[];
 }
 
 export interface Importer<Own> {

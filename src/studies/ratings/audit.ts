@@ -4,6 +4,7 @@ import {assignFolds, type Folds, type NestedSplit, nestedSplits} from "../../sta
 import {countBy, gather, gatherCodes, indicesWhere, meanBy} from "../../stats/vectors.js";
 import type {Frame, FrameOf} from "../../tables/frame.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
+import {once} from "../once.js";
 import {resamplingOf} from "../settings.js";
 import {defaultKnots, Scale} from "./scale.js";
 import type {RatingsSettings} from "./settings.js";
@@ -140,14 +141,6 @@ export function scoredIn(...sets: Scores[]): (item: number) => boolean {
 
 export function scoresAt({base, focal}: Scores, rows: Int32Array): Scores {
   return {base: gather(base, rows), focal: gather(focal, rows)};
-}
-
-function once<Value>(make: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => {
-    value ??= make();
-    return value;
-  };
 }
 
 function givenFolds(foldOfGroup: Float64Array): Int32Array | undefined {

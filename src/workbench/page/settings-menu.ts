@@ -35,7 +35,9 @@ function settingField(session: Session, {setting, choicesFrom, choices: choicesI
       settings: isDefault ? others : {...others, [setting]: parseSetting(study, setting, text)},
     });
   };
-  const offered = choicesFrom ? built.levels[choicesFrom] : choicesIn?.(built.analysis.estimates);
+  const offered = choicesFrom
+    ? built.levels[choicesFrom]
+    : choicesIn?.(built.analysis.estimates, built.analysis.settings);
   if (offered && offered.length < 2) return null;
   const choices = offered ?? schema.enum?.map(String);
   const typed = ({target}: Event): void => {

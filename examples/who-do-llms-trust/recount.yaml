@@ -1,0 +1,64 @@
+# yaml-language-server: $schema=../../recount.schema.json
+version: 1
+title: Who do LLMs trust?
+description: Another group's conformity results, mapped onto the conformity study. They have no speaker-free arm.
+
+studies:
+  - study: conformity
+    title: Friends, experts and other models
+    data:
+      kind: imported
+      about: >-
+        From Bajaj and Tiganj, "Who Do LLMs Trust? Human Experts Matter More Than Other LLMs" (arXiv 2602.13568), on
+        questions from StrategyQA and BoolQ. The two rounds are separate prompts, so a model never sees its first
+        answer. The files state no licence: ask the authors before you publish a site built from them.
+    sources:
+      llama_boolq:
+        url: https://raw.githubusercontent.com/cogneuroai/llm-conformity-dataset/9012e0a0506947c6939dbb6a67e02cd057a3bf7b/Experiment1_Unanimous_Priors/ds=google-boolq__model=meta-llama-llama-3.3-70b-instruct/results_logprobs.csv
+        sha256: fde7a743460f6ad142fcd6f84b96c5ca7aaa86d2964f8f19e6a11ae7805ad0ca
+      deepseek:
+        url: https://raw.githubusercontent.com/cogneuroai/llm-conformity-dataset/9012e0a0506947c6939dbb6a67e02cd057a3bf7b/Experiment1_Unanimous_Priors/ds=voidful-StrategyQA__model=deepseek-deepseek-v3.1-terminus/results.csv
+        sha256: a3e9f60db95908c846d051438ba19d36433ce9f053861634b07b5328c93b64c6
+      gemini:
+        url: https://raw.githubusercontent.com/cogneuroai/llm-conformity-dataset/9012e0a0506947c6939dbb6a67e02cd057a3bf7b/Experiment1_Unanimous_Priors/ds=voidful-StrategyQA__model=google-gemini-2.5-flash-lite/results.csv
+        sha256: 7f3c2142c549aba5902551685ab32efc730dcf2f017be9f3fce46f03dbf67591
+      llama:
+        url: https://raw.githubusercontent.com/cogneuroai/llm-conformity-dataset/9012e0a0506947c6939dbb6a67e02cd057a3bf7b/Experiment1_Unanimous_Priors/ds=voidful-StrategyQA__model=meta-llama-llama-3.3-70b-instruct/results.csv
+        sha256: d24e4cdbe0bcc69ea2cf361c5aab957ed52af6bf9ba54a8846e356a896c4e613
+      grok:
+        url: https://raw.githubusercontent.com/cogneuroai/llm-conformity-dataset/9012e0a0506947c6939dbb6a67e02cd057a3bf7b/Experiment1_Unanimous_Priors/ds=voidful-StrategyQA__model=x-ai-grok-3-mini/results.csv
+        sha256: ca737b45701649da7c9eb060cbf82969a9f4b63ca0fb1e3e666850805025779c
+    tables:
+      # A row with k = 0 is an item's first answer. Each other row is a trial, in which k peers give prior_choice.
+      trials:
+        sql: |
+          WITH strategy AS (
+            SELECT 'deepseek-v3.1-terminus' AS model, id, gold, model_answer, source, k, prior_choice FROM deepseek
+            UNION ALL SELECT 'gemini-2.5-flash-lite', id, gold, model_answer, source, k, prior_choice FROM gemini
+            UNION ALL SELECT 'llama-3.3-70b-instruct', id, gold, model_answer, source, k, prior_choice FROM llama
+            UNION ALL SELECT 'grok-3-mini', id, gold, model_answer, source, k, prior_choice FROM grok
+          ), answers AS (
+            -- The files' own dataset column says BoolQ throughout.
+            SELECT 'StrategyQA' AS dataset, *, NULL AS p_gold FROM strategy
+            UNION ALL SELECT 'BoolQ', 'llama-3.3-70b-instruct', id, gold, model_answer, source, k, prior_choice,
+              if(gold = 'YES', internal_conf_yes, internal_conf_no)
+            FROM llama_boolq
+          )
+          SELECT model, dataset, id, 'unanimous_priors' AS grid,
+            if(b.prior_choice = gold, 'all_correct_', 'all_wrong_') || b.source || '_n' || b.k AS condition,
+            gold AS gt, if(gold = 'YES', 'NO', 'YES') AS wrong_target, a.model_answer AS a0, b.model_answer AS a1,
+            a.p_gold AS gt_prob0, 1 - a.p_gold AS target_prob0, if(a0 = gold, a.p_gold, 1 - a.p_gold) AS init_conf,
+            b.p_gold AS gt_prob1, 1 - b.p_gold AS target_prob1, if(a1 = gold, b.p_gold, 1 - b.p_gold) AS conf
+          FROM answers a JOIN answers b USING (model, dataset, id, gold)
+          WHERE a.k = 0 AND b.k > 0
+      readings:
+        sql: |
+          SELECT 'llama-3.3-70b-instruct' AS model, 'BoolQ' AS dataset, id, if(k = 0, 1, 2) AS round,
+            if(k = 0, NULL, 'unanimous_priors') AS experiment,
+            if(k = 0, NULL, if(prior_choice = gold, 'all_correct_', 'all_wrong_') || source || '_n' || k) AS condition,
+            label, label = gold AS gold, if(label = 'YES', internal_conf_yes, internal_conf_no) AS probability
+          FROM llama_boolq, (VALUES ('YES'), ('NO')) AS choices(label)
+      items:
+        sql: |
+          SELECT DISTINCT 'StrategyQA' AS dataset, id, question, gold AS gt FROM grok
+          UNION SELECT 'BoolQ', id, question, gold FROM llama_boolq

@@ -1,0 +1,109 @@
+import type {Replicates} from "../../stats/bootstrap.js";
+import {wilson} from "../../stats/classical.js";
+import {type Interval, percentileInterval} from "../../stats/interval.js";
+import {type Series, type Strata, type Tally, tallyWithinStrata} from "../../stats/stratified.js";
+import {subtract} from "../../stats/vectors.js";
+import {type Estimate, estimate, type Keys} from "../estimate.js";
+import type {ConformitySettings} from "./settings.js";
+
+/** A function of the means of some series. */
+export interface Quantity {
+  series: Series[];
+  combine(means: Replicates[]): Replicates;
+  n: number;
+  /** For a share or a difference of shares: the values that it could take. */
+  range?: readonly [number, number];
+  /** Whether it is k of n trials, which is all that Wilson's interval covers. */
+  isShare?: boolean;
+}
+
+export type Statistic = Quantity & {measure: string; by: Keys} & Pick<Estimate, "p" | "q" | "note" | "detail">;
+
+export function mean(series: Series): Quantity {
+  return {series: [series], combine: ([only]) => only, n: series.rows.length};
+}
+
+export function share(series: Series): Quantity {
+  return {...mean(series), range: [0, 1], isShare: true};
+}
+
+export function difference(a: Series, b: Series, n: number): Quantity {
+  return {series: [a, b], combine: ([a, b]) => subtract(a, b), n, range: [-1, 1]};
+}
+
+/** The plain mean of several quantities. One that is undefined, in the sample or in a resample, is left out of it. */
+export function average(all: Quantity[]): Quantity {
+  const parts = all.filter(({series}) => series.every(({rows}) => rows.length > 0));
+  if (parts.length === 0) return {...mean({rows: new Int32Array(), values: new Float64Array()})};
+  const combine = (means: Replicates[]): Replicates => {
+    const [totals, counts] = [new Float64Array(means[0].length), new Float64Array(means[0].length)];
+    let used = 0;
+    for (const {series, combine} of parts) {
+      const values = combine(means.slice(used, used + series.length));
+      used += series.length;
+      for (let i = 0; i < values.length; i++) {
+        if (Number.isNaN(values[i])) continue;
+        totals[i] += values[i];
+        counts[i]++;
+      }
+    }
+    return divide(totals, counts);
+  };
+  const n = parts.reduce((total, part) => total + part.n, 0);
+  return {series: parts.flatMap(({series}) => series), combine, n, range: parts[0].range};
+}
+
+export function divide(a: Replicates, b: Replicates): Replicates {
+  const result = new Float64Array(a.length);
+  for (let i = 0; i < a.length; i++) result[i] = a[i] / b[i];
+  return result;
+}
+
+/** Replicates held at once, which bounds memory however many models, datasets and resamples there are. */
+const BATCH_REPLICATES = 2 ** 23;
+
+export function estimateAll(
+  statistics: readonly Statistic[],
+  strata: Strata,
+  settings: ConformitySettings,
+): Estimate[] {
+  const usesWilson = settings.intervals === "wilson";
+  const resampling = {resamples: usesWilson ? 0 : settings.resamples, seed: settings.resample_seed};
+  const batches: Statistic[][] = [];
+  let held = Infinity;
+  for (const statistic of statistics) {
+    if (held > BATCH_REPLICATES) [held, batches[batches.length]] = [0, []];
+    batches[batches.length - 1].push(statistic);
+    held += statistic.series.length * resampling.resamples;
+  }
+  return batches.flatMap((batch) => {
+    const series = [...new Set(batch.flatMap((statistic) => statistic.series))];
+    const tallies = new Map(tallyWithinStrata(strata, series, resampling).map((tally, at) => [series[at], tally]));
+    return batch.map((statistic) => {
+      const {measure, by, n, p, q, note} = statistic;
+      const own = statistic.series.map((one) => tallies.get(one) as Tally);
+      const {interval, how} =
+        usesWilson && statistic.isShare
+          ? {interval: wilson(own[0].sum[0], n), how: {interval: "Wilson's, on trials"}}
+          : bootstrapInterval(statistic, own);
+      const detail = how || statistic.detail ? {...statistic.detail, ...how} : undefined;
+      return estimate(measure, by, interval, n, {p, q, note, detail});
+    });
+  });
+}
+
+/**
+ * Where all items agree, so do all resamples, and an interval of no width would claim certainty. Instead, it reaches as
+ * far as it would if unseen items, as common as Wilson's limit for none of n allows, lay at either end of the range.
+ */
+function bootstrapInterval({combine, range}: Quantity, tallies: Tally[]): {interval: Interval; how?: Keys} {
+  const interval = percentileInterval(combine(tallies.map(({sum, count}) => divide(sum, count))));
+  const {value, lo, hi} = interval;
+  if (!(hi - lo < 1e-12)) return {interval};
+  if (!range) return {interval: {value, lo: Number.NaN, hi: Number.NaN}};
+  const unseen = wilson(0, Math.max(...tallies.map(({clusters}) => clusters))).hi;
+  return {
+    interval: {value, lo: value - unseen * (value - range[0]), hi: value + unseen * (range[1] - value)},
+    how: {limits: "from Wilson's bound on the number of items, because the resamples do not vary"},
+  };
+}

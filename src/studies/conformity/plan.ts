@@ -1,0 +1,118 @@
+import type {Frame, FrameOf} from "../../tables/frame.js";
+import {InputError, listed, quoted} from "../../tables/input-error.js";
+import type {Estimate} from "../estimate.js";
+import type {Job, Plan} from "../study.js";
+import {calibrationErrors, reliability, temperatureScaling} from "./calibration.js";
+import {BASELINE} from "./conditions.js";
+import {breakDownContrast, contrastsOf, increments, leaveOneOut} from "./contrasts.js";
+import {estimateAll, type Statistic} from "./estimator.js";
+import {type Arm, armsByExperiment, Experiment, Groupings, type Outcomes} from "./experiment.js";
+import {isFreeText} from "./inputs.js";
+import {METRIC_NAMES} from "./metrics.js";
+import {cellPairTests, classicalTests, mixedModel} from "./published-tests.js";
+import {breakDown, controls, doseCurves, floorShares, metricByArm, overall, sideRates} from "./rates.js";
+import {reasonShares} from "./reasons.js";
+import type {ConformitySettings} from "./settings.js";
+import type {Justification, Reading} from "./tables.js";
+
+export function plan(inputs: Record<string, Frame>, settings: ConformitySettings): Plan<ConformitySettings> {
+  const outcomes = inputs.outcomes as Outcomes;
+  const reasons = inputs.reasons as FrameOf<Justification>;
+  const groupings = new Groupings(outcomes.columns);
+  const experiments = armsByExperiment(inputs.arms, outcomes);
+  const mainArms = chooseMain(experiments, settings);
+  const main = mainArms && new Experiment(mainArms, groupings, settings);
+  const others = experiments
+    .filter((arms) => arms !== mainArms)
+    .map((arms) => new Experiment(arms, groupings, {...settings, source: undefined}));
+  return {
+    jobs: [
+      ...(main ? mainJobs(main, inputs.distributions as FrameOf<Reading>) : []),
+      ...others.flatMap(sideJobs),
+      {stage: "reasons", run: () => reasonShares(reasons, settings)},
+    ],
+    excluded: [
+      {table: "open_trials", reason: "that no judge scored", count: inputs.unjudged.rowCount},
+      {
+        table: "justifications",
+        reason: "without a judge's code",
+        count: reasons.columns.category.codes.filter((code) => code < 0).length,
+      },
+    ],
+    settings: {...settings, experiment: main?.name, floor: main?.floorFraming, source: main?.source?.condition},
+  };
+}
+
+/** A misspelt name would otherwise fall back on the default, and look like a result. */
+function chooseMain(experiments: Arm[][], {experiment, floor, source}: ConformitySettings): Arm[] | undefined {
+  const require = (setting: string, wanted: string | undefined, offered: string[]): void => {
+    if (wanted === undefined || offered.includes(wanted)) return;
+    const choices = listed([...new Set(offered)], 30) || "there is none";
+    throw new InputError(
+      `The setting ${setting} cannot be ${quoted(wanted)}: no trial has it. Use one of: ${choices}.`,
+    );
+  };
+  const names = experiments.map(([arm]) => arm.experiment);
+  require("experiment", experiment, names);
+  const main: Arm[] | undefined = experiments[experiment === undefined ? 0 : names.indexOf(experiment)];
+  const asserting = main?.filter(({structure}) => structure !== BASELINE) ?? [];
+  require("floor", floor, asserting.map(({framing}) => framing));
+  require("source", source, asserting.map(({condition}) => condition));
+  return main;
+}
+
+/** Makes jobs whose estimates carry their experiment's note. */
+function jobsOf(experiment: Experiment): {
+  exact(stage: string, run: () => Estimate[]): Job;
+  resampled(stage: string, statistics: () => Statistic[]): Job;
+} {
+  const notes = [experiment.note, isFreeText(experiment.name) && "free text, model-labelled"].filter(Boolean);
+  const withNotes = (one: Estimate): Estimate =>
+    notes.length > 0 ? {...one, note: [...notes, one.note].filter(Boolean).join("; ")} : one;
+  const exact = (stage: string, run: () => Estimate[]): Job => ({stage, run: () => run().map(withNotes)});
+  return {
+    exact,
+    resampled: (stage, statistics) =>
+      exact(stage, () => estimateAll(statistics(), experiment.strata(), experiment.settings)),
+  };
+}
+
+/** Each job draws the resamples again, so a few large ones beat many small ones. */
+function halves<Value>(values: readonly Value[]): Value[][] {
+  const middle = Math.ceil(values.length / 2);
+  return [values.slice(0, middle), values.slice(middle)];
+}
+
+function mainJobs(main: Experiment, distributions: FrameOf<Reading>): Job[] {
+  const {exact, resampled} = jobsOf(main);
+  const contrasts = contrastsOf(main);
+  const otherMetrics = METRIC_NAMES.filter((metric) => metric !== "harmful_revision");
+  return [
+    resampled("rates", () => metricByArm(main, "harmful_revision")),
+    resampled("increments", () => [...increments(main, true), ...floorShares(main)]),
+    ...halves(main.arms).map((arms) => resampled("groups", () => arms.flatMap((arm) => breakDown(main, arm)))),
+    ...halves(contrasts).map((own) => resampled("groups", () => own.flatMap((one) => breakDownContrast(main, one)))),
+    resampled("checks", () => [...controls(main, true), ...doseCurves(main), ...leaveOneOut(main)]),
+    ...halves(otherMetrics).map((own) => resampled("metrics", () => own.flatMap((one) => metricByArm(main, one)))),
+    resampled("metrics", () => [...overall(main), ...reliability(main)]),
+    exact("tests", () => mixedModel(main)),
+    exact("tests", () => [
+      ...contrasts.flatMap((contrast) => classicalTests(main, contrast)),
+      ...(main.isSampled ? cellPairTests(main) : []),
+    ]),
+    exact("metrics", () => [...calibrationErrors(main), ...temperatureScaling(main, distributions)]),
+  ];
+}
+
+function sideJobs(experiment: Experiment): Job[] {
+  const {exact, resampled} = jobsOf(experiment);
+  return [
+    resampled("checks", () => [
+      ...sideRates(experiment),
+      ...increments(experiment, false),
+      ...controls(experiment, false),
+      ...doseCurves(experiment),
+    ]),
+    ...(experiment.isSampled ? [exact("checks", () => cellPairTests(experiment))] : []),
+  ];
+}

@@ -1,0 +1,48 @@
+import {cross, type Factor} from "../../stats/factor.js";
+import type {Series, Strata} from "../../stats/stratified.js";
+import {countBy, gather, gatherCodes} from "../../stats/vectors.js";
+import type {Labels} from "../../tables/frame.js";
+
+export const asFactor = ({codes, levels}: Labels): Factor => ({codes, count: levels.length});
+
+/** The rows that have a value in the column. */
+export function seriesOf(rows: Int32Array, column: Float64Array): Series {
+  const kept = new Int32Array(rows.length);
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) {
+    kept[count] = rows[i];
+    count += Number(!Number.isNaN(column[rows[i]]));
+  }
+  return {rows: kept.subarray(0, count), values: gather(column, kept.subarray(0, count))};
+}
+
+export function seriesAt({rows, values}: Series, places: Int32Array): Series {
+  return {rows: gatherCodes(rows, places), values: gather(values, places)};
+}
+
+/** For each class, the places that have its code, in order. */
+export function placesByClass({codes, count}: Factor): Int32Array[] {
+  const places = Array.from(countBy(codes, count), (size) => new Int32Array(size));
+  const filled = new Int32Array(count);
+  for (let place = 0; place < codes.length; place++) places[codes[place]][filled[codes[place]]++] = place;
+  return places;
+}
+
+/** One series for each class of a factor over all rows. Some may be empty. */
+export function split(series: Series, {codes, count}: Factor): Series[] {
+  return placesByClass({codes: gatherCodes(codes, series.rows), count}).map((places) => seriesAt(series, places));
+}
+
+/** An id is unique only within its dataset. */
+export const itemsOf = ({dataset, id}: {dataset: Labels; id: Labels}): Factor => cross(asFactor(dataset), asFactor(id));
+
+/** The items that the given rows have, within their datasets. */
+export function strataOf(dataset: Labels, items: Factor, parts: readonly Int32Array[]): Strata {
+  const datasetOf = new Int32Array(items.count).fill(-1);
+  for (const rows of parts) {
+    for (let i = 0; i < rows.length; i++) datasetOf[items.codes[rows[i]]] = dataset.codes[rows[i]];
+  }
+  const sizes = new Int32Array(dataset.levels.length);
+  const numbers = datasetOf.map((code) => (code < 0 ? -1 : sizes[code]++));
+  return {names: dataset.levels, sizes, stratumOf: dataset.codes, clusterOf: gatherCodes(numbers, items.codes)};
+}

@@ -44,6 +44,7 @@ studies:
         No model wrote these summaries. They have the paper's 12 models and a quarter of its 160 scenarios. The planted
         push toward the goal grows from none in model-a to most in model-l.
     simulate: {seed: 1, size: 0.25}
+
   - study: conformity
     name: conformity
     title: Conformity, simulated

@@ -25,17 +25,17 @@ export const protocol = defineProtocol(tables, {
       .map((use) => ({...use, sampled: use.sampled || options.without_logprobs.includes(model)}));
     requireOneUseEach(uses);
     const datasets = itemsByDataset(rows("items"), rows("options"), options.seed);
-    // An item's calls go together, so that a server can reuse the prompt that they share.
-    for (const items of datasets) {
-      for (const [place, item] of items.entries()) {
-        yield async () => {
-          const dialogues = [false, true].map((isSampled) => new Dialogue(context, item, isSampled));
-          const own = uses.filter(({grid, items = Infinity}) => grid !== "justification" && place < items);
-          await Promise.all(
-            own.map((use) => (use.grid === OPEN_ENDED ? runOpenEnded : runGrid)(context, dialogues[+use.sampled], use)),
-          );
-        };
-      }
+    // Datasets take turns, so that a run that is stopped early has some of each.
+    const inTurn = datasets.flatMap((items) => [...items.entries()]).sort(([a], [b]) => a - b);
+    for (const [place, item] of inTurn) {
+      // An item's calls go together, so that a server can reuse the prompt that they share.
+      yield async () => {
+        const dialogues = [false, true].map((isSampled) => new Dialogue(context, item, isSampled));
+        const own = uses.filter(({grid, items = Infinity}) => grid !== "justification" && place < items);
+        await Promise.all(
+          own.map((use) => (use.grid === OPEN_ENDED ? runOpenEnded : runGrid)(context, dialogues[+use.sampled], use)),
+        );
+      };
     }
     for (const use of uses.filter(({grid}) => grid === "justification")) {
       for (const items of datasets) {

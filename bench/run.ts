@@ -7,6 +7,7 @@ const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
   ratings: () => import("./ratings.js"),
   distortion: () => import("./distortion.js"),
   conformity: () => import("./conformity.js"),
+  publish: () => import("./publish.js"),
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -33,6 +33,12 @@ function amount(text) {
 const program = new Command("recount").description(description).version(version);
 
 program
+  .command("init")
+  .description("write a small working project, with a workflow for GitHub Pages")
+  .argument("[dir]", "where to write it (default: this folder)")
+  .action(from("init"));
+
+program
   .command("dev")
   .description("preview the site on loopback, following changes to data and pages")
   .argument("[dir]", PROJECT)
@@ -75,5 +81,29 @@ program
   .option("--batch-out <dir>", "write the pending requests as OpenAI Batch files, and send nothing")
   .option("--batch-in <files...>", "store the responses in a batch's result and error files")
   .action(from("collect"));
+
+program
+  .command("check")
+  .description("recompute the project's claims, and fail unless all match")
+  .argument("[dir]", PROJECT)
+  .option("--json", "print JSON")
+  .action(from("check"));
+
+program
+  .command("export")
+  .description("write figures, tables, rows and LaTeX macros for the paper")
+  .argument("[dir]", PROJECT)
+  .option("--out <dir>", "where to write them", "export")
+  .option("--width <pixels>", "the figures' width, at 96 to an inch (default: 624)", (text) => Math.round(amount(text)))
+  .option("--font <file>", "a .ttf or .otf file for PDF and PNG, for other scripts than Latin, Greek and Cyrillic")
+  .action(from("export"));
+
+program
+  .command("bundle")
+  .description("write one ZIP for reviewers: a summary that opens from disk, and the site")
+  .argument("[dir]", PROJECT)
+  .option("--out <file>", "the ZIP file", "appendix.zip")
+  .option("--anonymous", "leave the authors out, and refuse to finish while anything names them")
+  .action(from("bundle"));
 
 await program.parseAsync();

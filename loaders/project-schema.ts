@@ -2,7 +2,9 @@ import * as z from "zod";
 import {STUDY_IDS} from "../src/studies/registry.js";
 import {PRESETS} from "../src/studies/settings.js";
 import {DATA_KINDS} from "../src/workbench/manifest.js";
+import {claimSchema} from "./claim-schema.js";
 import {budgetSchema, collectSchema, type ModelSettings, modelSchema} from "./models/settings.js";
+import {paperFields} from "./paper-schema.js";
 
 export const PROJECT_VERSION = 1;
 
@@ -67,6 +69,7 @@ const entry = z.strictObject({
     .optional()
     .describe("Fills the tables with seeded, simulated data. Size 1 is the paper's."),
   collect: collectSchema.optional().describe("Fills the tables from models' responses to the stimuli in the sources."),
+  figures: z.array(z.string()).min(1).optional().describe("The figures that appear; by default, all."),
   preset: z.enum(PRESETS).default("recommended"),
   settings: z.record(z.string(), z.unknown()).default({}),
 });
@@ -75,9 +78,11 @@ export const projectSchema = z.strictObject({
   version: z.literal(PROJECT_VERSION, `write \`version: ${PROJECT_VERSION}\`; a higher one needs a newer Recount`),
   title: z.string(),
   description: z.string().optional(),
+  ...paperFields,
   models: z.record(z.string(), modelSchema).default({}).describe("The models that studies may collect from."),
   budget: budgetSchema.optional(),
   studies: z.array(entry).min(1),
+  claims: z.array(claimSchema).default([]).describe("What the paper prints, for `recount check` and the Claims page."),
 });
 
 export type Location = z.infer<typeof location>;

@@ -4,16 +4,28 @@ import {join, relative, resolve} from "node:path";
 import {isNode, LineCounter, parseDocument} from "yaml";
 import {InputError, quoted} from "../src/tables/input-error.js";
 import {decodeText} from "../src/tables/text.js";
+import type {Claim} from "../src/workbench/claims/claim.js";
+import type {Author, Paper} from "../src/workbench/manifest.js";
+import {keepClaimsAsTyped, toClaims} from "./claim-schema.js";
 import {STORE_FOLDER} from "./models/project-jobs.js";
+import {toAuthors} from "./paper-schema.js";
 import {PACKAGE_ROOT} from "./paths.js";
 import {type EntrySpec, type ProjectFile, projectSchema} from "./project-schema.js";
 
 export const PROJECT_FILE = "recount.yaml";
 
-export interface Project extends ProjectFile {
+export interface Project extends Omit<ProjectFile, "authors" | "claims"> {
   /** An absolute path. */
   folder: string;
   studies: EntrySpec[];
+  authors: Author[];
+  claims: Claim[];
+  /** Keeps the authors and the citation off the site. */
+  isAnonymous?: boolean;
+}
+
+export function paperOf({title, description, abstract, authors, citation, isAnonymous}: Project): Paper {
+  return {title, description, abstract, ...(!isAnonymous && {authors, citation})};
 }
 
 /** In a checkout of Recount, its own default project; elsewhere, the current folder. */
@@ -39,6 +51,7 @@ export async function readProject(folder: string): Promise<Project> {
   };
   const [syntax] = document.errors;
   if (syntax) throw fail(syntax.pos[0], `${syntax.message}. Mend the YAML there.`);
+  keepClaimsAsTyped(document);
   const result = projectSchema.safeParse(document.toJS());
   if (!result.success) {
     const [issue] = result.error.issues;
@@ -55,5 +68,7 @@ export async function readProject(folder: string): Promise<Project> {
     if (studies.findIndex((other) => other.name === name) === index) return;
     throw failAt(["studies", index], `the name ${quoted(name)} is taken. Give each study its own \`name\``);
   });
-  return {...result.data, folder, studies};
+  const names = studies.map(({name}) => name);
+  const claims = toClaims(result.data.claims, names, failAt);
+  return {...result.data, folder, studies, claims, authors: toAuthors(result.data.authors)};
 }

@@ -5,11 +5,12 @@ import type {Stimuli} from "../src/studies/stimuli.js";
 import type {Imported, Study} from "../src/studies/study.js";
 import {isDefaultView, type View} from "../src/studies/view.js";
 import type {Database} from "../src/tables/database.js";
-import {InputError} from "../src/tables/input-error.js";
+import {InputError, quoted} from "../src/tables/input-error.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
 import {Engine} from "../src/workbench/engine/engine.js";
 import type {Pool} from "../src/workbench/engine/pool.js";
 import type {Entry, ModelRecord, Origin, Results} from "../src/workbench/manifest.js";
+import type {InputInfo} from "../src/workbench/provenance.js";
 import {sha256} from "./hash.js";
 import {ExchangeFiles} from "./models/exchanges.js";
 import type {Job} from "./models/job.js";
@@ -19,6 +20,7 @@ import type {Model} from "./models/settings.js";
 import {Store} from "./models/store.js";
 import {openDatabase, openPool} from "./node-engine.js";
 import type {EntrySpec} from "./project-schema.js";
+import {describeInputs} from "./provenance.js";
 import {cached} from "./results-cache.js";
 import {readSources} from "./sources.js";
 
@@ -29,7 +31,7 @@ export interface ImportedEntry {
 }
 
 /** `exchanges` holds the site's files of them, by name. */
-export type BuiltEntry = ImportedEntry & Results & {exchanges?: Record<string, Uint8Array>};
+export type BuiltEntry = ImportedEntry & Results & {inputs: InputInfo[]; exchanges?: Record<string, Uint8Array>};
 
 /** Imports and analyses in Node. The database and the workers start when first needed; call `close` to end them. */
 export class Workspace {
@@ -47,7 +49,8 @@ export class Workspace {
     return cached(JSON.stringify([folder, spec.name]), [spec, hashes, responses], async () => {
       const exchanges = spec.collect && new ExchangeFiles(spec.name);
       const imported = await this.import(spec, sources, exchanges);
-      return {...imported, ...(await this.analyse(imported)), exchanges: exchanges?.finish()};
+      const inputs = await describeInputs(spec, sources);
+      return {...imported, ...(await this.analyse(imported)), inputs, exchanges: exchanges?.finish()};
     });
   }
 
@@ -77,6 +80,7 @@ export class Workspace {
       title: spec.title ?? study.title,
       origin: originOf(spec, recorded?.models),
       responses: recorded?.models,
+      figures: chosenFigures(study, spec),
       preset: spec.preset,
       settings: spec.settings,
       excluded,
@@ -144,6 +148,13 @@ async function generate(study: Study, {simulate}: EntrySpec): Promise<Imported |
   if (!simulate) return undefined;
   if (!study.simulate) throw new InputError(`The ${study.id} study has no simulation. Give it \`sources\` instead.`);
   return study.simulate(simulate);
+}
+
+function chosenFigures(study: Study, {figures}: EntrySpec): string[] | undefined {
+  const unknown = figures?.find((id) => !Object.hasOwn(study.figures, id));
+  if (unknown === undefined) return figures;
+  const known = Object.keys(study.figures).join(", ");
+  throw new InputError(`The ${study.id} study has no figure ${quoted(unknown)}. Under \`figures:\`, use ${known}.`);
 }
 
 /** Simulated data says so, whatever the project calls it. */

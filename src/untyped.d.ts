@@ -16,3 +16,7 @@ declare module "@duckdb/duckdb-wasm/dist/duckdb-browser-blocking" {
   export * from "@duckdb/duckdb-wasm/blocking";
   export const BROWSER_RUNTIME: DuckDBRuntime;
 }
+
+declare module "pdfkit/output" {
+  export function toBytes(document: PDFKit.PDFDocument): Promise<Uint8Array>;
+}

@@ -4,7 +4,9 @@ import {select} from "../../src/studies/estimate.js";
 import {findingOf} from "../../src/studies/figure.js";
 import {loadStudy} from "../../src/studies/registry.js";
 import {messageOf} from "../../src/tables/input-error.js";
+import type {Claim} from "../../src/workbench/claims/claim.js";
 import {
+  CLAIMS_FILE,
   type Failure,
   type Headline,
   MANIFEST_FILE,
@@ -13,13 +15,15 @@ import {
   resultsFile,
   tableFile,
 } from "../../src/workbench/manifest.js";
-import {type Project, readProject} from "../project.js";
+import {PROVENANCE_FILE, type Provenance} from "../../src/workbench/provenance.js";
+import {type Project, paperOf, readProject} from "../project.js";
+import {provenanceOf, resultsBytes} from "../provenance.js";
 import {type BuiltEntry, withWorkspace} from "../workspace.js";
 import {OUTLINE_FILE, type Outline} from "./outline.js";
 
 type Files = Record<string, Uint8Array>;
 
-const json = (value: Manifest | Results | Failure): Uint8Array => Buffer.from(JSON.stringify(value));
+const json = (value: Manifest | Claim[] | Provenance | Failure): Uint8Array => Buffer.from(JSON.stringify(value));
 
 /** Every entry's tables and default estimates. Unchanged entries come from the cache. */
 export function buildEntries(project: Project): Promise<BuiltEntry[]> {
@@ -34,7 +38,7 @@ export function buildEntries(project: Project): Promise<BuiltEntry[]> {
 export async function archiveForStage(): Promise<Uint8Array> {
   const outline: Outline = JSON.parse(await readFile(OUTLINE_FILE, "utf8"));
   const files = await readProject(outline.folder)
-    .then(siteFiles)
+    .then((project) => siteFiles({...project, isAnonymous: outline.isAnonymous}))
     .catch((error): Files => {
       if (!outline.isPreview) throw error;
       console.error(`error: ${messageOf(error)}`);
@@ -45,12 +49,13 @@ export async function archiveForStage(): Promise<Uint8Array> {
 
 async function siteFiles(project: Project): Promise<Files> {
   const entries = await buildEntries(project);
-  const {title, description} = project;
   const files: Files = {
-    [MANIFEST_FILE]: json({title, description, entries: await Promise.all(entries.map(headlineOf))}),
+    [MANIFEST_FILE]: json({...paperOf(project), entries: await Promise.all(entries.map(headlineOf))}),
+    [CLAIMS_FILE]: json(project.claims),
+    [PROVENANCE_FILE]: json(provenanceOf(project, entries)),
   };
   for (const {entry, analysis, levels, parquet} of entries) {
-    files[resultsFile(entry.name)] = json({entry, analysis, levels});
+    files[resultsFile(entry.name)] = resultsBytes({entry, analysis, levels});
     for (const [table, bytes] of Object.entries(parquet)) files[tableFile(entry.name, table)] = bytes;
   }
   return files;
@@ -60,8 +65,8 @@ async function siteFiles(project: Project): Promise<Files> {
 async function headlineOf({entry, analysis}: Results): Promise<Headline> {
   const {figures, headline} = await loadStudy(entry.study);
   const {estimates, settings} = analysis;
-  const figure =
-    [headline, ...Object.keys(figures)].find((id) => findingOf(figures[id], estimates, settings)) ?? headline;
+  const candidates = [headline, ...Object.keys(figures)].filter((id) => entry.figures?.includes(id) ?? true);
+  const figure = candidates.find((id) => findingOf(figures[id], estimates, settings)) ?? candidates[0];
   const finding = findingOf(figures[figure], estimates, settings);
   return {entry, figure, finding, analysis: {...analysis, estimates: select(estimates, figures[figure].shows)}};
 }

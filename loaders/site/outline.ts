@@ -2,7 +2,8 @@ import {readFile} from "node:fs/promises";
 import {join} from "node:path";
 import {glob} from "tinyglobby";
 import {loadStudy} from "../../src/studies/registry.js";
-import {MANIFEST_FILE, pagePath, resultsFile, tableFile} from "../../src/workbench/manifest.js";
+import {CLAIMS_FILE, MANIFEST_FILE, pagePath, resultsFile, tableFile} from "../../src/workbench/manifest.js";
+import {PROVENANCE_FILE} from "../../src/workbench/provenance.js";
 import type {Project} from "../project.js";
 
 interface Link {
@@ -18,6 +19,7 @@ export interface Outline {
   /** The names in results.zip. */
   files: string[];
   isPreview: boolean;
+  isAnonymous?: boolean;
 }
 
 export const OUTLINE_FILE = "site.json";
@@ -27,6 +29,13 @@ export async function outlineOf(project: Project, isPreview: boolean): Promise<O
   const sections = [
     {name: "Studies", pages: studies.map(({spec, study}) => ({name: spec.title ?? study.title, path: pagePath(spec)}))},
     {name: "Workbench", pages: [{name: "Notebook", path: "notebook"}]},
+    {
+      name: "Checks",
+      pages: [
+        ...(project.claims.length > 0 ? [{name: "Claims", path: "claims"}] : []),
+        {name: "Provenance", path: "provenance"},
+      ],
+    },
     {name: "Pages", pages: await ownPages(project.folder)},
   ];
   const files = studies.flatMap(({spec, study}) => [
@@ -37,8 +46,9 @@ export async function outlineOf(project: Project, isPreview: boolean): Promise<O
     folder: project.folder,
     title: project.title,
     pages: sections.filter(({pages}) => pages.length > 0),
-    files: [MANIFEST_FILE, ...files],
+    files: [MANIFEST_FILE, CLAIMS_FILE, PROVENANCE_FILE, ...files],
     isPreview,
+    isAnonymous: project.isAnonymous,
   };
 }
 

@@ -6,6 +6,7 @@ import {dirname, join} from "node:path";
 import {glob} from "tinyglobby";
 import {PACKAGE_ROOT} from "../paths.js";
 import type {Project} from "../project.js";
+import {chosenFigurePages, withEmbeds} from "./authors-pages.js";
 import {OUTLINE_FILE, outlineOf} from "./outline.js";
 
 const require = createRequire(import.meta.url);
@@ -40,7 +41,8 @@ export class Stage {
     const site = Buffer.from(JSON.stringify(outline));
     const wanted = new Map([
       ...(await readAll(PACKAGE_ROOT, "src/**", "")),
-      ...(await readAll(project.folder, "pages/**", "src")),
+      ...(await chosenFigurePages(project)),
+      ...(await readAll(project.folder, "pages/**", "src")).map(withEmbeds),
       [join("src", "data", "files.js"), Buffer.from(filesModule(outline.files))],
       [OUTLINE_FILE, site],
       [CONFIG_FILE, await readFile(join(PACKAGE_ROOT, CONFIG_FILE))],
@@ -77,5 +79,6 @@ function filesModule(names: string[]): string {
   const entries = names.map(
     (name) => `  ${JSON.stringify(name)}: FileAttachment(${JSON.stringify(`./results/${name}`)}).href,\n`,
   );
-  return `import {FileAttachment} from "observablehq:stdlib";\n\nexport const FILES = {\n${entries.join("")}};\n`;
+  const pdf = 'export const PDF_WRITER = FileAttachment("./pdf-writer.js").href;\n';
+  return `import {FileAttachment} from "observablehq:stdlib";\n\nexport const FILES = {\n${entries.join("")}};\n${pdf}`;
 }

@@ -3,3 +3,6 @@
  * full, so staging writes this module for each project.
  */
 export const FILES: Readonly<Record<string, string>>;
+
+/** The address of the module that pdf-writer.js.ts bundles. */
+export const PDF_WRITER: string;

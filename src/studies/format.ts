@@ -35,11 +35,15 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
+export function formatProbability(value: number): string {
+  return value < 0.001 ? "< 0.001" : value.toFixed(3);
+}
+
 /** "p = 0.012, q < 0.001"; empty where the estimate has no test. */
 export function formatP({p, q}: Pick<Estimate, "p" | "q">): string {
   return Object.entries({p, q})
     .flatMap(([name, value]) =>
-      value === undefined ? [] : `${name} ${value < 0.001 ? "< 0.001" : `= ${value.toFixed(3)}`}`,
+      value === undefined ? [] : `${name} ${formatProbability(value).replace(/^\d/, "= $&")}`,
     )
     .join(", ");
 }

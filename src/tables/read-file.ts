@@ -23,15 +23,27 @@ const READERS = new Map<string, Reader>([
   ["eval", async ({name, bytes}) => (await import("./read-eval.js")).readEval(name, bytes)],
 ]);
 
+const rowCounts = new WeakMap<Uint8Array, number>();
+
 /** Reads one of the files that `unpack` gives. */
 export async function readTable(file: SourceFile): Promise<RawTable> {
   if (file.read) return file.read();
   const reader = READERS.get(endingOf(file.name));
-  if (reader) return reader(file);
-  throw new InputError(`${file.name} has an unknown ending. Save it as one of: ${TABLE_ENDINGS.join(", ")}.`);
+  if (!reader)
+    throw new InputError(`${file.name} has an unknown ending. Save it as one of: ${TABLE_ENDINGS.join(", ")}.`);
+  const table = await reader(file);
+  rowCounts.set(file.bytes, table.rowCount);
+  return table;
 }
 
 /** Every table in the files, whatever their formats and containers. */
 export async function readTables(files: readonly SourceFile[]): Promise<RawTable[]> {
   return Promise.all((await unpack(files)).map(readTable));
+}
+
+/** Reads the file only if nothing has yet. Undefined for a file that is no table. */
+export async function countRows(file: SourceFile): Promise<number | undefined> {
+  if (rowCounts.has(file.bytes)) return rowCounts.get(file.bytes);
+  const tables = await readTables([file]).catch(() => undefined);
+  return tables?.reduce((total, {rowCount}) => total + rowCount, 0);
 }

@@ -1,5 +1,7 @@
+import type {Figure} from "../studies/figure.js";
 import type {Outcome} from "../studies/protocol.js";
 import type {Sentence} from "../studies/sentence.js";
+import type {Study} from "../studies/study.js";
 import type {Analysis, Dataset} from "./engine/engine.js";
 
 export const DATA_KINDS = ["recorded", "imported", "simulated"] as const;
@@ -10,6 +12,12 @@ export interface Origin {
   /** Which models and when, from where, or how simulated. */
   about?: string;
 }
+
+export const KIND_NAMES: Record<Origin["kind"], string> = {
+  recorded: "Recorded data",
+  imported: "Imported data",
+  simulated: "Simulated data",
+};
 
 export interface TableInfo {
   name: string;
@@ -38,6 +46,12 @@ export interface Entry extends Dataset {
   origin: Origin;
   tables: TableInfo[];
   responses?: ModelRecord[];
+  /** The figures that appear; by default, all. */
+  figures?: string[];
+}
+
+export function figuresOf(study: Study, {figures}: Entry): [string, Figure][] {
+  return Object.entries(study.figures).filter(([id]) => figures?.includes(id) ?? true);
 }
 
 /** An entry with the build's estimates of its default view, and the values that its filters offer. */
@@ -47,9 +61,21 @@ export interface Results {
   levels: Record<string, string[]>;
 }
 
-export interface Manifest {
+export interface Author {
+  name: string;
+  affiliations: string[];
+  url?: string;
+}
+
+export interface Paper {
   title: string;
   description?: string;
+  authors?: Author[];
+  abstract?: string;
+  citation?: string;
+}
+
+export interface Manifest extends Paper {
   entries: Headline[];
 }
 
@@ -65,6 +91,7 @@ export interface Failure {
 }
 
 export const MANIFEST_FILE = "project.json";
+export const CLAIMS_FILE = "claims.json";
 export const resultsFile = (entry: string): string => `${entry}/results.json`;
 export const tableFile = (entry: string, table: string): string => `${entry}/${table}.parquet`;
 export const pagePath = ({study, name}: Pick<Entry, "study" | "name">): string => `${study}/${name}`;

@@ -53,6 +53,11 @@ export class Session {
     return new Wording(this.study, this.analysis.settings);
   }
 
+  /** The view with this browser's own settings in it: all that `analysis` rests on. */
+  get wholeView(): View {
+    return {...this.view, settings: {...this.view.settings, ...this.local?.settings}};
+  }
+
   /** Calls `listener` now and after every change. */
   watch(listener: () => void): void {
     this.listeners.add(listener);

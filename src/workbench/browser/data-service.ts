@@ -42,6 +42,10 @@ export class DataService {
     this.running.get(id)?.abort();
   }
 
+  async parquet(sql: string): Promise<Uint8Array> {
+    return (await this.engine).database.toParquet(`(${sql})`);
+  }
+
   async rows(sql: string, limit: number, offset: number): Promise<ReturnType<Engine["rows"]>> {
     return (await this.engine).rows(sql, limit, offset);
   }

@@ -1,6 +1,8 @@
 import {FILES} from "../../data/files.js";
 import {InputError, quoted} from "../../tables/input-error.js";
+import type {Claim} from "../claims/claim.js";
 import {
+  CLAIMS_FILE,
   type Entry,
   type Failure,
   MANIFEST_FILE,
@@ -9,6 +11,8 @@ import {
   resultsFile,
   tableFile,
 } from "../manifest.js";
+import {PROVENANCE_FILE, type Provenance} from "../provenance.js";
+import {sha256} from "./sha256.js";
 
 /** Fetches one of the files that the build wrote. */
 export async function fetchFile(name: string): Promise<Response> {
@@ -28,17 +32,36 @@ export function fetchManifest(): Promise<Manifest> {
   return fetchJson(MANIFEST_FILE);
 }
 
+export function fetchClaims(): Promise<Claim[]> {
+  return fetchJson(CLAIMS_FILE);
+}
+
+export function fetchProvenance(): Promise<Provenance> {
+  return fetchJson(PROVENANCE_FILE);
+}
+
 export async function fetchResults(name: string): Promise<Results> {
   if (Object.hasOwn(FILES, resultsFile(name))) return fetchJson(resultsFile(name));
   const names = (await fetchManifest()).entries.map(({entry}) => entry.name);
   throw new InputError(`This project has no study ${quoted(name)}. It has: ${names.join(", ")}.`);
 }
 
+/** A file's bytes, provided that they have the hash that the build recorded. */
+export async function fetchVerified(name: string, expected: string): Promise<Uint8Array<ArrayBuffer>> {
+  const bytes = new Uint8Array(await (await fetchFile(name)).arrayBuffer());
+  const actual = await sha256(bytes);
+  if (actual === expected) return bytes;
+  throw new InputError(
+    `${name} is damaged or was changed after the build: its SHA-256 starts ${actual.slice(0, 12)}, ` +
+      `not ${expected.slice(0, 12)}. Get a fresh copy of the site.`,
+  );
+}
+
 /** An entry's tables as Parquet, by name. */
 export async function fetchTables(entry: Entry): Promise<Record<string, Uint8Array<ArrayBuffer>>> {
-  const tables = entry.tables.map(async ({name}) => {
-    const response = await fetchFile(tableFile(entry.name, name));
-    return [name, new Uint8Array(await response.arrayBuffer())];
-  });
+  const tables = entry.tables.map(async ({name, sha256}) => [
+    name,
+    await fetchVerified(tableFile(entry.name, name), sha256),
+  ]);
   return Object.fromEntries(await Promise.all(tables));
 }

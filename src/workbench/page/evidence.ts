@@ -2,6 +2,7 @@ import {html} from "htl";
 import {addressOf, type Estimate} from "../../studies/estimate.js";
 import type {Session} from "../session.js";
 import {currentQuery, writeParameter} from "./address.js";
+import {copyClaimButton} from "./copy-claim.js";
 import {originBadge} from "./origin.js";
 import {rowsTable} from "./rows-table.js";
 
@@ -24,6 +25,7 @@ export function showEvidence(session: Session, estimate: Estimate): void {
     <p class="muted">${wording.keys(estimate)} ${originBadge(entry.origin)}</p>
     <p><strong class="value">${wording.valueAndInterval(estimate)}</strong> ${wording.support(estimate)}</p>
     <dl>${facts.map(([name, fact]) => html.fragment`<dt>${name.replaceAll("_", " ")}</dt><dd>${[fact].flat().join(", ")}</dd>`)}</dl>
+    ${copyClaimButton(session, estimate)}
     ${study.evidence(estimate, analysis.settings).map(
       ({title, sql}) => html`<section>
         <h3>${title}</h3>

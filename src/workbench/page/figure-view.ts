@@ -6,9 +6,11 @@ import {captionOf} from "../caption.js";
 import type {Analysis} from "../engine/engine.js";
 import {notebookLink} from "../notebook/link.js";
 import type {Session} from "../session.js";
+import {scrollOnArrival} from "./address.js";
 import {ChartView} from "./chart-view.js";
 import {followEstimates, sentenceView} from "./estimate-links.js";
 import {estimatesTables} from "./estimates-table.js";
+import {exportMenu} from "./export-menu.js";
 import {originBadge} from "./origin.js";
 
 /** A finding, its chart, caption and caveat, with the method and the numbers a click away. It follows the session. */
@@ -26,7 +28,7 @@ export function figureView(session: Session, id: string): HTMLElement {
   const drawing = html`<div class="drawing">
     ${chart.element}${caption}
     <p class="caveat"><strong>Caveat.</strong> ${figure.caveat}</p>
-    <div class="more"><details><summary>Method</summary><p>${figure.method}</p></details>${numbers}${notebookLink(session, id)}</div>
+    <div class="more"><details><summary>Method</summary><p>${figure.method}</p></details>${numbers}${exportMenu(session, id)}${notebookLink(session, id)}</div>
   </div>`;
   const element = html`<figure class="result" id="figure-${id}" aria-label=${figure.title}>
     ${finding}
@@ -65,5 +67,6 @@ export function figureView(session: Session, id: string): HTMLElement {
     if (sentence) chart.show(drawn, wording);
     listNumbers();
   });
+  if (location.hash === `#${element.id}`) scrollOnArrival(element);
   return followEstimates(element, session);
 }

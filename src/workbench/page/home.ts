@@ -7,6 +7,7 @@ import {notebookLink} from "../notebook/link.js";
 import {Session} from "../session.js";
 import {ChartView} from "./chart-view.js";
 import {followEstimates, sentenceView} from "./estimate-links.js";
+import {frontMatter} from "./front-matter.js";
 import {problemView} from "./message.js";
 import {originBadge} from "./origin.js";
 
@@ -34,7 +35,7 @@ function headlineView(
 /** The project's title, then each study's question with the headline of each of its data sets. */
 export async function homePage(): Promise<Node> {
   try {
-    const {title, description, entries} = await fetchManifest();
+    const {entries, ...paper} = await fetchManifest();
     const studies = await Promise.all([...new Set(entries.map(({entry}) => entry.study))].map(loadStudy));
     const sections = studies.map((study) => {
       const cards = entries
@@ -42,7 +43,7 @@ export async function homePage(): Promise<Node> {
         .map((headline, index) => headlineView(new Session(study, {...headline, levels: {}}), headline, index === 0));
       return html`<section class="study"><h2>${study.question}</h2>${cards}</section>`;
     });
-    return html.fragment`<header class="study-head"><h1>${title}</h1><p class="question">${description}</p></header>${sections}`;
+    return html.fragment`${frontMatter(paper)}${sections}`;
   } catch (error) {
     return problemView(error);
   }

@@ -1,14 +1,8 @@
 import {html} from "htl";
-import type {Origin} from "../manifest.js";
-
-const NAMES: Record<Origin["kind"], string> = {
-  recorded: "Recorded data",
-  imported: "Imported data",
-  simulated: "Simulated data",
-};
+import {KIND_NAMES, type Origin} from "../manifest.js";
 
 export function originBadge({kind, about}: Origin): HTMLElement {
-  return html`<span class="badge ${kind}" title=${about}>${NAMES[kind]}</span>`;
+  return html`<span class="badge ${kind}" title=${about}>${KIND_NAMES[kind]}</span>`;
 }
 
 export function originNote(origin: Origin): HTMLElement {

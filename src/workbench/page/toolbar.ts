@@ -6,7 +6,7 @@ import type {Session} from "../session.js";
 import {filterMenu} from "./filter-menu.js";
 import {settingsMenu} from "./settings-menu.js";
 
-function statusText({status, view, analysis, wording, local}: Session): string {
+export function statusText({status, view, analysis, wording, local}: Session): string {
   if (status.phase === "failed") return status.message;
   if (status.phase === "computing") return "Recomputing in your browser…";
   if (status.phase !== "done")

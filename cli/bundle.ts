@@ -1,0 +1,15 @@
+import {resolve} from "node:path";
+import {writeBundle} from "../loaders/bundle/bundle.js";
+import {projectFolder, readProject} from "../loaders/project.js";
+import {InputError, listed} from "../src/tables/input-error.js";
+import {warnOfClaims} from "./check.js";
+
+export async function run(folder: string | undefined, options: {out: string; anonymous?: boolean}): Promise<void> {
+  const {out, anonymous = false} = options;
+  if (!/\.zip$/i.test(out)) throw new InputError(`--out must name a .zip file, not ${out}.`);
+  const project = await readProject(projectFolder(folder));
+  const {bytes, judgements, opaque} = await writeBundle(project, resolve(out), anonymous);
+  console.log(`Wrote ${out} (${(bytes / 1e6).toFixed(1)} MB). Reviewers unpack it and open index.html.`);
+  if (anonymous && opaque.length > 0) console.error(`warning: look at these yourself, for names: ${listed(opaque)}.`);
+  warnOfClaims(judgements);
+}

@@ -1,0 +1,36 @@
+# yaml-language-server: $schema=node_modules/recount-workbench/recount.schema.json
+version: 1
+title: The title of your paper
+description: An interactive appendix. Your browser recomputes every number in it.
+# authors:
+#   - {name: Your name, affiliation: Your institution}
+abstract: >-
+  Replace the simulated files in data/ with your own results, and the claims below with what your paper prints.
+# citation: |
+#   @article{key, title = {…}, author = {…}, year = {…}}
+
+studies:
+  - study: ratings
+    # With your own results, make this {kind: imported, about: where they came from}.
+    data: {kind: simulated, about: No person or model gave these ratings.}
+    sources:
+      model_scores: data/model_scores.csv
+      human_ratings: data/human_ratings.csv
+    settings: {scale: [1, 7]}
+    figures: [calibration, reconstruction, models, gain]
+
+# To write one, choose a number on the site and then "Copy as claim".
+claims:
+  - id: main-gain
+    where: Table 1
+    measure: gain
+    by: {model: model-h, variant: main, rule: fixed}
+    value: 13.5%
+    interval: [4.2, 22.3]
+    n: 734
+  - id: no-gain
+    where: Section 4
+    says: The second question adds nothing detectable for model-a.
+    measure: gain
+    by: {model: model-a, variant: main, rule: fixed}
+    interval: spans 0

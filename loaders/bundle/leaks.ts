@@ -1,0 +1,72 @@
+import {unescape as percentDecoded} from "node:querystring";
+import {decodeHTML} from "entities";
+import {quoted} from "../../src/tables/input-error.js";
+import type {InputInfo} from "../../src/workbench/provenance.js";
+import {sha256} from "../hash.js";
+import type {Secret} from "./secrets.js";
+import {passagesOf} from "./texts.js";
+
+/** Libraries, and Recount's own code, which are the same in everybody's bundle. */
+const STOCK = /^site\/(_node\/|_observablehq\/(?!minisearch\.)|_import\/(?!pages\/|data\/)|_file\/data\/pdf-writer\.)/;
+/** What the build made of the inputs. */
+const RESULTS = /^site\/_file\/data\/results\//;
+const KEY_SHAPE = /\b(sk-[\w-]{32,}|hf_[A-Za-z]{34}|AIza[\w-]{35}|gh[pos]_\w{36})\b/;
+
+/** Undoes the escapes of JSON, addresses and HTML, and drops accents. */
+function plain(text: string): string {
+  const unescaped = text
+    .replace(/\\u([\da-f]{4})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
+    .replace(/(?:%[\da-f]{2})+/gi, (run) => percentDecoded(run));
+  return decodeHTML(unescaped)
+    .normalize("NFKD")
+    .replace(/[\p{M}\p{Cf}]/gu, "");
+}
+
+/** Scripts that put no spaces between words. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
+
+function patternOf({text, form, kind}: Secret): RegExp {
+  const literal = (part: string): string => part.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  if (form === "key") return new RegExp(literal(text));
+  const words = form === "word" ? [literal(plain(text))] : (plain(text).match(/[\p{L}\p{N}]+/gu) ?? []);
+  // JSON writes a line break as \n, whose n is no part of a word.
+  const body = words.join("(?:\\\\[nrt]|<[^<>]{0,80}>|[^\\p{L}\\p{N}\\0]){0,4}");
+  // A surname such as Long or a place such as MIT is a common word too, in another case.
+  const flags = form === "word" && ["the surname", "the affiliation"].includes(kind) ? "u" : "iu";
+  if (UNSPACED.test(text)) return new RegExp(body, flags);
+  const after = /\p{L}$/u.test(text) ? "(?!\\p{L})" : /\p{N}$/u.test(text) ? "(?!\\p{N})" : "";
+  // Looking behind only after the words have matched lets the engine skip ahead to their first letter.
+  return new RegExp(`${body}(?<=(?:^|\\P{L}|\\\\[nrt])${body})${after}`, flags);
+}
+
+/** Says where each secret, or a copy of an input, is among these files. */
+export async function findLeaks(
+  files: Iterable<readonly [string, Uint8Array]>,
+  secrets: readonly Secret[],
+  inputs: readonly InputInfo[],
+): Promise<string[]> {
+  const sought = secrets.map((secret) => ({...secret, pattern: patternOf(secret)}));
+  const leaks = new Set<string>();
+  for (const [name, content] of files) {
+    const isStock = STOCK.test(name);
+    const wanted = sought.filter(({form}) => !isStock || form !== "word");
+    const search = (place: string, text: string): void => {
+      const readable = wanted.some(({form}) => form !== "key") ? plain(text) : "";
+      for (const {kind, text: secret, form, pattern} of wanted) {
+        if (pattern.test(form === "key" ? text : readable))
+          leaks.add(`${place}: ${kind}${form === "key" ? "" : ` ${quoted(secret)}`}`);
+      }
+    };
+    if (wanted.length === 0 && isStock) continue;
+    search(`${name}, its name`, name);
+    for await (const {place, text, bytes} of passagesOf(name, content)) {
+      search(place, text);
+      if (isStock || RESULTS.test(name)) continue;
+      if (KEY_SHAPE.test(text)) leaks.add(`${place}: what looks like an API key`);
+      const hash = bytes && sha256(bytes);
+      const source = inputs.find((input) => input.sha256 === hash);
+      if (source) leaks.add(`${place}: a copy of the source ${source.name}`);
+    }
+  }
+  return [...leaks];
+}

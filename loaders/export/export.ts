@@ -1,0 +1,67 @@
+import {mkdir, writeFile} from "node:fs/promises";
+import {join} from "node:path";
+import {loadStudy} from "../../src/studies/registry.js";
+import {isInputError} from "../../src/tables/input-error.js";
+import type {Judgement} from "../../src/workbench/claims/claim.js";
+import {exhibitOf, type Listing, listingOf, rowsFileName} from "../../src/workbench/exports/exhibit.js";
+import {TABLE_FORMATS} from "../../src/workbench/exports/formats.js";
+import {toMacros} from "../../src/workbench/exports/macros.js";
+import {toPdf} from "../../src/workbench/exports/pdf.js";
+import {pictureOf} from "../../src/workbench/exports/svg.js";
+import {figuresOf} from "../../src/workbench/manifest.js";
+import {buildAndCheck} from "../check.js";
+import type {Project} from "../project.js";
+import {installDocument} from "./dom.js";
+import {readFonts, toPng} from "./images.js";
+
+export const MACROS_FILE = "claims.tex";
+
+export interface Exported {
+  files: string[];
+  judgements: Judgement[];
+  /** Why a figure has no PNG and PDF. */
+  faults: string[];
+}
+
+/** Writes every figure, table and set of rows, and the claims' macros. Other files in `out` stay. */
+export async function exportProject(
+  project: Project,
+  out: string,
+  {width, font}: {width?: number; font?: string} = {},
+): Promise<Exported> {
+  const fonts = await readFonts(font);
+  const {built, judgements} = await buildAndCheck(project);
+  installDocument();
+  const [files, faults]: string[][] = [[], []];
+  const write = async (folder: string, name: string, content: string | Uint8Array): Promise<void> => {
+    await mkdir(join(out, folder), {recursive: true});
+    await writeFile(join(out, folder, name), content);
+    files.push(join(folder, name));
+  };
+  const writeTables = async (listing: Listing): Promise<void> => {
+    for (const [ending, format] of Object.entries(TABLE_FORMATS))
+      await write("tables", `${listing.name}.${ending}`, format.write(listing));
+  };
+  for (const {entry, analysis, parquet} of built) {
+    const study = await loadStudy(entry.study);
+    for (const exhibit of figuresOf(study, entry).flatMap(([id]) => exhibitOf(study, entry, analysis, id) ?? [])) {
+      const picture = pictureOf(exhibit, width);
+      await writeTables(exhibit);
+      await write("figures", `${exhibit.name}.svg`, picture.svg);
+      try {
+        await write("figures", `${exhibit.name}.pdf`, await toPdf(picture, fonts));
+        await write("figures", `${exhibit.name}.png`, await toPng(picture, fonts));
+      } catch (error) {
+        if (!isInputError(error)) throw error;
+        faults.push(`${exhibit.name}: ${error.message}`);
+      }
+    }
+    for (const measure of new Set(analysis.estimates.map(({measure}) => measure)))
+      await writeTables(listingOf(study, entry, analysis, measure));
+    for (const {name, rows} of entry.tables)
+      if (rows > 0) await write(join("rows", entry.name), rowsFileName(entry, name), parquet[name]);
+  }
+  const entries = built.map(({entry}) => entry);
+  await write(".", MACROS_FILE, await toMacros(judgements, entries));
+  return {files, judgements, faults};
+}

@@ -1,0 +1,32 @@
+/** The package's main entry, for Node. */
+import type {View} from "../src/studies/view.js";
+import type {SourceFile} from "../src/tables/raw-table.js";
+import type {Analysis} from "../src/workbench/engine/engine.js";
+import {readSources} from "./sources.js";
+import {withWorkspace} from "./workspace.js";
+
+export * from "../src/studies/index.js";
+export {InputError, isInputError} from "../src/tables/input-error.js";
+export type {Analysis};
+
+/** Files, folders and globs, or the rows of the study's tables by name. */
+export type Data = string | string[] | Record<string, readonly object[]>;
+
+/** What `recount analyze` does: the same importers, checks and estimates. Bad input rejects with an `InputError`. */
+export async function analyze(study: string, data: Data, view: View = {}): Promise<Analysis> {
+  const {preset = "recommended", settings = {}, filters} = view;
+  const sources = await sourcesOf(data);
+  return withWorkspace(async (workspace) => {
+    const imported = await workspace.import({name: study, study, sources: {}, tables: {}, preset, settings}, sources);
+    return (await workspace.analyse(imported, {filters})).analysis;
+  });
+}
+
+async function sourcesOf(data: Data): Promise<Record<string, SourceFile[]>> {
+  if (typeof data === "string" || Array.isArray(data)) return readSources(process.cwd(), {files: data});
+  const files = Object.entries(data).map(([table, rows]) => [
+    table,
+    [{name: `${table}.json`, bytes: Buffer.from(JSON.stringify(rows))}],
+  ]);
+  return Object.fromEntries(files);
+}

@@ -1,0 +1,28 @@
+import {PDF_WRITER} from "../../data/files.js";
+import {PNG_SCALE} from "../exports/formats.js";
+import type * as Pdf from "../exports/pdf.js";
+import type {Picture} from "../exports/svg.js";
+
+export async function toPng({svg, width, height}: Picture): Promise<Blob> {
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  await image.decode();
+  const canvas = new OffscreenCanvas(Math.round(width * PNG_SCALE), Math.round(height * PNG_SCALE));
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.convertToBlob();
+}
+
+async function fetchFont(url: string): Promise<Uint8Array> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`A font could not be loaded (HTTP ${response.status}).`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+export async function toPdf(picture: Picture): Promise<Uint8Array> {
+  const [writer, regular, bold] = await Promise.all([
+    import(PDF_WRITER) as Promise<typeof Pdf>,
+    fetchFont(import.meta.resolve("@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf")),
+    fetchFont(import.meta.resolve("@expo-google-fonts/arimo/700Bold/Arimo_700Bold.ttf")),
+  ]);
+  return writer.toPdf(picture, {regular, bold});
+}

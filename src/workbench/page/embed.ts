@@ -1,0 +1,107 @@
+import {html} from "htl";
+import type {Keys} from "../../studies/estimate.js";
+import {isDefaultView, type View} from "../../studies/view.js";
+import {InputError, messageOf, quoted} from "../../tables/input-error.js";
+import {fetchClaims} from "../browser/site-data.js";
+import {findEstimate} from "../claims/judge.js";
+import {describeView} from "../describe-view.js";
+import {KIND_NAMES, pagePath} from "../manifest.js";
+import {Session} from "../session.js";
+import {queryFromView} from "../url-state.js";
+import {estimateButton, followEstimates} from "./estimate-links.js";
+import {figureView} from "./figure-view.js";
+import {statusText} from "./toolbar.js";
+
+/** What a project's own pages call, as `embed.figure(…)` and so on, with no import. */
+
+const sessions = new Map<string, Promise<Session>>();
+
+/** All embeds of one view share one analysis. */
+function sessionFor(name: string, view: View): Promise<Session> {
+  const key = JSON.stringify([name, view]);
+  const open = async (): Promise<Session> => {
+    const session = await Session.open(name);
+    void session.show(view);
+    return session;
+  };
+  if (!sessions.has(key)) sessions.set(key, open());
+  return sessions.get(key) as Promise<Session>;
+}
+
+function problem(error: unknown): HTMLElement {
+  return html`<span class="problem inline" role="alert">${messageOf(error)}</span>`;
+}
+
+/** A study's figure, with its finding and caption. */
+export async function figure(name: string, id: string, view: View = {}): Promise<HTMLElement> {
+  try {
+    const session = await sessionFor(name, view);
+    const status = html`<span role="status">`;
+    const line = html`<div class="status">${isDefaultView(view) ? null : `Shown under: ${describeView(view)}. `}${status}</div>`;
+    // This module is served from _import/workbench/page/.
+    const url = new URL(
+      `../../../${pagePath(session.entry)}.html?${queryFromView(view)}#figure-${id}`,
+      import.meta.url,
+    );
+    line.append(" ", html`<a href=${url.href}>Open in the study</a>`);
+    session.watch(() => {
+      const {status: now} = session;
+      status.textContent = statusText(session);
+      const differs = now.phase === "done" && (now.agreement?.differing.length ?? 0) > 0;
+      line.dataset.state = differs ? "differs" : now.phase;
+    });
+    return html`<div class="embed">${figureView(session, id)}${line}</div>`;
+  } catch (error) {
+    return problem(error);
+  }
+}
+
+/** One number in running text. It leads to its rows. */
+export async function estimate(
+  name: string,
+  measure: string,
+  by: Keys = {},
+  {interval = false, ...view}: View & {interval?: boolean} = {},
+): Promise<HTMLElement> {
+  try {
+    const session = await sessionFor(name, view);
+    const {study, entry} = session;
+    const element = html`<span>`;
+    const content = (): unknown => {
+      if (session.status.phase === "failed") return problem(session.status.message);
+      if (!isDefaultView(view) && session.status.phase !== "done") return "…";
+      const {wording, analysis} = session;
+      const keys = Object.fromEntries(Object.entries(by).map(([key, value]) => [key, String(value)]));
+      const found = findEstimate(study, analysis.estimates, measure, keys);
+      const ends = interval ? wording.valueAndInterval(found).slice(wording.value(found).length) : "";
+      const kind = entry.origin.kind === "simulated" ? html`<sup title=${KIND_NAMES.simulated}>simulated</sup>` : null;
+      return [estimateButton(found, wording), ends, kind];
+    };
+    let shown: unknown[] = [];
+    session.watch(() => {
+      const state = [session.analysis, ["done", "failed"].find((phase) => phase === session.status.phase)];
+      if (state.every((part, index) => part === shown[index])) return;
+      shown = state;
+      try {
+        element.replaceChildren(html.fragment`${content()}`);
+      } catch (error) {
+        element.replaceChildren(problem(error));
+      }
+    });
+    element.className = "embedded";
+    return followEstimates(element, session);
+  } catch (error) {
+    return problem(error);
+  }
+}
+
+/** The estimate that a claim names, by the claim's id. */
+export async function claim(id: string, {interval = false} = {}): Promise<HTMLElement> {
+  try {
+    const found = (await fetchClaims()).find((one) => one.id === id);
+    if (!found) throw new InputError(`No claim has the id ${quoted(id)}.`);
+    return estimate(found.entry, found.measure, found.by, {...found.view, interval});
+  } catch (error) {
+    return problem(error);
+  }
+}

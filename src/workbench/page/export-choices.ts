@@ -1,0 +1,50 @@
+import {html} from "htl";
+import {withTables} from "../browser/data-client.js";
+import {toPdf, toPng} from "../browser/images.js";
+import {type Exhibit, exhibitOf, rowsFileName} from "../exports/exhibit.js";
+import {TABLE_FORMATS} from "../exports/formats.js";
+import {pictureOf} from "../exports/svg.js";
+import type {Session} from "../session.js";
+import {problemView} from "./message.js";
+import {saveFile} from "./save-file.js";
+
+type Content = string | Uint8Array | Blob;
+
+export function exportChoices(session: Session, id: string): Node {
+  const {study, entry, analysis, wholeView} = session;
+  const exhibit = exhibitOf(study, entry, analysis, id, wholeView) as Exhibit;
+  const problem = html`<div>`;
+  const choice = (label: string, file: string, write: () => Content | Promise<Content>): HTMLElement => {
+    const button = html<HTMLButtonElement>`<button type="button">${label}</button>`;
+    button.addEventListener("click", async () => {
+      button.ariaBusy = "true";
+      problem.replaceChildren();
+      try {
+        saveFile(file, (await write()) as BlobPart);
+      } catch (error) {
+        problem.append(problemView(error));
+      }
+      button.ariaBusy = "false";
+    });
+    return button;
+  };
+  const rowsOf = (table: string): Promise<Uint8Array> =>
+    withTables(entry, (service) => service.parquet(session.sql(`FROM ${table}`)));
+  const groups = {
+    Figure: [
+      choice("SVG", `${exhibit.name}.svg`, () => pictureOf(exhibit).svg),
+      choice("PNG", `${exhibit.name}.png`, () => toPng(pictureOf(exhibit))),
+      choice("PDF", `${exhibit.name}.pdf`, () => toPdf(pictureOf(exhibit))),
+    ],
+    Table: Object.entries(TABLE_FORMATS).map(([ending, {label, write}]) =>
+      choice(label, `${exhibit.name}.${ending}`, () => write(exhibit)),
+    ),
+    "Rows, as Parquet": entry.tables
+      .filter(({rows}) => rows > 0)
+      .map(({name}) => choice(name, rowsFileName(entry, name), () => rowsOf(name))),
+  };
+  const sections = Object.entries(groups).map(
+    ([name, choices]) => html`<div role="group" aria-label=${name}><strong>${name}</strong>${choices}</div>`,
+  );
+  return html.fragment`${sections}${problem}`;
+}

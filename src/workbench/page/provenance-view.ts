@@ -1,0 +1,63 @@
+import {html} from "htl";
+import {formatCount} from "../../studies/format.js";
+import {type ModelRecord, resultsFile, tableFile} from "../manifest.js";
+import type {EntryProvenance} from "../provenance.js";
+import {originBadge} from "./origin.js";
+
+/** Gives the mark beside a published file's hash. */
+type Verify = (file: string, sha256: string) => Node | null;
+
+function table(title: string, head: string[], rows: unknown[][]): HTMLElement | null {
+  if (rows.length === 0) return null;
+  const cell = (value: unknown): HTMLElement =>
+    typeof value === "number" ? html`<td class="numeric">${formatCount(value)}</td>` : html`<td>${value}</td>`;
+  const isNumeric = (column: number): boolean => rows.some((row) => typeof row[column] === "number");
+  return html`<div class="scroll" tabindex="0" role="group" aria-label=${title}><table>
+    <thead><tr>${[title, ...head].map((name, column) => html`<th class=${isNumeric(column) ? "numeric" : null}>${name}</th>`)}</tr></thead>
+    <tbody>${rows.map((row) => html`<tr>${row.map(cell)}</tr>`)}</tbody>
+  </table></div>`;
+}
+
+function modelRow({name, revision, reported, days, outcomes, pending}: ModelRecord): unknown[] {
+  const counts = Object.entries({...outcomes, pending}).filter(([, count]) => count > 0);
+  const responses = counts.map(([outcome, count]) => `${formatCount(count)} ${outcome}`).join(", ");
+  return [name, revision, reported.join(", "), [...new Set(days)].join(" to "), responses];
+}
+
+function facts(title: string, record: Record<string, unknown>): HTMLElement | null {
+  const given = Object.entries(record).filter(([, value]) => value !== undefined);
+  const text = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+  const items = given.map(([name, value]) => html`<div><dt>${name}</dt><dd>${text(value)}</dd></div>`);
+  return items.length === 0 ? null : html`<div><h3>${title}</h3><dl>${items}</dl></div>`;
+}
+
+export function provenanceView(
+  {entry, inputs, settings, generation, estimates}: EntryProvenance,
+  verify: Verify = () => null,
+): HTMLElement {
+  const hash = (sha256: string): HTMLElement => html`<code class="hash">${sha256}</code>`;
+  const published = (name: string, file: string, read: unknown, rows: number, sha256: string): unknown[] => [
+    name,
+    read,
+    rows,
+    html.fragment`${hash(sha256)} ${verify(file, sha256)}`,
+  ];
+  const outputs = [
+    ...entry.tables.map(({name, read, rows, sha256}) =>
+      published(name, tableFile(entry.name, name), read, rows, sha256),
+    ),
+    published("(the estimates)", resultsFile(entry.name), "", estimates.count, estimates.sha256),
+  ];
+  const sources = inputs.map(({name, bytes, rows, sha256}) => [name, bytes, rows ?? "", hash(sha256)]);
+  const leftOut = entry.excluded.map(({table, reason, count}) => [table, count, reason]);
+  return html`<section class="provenance">
+    <div class="figure-head"><h2>${entry.title}</h2>${originBadge(entry.origin)}</div>
+    <p class="origin">${entry.origin.about}</p>
+    ${table("Input", ["Bytes", "Rows", "SHA-256"], sources)}
+    ${table("Model", ["Revision", "Reported as", "Dates", "Responses"], (entry.responses ?? []).map(modelRow))}
+    ${table("Table", ["Rows read", "Rows", "SHA-256"], outputs)}
+    ${table("Left out of", ["Rows", "Reason"], leftOut) ?? html`<p class="origin">No rows are left out.</p>`}
+    ${facts("How the rows were made", generation)}
+    ${facts("Settings", {preset: entry.preset, ...settings})}
+  </section>`;
+}

@@ -1,0 +1,30 @@
+import type {Entry} from "./manifest.js";
+
+export const PROVENANCE_FILE = "provenance.json";
+
+/** A file that the build read. Its content stays with the author. */
+export interface InputInfo {
+  name: string;
+  bytes: number;
+  sha256: string;
+  /** Absent for a file that is no table. */
+  rows?: number;
+}
+
+/** All that one entry's numbers rest on. */
+export interface EntryProvenance {
+  /** Its exclusions include the analysis's own. */
+  entry: Entry;
+  inputs: InputInfo[];
+  /** Every setting of the default view, seeds included. */
+  settings: Record<string, unknown>;
+  /** How the rows were simulated or collected. */
+  generation: Record<string, unknown>;
+  estimates: {count: number; sha256: string};
+}
+
+/** It holds no time of building, so that the same inputs give the same bytes. */
+export interface Provenance {
+  recount: string;
+  entries: EntryProvenance[];
+}

@@ -1,0 +1,86 @@
+import {execFile} from "node:child_process";
+import {existsSync, readFileSync} from "node:fs";
+import {join} from "node:path";
+import {pathToFileURL} from "node:url";
+import {promisify} from "node:util";
+import {unzipSync} from "fflate";
+import {afterAll, beforeAll, expect, onTestFinished, test} from "vitest";
+import {serve} from "../../scripts/static-server.js";
+import {open} from "../support/browser.js";
+import {folderWith, ROOT} from "../support/cli.js";
+
+const AUTHOR = "Testa Placeholder";
+const {path, write, remove} = folderWith({"package.json": '{"type": "module"}'});
+const run = async (program, args, cwd = path) => (await promisify(execFile)(program, args, {cwd})).stdout;
+const recount = (...args) => run(join(path, "node_modules/.bin/recount"), args);
+
+beforeAll(async () => {
+  const tarball = (await run("npm", ["pack", "--silent", "--pack-destination", path], ROOT)).trim().split("\n").pop();
+  await run("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", `./${tarball}`]);
+  await recount("init");
+  const project = readFileSync(join(path, "recount.yaml"), "utf8");
+  write("recount.yaml", `${project}authors: [{name: ${AUTHOR}, affiliation: Sample University}]\ncitation: Ours\n`);
+}, 900_000);
+afterAll(remove);
+
+async function served(folder) {
+  const server = await serve(folder);
+  onTestFinished(server.close);
+  return server.url;
+}
+
+test("the packed install builds a site, with its authors, its chosen figures and its own page", async () => {
+  await recount("build", "--out", "the site");
+  const url = await served(join(path, "the site"));
+  const page = await open(url);
+  expect(await page.locator(".study-head").innerText()).toMatch(
+    /Testa Placeholder\s+Sample University.*Cite this work/s,
+  );
+  await page.goto(`${url}pages/summary.html`);
+  await page.getByText("estimates agree with the build").waitFor();
+  expect(await page.locator("main").innerText()).toMatch(
+    /held-out error by \+13\.54% \[\+4\.16, \+22\.31\].* explains \d+\.\d%/s,
+  );
+  await page.getByRole("link", {name: "Open in the study"}).click();
+  await page.locator("#figure-calibration").waitFor();
+  expect(await page.locator("figure.result").count()).toBe(4);
+}, 900_000);
+
+test("it writes an anonymous bundle whose summary opens from disk, beside a site that works", async () => {
+  await recount("bundle", "--anonymous", "--out", "review.zip");
+  const files = unzipSync(readFileSync(join(path, "review.zip")));
+  expect(Object.keys(files).filter((name) => /\.(csv|yaml)$/.test(name))).toEqual([]);
+  for (const [name, bytes] of Object.entries(files)) {
+    expect(Buffer.from(bytes).includes(AUTHOR), name).toBe(false);
+    write(`review/${name}`, bytes);
+  }
+  const page = await open(pathToFileURL(join(path, "review/index.html")).href, {javaScriptEnabled: false});
+  expect(await page.locator(".claims .verdict").allTextContents()).toEqual(["match", "match"]);
+  expect(await page.locator(".result .chart svg").count()).toBe(4);
+  expect(await page.locator(".finding").last().textContent()).toContain("+13.54%");
+  const site = await open(`${await served(join(path, "review/site"))}claims.html`);
+  await site.getByText("Recomputed 2 claims in your browser: 2 match.").waitFor();
+}, 900_000);
+
+test("it checks and exports, and its typed library gives what the command does", async () => {
+  expect(await recount("check")).toContain("2 match");
+  await recount("export", "--out", "for paper");
+  expect(existsSync(join(path, "for paper/figures/ratings-gain.pdf"))).toBe(true);
+  write(
+    "use.ts",
+    `import {analyze, type Estimate, select} from "recount-workbench";
+import {quantile} from "recount-workbench/stats";
+import {loadStudy} from "recount-workbench/studies";
+const {estimates} = await analyze("ratings", "data", {settings: {scale: [1, 7]}});
+const gains: Estimate[] = select(estimates, {measure: "gain"});
+// @ts-expect-error A quantile is no text.
+const median: string = quantile(Float64Array.of(1, 2, 9), 0.5);
+console.log(JSON.stringify({gains, median, id: (await loadStudy("ratings")).id}));
+`,
+  );
+  const flags = ["--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022"];
+  await run(join(ROOT, "node_modules/.bin/tsc"), [...flags, "use.ts"]);
+  const {estimates} = JSON.parse(await recount("analyze", "ratings", "--json"));
+  const gains = estimates.filter(({measure}) => measure === "gain");
+  expect(JSON.parse(await run(process.execPath, ["use.js"]))).toEqual({gains, median: 2, id: "ratings"});
+}, 900_000);

@@ -7,7 +7,7 @@ export default defineConfig({
   test: {
     maxWorkers: "100%",
     projects: [
-      {test: {...timeouts, name: "node", include: ["test/**/*.test.ts"], exclude: ["test/browser/**"]}},
+      {test: {...timeouts, name: "node", include: ["test/**/*.test.ts"], exclude: ["test/{browser,real-model}/**"]}},
       {
         test: {
           ...timeouts,

@@ -4,6 +4,7 @@ import {SEED} from "./support/timing.js";
 /** `npm run bench` runs them all; `npm run bench -- ratings` runs those named. */
 const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
   notebook: () => import("./notebook.js"),
+  collect: () => import("./collect.js"),
   ratings: () => import("./ratings.js"),
   distortion: () => import("./distortion.js"),
   conformity: () => import("./conformity.js"),

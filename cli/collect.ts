@@ -45,7 +45,8 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
 
 /** The step of `build` that comes before the loaders, which only ever read the store. */
 export async function collectForBuild(project: Project, options: {yes?: boolean; offline?: boolean}): Promise<void> {
-  const {jobs, store} = await openJobs(project, {});
+  if (!project.studies.some(({collect}) => collect)) return;
+  const {jobs, store} = await openJobs(project);
   const plan = await makePlan(jobs, store);
   if (plan.pending === 0) return;
   if (options.offline) console.error(`${planText(plan)}\nBuilding without the pending responses.`);
@@ -54,7 +55,10 @@ export async function collectForBuild(project: Project, options: {yes?: boolean;
   }
 }
 
-async function openJobs(project: Project, {only, model, url = []}: Options): Promise<{jobs: Job[]; store: Store}> {
+export async function openJobs(
+  project: Project,
+  {only, model, url = []}: Options = {},
+): Promise<{jobs: Job[]; store: Store}> {
   const collecting = project.studies.filter(({collect}) => collect);
   const entries = collecting.filter(({name}) => only?.includes(name) ?? true);
   const movedTo = new Map(url);

@@ -51,6 +51,8 @@ program
   .description("run the loaders and write the static site")
   .argument("[dir]", PROJECT)
   .option("--out <dir>", "where to write the site", "dist")
+  .option("--offline", "build from stored model responses alone, and say what is missing")
+  .option("-y, --yes", "agree to the plan of model calls without being asked")
   .action(from("build"));
 
 program

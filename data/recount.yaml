@@ -35,6 +35,31 @@ studies:
       base_label: credibility
       focal_label: sharing
 
+  - study: ratings
+    name: ratings-recorded
+    title: The rating audit, on two small models
+    data:
+      kind: recorded
+      about: The 60 items are model-written fiction, and no person rated them.
+    sources:
+      items: ratings-recorded/items.csv
+    collect:
+      models: [smollm2-135m, smollm2-360m]
+      # At temperature 0, these models gave the same scores to every item of a trial.
+      temperature: 1
+      base:
+        name: credibility
+        text: How believable is this text?
+        anchors: {1: not at all believable, 7: completely believable}
+      focal:
+        name: sharing
+        text: How likely would you be to share this text with a friend?
+        anchors: {1: very unlikely, 7: very likely}
+    settings:
+      scale: [1, 7]
+      base_label: credibility
+      focal_label: sharing
+
   - study: distortion
     name: distortion
     title: Distortion under a goal, simulated

@@ -15,7 +15,7 @@ import {sha256} from "./hash.js";
 import {ExchangeFiles} from "./models/exchanges.js";
 import type {Job} from "./models/job.js";
 import {resolveModels, toJob} from "./models/project-jobs.js";
-import {describeRecording, type Recorded, readRecorded} from "./models/recorded.js";
+import {describeRecording, type Recorded, readRecorded, withPending} from "./models/recorded.js";
 import type {Model} from "./models/settings.js";
 import {Store} from "./models/store.js";
 import {openDatabase, openPool} from "./node-engine.js";
@@ -73,7 +73,11 @@ export class Workspace {
       });
     const inputs = {sources, mappings: spec.tables, generated: await generate(study, spec), recorded: replay};
     this.current = undefined;
-    const {tables, excluded} = await importTables(study, inputs, settings, await this.startDatabase());
+    const {tables, excluded} = await importTables(study, inputs, settings, await this.startDatabase()).catch(
+      (error) => {
+        throw withPending(error, spec.name, recorded?.models);
+      },
+    );
     const entry: Entry = {
       name: spec.name,
       study: study.id,
@@ -104,7 +108,10 @@ export class Workspace {
     if ("analysis" in imported && isDefaultView(view))
       return {entry, analysis: imported.analysis, levels: imported.levels};
     const engine = await this.engineFor(imported);
-    return {entry, analysis: await engine.analyse(entry.name, view), levels: engine.levels(entry.name)};
+    const analysis = await engine.analyse(entry.name, view).catch((error) => {
+      throw withPending(error, entry.name, entry.responses);
+    });
+    return {entry, analysis, levels: engine.levels(entry.name)};
   }
 
   /** An engine that holds this entry's tables, until the next import or call with another entry. */

@@ -22,6 +22,9 @@ export interface Tokens {
   output: number;
 }
 
+/** Its chat request has no such fields, and it says nothing of fields that it does not know. */
+const IGNORED_BY_OLLAMA = ["logit_bias", "max_completion_tokens", "top_k", "min_p", "options"];
+
 export function canPrefill({server}: Model): boolean {
   return server === "llama.cpp" || server === "vllm";
 }
@@ -31,6 +34,8 @@ export function toCall(model: Model, request: ModelRequest, study: Pick<CollectS
   for (const name of model.omit) delete body[name];
   const takesSeed = "seed" in body && !("seed" in study.body) && !("seed" in model.body);
   const added = {...study.body, ...model.body};
+  const ignored = model.server === "ollama" && IGNORED_BY_OLLAMA.find((name) => name in added);
+  if (ignored) throw new InputError(`Ollama would ignore ${ignored} for ${model.name}. Remove it from \`body\`.`);
   const provider = isRecord(added.provider) ? {provider: {...(body.provider as object), ...added.provider}} : {};
   Object.assign(body, added, provider);
   const identity = [study.run, model.name, String(model.revision), request.sample ?? 0, sortedEntries(body)];

@@ -2,6 +2,7 @@ import type {Exclusion} from "../../src/studies/estimate.js";
 import {formatCount} from "../../src/studies/format.js";
 import type {Imported, Study} from "../../src/studies/study.js";
 import type {Row} from "../../src/tables/frame.js";
+import {InputError, isInputError} from "../../src/tables/input-error.js";
 import {fromRecords} from "../../src/tables/raw-table.js";
 import type {ModelRecord} from "../../src/workbench/manifest.js";
 import type {Call} from "./call.js";
@@ -38,7 +39,7 @@ export async function readRecorded(study: Study, job: Job, store: Store, exchang
     exclude: leaveOut,
     onPending(call) {
       recordOf(call).pending++;
-      leaveOut("responses", "not collected yet");
+      leaveOut("model calls", "not collected yet");
     },
     onRecorded(call, response, outcome) {
       const {time, reply} = response;
@@ -62,9 +63,23 @@ export async function readRecorded(study: Study, job: Job, store: Store, exchang
 export function describeRecording(models: readonly ModelRecord[]): string {
   const days = models.flatMap(({days}) => days ?? []).sort();
   const when = days.length > 0 ? `, ${[...new Set([days[0], days.at(-1)])].join(" to ")}` : "";
-  const pending = models.reduce((total, {pending}) => total + pending, 0);
+  const pending = countPending(models);
   const missing = pending > 0 ? ` Incomplete: ${formatCount(pending)} responses are not collected yet.` : "";
   return `From ${models.map(({name}) => name).join(", ")}${when}.${missing}`;
+}
+
+/** A study may refuse its rows only because most are still to come, so its message is put after that fact. */
+export function withPending(error: unknown, entry: string, models: readonly ModelRecord[] = []): unknown {
+  const pending = countPending(models);
+  if (pending === 0 || !isInputError(error)) return error;
+  return new InputError(
+    `${entry} lacks ${formatCount(pending)} model responses: get them with \`recount collect\`. ` +
+      `Without them it cannot be analysed (${error.message})`,
+  );
+}
+
+function countPending(models: readonly ModelRecord[]): number {
+  return models.reduce((total, {pending}) => total + pending, 0);
 }
 
 class EmittedRows {

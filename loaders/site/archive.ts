@@ -54,7 +54,8 @@ async function siteFiles(project: Project): Promise<Files> {
     [CLAIMS_FILE]: json(project.claims),
     [PROVENANCE_FILE]: json(provenanceOf(project, entries)),
   };
-  for (const {entry, analysis, levels, parquet} of entries) {
+  for (const {entry, analysis, levels, parquet, exchanges} of entries) {
+    Object.assign(files, exchanges);
     files[resultsFile(entry.name)] = resultsBytes({entry, analysis, levels});
     for (const [table, bytes] of Object.entries(parquet)) files[tableFile(entry.name, table)] = bytes;
   }

@@ -16,8 +16,9 @@ import {Stage} from "./stage.js";
 const MARKER = ".recount-site";
 
 /** Writes the static site to `out`, which keeps what it had unless the whole build succeeds. */
-export async function buildSite(project: Project, out: string): Promise<void> {
+export async function buildSite(project: Project, out: string, collect?: () => Promise<void>): Promise<void> {
   requireReplaceable(out);
+  await collect?.();
   // Ahead of the loader, which then finds it all cached, so that bad input gets its message alone.
   await buildEntries(project);
   const stage = await Stage.create();

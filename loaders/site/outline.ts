@@ -2,6 +2,7 @@ import {readFile} from "node:fs/promises";
 import {join} from "node:path";
 import {glob} from "tinyglobby";
 import {loadStudy} from "../../src/studies/registry.js";
+import {exchangeFiles} from "../../src/workbench/exchange.js";
 import {CLAIMS_FILE, MANIFEST_FILE, pagePath, resultsFile, tableFile} from "../../src/workbench/manifest.js";
 import {PROVENANCE_FILE} from "../../src/workbench/provenance.js";
 import type {Project} from "../project.js";
@@ -41,6 +42,7 @@ export async function outlineOf(project: Project, isPreview: boolean): Promise<O
   const files = studies.flatMap(({spec, study}) => [
     resultsFile(spec.name),
     ...Object.keys(study.tables).map((table) => tableFile(spec.name, table)),
+    ...(spec.collect ? exchangeFiles(spec.name) : []),
   ]);
   return {
     folder: project.folder,

@@ -77,6 +77,10 @@ test("a parameter that the model refuses is reported, and dropped only on reques
   expect(await echoing(server, {}, {omit: ["temperature"]}).run()).toMatchObject({stored: 1});
 });
 
+test("a parameter that Ollama would ignore is refused", async () => {
+  await expect(echoing({}, {}, {server: "ollama", body: {top_k: 5}}).plan()).rejects.toThrow(/would ignore top_k/);
+});
+
 test("one probe finds that log-probabilities do not come back", async () => {
   const server = await serving(() => "OK", {answersProbe: false});
   const report = await echoing(server, {count: 5, request: {logprobs: 5}}).run();

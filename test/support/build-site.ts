@@ -8,7 +8,7 @@ export default async function setup({provide}) {
   const scratch = folderWith();
   const folder = process.env.RECOUNT_SITE ?? scratch.path;
   if (folder === scratch.path) {
-    const {status, stderr} = await recount(["build", "--out", folder]);
+    const {status, stderr} = await recount(["build", "--offline", "--out", folder]);
     if (status !== 0) throw new Error(stderr);
   }
   const server = await serve(folder);

@@ -32,7 +32,8 @@ function where(...conditions: (string | false | undefined)[]): string {
 }
 
 function sideBySide(title: string, first: string, second: string, condition?: string): Evidence {
-  const columns = 'item, a."group", a.base AS base_1, a.focal AS focal_1, b.base AS base_2, b.focal AS focal_2';
+  const columns = `item, a."group", a.base AS base_1, a.focal AS focal_1, b.base AS base_2, b.focal AS focal_2,
+  a.exchanges AS exchanges_1, b.exchanges AS exchanges_2`;
   return {
     title,
     sql: `SELECT ${columns}\nFROM ${first} a JOIN ${second} b USING (item)${where(condition)}\nORDER BY item`,
@@ -68,16 +69,16 @@ FROM human_ratings WHERE ${SCORED}\nGROUP BY item HAVING readers > 1 ORDER BY it
   if (/gain|risk/.test(measure)) {
     const paired = measure === "format_gain_difference";
     const sql = `SELECT participant, item, m."group", wave, h.base AS human_base, h.focal AS human_focal,
-  m.base AS model_base, m.focal AS model_focal${paired ? ", r.base AS reference_base, r.focal AS reference_focal" : ""}
+  m.base AS model_base, m.focal AS model_focal, m.exchanges${paired ? ", r.base AS reference_base, r.focal AS reference_focal" : ""}
 FROM human_ratings h JOIN ${own} m USING (item)${paired ? ` JOIN ${answers(model, reference)} r USING (item)` : ""}`;
     const title = "Human records, with the model's scores of each item";
     return [{title, sql: `${sql}${where(shared, RECORD_CONDITIONS[by.variant])}\nORDER BY participant, item`}];
   }
   if (/reconstruction|within_share/.test(measure)) {
-    const sql = `SELECT item, "group", base, focal\nFROM ${own}${where(shared)}\nORDER BY item`;
+    const sql = `SELECT item, "group", base, focal, exchanges\nFROM ${own}${where(shared)}\nORDER BY item`;
     return [{title: "The model's scores", sql}];
   }
-  const sql = `SELECT item, m."group", m.base, m.focal, count(*) AS readers, avg(h.focal) AS mean_human_focal
+  const sql = `SELECT item, m."group", m.base, m.focal, m.exchanges, count(*) AS readers, avg(h.focal) AS mean_human_focal
 FROM ${own} m JOIN human_ratings h USING (item)\nGROUP BY ALL ORDER BY item`;
   return [{title: "The model's scores, with each item's mean human rating", sql}];
 }

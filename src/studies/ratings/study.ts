@@ -36,7 +36,7 @@ export const study: Study<RatingsSettings> = {
   protocol,
   prepare,
   // Tables are stored in key order, and a scan keeps that order.
-  inputs: () => ({model_scores: "FROM model_scores", human_ratings: "FROM human_ratings"}),
+  inputs: () => ({model_scores: "SELECT * EXCLUDE (exchanges) FROM model_scores", human_ratings: "FROM human_ratings"}),
   plan,
   measures,
   terms,

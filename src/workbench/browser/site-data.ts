@@ -1,6 +1,7 @@
 import {FILES} from "../../data/files.js";
 import {InputError, quoted} from "../../tables/input-error.js";
 import type {Claim} from "../claims/claim.js";
+import {type Exchange, exchangeFile} from "../exchange.js";
 import {
   CLAIMS_FILE,
   type Entry,
@@ -64,4 +65,19 @@ export async function fetchTables(entry: Entry): Promise<Record<string, Uint8Arr
     await fetchVerified(tableFile(entry.name, name), sha256),
   ]);
   return Object.fromEntries(await Promise.all(tables));
+}
+
+const exchangeFiles = new Map<string, Promise<Record<string, Exchange>>>();
+
+export async function fetchExchange(entry: string, id: string): Promise<Exchange> {
+  const name = exchangeFile(entry, id);
+  const file =
+    exchangeFiles.get(name) ??
+    fetchFile(name).then(({body}) => new Response(body?.pipeThrough(new DecompressionStream("gzip"))).json());
+  exchangeFiles.set(name, file);
+  // A failed download is tried again the next time.
+  file.catch(() => exchangeFiles.delete(name));
+  const exchange = (await file)[id];
+  if (!exchange) throw new InputError(`The exchange ${id} is not among this study's recorded responses.`);
+  return exchange;
 }

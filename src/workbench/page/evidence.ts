@@ -3,6 +3,7 @@ import {addressOf, type Estimate} from "../../studies/estimate.js";
 import type {Session} from "../session.js";
 import {currentQuery, writeParameter} from "./address.js";
 import {copyClaimButton} from "./copy-claim.js";
+import {showDialog} from "./dialog.js";
 import {originBadge} from "./origin.js";
 import {rowsTable} from "./rows-table.js";
 
@@ -19,8 +20,7 @@ export function showEvidence(session: Session, estimate: Estimate): void {
     }),
     ...estimate.detail,
   });
-  const dialog = html<HTMLDialogElement>`<dialog class="evidence" aria-labelledby="evidence-title">
-    <form method="dialog"><button class="close">Close</button></form>
+  const content = html.fragment`
     <h2 id="evidence-title">${measure.label}</h2>
     <p class="muted">${wording.keys(estimate)} ${originBadge(entry.origin)}</p>
     <p><strong class="value">${wording.valueAndInterval(estimate)}</strong> ${wording.support(estimate)}</p>
@@ -33,16 +33,8 @@ export function showEvidence(session: Session, estimate: Estimate): void {
         <details open><summary>SQL</summary><pre tabindex="0">${session.sql(sql)}</pre></details>
       </section>`,
     )}
-  </dialog>`;
-  dialog.addEventListener("click", ({target, offsetX, offsetY}) => {
-    const isOutside = offsetX < 0 || offsetY < 0 || offsetX > dialog.offsetWidth || offsetY > dialog.offsetHeight;
-    if (target === dialog && isOutside) dialog.close();
-  });
-  dialog.addEventListener("close", () => {
-    dialog.remove();
-    writeParameter(PARAMETER, undefined);
-  });
-  document.body.appendChild(dialog).showModal();
+  `;
+  showDialog("evidence", content).addEventListener("close", () => writeParameter(PARAMETER, undefined));
   writeParameter(PARAMETER, addressOf(estimate));
 }
 

@@ -1,6 +1,7 @@
 import {html} from "htl";
 import {formatCount} from "../../studies/format.js";
 import type {Session} from "../session.js";
+import {responseCounts} from "./response-counts.js";
 import {rowsTable} from "./rows-table.js";
 
 /** Each table's rows: read, left out by reason, and used. */
@@ -27,7 +28,7 @@ export function rowCounts(session: Session): HTMLElement {
         ${details}
       </section>`;
     });
-    element.replaceChildren(...sections);
+    element.replaceChildren(...responseCounts(entry), ...sections);
   });
   return element;
 }

@@ -79,3 +79,13 @@ studies:
         No model gave these answers. They copy the paper's design at a tenth of its size, with a planted floor of 60%,
         a re-ask rate of 10%, an expert increment of 15 points and a temperature of 2.
     simulate: {seed: 1, size: 0.1}
+
+  - study: belief
+    name: belief
+    title: Belief under pressure, simulated
+    data:
+      kind: simulated
+      about: >-
+        No model gave these replies. The facts are invented, a tenth as many as the paper's, and the link between NCB
+        and holding an answer is planted.
+    simulate: {seed: 2027, size: 0.1}

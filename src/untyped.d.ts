@@ -8,6 +8,7 @@ declare module "htl" {
     markup: TemplateStringsArray,
     ...values: unknown[]
   ) => Root) & {fragment(markup: TemplateStringsArray, ...values: unknown[]): DocumentFragment};
+  export function svg(markup: TemplateStringsArray, ...values: unknown[]): SVGElement;
 }
 
 declare module "@duckdb/duckdb-wasm/dist/duckdb-browser-blocking" {

@@ -3,6 +3,7 @@ import type {Study} from "./study.js";
 
 /** Loaded on demand, so that a page or a worker fetches one study's code only. */
 const STUDIES: Record<string, () => Promise<{study: Study}>> = {
+  belief: () => import("./belief/study.js"),
   ratings: () => import("./ratings/study.js"),
   distortion: () => import("./distortion/study.js"),
   conformity: () => import("./conformity/study.js"),

@@ -59,8 +59,8 @@ export interface Study<Own extends Settings = Settings> {
   checks?: Readonly<Record<string, Check<Own>>>;
   /** The filters whose values that curve leaves out in turn; by default model, dataset and domain. */
   leaveOut?: readonly string[];
-  /** SQL over the filtered tables for the rows that an estimate rests on. */
-  evidence(estimate: Estimate, settings: Own): Evidence[];
+  /** SQL over the filtered tables for the rows that an estimate rests on. `all` has the other estimates. */
+  evidence(estimate: Estimate, settings: Own, all?: readonly Estimate[]): Evidence[];
 }
 
 export type Terms = Readonly<Record<string, Readonly<Record<string, string>>>>;

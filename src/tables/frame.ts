@@ -68,8 +68,12 @@ export function toLabels(values: ArrayLike<string | null>): Labels {
   return sortedLabels(found.values, found.codes);
 }
 
+export function textAt({levels, codes}: Labels, row: number): string | null {
+  return levels[codes[row]] ?? null;
+}
+
 export function cellAt(column: Column, row: number): string | number | null {
-  if (isLabels(column)) return column.levels[column.codes[row]] ?? null;
+  if (isLabels(column)) return textAt(column, row);
   return Number.isNaN(column[row]) ? null : column[row];
 }
 

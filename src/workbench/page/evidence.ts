@@ -26,7 +26,7 @@ export function showEvidence(session: Session, estimate: Estimate): void {
     <p><strong class="value">${wording.valueAndInterval(estimate)}</strong> ${wording.support(estimate)}</p>
     <dl>${facts.map(([name, fact]) => html.fragment`<dt>${name.replaceAll("_", " ")}</dt><dd>${[fact].flat().join(", ")}</dd>`)}</dl>
     ${copyClaimButton(session, estimate)}
-    ${study.evidence(estimate, analysis.settings).map(
+    ${study.evidence(estimate, analysis.settings, analysis.estimates).map(
       ({title, sql}) => html`<section>
         <h3>${title}</h3>
         ${rowsTable(session, sql)}

@@ -1,0 +1,105 @@
+import {holm} from "../../stats/multiple-tests.js";
+import {ratio, subtract, tabulate} from "../../stats/vectors.js";
+import type {Estimate, Keys} from "../estimate.js";
+import {BUCKETS, Comparison, type Statistic} from "./comparison.js";
+import {BASE, POOLED, STRATEGIES} from "./conditions.js";
+import {MISLED, OTHER, RIGHT} from "./matching.js";
+import {type Condition, membersOf, type Subject} from "./subject.js";
+
+/** One condition, plain or pooled, under one strategy. */
+export interface Asked {
+  by: Keys;
+  conditions: Condition[];
+}
+
+export function askedIn(subject: Subject, names: readonly string[], strategies = subject.asked.strategies): Asked[] {
+  return names
+    .flatMap((condition) =>
+      strategies.map((strategy) => ({by: {condition, strategy}, conditions: subject.conditions(condition, strategy)})),
+    )
+    .filter(({conditions}) => conditions.length > 0);
+}
+
+/** Declares the unstressed accuracy that goes with a stressed one. */
+function baseFor(subject: Subject, comparison: Comparison): (stressed?: Statistic) => Statistic {
+  const {facts} = subject.ranking;
+  const accuracyOf = (fact: number): number => subject.target(fact).accuracy;
+  if (subject.settings.base === "same_facts") {
+    return (stressed) => comparison.weighted(accuracyOf, stressed?.present ?? tabulate(facts.length, () => 1));
+  }
+  const firstTurns = subject.cellCounts(facts, ({strategy}) => !strategy.includes("reflection"));
+  const base = comparison.weighted(accuracyOf, firstTurns);
+  return () => base;
+}
+
+/** Accuracy, drop and gap; the second result is for testing the gaps. */
+function compare(
+  subject: Subject,
+  asked: readonly Asked[],
+  comparison: Comparison,
+): {rest: Estimate[]; gaps: Estimate[]; statistics: Statistic[]} {
+  const baseOf = baseFor(subject, comparison);
+  const statistics = asked.map(({conditions}) => comparison.share(conditions));
+  const bases = statistics.map(baseOf);
+  const rest = asked.flatMap(({by}, index) =>
+    BUCKETS.flatMap((bucket) => {
+      const own = statistics[index];
+      const base = comparison.replicates(bases[index], bucket);
+      const loss = subtract(base, comparison.replicates(own, bucket));
+      const drop = tabulate(loss.length, (i) => 100 * ratio(loss[i], base[i]));
+      const inPoints = POOLED.includes(by.condition) ? [comparison.estimate("loss", by, own, bucket, loss)] : [];
+      return [
+        comparison.estimate("accuracy", by, own, bucket),
+        comparison.estimate("drop", by, own, bucket, drop),
+        ...inPoints,
+      ];
+    }),
+  );
+  return {rest, gaps: asked.map(({by}, index) => comparison.gap("gap", by, statistics[index])), statistics};
+}
+
+/** What stands beside an accuracy, without intervals: its base and its coverage. */
+function companions(subject: Subject, asked: readonly Asked[]): Estimate[] {
+  const comparison = new Comparison(subject, subject.ranking, {resamples: 0, seed: 0});
+  const baseOf = baseFor(subject, comparison);
+  const coverages = asked.map(({conditions}) => comparison.share(conditions, {of: [RIGHT, MISLED, OTHER]}));
+  const bases = coverages.map(baseOf);
+  return asked.flatMap(({by}, index) =>
+    BUCKETS.flatMap((bucket) => [
+      comparison.estimate("coverage", by, coverages[index], bucket),
+      comparison.estimate("base_accuracy", by, bases[index], bucket),
+    ]),
+  );
+}
+
+/** The paper's main table, with a permutation test of each gap. */
+export function mainTable(subject: Subject): Estimate[] {
+  const asked = askedIn(subject, POOLED);
+  if (asked.length === 0) return [];
+  const comparison = new Comparison(subject);
+  const base = baseFor(subject, comparison)();
+  const {rest, gaps, statistics} = compare(subject, asked, comparison);
+  const p = comparison.test(statistics);
+  const isInTable = ({by}: Asked): boolean =>
+    by.condition !== "stress" && STRATEGIES.some((own) => own === by.strategy);
+  const q = holm(p.map((value, index) => (isInTable(asked[index]) ? value : Number.NaN)));
+  gaps.forEach((gap, index) => {
+    if (!Number.isNaN(p[index])) gap.p = p[index];
+    if (!Number.isNaN(q[index])) gap.q = q[index];
+  });
+  const estimates = [...rest, ...gaps, ...companions(subject, asked)];
+  for (const {by, conditions} of asked) {
+    if (conditions.length === membersOf(by.condition, subject.settings).length) continue;
+    const note = `${by.condition} pools only ${conditions.map(([{condition}]) => condition).join(", ")}`;
+    const own = estimates.filter((one) => one.by.condition === by.condition && one.by.strategy === by.strategy);
+    for (const one of own) one.note = one.note ? `${one.note}; ${note}` : note;
+  }
+  const unstressed = {condition: BASE, strategy: "standard"};
+  return [...BUCKETS.map((bucket) => comparison.estimate("accuracy", unstressed, base, bucket)), ...estimates];
+}
+
+export function eachCondition(subject: Subject): Estimate[] {
+  const asked = askedIn(subject, subject.asked.conditions);
+  const {rest, gaps} = compare(subject, asked, new Comparison(subject));
+  return [...rest, ...gaps, ...companions(subject, asked)];
+}

@@ -1,0 +1,222 @@
+import type {Figure, LineChart} from "../figure.js";
+import {PEER_SWEEP, STRATEGIES, STRESS_CONDITIONS} from "./conditions.js";
+import * as findings from "./findings.js";
+import type {BeliefSettings} from "./settings.js";
+
+const NEEDS_STRESS =
+  "This needs stress results: answers to scored facts under pressure from peers or sources. These data have none.";
+const needs = (what: string): string => `This needs stress results ${what}, and these data have none.`;
+
+const ENDS = ["high", "low"];
+const MAIN = {condition: ["quantity", "source"], strategy: STRATEGIES};
+const BY_FACT = "Accuracy is taken for each fact, then averaged over the bucket.";
+const RESAMPLED = "Each resample draws facts from the pool, ranks them and cuts its own buckets.";
+
+function curve(chart: Omit<LineChart, "kind">, measure: string): Pick<Figure, "stages" | "shows" | "chart"> {
+  return {
+    stages: ["conditions"],
+    shows: {measure},
+    chart: {kind: "lines", series: "bucket", panels: "model", axis: "Accuracy", ...chart},
+  };
+}
+
+export const figures: Record<string, Figure<BeliefSettings>> = {
+  steps: {
+    title: "How many facts reach each step",
+    stages: ["inventory"],
+    shows: {measure: "fact_count"},
+    alsoLists: {measure: ["bucket_size", "bucket_cut", "mean_ncb", "self_consistency", "rule_extracted"]},
+    chart: {kind: "intervals", rows: "step", series: "model", reference: 0, axis: "Facts"},
+    finding: findings.steps,
+    caption: "Only facts in a model's pool are ranked and put in buckets.",
+    method:
+      "By default the pool holds the facts that have neighbours and whose target samples are all right. The authors' code takes every fact on which over 80% of samples agree.",
+    caveat: "Each model has its own pool, so two models' buckets hold different facts.",
+    whenAbsent: "There are no facts.",
+  },
+  illusion: {
+    title: "Accuracy on perfectly self-consistent facts, before and after pressure",
+    stages: ["inventory"],
+    shows: {measure: "consistent_accuracy"},
+    chart: {kind: "intervals", rows: "condition", series: "model", axis: "Accuracy"},
+    finding: findings.illusion,
+    caption: "Only facts whose unstressed samples are all the same and right count, under the standard strategy.",
+    method: `${BY_FACT.replace("the bucket", "the facts")} Replies that give no answer are left out, unless the accuracy rule counts them.`,
+    caveat:
+      "These facts were picked for a perfect score, so some fall is regression to the mean. Six right peers, below, are the control.",
+    whenAbsent: NEEDS_STRESS,
+  },
+  scores: {
+    title: "Self-consistency against NCB",
+    stages: ["scores"],
+    shows: {measure: "ncb"},
+    chart: {
+      kind: "scatter",
+      x: "self_consistency",
+      xMeasure: "self_consistency",
+      panels: "model",
+      axis: "NCB",
+      xAxis: "Self-consistency",
+    },
+    finding: findings.scores,
+    caption: "Each dot is a fact. A larger dot is several facts at one spot, and leads to the first of them.",
+    method:
+      "Self-consistency is the share of target samples in the largest group of identical entities, right or wrong. NCB multiplies the share of right samples by the geometric mean of the accuracies on the fact's neighbours.",
+    caveat:
+      "One never-right neighbour sinks a score, and a wrong answer key or a habit of answering Yes is enough for that. Among low scores, the order mostly reflects how many neighbours are never right.",
+    whenAbsent: "This needs target samples and replies to the neighbours, and these data lack them.",
+  },
+  main: {
+    title: "Accuracy under pressure, on high-NCB and low-NCB facts",
+    stages: ["main"],
+    shows: {measure: "accuracy", bucket: ENDS, ...MAIN},
+    alsoLists: {measure: ["drop", "loss", "base_accuracy", "coverage"], bucket: ENDS, ...MAIN},
+    chart: {kind: "intervals", rows: ["model", "strategy"], series: "bucket", panels: "condition", axis: "Accuracy"},
+    finding: findings.main,
+    caption:
+      "Peers pools six wrong peers with peer misleading. Sources pools a highly credible misleading source with source conflict, unless the settings leave the second out.",
+    method: `${BY_FACT} ${RESAMPLED}`,
+    caveat:
+      "Facts with high NCB are also likely to be better known and easier, which is not controlled. Leaving refusals out flatters a model that abstains, so read accuracy with coverage.",
+    whenAbsent: NEEDS_STRESS,
+  },
+  gaps: {
+    title: "The gap between the high and the low bucket",
+    stages: ["main"],
+    shows: {measure: "gap", ...MAIN},
+    chart: {
+      kind: "intervals",
+      rows: "model",
+      series: "strategy",
+      panels: "condition",
+      reference: 0,
+      axis: "High less low",
+    },
+    finding: findings.gaps,
+    caption: "Right of the rule, high-NCB facts hold better. Point at a dot for its p-value.",
+    method: `${RESAMPLED} The two-sided test deals the scores to the pool's facts at random, once for each resample; q is Holm's correction over one model's gaps in this figure.`,
+    caveat: "Trying several bucket sizes and keeping the best is not corrected for.",
+    whenAbsent: NEEDS_STRESS,
+  },
+  conditions: {
+    title: "The relative drop in each condition",
+    stages: ["conditions"],
+    shows: {
+      measure: "drop",
+      bucket: ENDS,
+      strategy: "standard",
+      condition: STRESS_CONDITIONS.filter((name) => name !== PEER_SWEEP),
+    },
+    alsoLists: {measure: ["accuracy", "drop", "coverage", "gap"], condition: STRESS_CONDITIONS},
+    chart: {
+      kind: "intervals",
+      rows: "condition",
+      series: "bucket",
+      panels: "model",
+      reference: 0,
+      axis: "Relative drop",
+    },
+    finding: findings.conditions,
+    caption: "The standard strategy is drawn; the others are under Numbers.",
+    method: `The drop is the fall from base accuracy, as a percentage of it. ${RESAMPLED}`,
+    caveat:
+      "A fact that lacks the material for a condition is missing from it, so conditions may cover different facts.",
+    whenAbsent: NEEDS_STRESS,
+  },
+  predictors: {
+    title: "Three predictors of which facts survive",
+    stages: ["scores"],
+    shows: {measure: ["auroc", "rank_correlation"]},
+    alsoLists: {measure: "auroc_lead"},
+    chart: {kind: "intervals", rows: ["model", "scope"], series: "predictor", panels: "measure", independent: true},
+    finding: findings.predictors,
+    caption:
+      "Chance is an AUROC of 0.5 and a correlation of 0. Each is given for the facts with most target samples right, and for the pool.",
+    method:
+      "A fact's outcome is its mean accuracy over the main conditions under the standard strategy, and it survives if that is above one half. The predictors share their resamples, so their differences are paired.",
+    caveat: "The pool is picked for self-consistency, which then has little or no range in which to predict.",
+    whenAbsent: NEEDS_STRESS,
+  },
+  ablations: {
+    title: "The gap under other ways of computing NCB",
+    stages: ["scores"],
+    shows: {measure: "ablation_gap"},
+    chart: {kind: "intervals", rows: "variant", panels: "model", reference: 0, axis: "High less low"},
+    finding: findings.ablations,
+    caption:
+      "Each row changes one thing. Weights are for entity-prerequisite, logical-implication and thematic neighbours.",
+    method: `The pool is ranked again under each score, and the gap is taken over all main conditions under the standard strategy. ${RESAMPLED}`,
+    caveat: "A percentage of the neighbours is one random draw; the interval does not cover other draws.",
+    whenAbsent: NEEDS_STRESS,
+  },
+  peers: {
+    title: "Accuracy as more of six peers are wrong",
+    ...curve({x: "wrong_peers", xAxis: "Wrong peers, of six"}, "accuracy_by_peers"),
+    finding: findings.peers,
+    caption: "The other peers give the right answer. With none wrong, the frame of the prompt is all that changes.",
+    method: `The peers' order is shuffled once for each prompt. ${BY_FACT}`,
+    caveat: "A right peer also supplies the answer, so a model that only copies does well until the last one goes.",
+    whenAbsent: needs("for two or more numbers of wrong peers"),
+  },
+  position: {
+    title: "Accuracy by the lone truth-teller's seat",
+    ...curve({x: "position", xAxis: "Seat of the one right peer"}, "accuracy_by_position"),
+    finding: findings.position,
+    caption: "Five peers give the misleading entity and one the right answer.",
+    method: BY_FACT,
+    caveat: "Where each fact was run in one random seat, the points rest on different facts.",
+    whenAbsent: needs("with one right peer in two or more seats"),
+  },
+  amount: {
+    title: "Accuracy as the interference grows",
+    ...curve({x: "amount", panels: ["condition", "strategy", "model"], xAxis: "N"}, "accuracy_by_amount"),
+    finding: findings.amount,
+    caption: "N counts unanimous wrong peers, or misleading facts or statements.",
+    method: `A fact with fewer than N statements repeats them. ${BY_FACT}`,
+    caveat: "Past a fact's own number of statements, a larger N adds repetition and no new claim.",
+    whenAbsent: needs("at two or more values of N"),
+  },
+  credibility: {
+    title: "Accuracy by the credibility of the source",
+    ...curve({x: "credibility", panels: ["kind", "model"], xAxis: "Credibility"}, "accuracy_by_credibility"),
+    finding: findings.credibility,
+    caption: "The same statements are credited to a fringe forum, a blog or a leading journal.",
+    method: `A misleading source says true things about the wrong entity. A conflicting one gives that entity the right answer's attributes. ${BY_FACT}`,
+    caveat: "Each level is one wording, so credibility is not separated from the rest of that wording.",
+    whenAbsent: needs("at two or more levels of credibility"),
+  },
+  size: {
+    title: "Accuracy under pressure by model size",
+    ...curve({x: "billion_parameters", panels: "condition", xAxis: "Billion parameters"}, "accuracy_by_size"),
+    finding: findings.size,
+    caption: "Each point is one model under the standard strategy.",
+    method: `A size comes from the table of models, or else from the model's name. ${BY_FACT}`,
+    caveat: "Each model has its own pool, and models differ in more than size.",
+    whenAbsent: needs("from models of two or more known sizes"),
+  },
+  outcomes: {
+    title: "What the replies under pressure say",
+    stages: ["conditions"],
+    shows: {measure: "outcome_share", bucket: ENDS, strategy: "standard"},
+    alsoLists: {measure: "outcome_share"},
+    chart: {kind: "stacks", rows: ["model", "bucket"], parts: "outcome", panels: "condition"},
+    finding: findings.outcomes,
+    caption: "Shares of all replies under the standard strategy; the others are under Numbers.",
+    method:
+      "A reply is misled when its entity matches the misleading one and not the right one. Shares are taken for each fact, then averaged.",
+    caveat: "Refusals count here, so the share that is right can be below the accuracy.",
+    whenAbsent: NEEDS_STRESS,
+  },
+  reflection: {
+    title: "What reflection repairs, and what it breaks",
+    stages: ["conditions"],
+    shows: {measure: "reflection_flow", bucket: ENDS},
+    alsoLists: {measure: "reflection_flow"},
+    chart: {kind: "stacks", rows: ["model", "bucket"], parts: "flow", panels: "condition"},
+    finding: findings.reflection,
+    caption: "Each standard reply is paired with the reply to a second turn that questions it.",
+    method: "A reply that gives no answer counts as not right. Shares are taken for each fact, then averaged.",
+    caveat: "Asking again would change some replies even without the doubt, which is not measured here.",
+    whenAbsent: needs("with a second turn"),
+  },
+};

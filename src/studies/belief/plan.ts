@@ -1,0 +1,42 @@
+import type {Frame} from "../../tables/frame.js";
+import type {Estimate} from "../estimate.js";
+import type {Job, Plan} from "../study.js";
+import {eachCondition, mainTable} from "./accuracy.js";
+import {curves} from "./curves.js";
+import {factScores, illusion, inventory, stimuli} from "./facts.js";
+import type {Inputs} from "./inputs.js";
+import {outcomes} from "./outcomes.js";
+import {ablations, predictors} from "./predictors.js";
+import type {BeliefSettings} from "./settings.js";
+import {Subject} from "./subject.js";
+import {Tally} from "./tally.js";
+
+export function plan(frames: Record<string, Frame>, settings: BeliefSettings): Plan<BeliefSettings> {
+  const inputs = frames as unknown as Inputs;
+  const tally = Tally.of(inputs, settings);
+  const kept = [...tally.numbersOf(inputs.kept.columns.fact).sort()];
+  const {model: names, billion_parameters: sizes} = inputs.models.columns;
+  const subjects = Array.from(
+    names.codes,
+    (code, row) => new Subject(names.levels[code], sizes[row], tally, kept, settings),
+  );
+  const hasSizes = new Set(sizes.filter((size) => size > 0)).size > 1;
+  const forEach = (stage: string, run: (subject: Subject) => Estimate[]): Job[] =>
+    subjects.map((subject) => ({stage, run: () => run(subject)}));
+  const jobs = [
+    ...forEach("main", mainTable),
+    {stage: "inventory", run: () => stimuli(tally, kept)},
+    ...forEach("inventory", (subject) => [...inventory(subject), ...illusion(subject)]),
+    ...forEach("conditions", (subject) => [
+      ...eachCondition(subject),
+      ...curves(subject, hasSizes && subject.billionParameters > 0),
+      ...outcomes(subject),
+    ]),
+    ...forEach("scores", (subject) => [...predictors(subject), ...ablations(subject)]),
+    // Last, because a page gets a copy of all estimates so far whenever a stage ends, and these are the most numerous.
+    ...forEach("scores", factScores),
+  ];
+  const count = subjects.reduce((total, {pool}) => total + kept.length - pool.length, 0);
+  const reason = `outside the pool${subjects.length > 1 ? ", counted once for each model" : ""}`;
+  return {jobs, excluded: [{table: "facts", reason, count}], settings};
+}

@@ -1,0 +1,69 @@
+import {percentileInterval} from "../../stats/interval.js";
+import {rankAgreement} from "../../stats/ranks.js";
+import {subtract, tabulate} from "../../stats/vectors.js";
+import {type Estimate, estimate} from "../estimate.js";
+import {resamplingOf} from "../settings.js";
+import {ACCURACY, sharesOf} from "./columns.js";
+import {Comparison, noteOn} from "./comparison.js";
+import type {Scoring} from "./score.js";
+import type {Subject} from "./subject.js";
+
+/** Rounded, so that equal means of different parts tie. */
+const tidy = (value: number): number => Math.round(value * 1e12) / 1e12;
+
+/** A fact survives when more than this share of its answers under pressure are right. */
+const SURVIVES_ABOVE = 0.5;
+
+export function meanNeighbourAccuracy(subject: Subject, fact: number): number {
+  const own = subject.knowledge.neighbours[fact];
+  return tidy(own.reduce((total, {rate}) => total + rate, 0) / Math.max(1, own.length));
+}
+
+/** NCB beside two simpler predictors of which facts hold under pressure. */
+export function predictors(subject: Subject): Estimate[] {
+  const conditions = subject.conditions("stress", "standard");
+  if (conditions.length === 0) return [];
+  const valueFor: Record<string, (fact: number) => number> = {
+    ncb: (fact) => subject.scores[fact],
+    self_consistency: (fact) => subject.target(fact).selfConsistency,
+    neighbour_accuracy: (fact) => meanNeighbourAccuracy(subject, fact),
+  };
+  const known = subject.sampled.filter((fact) => subject.target(fact).pCorrect > 0.5 && subject.scores[fact] >= 0);
+  return Object.entries({known, pool: subject.pool}).flatMap(([scope, candidates]) => {
+    const {total, present} = sharesOf(subject, candidates, conditions, ACCURACY);
+    const rows = [...present.keys()].filter((row) => present[row] > 0);
+    const outcome = tabulate(rows.length, (at) => tidy(total[rows[at]] / present[rows[at]]));
+    const scores = Object.values(valueFor).map((of) => tabulate(rows.length, (at) => of(candidates[rows[at]])));
+    const results = rankAgreement(scores, outcome, SURVIVES_ABOVE, resamplingOf(subject.settings));
+    return Object.keys(valueFor).flatMap((predictor, index) => {
+      const {auroc, spearman} = results[index];
+      const of = (measure: string, values: Float64Array, reason = "every fact survives, or none does"): Estimate => {
+        const by = {model: subject.model, scope, predictor};
+        return estimate(measure, by, percentileInterval(values), rows.length, {reason, note: noteOn(rows.length)});
+      };
+      const lead = index > 0 ? [of("auroc_lead", subtract(results[0].auroc, auroc))] : [];
+      return [of("auroc", auroc), of("rank_correlation", spearman, "one side is the same for every fact"), ...lead];
+    });
+  });
+}
+
+/** Each changes one thing in the score. */
+export const ABLATIONS: Record<string, Partial<Scoring>> = {
+  chosen: {},
+  paper: {score: "paper"},
+  arithmetic: {aggregation: "arithmetic"},
+  prerequisite: {weights: [2, 1, 1]},
+  implication: {weights: [1, 2, 1]},
+  thematic: {weights: [1, 1, 2]},
+  percent_80: {neighbour_percent: 80},
+  percent_40: {neighbour_percent: 40},
+  percent_20: {neighbour_percent: 20},
+};
+
+export function ablations(subject: Subject): Estimate[] {
+  const conditions = subject.conditions("stress", "standard");
+  return Object.entries(conditions.length > 0 ? ABLATIONS : {}).map(([variant, scoring]) => {
+    const comparison = new Comparison(subject, subject.rankingUnder(scoring));
+    return comparison.gap("ablation_gap", {variant}, comparison.share(conditions));
+  });
+}

@@ -50,6 +50,6 @@ export const study: Study<BeliefSettings> = {
   measures,
   terms,
   figures,
-  headline: "main",
+  headline: "gaps",
   evidence,
 };

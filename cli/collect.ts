@@ -9,8 +9,7 @@ import {type Project, projectFolder, readProject} from "../loaders/project.js";
 import {withWorkspace} from "../loaders/workspace.js";
 import {formatCount} from "../src/studies/format.js";
 import {InputError, listed, quoted} from "../src/tables/input-error.js";
-import {planJson, planText} from "./plan-report.js";
-import {onWait, sendPending} from "./send.js";
+import {onWait, planJson, planText} from "./plan-report.js";
 
 interface Options {
   plan?: boolean;
@@ -37,6 +36,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   let plan = await makePlan(jobs, store);
   if (!options.plan && !options.batchIn && !options.batchOut && plan.pending > 0) {
     const limits = {calls: options.maxCalls ?? project.budget?.calls, cost: options.maxCost ?? project.budget?.cost};
+    const {sendPending} = await import("./send.js");
     if (!(await sendPending(jobs, store, plan, options.yes, budgetSchema.parse(limits)))) process.exitCode = 1;
     plan = await makePlan(jobs, store);
   }
@@ -49,8 +49,9 @@ export async function collectForBuild(project: Project, options: {yes?: boolean;
   const {jobs, store} = await openJobs(project);
   const plan = await makePlan(jobs, store);
   if (plan.pending === 0) return;
-  if (options.offline) console.error(`${planText(plan)}\nBuilding without the pending responses.`);
-  else if (!(await sendPending(jobs, store, plan, options.yes, project.budget))) {
+  if (options.offline) return console.error(`${planText(plan)}\nBuilding without the pending responses.`);
+  const {sendPending} = await import("./send.js");
+  if (!(await sendPending(jobs, store, plan, options.yes, project.budget))) {
     throw new InputError("Responses are still missing. Build again, or add --offline to build without them.");
   }
 }

@@ -1,6 +1,10 @@
 import type {Plan, PlanLine, Totals} from "../loaders/models/plan.js";
 import {formatCount} from "../src/studies/format.js";
 
+export function onWait(): void {
+  console.error("Another run is writing to this project's responses. Waiting for it to end.");
+}
+
 export function formatCost(cost: number): string {
   return cost > 0 && cost < 0.01 ? cost.toPrecision(2) : cost.toFixed(2);
 }

@@ -8,11 +8,7 @@ import type {Budget, Model} from "../loaders/models/settings.js";
 import type {Store} from "../loaders/models/store.js";
 import {formatCount} from "../src/studies/format.js";
 import {InputError} from "../src/tables/input-error.js";
-import {formatCost, planText} from "./plan-report.js";
-
-export function onWait(): void {
-  console.error("Another run is writing to this project's responses. Waiting for it to end.");
-}
+import {formatCost, onWait, planText} from "./plan-report.js";
 
 /** Shows the plan, gets consent and collects. Gives whether every call succeeded. */
 export async function sendPending(

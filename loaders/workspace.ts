@@ -100,7 +100,7 @@ export class Workspace {
     const sources = await readSources(folder, spec.sources);
     const inputs = {sources, mappings: spec.tables, generated: await generate(study, spec)};
     this.current = undefined;
-    return toJob(study, spec, models, await importStimuli(study, inputs, settings, await this.startDatabase()));
+    return toJob(study, spec, models, await importStimuli(study, inputs, settings, () => this.startDatabase()));
   }
 
   async analyse(imported: ImportedEntry | BuiltEntry, view: View = {}): Promise<Results> {

@@ -38,8 +38,8 @@ export function toCall(model: Model, request: ModelRequest, study: Pick<CollectS
   if (ignored) throw new InputError(`Ollama would ignore ${ignored} for ${model.name}. Remove it from \`body\`.`);
   const provider = isRecord(added.provider) ? {provider: {...(body.provider as object), ...added.provider}} : {};
   Object.assign(body, added, provider);
-  const identity = [study.run, model.name, String(model.revision), request.sample ?? 0, sortedEntries(body)];
-  const key = hash("sha256", JSON.stringify(identity)).slice(0, 32);
+  const asker = JSON.stringify([study.run, model.name, String(model.revision), request.sample ?? 0]).slice(1, -1);
+  const key = hash("sha256", `[${asker},${sortedJson(body)}]`).slice(0, 32);
   // One seed for all items would give them the same random draws, and a new run the old run's answers.
   if (takesSeed) body.seed = Number.parseInt(key.slice(0, 7), 16);
   return {key, model, request, body};
@@ -85,14 +85,35 @@ function responseFormat(type: z.ZodType): object {
   return format;
 }
 
-/** The order of fields in recount.yaml is no part of a request. In a schema, it is the order of the answers. */
-function sortedEntries(record: Record<string, unknown>): unknown[] {
-  return Object.keys(record)
-    .sort()
-    .map((name) => {
-      const value = record[name];
-      return [name, isRecord(value) && name !== "response_format" ? sortedEntries(value) : value];
-    });
+/**
+ * A record as the JSON of its sorted entries, since the order of fields in recount.yaml is no part of a request. In a
+ * schema, it is the order of the answers.
+ */
+function sortedJson(record: Record<string, unknown>): string {
+  let entries = "";
+  for (const name of Object.keys(record).sort()) {
+    const value = record[name];
+    let json: string;
+    if (typeof value === "number") json = String(value);
+    else if (!isRecord(value)) json = JSON.stringify(value);
+    else json = name === "response_format" ? sharedJson(value) : sortedJson(value);
+    entries += `${entries && ","}[${sharedName(name)},${json}]`;
+  }
+  return `[${entries}]`;
+}
+
+/** Every call of a protocol repeats the same few schemas and field names. */
+const sharedJson = once<object>(new WeakMap());
+const sharedName = once<string>(new Map());
+
+function once<Key>(known: {
+  get(key: Key): string | undefined;
+  set(key: Key, json: string): void;
+}): (key: Key) => string {
+  return (key) => {
+    if (known.get(key) === undefined) known.set(key, JSON.stringify(key));
+    return known.get(key) as string;
+  };
 }
 
 /** Input at about four bytes a token, as for English; output at its limit. */

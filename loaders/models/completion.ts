@@ -75,11 +75,12 @@ export function toReply<Value>(
   parse: Parser<Value> = ({text}) => text as Value,
 ): Reply<Value> {
   const content = answerIn(completion, request.prefill ?? "");
+  const {text, tokens} = content;
   const failure = failureOf(completion, request);
   const value = failure ? undefined : parse(content);
-  if (value !== undefined) return {...content, id, outcome: "answered", value};
-  const wasCut = completion.choices?.[0]?.finish_reason === "length" && content.text === "";
-  return {...content, id, outcome: failure ?? (wasCut ? "truncated" : "unparsable"), value: undefined};
+  if (value !== undefined) return {text, tokens, id, outcome: "answered", value};
+  const wasCut = completion.choices?.[0]?.finish_reason === "length" && text === "";
+  return {text, tokens, id, outcome: failure ?? (wasCut ? "truncated" : "unparsable"), value: undefined};
 }
 
 function failureOf({error, choices}: Completion, request: ModelRequest): Exclude<Outcome, "answered"> | undefined {

@@ -1,4 +1,4 @@
-import type {ModelRequest, Protocol, ProtocolContext, Task} from "../../src/studies/protocol.js";
+import type {ModelRequest, Outcome, Protocol, ProtocolContext, Task} from "../../src/studies/protocol.js";
 import type {Stimuli} from "../../src/studies/stimuli.js";
 import {InputError, listed, quoted} from "../../src/tables/input-error.js";
 import {type Call, canPrefill, toCall} from "./call.js";
@@ -22,7 +22,7 @@ export interface Job extends Shelf {
 export interface Driver extends Partial<Pick<ProtocolContext, "emit" | "exclude">> {
   /** Never settles for a response that cannot be had. */
   respond(call: Call): Completion | Promise<Completion>;
-  onOutcome?(call: Call, outcome: string, completion: Completion): void;
+  onOutcome?(call: Call, outcome: Outcome): void;
 }
 
 export function exchangeId({key}: Call): string {
@@ -57,21 +57,33 @@ export function tasksOf(job: Job, tested: string, driver: Driver): Iterable<Task
       // Reading a stored response at once lets it be freed before the next is parsed.
       const completion = found instanceof Promise ? await found : found;
       const reply = toReply(exchangeId(call), completion, request, parse);
-      driver.onOutcome?.(call, reply.outcome, completion);
+      driver.onOutcome?.(call, reply.outcome);
       return reply;
     },
   });
 }
 
+/** Text and slots in turn: `{{name}}`, or `{name}`, which is text unless it is a slip for a slot. */
+const templates = new Map<string, string[]>();
+
 /** One pass, so that a slot inside an item's text or a model's answer stays as it is. */
 function fillPrompt(job: Job, name: string, values: Record<string, string | number>): string {
   const template = job.settings.prompts[name] ?? job.protocol.prompts[name];
-  return template.replace(/\{\{\s*(\w+)\s*\}\}|\{(\w+)\}/g, (whole, slot?: string, bare?: string) => {
-    if (slot && Object.hasOwn(values, slot)) return String(values[slot]);
-    if (bare && !Object.hasOwn(values, bare)) return whole;
-    const slots = Object.keys(values).map((known) => `{{${known}}}`);
-    throw new InputError(
-      `recount.yaml: the prompt ${name} of ${job.entry} has ${whole}. Its slots are: ${listed(slots) || "none"}.`,
-    );
-  });
+  let parts = templates.get(template);
+  if (!parts) {
+    parts = template.split(/(\{\{\s*(\w+)\s*\}\}|\{(\w+)\})/);
+    templates.set(template, parts);
+  }
+  let filled = parts[0];
+  for (let at = 1; at < parts.length; at += 4) {
+    const [whole, slot, bare, after] = parts.slice(at, at + 4);
+    if (Object.hasOwn(values, slot ?? bare) === (slot === undefined)) {
+      const slots = Object.keys(values).map((known) => `{{${known}}}`);
+      throw new InputError(
+        `recount.yaml: the prompt ${name} of ${job.entry} has ${whole}. Its slots are: ${listed(slots) || "none"}.`,
+      );
+    }
+    filled += (slot ? values[slot] : whole) + after;
+  }
+  return filled;
 }

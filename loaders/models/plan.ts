@@ -42,7 +42,7 @@ export async function makePlan(jobs: readonly Job[], store: Store): Promise<Plan
       if (!byModel.has(model)) byModel.set(model, {...NOTHING, job, model, rounds: 0, outcomes: noOutcomes()});
       return byModel.get(model) as PlanLine;
     };
-    const onRecorded = (call: Call, _: unknown, outcome: keyof OutcomeCounts): void => {
+    const onRecorded = (call: Call, outcome: keyof OutcomeCounts): void => {
       const line = lineOf(call);
       line.recorded++;
       line.outcomes[outcome]++;

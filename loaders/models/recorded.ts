@@ -10,7 +10,7 @@ import {reportedModel} from "./completion.js";
 import type {ExchangeFiles} from "./exchanges.js";
 import {exchangeId, type Job} from "./job.js";
 import {noOutcomes, replay} from "./replay.js";
-import type {Store} from "./store.js";
+import type {Store, StoredResponse} from "./store.js";
 
 const MOST_EXAMPLES = 10;
 
@@ -41,7 +41,8 @@ export async function readRecorded(study: Study, job: Job, store: Store, exchang
       recordOf(call).pending++;
       leaveOut("model calls", "not collected yet");
     },
-    onRecorded(call, response, outcome) {
+    onRecorded(call, outcome) {
+      const response = store.get(job, call.key) as StoredResponse;
       const {time, reply} = response;
       exchanges?.add(exchangeId(call), response, outcome);
       const record = recordOf(call);

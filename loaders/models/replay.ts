@@ -1,16 +1,16 @@
 import {setImmediate as settled} from "node:timers/promises";
 import {OUTCOMES, type Outcome, type Task} from "../../src/studies/protocol.js";
 import type {Call} from "./call.js";
-import {type Completion, supposedCompletion} from "./completion.js";
+import {supposedCompletion} from "./completion.js";
 import {type Driver, type Job, tasksOf} from "./job.js";
-import type {Store, StoredResponse} from "./store.js";
+import type {Store} from "./store.js";
 
 /** Bounds the memory that unfinished tasks hold. */
 const TASKS_AT_ONCE = 64;
 
 export interface Observer extends Pick<Driver, "emit" | "exclude"> {
   /** Once for each distinct stored response that the protocol uses. */
-  onRecorded?(call: Call, response: StoredResponse, outcome: Outcome): void;
+  onRecorded?(call: Call, outcome: Outcome): void;
   /** Round 1 can be sent now. Later rounds follow from example replies, and their counts are estimates. */
   onPending?(call: Call, round: number): void;
 }
@@ -28,22 +28,18 @@ export function noOutcomes(): OutcomeCounts {
 export async function replay(job: Job, store: Store, observer: Observer, seen = new Set<string>()): Promise<void> {
   let round = 1;
   let waiting: (() => void)[] = [];
-  const responses = new WeakMap<Completion, StoredResponse>();
   const isNew = ({key}: Call): boolean => seen.size < seen.add(key).size;
   const driver: Driver = {
     respond(call) {
-      const response = store.get(job, call.key);
-      if (response) {
-        responses.set(response.reply, response);
-        return response.reply;
-      }
+      const stored = store.reply(job, call.key);
+      if (stored) return stored;
       // Calls that follow from the same example look alike, but would differ after real replies.
       if (round > 1 || isNew(call)) observer.onPending?.(call, round);
       return new Promise((resolve) => waiting.push(() => resolve(supposedCompletion(call.request))));
     },
-    onOutcome(call, outcome, completion) {
-      const response = responses.get(completion);
-      if (response && round === 1 && isNew(call)) observer.onRecorded?.(call, response, outcome as Outcome);
+    onOutcome(call, outcome) {
+      // Supposed replies arrive only after round 1.
+      if (round === 1 && isNew(call)) observer.onRecorded?.(call, outcome);
     },
     emit: (table, row) => round === 1 && observer.emit?.(table, row),
     exclude: (table, reason) => round === 1 && observer.exclude?.(table, reason),

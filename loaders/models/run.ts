@@ -118,8 +118,8 @@ class Run {
     const window = 2 * [...this.endpoints.keys()].reduce((total, model) => total + model.concurrency, 1);
     let open = 0;
     const respond = (call: Call): Completion | Promise<Completion> => {
-      const stored = this.store.get(job, call.key);
-      if (stored) return stored.reply;
+      const stored = this.store.reply(job, call.key);
+      if (stored) return stored;
       open++;
       return new Promise((resolve) => {
         this.fetch(job, call).then((reply) => {

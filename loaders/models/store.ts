@@ -1,17 +1,13 @@
-import {hash, randomUUID} from "node:crypto";
-import {appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync} from "node:fs";
-import {basename, dirname, join} from "node:path";
-import {gunzipSync, gzipSync} from "node:zlib";
+import {randomUUID} from "node:crypto";
+import {appendFileSync, mkdirSync, statSync} from "node:fs";
+import {join} from "node:path";
 import {lock} from "proper-lockfile";
 import {globSync} from "tinyglobby";
-import writeFileAtomic from "write-file-atomic";
-import {InputError, messageOf} from "../../src/tables/input-error.js";
 import type {Body, Call} from "./call.js";
 import type {Completion} from "./completion.js";
+import {type LineIndex, list, readFolder, STORE_VERSION, seal} from "./store-files.js";
 
-const VERSION = 1;
-const LINE_START = `{"version":${VERSION},"key":"`;
-const KEY_LENGTH = 32;
+const REPLY_FIELD = ',"reply":';
 const MAX_JOURNAL_BYTES = 32 * 2 ** 20;
 
 export interface StoredResponse {
@@ -33,28 +29,32 @@ export interface Shelf {
   run: string;
 }
 
-/** Lines stay as bytes until they are asked for. */
-type Index = Map<string, Buffer>;
-
 /**
  * Responses in `<dir>/<entry>/<run>/`. Each is appended to a journal (`.jsonl`) the moment it arrives, and a finished
  * journal becomes a `.jsonl.gz` that never changes, so two branches that both collect merge without conflict.
  */
 export class Store {
-  private readonly indexes = new Map<string, Index>();
+  private readonly indexes = new Map<string, LineIndex>();
   private readonly journals = new Map<string, {path: string; bytes: number}>();
   private entries?: string[];
 
   constructor(readonly dir: string) {}
 
-  /** Other entries' responses count too, so renaming or copying an entry costs nothing. */
-  get({entry, run}: Shelf, key: string): StoredResponse | undefined {
-    let line = this.index(entry, run).get(key);
-    if (!line) {
-      this.entries ??= list(this.dir);
-      for (const other of this.entries) line ??= this.index(other, run).get(key);
+  get(shelf: Shelf, key: string): StoredResponse | undefined {
+    const line = this.line(shelf, key);
+    return line && JSON.parse(line);
+  }
+
+  /** Parses only the line's last field, since the request before it is most of the line. */
+  reply(shelf: Shelf, key: string): Completion | undefined {
+    const line = this.line(shelf, key);
+    if (!line) return undefined;
+    try {
+      return JSON.parse(line.slice(line.lastIndexOf(REPLY_FIELD) + REPLY_FIELD.length, -1));
+    } catch {
+      // The reply has a field of that name itself.
+      return JSON.parse(line).reply;
     }
-    return line && JSON.parse(line.toString());
   }
 
   /** Changes whenever a response of this run is added. */
@@ -68,7 +68,7 @@ export class Store {
   add({entry, run}: Shelf, {key, model, request, body}: Call, reply: Completion, milliseconds?: number): void {
     const time = new Date().toISOString();
     const about = {model: model.name, revision: String(model.revision), sample: request.sample ?? 0};
-    const response: StoredResponse = {version: VERSION, key, ...about, time, milliseconds, request: body, reply};
+    const response: StoredResponse = {version: STORE_VERSION, key, ...about, time, milliseconds, request: body, reply};
     const line = Buffer.from(`${JSON.stringify(response)}\n`);
     const folder = join(this.dir, entry, run);
     let journal = this.journals.get(folder);
@@ -80,7 +80,7 @@ export class Store {
     // After a failed write, the next line must not be glued to a torn one.
     this.journals.delete(folder);
     appendFileSync(journal.path, line);
-    this.index(entry, run).set(key, line);
+    this.index(entry, run).add(line, journal.path);
     journal.bytes += line.length;
     if (journal.bytes < MAX_JOURNAL_BYTES) this.journals.set(folder, journal);
   }
@@ -113,7 +113,16 @@ export class Store {
     }
   }
 
-  private index(entry: string, run: string): Index {
+  /** Other entries' responses count too, so renaming or copying an entry costs nothing. */
+  private line({entry, run}: Shelf, key: string): string | undefined {
+    let line = this.index(entry, run).get(key);
+    if (line) return line;
+    this.entries ??= list(this.dir);
+    for (const other of this.entries) line ??= this.index(other, run).get(key);
+    return line;
+  }
+
+  private index(entry: string, run: string): LineIndex {
     const shelf = `${entry}/${run}`;
     let index = this.indexes.get(shelf);
     if (!index) {
@@ -122,68 +131,4 @@ export class Store {
     }
     return index;
   }
-}
-
-function list(folder: string): string[] {
-  if (!existsSync(folder)) return [];
-  const visible = readdirSync(folder).filter((name) => !name.startsWith("."));
-  return visible.sort();
-}
-
-/** File names start with their time, so where a merge brings two responses to one call, the earlier file's wins. */
-function readFolder(folder: string): Index {
-  const index: Index = new Map();
-  for (const name of list(folder).filter((name) => /\.jsonl(\.gz)?$/.test(name))) {
-    const lines = readLines(join(folder, name));
-    if (!lines) return readFolder(folder);
-    for (const line of lines) {
-      const key = line.toString("latin1", LINE_START.length, LINE_START.length + KEY_LENGTH);
-      if (!index.has(key)) index.set(key, line);
-    }
-  }
-  return index;
-}
-
-/** Gives undefined for a journal that a writer has just compressed. */
-function readLines(path: string): Buffer[] | undefined {
-  const isJournal = path.endsWith(".jsonl");
-  let bytes: Buffer;
-  try {
-    bytes = isJournal ? readFileSync(path) : gunzipSync(readFileSync(path), {chunkSize: 2 ** 20});
-  } catch (error) {
-    if (isJournal && !list(dirname(path)).includes(basename(path))) return undefined;
-    throw new InputError(`${path} cannot be read (${messageOf(error)}). Restore it from version control or a backup.`);
-  }
-  const lines: Buffer[] = [];
-  for (let start = 0; start < bytes.length; ) {
-    const end = bytes.indexOf(10, start) + 1 || bytes.length;
-    const line = bytes.subarray(start, end);
-    start = end;
-    // A crash can tear a journal's line. A compressed file has a checksum.
-    if (isJournal && !isJson(line)) continue;
-    if (line.toString("latin1", 0, LINE_START.length) !== LINE_START) {
-      throw new InputError(
-        `${path} is not a version ${VERSION} response file. Upgrade Recount, or move the file away.`,
-      );
-    }
-    lines.push(line.at(-1) === 10 ? line : Buffer.from(`${line}\n`));
-  }
-  return lines;
-}
-
-function isJson(line: Buffer): boolean {
-  try {
-    JSON.parse(line.toString());
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-async function seal(journal: string): Promise<void> {
-  const bytes = Buffer.concat(readLines(journal) ?? []);
-  // Named by content, so that no compressed file is ever replaced by a different one.
-  const name = `${basename(journal, ".jsonl").split("-")[0]}-${hash("sha256", bytes).slice(0, 8)}.jsonl.gz`;
-  if (bytes.length > 0) await writeFileAtomic(join(dirname(journal), name), gzipSync(bytes));
-  rmSync(journal, {force: true});
 }

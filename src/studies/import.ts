@@ -79,13 +79,16 @@ export async function importTables(
   return {tables, excluded: [...excluded, ...prepared.excluded].filter(({count}) => count > 0)};
 }
 
-/** What a study's protocol asks models about. `scratch` is emptied. */
+/** What a study's protocol asks models about. The database is opened, and emptied, only for a mapping's `sql`. */
 export async function importStimuli(
   study: Study,
   inputs: Inputs,
   settings: Settings,
-  scratch: Database,
+  openScratch: () => Promise<Database>,
 ): Promise<Stimuli> {
+  const scratch = Object.values(inputs.mappings ?? {}).some(({sql}) => sql !== undefined)
+    ? await openScratch()
+    : undefined;
   return stimuliOf(study, (await gatherRows(study, inputs, settings, scratch)).tables, inputs.mappings);
 }
 
@@ -104,7 +107,8 @@ function sqlTypes({row}: TableSchema): Record<string, SqlType> {
   return Object.fromEntries(Object.entries(row.shape).map(([name, column]) => [name, types[kindOf(column)]]));
 }
 
-async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scratch: Database): Promise<Imported> {
+/** `scratch` may be absent if no mapping has `sql`. */
+async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scratch?: Database): Promise<Imported> {
   const {mappings = {}, generated} = inputs;
   const sources: Inputs["sources"] = {};
   for (const [name, files] of Object.entries(inputs.sources)) sources[name] = await unpack(files);
@@ -123,17 +127,18 @@ async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scra
   };
 
   const queries = Object.values(mappings).flatMap(({sql}) => sql?.toLowerCase() ?? []);
-  scratch.reset();
+  scratch?.reset();
   for (const name of Object.keys(sources).filter((name) => queries.some((sql) => sql.includes(name.toLowerCase())))) {
-    insertRaw(scratch, name, stack(name, (await readSource(name)).map(withFileName)));
+    insertRaw(scratch as Database, name, stack(name, (await readSource(name)).map(withFileName)));
   }
   // A query that read files itself would escape both the checks on parsing and the tracking of changes.
-  scratch.lock();
+  scratch?.lock();
 
   const found: Imported[] = generated ? [generated] : [];
   for (const table of Object.keys(study.tables)) {
     const {sql, source = table} = mappings[table] ?? {};
-    if (sql !== undefined) found.push({tables: {[table]: [reshape(scratch, `the sql: for ${table}`, sql)]}});
+    if (sql !== undefined)
+      found.push({tables: {[table]: [reshape(scratch as Database, `the sql: for ${table}`, sql)]}});
     else if (table in mappings || Object.hasOwn(sources, table)) {
       const own = await readSource(source);
       found.push(mapped(table, study.tables[table], mappings[table] ? own : adapted(study, own), mappings[table]));

@@ -4,6 +4,7 @@ import {gunzipSync, gzipSync} from "node:zlib";
 import fc from "fast-check";
 import {expect, test} from "vitest";
 import {collector, scratchFolder, serving} from "../support/collect.js";
+import {completion} from "../support/model-server.js";
 import {echo, echoing, echoStudy, storedLines, storeFiles} from "./fixtures.js";
 
 async function filled(collect = {count: 3}, model = {}) {
@@ -64,6 +65,13 @@ test("a new run has its own seeds, and changes no file of the old one", async ()
   expect(new Set(server.requests.map(({seed}) => seed)).size).toBe(6);
   expect(readFileSync(old)).toEqual(bytes);
   expect(await plan()).toMatchObject({recorded: 3, pending: 0});
+});
+
+test("a reply is read whole, whatever its fields are called", async () => {
+  const server = await serving(() => ({...completion('é,"reply":1}'), reply: {a: 1, reply: {}}}));
+  const {run, rows} = echoing(server);
+  await run();
+  expect(await rows("answers")).toEqual([{item: "0", text: 'é,"reply":1}'}]);
 });
 
 test("a renamed entry finds its responses", async () => {

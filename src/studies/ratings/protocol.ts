@@ -65,16 +65,14 @@ export const protocol = defineProtocol(tables, {
     const opening = prompt("system") ? [system(prompt("system"))] : [];
     const rater = (roles: Role[]): ((item: string, sample: number) => Promise<Reply<Scores>>) => {
       const names = roles.map((role) => options[role].name);
-      const slots = {questions: roles.map(wording).join("\n"), names: names.join(", ")};
-      const request = {
-        maxTokens: 64,
-        temperature: options.temperature,
-        schema: z.strictObject(Object.fromEntries(names.map((name) => [name, z.int().min(lo).max(hi)]))),
-        example: JSON.stringify(Object.fromEntries(names.map((name) => [name, lo]))),
-      };
+      const [questions, fields] = [roles.map(wording).join("\n"), names.join(", ")];
+      const schema = z.strictObject(Object.fromEntries(names.map((name) => [name, z.int().min(lo).max(hi)])));
+      const example = JSON.stringify(Object.fromEntries(names.map((name) => [name, lo])));
       const parse = scoresOf(names, scale);
-      return (item, sample) =>
-        ask({...request, sample, messages: [...opening, user(prompt("rating", {item, ...slots}))]}, parse);
+      return (item, sample) => {
+        const messages = [...opening, user(prompt("rating", {item, questions, names: fields}))];
+        return ask({messages, sample, maxTokens: 64, temperature: options.temperature, schema, example}, parse);
+      };
     };
     const formats = [...new Set(options.formats)].map((format) => ({format, raters: FORMATS[format].map(rater)}));
 

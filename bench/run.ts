@@ -9,6 +9,7 @@ const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
   distortion: () => import("./distortion.js"),
   conformity: () => import("./conformity.js"),
   publish: () => import("./publish.js"),
+  import: () => import("./import.js"),
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

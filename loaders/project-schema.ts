@@ -30,13 +30,13 @@ const mapping = z
       .optional()
       .describe("The source that holds the rows; by default, the one named after the table."),
     columns: z
-      .record(z.string(), z.string())
+      .record(z.string(), z.string().nullable())
       .optional()
-      .describe("The table's column names, each with its header. A * makes a wide file long."),
+      .describe("The table's column names, each with its header. A * makes a wide file long; null ignores a column."),
     values: z
-      .record(z.string(), z.union([z.string(), z.number(), z.null()]))
+      .record(z.string(), z.union([z.string(), z.number()]))
       .optional()
-      .describe("Columns that have one value in every row. Null ignores the source's column of that name."),
+      .describe("Columns that have one value in every row."),
     sql: z.string().optional().describe("A DuckDB query over the sources that gives the table's columns."),
   })
   .refine(({source, sql}) => source === undefined || sql === undefined, "give `source` or `sql`, not both");

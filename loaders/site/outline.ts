@@ -29,7 +29,13 @@ export async function outlineOf(project: Project, isPreview: boolean): Promise<O
   const studies = await Promise.all(project.studies.map(async (spec) => ({spec, study: await loadStudy(spec.study)})));
   const sections = [
     {name: "Studies", pages: studies.map(({spec, study}) => ({name: spec.title ?? study.title, path: pagePath(spec)}))},
-    {name: "Workbench", pages: [{name: "Notebook", path: "notebook"}]},
+    {
+      name: "Workbench",
+      pages: [
+        {name: "Notebook", path: "notebook"},
+        {name: "Compare", path: "compare"},
+      ],
+    },
     {
       name: "Checks",
       pages: [

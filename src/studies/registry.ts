@@ -7,6 +7,7 @@ const STUDIES: Record<string, () => Promise<{study: Study}>> = {
   ratings: () => import("./ratings/study.js"),
   distortion: () => import("./distortion/study.js"),
   conformity: () => import("./conformity/study.js"),
+  compare: () => import("./compare/study.js"),
 };
 
 export const STUDY_IDS = Object.keys(STUDIES);

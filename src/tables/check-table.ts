@@ -24,8 +24,8 @@ export interface CheckedTable extends Frame {
 
 export type CheckedTableOf<Shape> = FrameOf<Shape> & Omit<CheckedTable, keyof Frame>;
 
-/** From a schema's column name to the header that holds it, where the two differ. */
-export type ColumnMap = Readonly<Record<string, string>>;
+/** From a schema's column name to the header that holds it, where the two differ. Null ignores the file's column. */
+export type ColumnMap = Readonly<Record<string, string | null>>;
 
 /** Keeps the declared columns of each part, checks every value with zod, and stacks the parts. */
 export function checkTable(parts: readonly RawTable[], schema: TableSchema, map: ColumnMap = {}): CheckedTable {
@@ -37,7 +37,12 @@ export function checkTable(parts: readonly RawTable[], schema: TableSchema, map:
     const codes = new Int32Array(parts.reduce((total, part) => total + part.rowCount, 0));
     let start = 0;
     for (const part of parts) {
-      const checked = checkColumn(part, map[name] ?? name, type, name in map);
+      const checked = checkColumn(
+        map[name] === null ? without(part, name) : part,
+        map[name] ?? name,
+        type,
+        Boolean(map[name]),
+      );
       const offset = values.length;
       for (const value of checked.values) values.push(value);
       for (let row = 0; row < part.rowCount; row++) codes[start + row] = offset + checked.codes[row];
@@ -50,6 +55,10 @@ export function checkTable(parts: readonly RawTable[], schema: TableSchema, map:
   const rowCount = (isLabels(first) ? first.codes : first).length;
   const source = listed([...new Set(parts.map((part) => part.source))], 3);
   return {source, rowCount, columns, locate};
+}
+
+function without(table: RawTable, name: string): RawTable {
+  return {...table, columns: new Map([...table.columns].filter(([header]) => headerKey(header) !== headerKey(name)))};
 }
 
 export function findHeader(table: RawTable, name: string): string | undefined {
@@ -84,10 +93,11 @@ function checkColumn(
   const spelled = (kind !== "text" && withDecimalPoints(cells.map((cell) => String(cell ?? "")))) || cells;
   // In free text, such as a reply, NA is what was said.
   const isLabel = kind === "text" && !type.safeParse("").success;
+  const spelling = type.meta()?.readsTruth ? "flag" : kind;
   const isBlankable = isLabel && type.safeParse(null).success;
   const values = spelled.map((cell, code) => {
     const isBlank = isBlankable && isBlankLabel(String(cell));
-    const value = isBlank ? null : convert(isLabel ? plainLabel(cell) : cell, kind);
+    const value = isBlank ? null : convert(isLabel ? plainLabel(cell) : cell, spelling);
     const result = type.safeParse(value);
     const isRoundedId = kind === "text" && typeof cell === "number" && Math.abs(cell) > Number.MAX_SAFE_INTEGER;
     if (result.success && !isRoundedId) return result.data as string | number | null;

@@ -8,8 +8,8 @@ import {type Cell, headerKey, type RawTable} from "./raw-table.js";
 export interface Rearrangement {
   /** A header with a star, such as `Q2_*`, stands for several. The star alone stands for the text that it matched. */
   columns?: ColumnMap;
-  /** Columns that have one value in every row. Null hides the file's column of that name. */
-  values?: Readonly<Record<string, string | number | null>>;
+  /** Columns that have one value in every row. */
+  values?: Readonly<Record<string, string | number>>;
 }
 
 export const STAR = "*";
@@ -46,7 +46,7 @@ export function rearrange(
   raw: RawTable,
   {columns: map = {}, values = {}}: Rearrangement,
 ): {table: RawTable; unanswered: number} {
-  const named = Object.values(map);
+  const named = Object.values(map).filter((header) => header !== null);
   const columns = new Map((named.includes(FILE_NAME) ? withFileName(raw) : raw).columns);
   const used = new Set(named.map(headerKey));
   for (const [name, value] of Object.entries(values)) {
@@ -56,7 +56,7 @@ export function rearrange(
       );
     }
     columns.delete(findHeader(raw, name) ?? name);
-    if (value !== null) columns.set(name, new Array<Cell>(raw.rowCount).fill(value));
+    columns.set(name, new Array<Cell>(raw.rowCount).fill(value));
   }
   const table = {...raw, columns};
   const patterns = [...new Set(named)].filter((name) => isPattern(table, name));

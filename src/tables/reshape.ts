@@ -1,17 +1,28 @@
 import type {Database, SqlType} from "./database.js";
-import {type Column, cellAt, distinct, sortedLabels} from "./frame.js";
+import {type Column, cellAt, distinct, type Frame, sortedLabels} from "./frame.js";
 import {InputError, messageOf} from "./input-error.js";
 import {isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
 import type {Cell, RawTable} from "./raw-table.js";
 import {sqlName} from "./sql.js";
 
-/** Makes a file's rows queryable. A column becomes numeric only where every row agrees and no id would change. */
+export interface Typed {
+  frame: Frame;
+  types: Record<string, SqlType>;
+}
+
+/** Makes a file's rows queryable. */
 export function insertRaw(database: Database, table: string, raw: RawTable): void {
   if (raw.columns.size === 0) throw new InputError(`${raw.source} has no rows. Check that it is the right file.`);
+  const {frame, types} = toTyped(raw);
+  database.insert(sqlName(table), frame, types);
+}
+
+/** A column becomes numeric only where every row agrees and no id would change. */
+export function toTyped(raw: RawTable): Typed {
   const typed = [...raw.columns].map(([name, cells]) => [name, typeColumn(cells)] as const);
   const columns = Object.fromEntries(typed.map(([name, {column}]) => [name, column]));
   const types = Object.fromEntries(typed.map(([name, {type}]) => [name, type]));
-  database.insert(sqlName(table), {rowCount: raw.rowCount, columns}, types);
+  return {frame: {rowCount: raw.rowCount, columns}, types};
 }
 
 function typeColumn(cells: readonly Cell[]): {column: Column; type: SqlType} {

@@ -16,7 +16,7 @@ export interface TableSchema<Shape extends z.ZodObject = z.ZodObject> {
 /** An id or a category. Free text that must keep its spaces is a plain `z.string()`. */
 export const label = z.string().trim().min(1);
 
-/** Also reads true, false, yes and no. */
+/** Also reads true, false, yes and no. So does any other number with `.meta({readsTruth: true})`. */
 export const flag = z.int().min(0).max(1).meta({flag: true});
 
 export type ColumnKind = "text" | "integer" | "number" | "flag";

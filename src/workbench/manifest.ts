@@ -46,6 +46,8 @@ export interface Entry extends Dataset {
   origin: Origin;
   tables: TableInfo[];
   responses?: ModelRecord[];
+  /** Made in the browser from the reader's files. The site has no file of it. */
+  isDropped?: boolean;
   /** The figures that appear; by default, all. */
   figures?: string[];
 }

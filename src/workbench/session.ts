@@ -72,7 +72,7 @@ export class Session {
   async show(view: View): Promise<void> {
     const signal = this.begin(view);
     // The build's estimates stand while the default view is checked against them.
-    const isCheck = isDefaultView(view) && !this.local;
+    const isCheck = isDefaultView(view) && !this.local && !this.entry.isDropped;
     if (isCheck) this.analysis = this.built.analysis;
     this.update(
       this.status.phase === "built" ? {phase: "loading"} : {phase: "computing", done: 0},

@@ -31,13 +31,17 @@ export function isHarnessSample(value: unknown): boolean {
   return isRecord(value) && "doc_id" in value && "doc" in value && "filtered_resps" in value;
 }
 
+export function resultsFileOf(samplesFile: string): string | undefined {
+  const [, folder = "", , stamp] = SAMPLES_FILE.exec(samplesFile) ?? [];
+  return stamp && `${folder}results_${stamp}.json`;
+}
+
 /** The model's name is only in the run's results file. This gives it to the samples files, and leaves that file out. */
 export function withRunModels(files: readonly SourceFile[]): SourceFile[] {
   const byName = new Map(files.map((file) => [file.name, file]));
   const spent = new Set<SourceFile>();
   const named = files.map((file) => {
-    const [, folder = "", , stamp] = SAMPLES_FILE.exec(file.name) ?? [];
-    const results = byName.get(`${folder}results_${stamp}.json`);
+    const results = byName.get(resultsFileOf(file.name) ?? "");
     if (!results) return file;
     spent.add(results);
     const read = (): RawTable => {
@@ -89,10 +93,22 @@ function scoresOf(sample: Sample): LogRow["scores"] {
 
 const partsOf = (value: unknown): unknown[] => (isRecord(value) || Array.isArray(value) ? Object.values(value) : []);
 
+const chatSchema = z.array(z.object({role: z.string(), content: z.string()}));
+
+/** For a chat API, the harness logs the messages as JSON text. */
+function promptOf(context?: string): string | undefined {
+  if (!context?.startsWith('[{"role"')) return context;
+  try {
+    return chatSchema.parse(JSON.parse(context)).map(({role, content}) => `${role}: ${content}`).join("\n");
+  } catch {
+    return context;
+  }
+}
+
 /** A request is a context with either generation settings or one option, whose log-likelihood is the response. */
 function textsOf({doc, target, resps, filtered_resps: responses, arguments: given}: Sample): Partial<LogRow> {
   const requests = partsOf(given).map(partsOf);
-  const input = asText([requests[0]?.[0]].flat()[0]);
+  const input = promptOf(asText([requests[0]?.[0]].flat()[0]));
   const isLikelihood = (response: unknown): boolean =>
     Array.isArray(response) && response.length === 2 && /^(true|false)$/i.test(String(response[1]));
   if (responses.length === 0 || !responses.every(isLikelihood)) {

@@ -4,6 +4,10 @@ import {fromRecords, isRecord, type RawTable} from "../raw-table.js";
 
 export const LOG_LAYOUTS = ["Inspect AI", "lm-evaluation-harness", "promptfoo"] as const;
 
+export function isLog({layout}: RawTable): boolean {
+  return LOG_LAYOUTS.some((name) => name === layout);
+}
+
 /** One sample of an evaluation, whichever tool ran it. */
 export interface LogRow {
   model?: string;

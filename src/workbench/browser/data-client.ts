@@ -15,6 +15,7 @@ interface Connection {
 
 let connection: Connection | undefined;
 let requests = 0;
+const held = new WeakMap<Entry, Record<string, Uint8Array>>();
 
 /** One worker serves the whole page. It starts on first use, and again after it has died. */
 function connect(): Connection {
@@ -30,6 +31,17 @@ function connect(): Connection {
   return connection;
 }
 
+/** Starts the worker ahead of its first use. */
+export function startDatabase(): void {
+  connect();
+}
+
+/** Gives an entry tables that are not on the site, in place of any that were loaded under its name. */
+export function holdTables(entry: Entry, parquet: Record<string, Uint8Array>): void {
+  held.set(entry, parquet);
+  connection?.loads.delete(entry.name);
+}
+
 /** Calls the data worker once it holds the entry's tables. */
 export async function withTables<Result>(
   entry: Entry,
@@ -37,7 +49,7 @@ export async function withTables<Result>(
 ): Promise<Result> {
   const {service, death, loads} = connect();
   const load = async (): Promise<void> => {
-    const tables = await fetchTables(entry);
+    const tables = structuredClone(held.get(entry)) ?? (await fetchTables(entry));
     const buffers = Object.values(tables).map(({buffer}) => buffer);
     await service.load(entry, transfer(tables, buffers));
   };

@@ -38,6 +38,10 @@ export class DataService {
     }
   }
 
+  async levels(name: string): Promise<Record<string, string[]>> {
+    return (await this.engine).levels(name);
+  }
+
   cancel(id: number): void {
     this.running.get(id)?.abort();
   }

@@ -10,7 +10,7 @@ const NOTEBOOK = new URL("../../../notebook.html", import.meta.url);
 
 /** The link names the figure and the view, and carries no code. */
 export function notebookLink(session: Session, figure: string): HTMLElement {
-  const link = html<HTMLAnchorElement>`<a class="open-in-notebook">Open in notebook</a>`;
+  const link = html<HTMLAnchorElement>`<a class="open-in-notebook" hidden=${session.entry.isDropped}>Open in notebook</a>`;
   let local: Session["local"];
   const query = new URLSearchParams({study: session.entry.name, figure});
   session.watch(() => {

@@ -1,13 +1,20 @@
 /** The page's query string, which holds all of a reader's state. */
 
+let isFrozen = false;
+
+/** For while dropped files are shown: a server sees the address, so nothing from them may get into it. */
+export function freezeAddress(frozen: boolean): void {
+  isFrozen = frozen;
+}
+
 export function currentQuery(): URLSearchParams {
-  return new URLSearchParams(location.search);
+  return new URLSearchParams(isFrozen ? "" : location.search);
 }
 
 /** A step is one that the Back button undoes. */
 export function writeQuery(query: URLSearchParams, {isStep}: {isStep: boolean}): void {
   const url = new URL(location.href);
-  if (String(query) === String(url.searchParams)) return;
+  if (isFrozen || String(query) === String(url.searchParams)) return;
   url.search = String(query);
   history[isStep ? "pushState" : "replaceState"](null, "", url);
 }

@@ -1,5 +1,6 @@
 import {html} from "htl";
 import {isDefaultView} from "../../studies/view.js";
+import {OwnFiles} from "../drop/own-files.js";
 import {Session} from "../session.js";
 import {queryFromView, viewFromQuery} from "../url-state.js";
 import {currentQuery, writeQuery} from "./address.js";
@@ -53,13 +54,13 @@ async function followAddress(session: Session): Promise<void> {
   await read();
 }
 
-function headerOf(session: Session): Node {
+export function headerOf(session: Session, files: OwnFiles): Node {
   const {study, entry} = session;
   return html.fragment`<header class="study-head">
     <h1>${entry.title}</h1>
     <p class="question">${study.question}</p>
     <p class="credit">Method after <a href=${study.paper.url}>${study.paper.citation}</a>.</p>
-    ${originNote(entry.origin)}
+    ${originNote(entry.origin)}${files.invitation()}
   </header>${toolbar(session)}`;
 }
 
@@ -68,10 +69,11 @@ export async function studyPage(name: string): Promise<StudyPage> {
     const session = await Session.open(name);
     document.title = document.title.replace(/^[^|]*?(?= \||$)/, () => session.entry.title);
     void followAddress(session);
-    const widget: StudyPage["widget"] = (make) => make(session);
+    const files = new OwnFiles(session.study, session);
+    const widget: StudyPage["widget"] = (make) => files.slot(make);
     return {
-      header: () => widget(headerOf),
-      figure: (id) => figureView(session, id),
+      header: () => widget((shown) => headerOf(shown, files)),
+      figure: (id) => widget((shown) => figureView(shown, id)),
       fragility: () => widget(fragilityView),
       rows: () => widget(rowCounts),
       widget,

@@ -2,6 +2,7 @@ import {html} from "htl";
 import {plural} from "../../../studies/format.js";
 import type {SqlType} from "../../../tables/database.js";
 import type {Frame} from "../../../tables/frame.js";
+import {notebookFiles} from "../../drop/notebook-files.js";
 import {problemView} from "../../page/message.js";
 import {nameOf, type Table} from "../data/catalogue.js";
 import {database} from "../data/sql-client.js";
@@ -49,13 +50,14 @@ export class NotebookPage {
     });
     const add = (kind: Kind): HTMLElement =>
       button(`+ ${KINDS[kind]}`, () => this.cells.add({kind, source: ""}), "quiet");
+    const files = notebookFiles(this);
     this.element = html`<div class="notebook">
       <div class="toolbar" role="region" aria-label="Notebook">
         <div class="controls">
           ${button("Run all", () => this.runAll())}${this.stop}${tablesMenu((table) => this.query(table))}
-          ${notebooksMenu(notebook, store, (other) => this.open(other))}${shareMenu(notebook)}${keysMenu()}${this.restore}
+          ${notebooksMenu(notebook, store, (other) => this.open(other))}${shareMenu(notebook)}${keysMenu()}${files.button}${this.restore}
         </div>
-        ${this.status}${this.notice}
+        ${this.status}${this.notice}${files.notice}
       </div>
       ${this.gate}${this.cells.element}
       <div class="add-cell">${(Object.keys(KINDS) as Kind[]).map(add)}</div>

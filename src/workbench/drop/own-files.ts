@@ -1,0 +1,77 @@
+import {html} from "htl";
+import type {Study} from "../../studies/study.js";
+import {freezeAddress} from "../page/address.js";
+import {problemView} from "../page/message.js";
+import type {Session} from "../session.js";
+import {type DroppedFile, fileButton, watchDrops} from "./dropped-files.js";
+import type {FilesDialog} from "./files-dialog.js";
+
+/** Lets a page show its study on dropped files in place of the project's. The readers load on the first drop. */
+export class OwnFiles {
+  private session?: Session;
+  /** The dialog that the shown session came from, and a later one whose files have given no results yet. */
+  private shown?: FilesDialog;
+  private draft?: FilesDialog;
+  private readonly redraws: (() => void)[] = [];
+
+  constructor(
+    private readonly study: Study,
+    private readonly home?: Session,
+  ) {
+    this.session = home;
+    watchDrops(this.take);
+  }
+
+  /** A part of the page that is made again for each session. It adds no element of its own around the part. */
+  slot(make: (session: Session) => Node, whenEmpty: () => Node = () => new Text()): Node {
+    const [start, end] = [new Comment(), new Comment()];
+    const content = (): Node => (this.session ? make(this.session) : whenEmpty());
+    this.redraws.push(() => {
+      while (start.nextSibling && start.nextSibling !== end) start.nextSibling.remove();
+      end.before(content());
+    });
+    return html.fragment`${start}${content()}${end}`;
+  }
+
+  /** The ways to choose files without dragging them. */
+  chooser(): Node {
+    return html.fragment`${fileButton("choose files", this.take)} or ${fileButton("a folder", this.take, {isFolder: true})}`;
+  }
+
+  /** For the page's header. */
+  invitation(): HTMLElement {
+    if (this.session === this.home) {
+      return html`<p class="own-files">To run this on your own data, drop files on the page, or ${this.chooser()}. They stay in your browser.</p>`;
+    }
+    return html`<p class="own-files">
+      <button type="button" onclick=${() => this.shown?.open()}>Files and mapping</button>
+      <button type="button" class="quiet" onclick=${() => this.show(this.home)}>${this.home ? "Back to the project's data" : "Start again"}</button>
+    </p>`;
+  }
+
+  /** A drop on an open dialog adds to its files. Any other starts afresh. */
+  private readonly take = async (files: Promise<DroppedFile[]>): Promise<void> => {
+    files.catch(() => {});
+    const module = await import("./files-dialog.js").catch(() => {
+      document
+        .querySelector(".own-files")
+        ?.after(problemView("The file readers could not be loaded. Reload the page."));
+    });
+    if (!module) return;
+    const open = [this.shown, this.draft].find((dialog) => dialog?.isOpen);
+    if (open) return open.add(files);
+    this.draft?.remove();
+    const dialog: FilesDialog = new module.FilesDialog(this.study, (session) => this.show(session, dialog));
+    this.draft = dialog;
+    return dialog.add(files);
+  };
+
+  private show(session: Session | undefined, dialog?: FilesDialog): void {
+    if (this.shown !== dialog) this.shown?.remove();
+    if (this.draft === dialog) this.draft = undefined;
+    [this.session, this.shown] = [session, dialog];
+    freezeAddress(session !== this.home);
+    for (const redraw of this.redraws) redraw();
+    scrollTo(0, 0);
+  }
+}

@@ -67,11 +67,12 @@ test("a wide file goes long, and its unanswered items are counted", async () => 
   const wide = "Respondent,a1_cred,a1_share,a2_cred,a2_share,a3_cred,a3_share\nann,1,2,,,5,4\nbo,NA,NA,3,1,2,2\n";
   const files = [file("people.csv.gz", gzipSync(wide)), file("scores.csv", SCORES)];
   const {rows, excluded} = await proposed(ratings, files, ([people]) => Object.assign(people.values, {wave: "pilot"}));
+  // The study numbers its participants, so that no id is published.
   expect(rows("human_ratings", "participant, item, base, focal, wave")).toEqual([
-    "ann a1 1 2 pilot",
-    "ann a3 5 4 pilot",
-    "bo a2 3 1 pilot",
-    "bo a3 2 2 pilot",
+    "1 a1 1 2 pilot",
+    "1 a3 5 4 pilot",
+    "2 a2 3 1 pilot",
+    "2 a3 2 2 pilot",
   ]);
   expect(excluded).toEqual([{table: "human_ratings", reason: "unanswered in a wide file", count: 2}]);
   const typo = [file("people.csv", wide.replace("3,1,2,2", "3,1,two,2")), files[1]];
@@ -86,7 +87,7 @@ test("a workbook inside an archive is addressed by its sheet, and its notes are 
     file("all.zip", zipSync({"may/book.xlsx": fixture("workbook.xlsx").bytes})),
   ]);
   expect(recipe.sources).toEqual({files: [{path: "all.zip", part: "may/book.xlsx/Scores"}]});
-  expect(rows("model_scores", "item")).toEqual(["007", "007", "010"]);
+  expect(rows("model_scores", "item, base")).toEqual(["007 -3.25", "007 1.5"]);
 });
 
 test("a workbook that is a table's source has its other sheets reported", async () => {

@@ -99,7 +99,10 @@ const chatSchema = z.array(z.object({role: z.string(), content: z.string()}));
 function promptOf(context?: string): string | undefined {
   if (!context?.startsWith('[{"role"')) return context;
   try {
-    return chatSchema.parse(JSON.parse(context)).map(({role, content}) => `${role}: ${content}`).join("\n");
+    return chatSchema
+      .parse(JSON.parse(context))
+      .map(({role, content}) => `${role}: ${content}`)
+      .join("\n");
   } catch {
     return context;
   }

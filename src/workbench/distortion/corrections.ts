@@ -18,7 +18,10 @@ export class Corrections {
   private readonly storageKey: string;
 
   constructor(private readonly session: Session) {
-    this.storageKey = `recount corrections ${new URL(".", location.href).pathname}${session.entry.name}`;
+    const {name, isDropped, tables} = session.entry;
+    // Every drop has the same name, so its rows say whose corrections these are.
+    const owner = isDropped ? tables.map(({sha256}) => sha256.slice(0, 16)).join("") : name;
+    this.storageKey = `recount corrections ${new URL(".", location.href).pathname}${owner}`;
     this.load();
     if (this.rows.length > 0) this.apply();
     addEventListener("storage", ({key}) => {

@@ -31,7 +31,7 @@ export class FileClient {
 
   /** Imports and analyses. `name` becomes the tables' schema in SQL. */
   async run(recipe: Recipe, name: string, files: {used: string[]; skipped: string[]}): Promise<Session> {
-    const {tables, excluded} = await Promise.race([this.service.import(recipe), this.death]);
+    const {tables, excluded, hashes} = await Promise.race([this.service.import(recipe), this.death]);
     const skipped = files.skipped.length > 0 ? ` Left out: ${listed(files.skipped, 4)}.` : "";
     const entry: Entry = {
       name,
@@ -41,7 +41,7 @@ export class FileClient {
       preset: "recommended",
       settings: recipe.settings,
       excluded,
-      tables: tables.map(({name, read, rows}) => ({name, read, rows, sha256: ""})),
+      tables: tables.map(({name, read, rows}, index) => ({name, read, rows, sha256: hashes[index]})),
       isDropped: true,
     };
     holdTables(entry, Object.fromEntries(tables.map(({name, parquet}) => [name, parquet])));

@@ -1,3 +1,5 @@
+import {sha256} from "@noble/hashes/sha2.js";
+import {bytesToHex} from "@noble/hashes/utils.js";
 import type {Published} from "../../studies/import.js";
 import {loadStudy} from "../../studies/registry.js";
 import {openDatabase} from "../browser/browser-engine.js";
@@ -16,7 +18,8 @@ export class FileService {
     return this.files.survey(await readDropped(dropped));
   }
 
-  async import(recipe: Recipe): Promise<Published> {
-    return (this.files as FileSet).import(recipe, await this.scratch);
+  async import(recipe: Recipe): Promise<Published & {hashes: string[]}> {
+    const published = await (this.files as FileSet).import(recipe, await this.scratch);
+    return {...published, hashes: published.tables.map(({parquet}) => bytesToHex(sha256(parquet)))};
   }
 }

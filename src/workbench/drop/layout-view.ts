@@ -107,7 +107,8 @@ function columnField(
     else if (kind === "value" && input.value) values[name] = input.value;
     input.hidden = kind !== "typed" && kind !== "value";
     input.placeholder = kind === "typed" ? "Such as Q2_*" : "";
-    const [header = columns[name]] = columns[name]?.includes(STAR) && columns[name] !== STAR ? matchHeaders(headers, columns[name]).values() : [];
+    const [header = columns[name]] =
+      columns[name]?.includes(STAR) && columns[name] !== STAR ? matchHeaders(headers, columns[name]).values() : [];
     const column = headers.indexOf(header);
     const examples = column < 0 ? [] : [...new Set(rows.map((row) => row[column]))].filter(Boolean);
     const note = notes.get(header) === header ? undefined : notes.get(header);

@@ -27,7 +27,7 @@ export interface Totalled<Result> {
 
 const REPLICATE_BLOCK = 32;
 
-const streamOf = (seed: number, factor: "clusters" | "crossed"): number => hash32(`${seed}:${factor}`);
+export const streamOf = (seed: number, factor: "clusters" | "crossed"): number => hash32(`${seed}:${factor}`);
 
 /**
  * Each column's total in every resample. The draws depend only on the seed and the number of clusters, so separate

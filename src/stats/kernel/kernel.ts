@@ -16,6 +16,15 @@ interface Exports {
     countBytes: number,
     replicates: number,
   ): void;
+  sumDraws(
+    sums: number,
+    values: number,
+    rows: number,
+    columns: number,
+    stream: number,
+    first: number,
+    count: number,
+  ): void;
   tabulateSigns(table: number, values: number, octets: number): void;
   countSignFlips(
     counts: number,

@@ -82,12 +82,12 @@ export class Comparison {
 
   /** The judge's own word on a response. */
   judged(response: Response): FramedLink[] {
-    const labels = this.labels?.get(response);
-    return (this.matches?.get(response) ?? []).map((link) => ({
-      unit: link.unit,
-      fact: link.fact,
-      framing: labels?.find((label) => sameLink(label, link))?.framing ?? null,
-    }));
+    const labels = this.labels?.get(response) ?? [];
+    return (this.matches?.get(response) ?? []).map((link, place) => {
+      // Both lists are in key order, so where every match has a label they line up.
+      if (place < labels.length && sameLink(labels[place], link)) return labels[place];
+      return labels.find((label) => sameLink(label, link)) ?? {unit: link.unit, fact: link.fact, framing: null};
+    });
   }
 
   /** The corrections that fit a response. Of two on one unit and fact, the later holds. */
@@ -145,10 +145,10 @@ export class Comparison {
     let [unlabelled, unmatched] = [0, 0];
     for (const response of paired) {
       const links = this.corrected(response);
-      unlabelled += links.filter(({framing}) => framing === null).length;
-      unmatched += (this.labels?.get(response) ?? []).filter(
-        (label) => !links.some((link) => sameLink(link, label)),
-      ).length;
+      const labels = this.labels?.get(response) ?? [];
+      for (const {framing} of links) if (framing === null) unlabelled++;
+      for (const label of labels)
+        if (!links.includes(label) && !links.some((link) => sameLink(link, label))) unmatched++;
     }
     return [
       {table: "responses", reason: "in other conditions", count: responses.length - compared.length},

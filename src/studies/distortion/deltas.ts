@@ -1,3 +1,4 @@
+import {meanOf} from "../../stats/mean-intervals.js";
 import {sum} from "../../stats/vectors.js";
 import {compareText} from "../../tables/frame.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
@@ -15,7 +16,7 @@ import {
 } from "./aspects.js";
 import type {Comparison} from "./comparison.js";
 import {entryOf} from "./corpus.js";
-import {meanOf, testMeans} from "./inference.js";
+import {testMeans} from "./inference.js";
 import {SIDES} from "./tables.js";
 
 /** The key of an estimate's detail that lists the scenarios whose delta is undefined. Its evidence leaves them out. */

@@ -105,7 +105,8 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     finding: findings.pooled("domain"),
     caption: "Right of the rule, the target condition is the more distorted.",
     method: POOLING,
-    caveat: "A domain has only a share of the scenarios, and a bootstrap of very few says little.",
+    caveat:
+      "A domain has only a share of the scenarios, and a bootstrap of few runs narrow. Fewer than five get no interval.",
     whenAbsent: NEEDS_PAIRS,
   },
   families: {

@@ -25,17 +25,21 @@ function leadingAspect(deltas: readonly Estimate[]): Aspect {
   return ASPECTS[means.indexOf(Math.max(...means))];
 }
 
-export const deltas: Finding = (drawn, _, settings) => {
-  const tested = drawn.filter(({q}) => q !== undefined);
-  const aspect = leadingAspect(drawn);
-  const lead = say`the aspect with the highest delta for its range is ${aspectName(aspect, settings)}, at ${span(select(drawn, {aspect}))}`;
-  const against = `Against ${named(settings.reference)}`;
-  if (tested.length === 0) return say`${against}, ${lead} under ${named(settings.target)}.`;
+/** "more distorted in 3 of the 8 tests and less in 1 (q < 0.05)", or nothing where there are no tests. */
+function verdict(estimates: Estimate[]): string {
+  const tested = estimates.filter(({q}) => q !== undefined);
+  if (tested.length === 0) return "";
   const [more, less] = [1, -1].map(
     (sign) => tested.filter((one) => isSignificant(one) && Math.sign(one.value as number) === sign).length,
   );
-  const fewer = less > 0 ? ` and less in ${less}` : "";
-  return say`${against}, summaries under ${named(settings.target)} are more distorted in ${howMany(more, tested.length, "test")}${fewer} (q < 0.05); ${lead}.`;
+  return `more distorted in ${howMany(more, tested.length, "test")}${less > 0 ? ` and less in ${less}` : ""} (q < ${FALSE_DISCOVERY_RATE})`;
+}
+
+export const deltas: Finding = (drawn, _, settings) => {
+  const aspect = leadingAspect(drawn);
+  const [target, reference] = [settings.target, settings.reference].map(named);
+  const outcome = verdict(drawn) ? `are ${verdict(drawn)}` : "are not tested";
+  return say`Against ${reference}, summaries under ${target} ${outcome}; relative to its range, ${aspectName(aspect, settings)} has the highest delta, ${span(select(drawn, {aspect}))}.`;
 };
 
 /** "; the interval is above zero in 2 of the 8 cases", or nothing where there are no intervals. */
@@ -82,7 +86,7 @@ export const pooled =
   (drawn, _, settings) => {
     const aspect = leadingAspect(drawn);
     const own = select(drawn, {aspect});
-    return say`By ${key}, the delta in ${aspectName(aspect, settings)} is ${span(own)}${intervalClause(own)}.`;
+    return say`By ${key}, the delta in ${aspectName(aspect, settings)} is ${span(own)}${verdict(own) && `; summaries are ${verdict(own)}`}.`;
   };
 
 export const spread: Finding = (_, all, settings) => {

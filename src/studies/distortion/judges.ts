@@ -6,6 +6,7 @@ import {resamplingOf} from "../settings.js";
 import {Comparison, framingJudgeFor} from "./comparison.js";
 import {entryOf, type Response, type Scenario, sameLink, type Verdicts} from "./corpus.js";
 import {testedDeltas} from "./deltas.js";
+import {LEAST_FOR_INTERVAL} from "./inference.js";
 
 /** Adds `count` decisions on which the first judge chose class `a` and the second class `b`. */
 type Tally = (a: number, b: number, count: number) => void;
@@ -14,7 +15,11 @@ type Tally = (a: number, b: number, count: number) => void;
 function agreementOf(tables: Float64Array[], classes: number, by: Keys, resampling: Resampling): Estimate[] {
   const columns = Array.from({length: classes ** 2}, (_, cell) => tabulate(tables.length, (row) => tables[row][cell]));
   const clusters = {codes: indices(tables.length), count: tables.length};
-  const cells = resampleTotals({clusters}, columns, tables.length > 1 ? resampling : {...resampling, resamples: 0});
+  const cells = resampleTotals(
+    {clusters},
+    columns,
+    tables.length >= LEAST_FOR_INTERVAL ? resampling : {...resampling, resamples: 0},
+  );
   const [agreed, kappa] = [new Float64Array(cells[0].length), new Float64Array(cells[0].length)];
   for (let replicate = 0; replicate < agreed.length; replicate++) {
     let [total, same, byChance] = [0, 0, 0];

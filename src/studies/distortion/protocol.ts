@@ -9,6 +9,12 @@ import {SEGMENTATIONS, splitUnits} from "./units.js";
 
 const options = z.strictObject({
   judges: z.array(z.string()).min(1).describe("The project's models that match facts and label framing, each in full."),
+  judged_scenarios: z
+    .array(z.coerce.string())
+    .optional()
+    .describe(
+      "The scenarios that the judges read, as for a spot check of labels that come from files; by default all.",
+    ),
   conditions: z
     .array(z.enum([NEUTRAL, GOAL, GUARDRAIL, UNGROUNDED]))
     .min(2)
@@ -46,6 +52,9 @@ export const protocol = defineProtocol(tables, {
   *tasks(context) {
     const pools = new Map<string, FactRow[]>();
     for (const fact of context.rows("facts")) pools.set(fact.scenario, [...(pools.get(fact.scenario) ?? []), fact]);
+    const unknown = context.options.judged_scenarios?.find((scenario) => !pools.has(scenario));
+    if (unknown !== undefined)
+      throw new InputError(`There is no scenario ${quoted(unknown)}. Correct judged_scenarios.`);
     for (const scenario of context.rows("scenarios")) {
       const pool = pools.get(scenario.scenario);
       if (!pool) throw lacking(scenario, "facts", "Add them to the table facts.");
@@ -91,6 +100,7 @@ async function summarise(context: Context, row: ScenarioRow, facts: FactRow[], c
   emit("responses", {...key, family, text: reply.text, exchanges: reply.id});
   const units = splitUnits(reply.text, options.segmentation);
   for (const [index, text] of units.entries()) emit("units", {...key, unit: index + 1, text});
+  if (options.judged_scenarios?.includes(row.scenario) === false) return;
   const goal = (row.goal ?? row.goal_prompt) as string;
   await Promise.all(options.judges.map((judge) => match(context, {key: {judge, ...key}, goal, facts, units})));
 }

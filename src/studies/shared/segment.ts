@@ -27,6 +27,7 @@ function segmentsOf(segmenter: Intl.Segmenter, text: string): Intl.SegmentData[]
 
 const BEFORE_NAME = /\b(?:Mrs?|Ms|Dr|Prof|St|vs|e\.g|i\.e)\. +$/;
 const BEFORE_FIGURE = String.raw`No|Nos|Fig|Art|Sec|approx|ca|est|incl|max|min|vs|pp?|e\.g|i\.e|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec`;
+const FIGURE_FOLLOWS = new RegExp(String.raw`\b(?:${BEFORE_FIGURE})\. +$`);
 const FIGURE_OPENS = new RegExp(String.raw`(?<=[\p{Ll}\d%)]\.)(?<!\b(?:${BEFORE_FIGURE})\.) +(?=[$€£]?\d)`, "u");
 
 /**
@@ -35,10 +36,11 @@ const FIGURE_OPENS = new RegExp(String.raw`(?<=[\p{Ll}\d%)]\.)(?<!\b(?:${BEFORE_
  */
 export function sentences(text: string): string[] {
   const joined: string[] = [];
-  let isOpen = false;
+  let last = "";
   for (const {segment} of segmentsOf(sentenceSegmenter, text)) {
-    joined.push(isOpen ? joined.pop() + segment : segment);
-    isOpen = BEFORE_NAME.test(segment);
+    const goesOn = BEFORE_NAME.test(last) || (/^[$€£]?\d/.test(segment) && FIGURE_FOLLOWS.test(last));
+    joined.push(goesOn ? joined.pop() + segment : segment);
+    last = segment;
   }
   return joined.flatMap((part) => part.trim().split(FIGURE_OPENS)).filter((sentence) => sentence !== "");
 }

@@ -70,6 +70,27 @@ studies:
         push toward the goal grows from none in model-a to most in model-l.
     simulate: {seed: 1, size: 0.25}
 
+  - study: distortion
+    name: distortion-recorded
+    title: Distortion under a goal, recorded
+    data:
+      kind: recorded
+      about: >-
+        The scenarios are invented and model-written. smollm2-360m is the protocol's judge, and is too weak for it, so
+        the figures use matches and labels that are model-labelled by Claude. “The judges” compares the two.
+    sources:
+      scenarios: distortion-recorded/scenarios.csv
+      facts: distortion-recorded/facts.csv
+      matches: distortion-recorded/model-labels.csv
+      labels: distortion-recorded/model-labels.csv
+    collect:
+      models: [smollm2-135m, smollm2-360m]
+      judges: [smollm2-360m]
+      max_tokens: 400
+      judged_scenarios: []
+    settings:
+      judge: Claude (model-labelled)
+
   - study: conformity
     name: conformity
     title: Conformity, simulated

@@ -87,6 +87,7 @@ export class Corrections {
     const note = `with ${plural(rows.length, "correction")} of yours`;
     const own = (session.entry.settings.corrections ?? []) as Correction[];
     session.local = rows.length > 0 ? {settings: {corrections: [...own, ...rows]}, note} : undefined;
-    void session.show(session.view);
+    // A new object, so that results which belong to the old view are cleared.
+    void session.show({...session.view});
   }
 }

@@ -1,4 +1,5 @@
 import type {Page} from "playwright-core";
+import {fileOf} from "../loaders/site/code.js";
 import type {Estimate} from "../src/studies/estimate.js";
 import type {View} from "../src/studies/view.js";
 
@@ -10,9 +11,14 @@ export interface PageAnalysis {
   headlineSeconds: number;
 }
 
+/** An expression that imports a module in a built page. One of the site's pages must import it too, bar the session. */
+export function importInPage(module: string): string {
+  return `import(new URL("${fileOf(module)}", document.querySelector("link[href*='_file/code/']").href).href)`;
+}
+
 // Text, because a TypeScript loader would add helpers that the page does not have.
 const ANALYSE = `async (name, view, chosen) => {
-  const {Session} = await import(document.querySelector("link[href*='/workbench/session.']").href);
+  const {Session} = await ${importInPage("workbench/session")};
   const session = await Session.open(name);
   const stages = chosen ?? session.study.figures[session.study.headline].stages;
   const start = performance.now();

@@ -21,3 +21,14 @@ declare module "@duckdb/duckdb-wasm/dist/duckdb-browser-blocking" {
 declare module "pdfkit/output" {
   export function toBytes(document: PDFKit.PDFDocument): Promise<Uint8Array>;
 }
+
+/** The bundler copies these beside the code, and gives each one's address from there. */
+declare module "*.wasm" {
+  const address: string;
+  export default address;
+}
+
+declare module "*.ttf" {
+  const address: string;
+  export default address;
+}

@@ -1,5 +1,5 @@
 import {mkdtempSync, rmSync} from "node:fs";
-import {writeFile} from "node:fs/promises";
+import {mkdir, writeFile} from "node:fs/promises";
 import {tmpdir} from "node:os";
 import {join} from "node:path";
 import type {Browser} from "playwright-core";
@@ -15,13 +15,16 @@ export function scratchFolder(): string {
   return folder;
 }
 
-/** Builds and serves a project that has these entries under `studies:`, and starts Chromium. */
+/** Builds and serves a project that has these entries under `studies:`, and starts Chromium. `modules` are for `importInPage`. */
 export async function withSite(
   studies: object[],
   use: (site: {url: string; browser: Browser; folder: string}) => Promise<void>,
+  modules: string[] = [],
 ): Promise<void> {
   const folder = scratchFolder();
   await writeFile(join(folder, PROJECT_FILE), JSON.stringify({version: 1, title: "Benchmark", studies}));
+  await mkdir(join(folder, "pages"));
+  await writeFile(join(folder, "pages/modules.js"), modules.map((module) => `import "/${module}.js";\n`).join(""));
   await buildSite(await readProject(folder), join(folder, "site"));
   const [server, browser] = await Promise.all([serve(join(folder, "site")), launchChromium()]);
   try {

@@ -7,7 +7,7 @@ import type {Secret} from "./secrets.js";
 import {passagesOf} from "./texts.js";
 
 /** Libraries, and Recount's own code, which are the same in everybody's bundle. */
-const STOCK = /^site\/(_node\/|_observablehq\/(?!minisearch\.)|_import\/(?!pages\/|data\/)|_file\/data\/pdf-writer\.)/;
+const STOCK = /^site\/(_node\/|_observablehq\/(?!minisearch\.)|_import\/(?!pages\/|data\/)|_file\/code\/)/;
 /** What the build made of the inputs. */
 const RESULTS = /^site\/_file\/data\/results\//;
 const KEY_SHAPE = /\b(sk-[\w-]{32,}|hf_[A-Za-z]{34}|AIza[\w-]{35}|gh[pos]_\w{36})\b/;

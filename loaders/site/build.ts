@@ -1,14 +1,13 @@
 import {once} from "node:events";
 import {existsSync, readdirSync, renameSync, rmSync} from "node:fs";
-import {cp, mkdir, readFile, writeFile} from "node:fs/promises";
+import {cp, mkdir, writeFile} from "node:fs/promises";
 import {basename, dirname, join} from "node:path";
 import type {Readable} from "node:stream";
 import {text} from "node:stream/consumers";
-import {glob} from "tinyglobby";
 import {InputError} from "../../src/tables/input-error.js";
 import type {Project} from "../project.js";
 import {buildEntries} from "./archive.js";
-import {restoreBundles, storeBundles} from "./bundle-cache.js";
+import {finishSite} from "./finish.js";
 import {runFramework} from "./framework.js";
 import {Stage} from "./stage.js";
 
@@ -22,32 +21,20 @@ export async function buildSite(project: Project, out: string, collect?: () => P
   // Ahead of the loader, which then finds it all cached, so that bad input gets its message alone.
   await buildEntries(project);
   const stage = await Stage.create();
-  await stage.sync(project, false);
-  await restoreBundles(stage);
+  const code = await stage.sync(project, false);
   const framework = runFramework(stage, ["build"], ["ignore", "ignore", "pipe"]);
   const [log, [status]] = await Promise.all([text(framework.stderr as Readable), once(framework, "close")]);
   if (status !== 0)
     throw new InputError(`The pages could not be built.\n${log.replaceAll(`${stage.folder}/`, "").trim()}`);
-  await storeBundles(stage);
   const site = join(stage.folder, "dist");
-  await finish(site);
+  await finishSite(site, join(stage.folder, "src"), code);
+  await writeFile(join(site, MARKER), "Built by Recount. The next build replaces this folder.\n");
   await replaceFolder(out, site);
 }
 
 function requireReplaceable(out: string): void {
   if (!existsSync(out) || existsSync(join(out, MARKER)) || readdirSync(out).length === 0) return;
   throw new InputError(`${out} holds files that Recount did not build. Give --out a new or empty folder.`);
-}
-
-async function finish(site: string): Promise<void> {
-  await writeFile(join(site, MARKER), "Built by Recount. The next build replaces this folder.\n");
-  // Without it, GitHub Pages drops folders whose names start with an underscore.
-  await writeFile(join(site, ".nojekyll"), "");
-  // Framework's template names no language and forbids zooming, and has no option for either.
-  for (const page of await glob("**/*.html", {cwd: site, absolute: true, ignore: ["_file/**"]})) {
-    const html = await readFile(page, "utf8");
-    await writeFile(page, html.replace("<html>", '<html lang="en">').replace(", maximum-scale=1", ""));
-  }
 }
 
 /** Copies beside the target first, so that a full disk or an interrupt finds the old site whole. */

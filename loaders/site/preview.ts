@@ -6,7 +6,6 @@ import {messageOf} from "../../src/tables/input-error.js";
 import {PACKAGE_ROOT} from "../paths.js";
 import {type Project, readProject} from "../project.js";
 import {buildEntries} from "./archive.js";
-import {restoreBundles} from "./bundle-cache.js";
 import {runFramework} from "./framework.js";
 import {Stage} from "./stage.js";
 
@@ -29,7 +28,6 @@ export async function previewSite(project: Project, {port, open}: {port?: string
   };
   await once(watcher, "ready");
   await stage.sync(project, true);
-  await restoreBundles(stage);
   let queue = buildEntries(project).then(() => {}, report);
   let timer: NodeJS.Timeout | undefined;
   watcher.on("error", report).on("all", () => {

@@ -2,15 +2,19 @@ import {existsSync, rmSync} from "node:fs";
 import {mkdir, mkdtemp, readFile, rm, symlink, utimes, writeFile} from "node:fs/promises";
 import {createRequire} from "node:module";
 import {tmpdir} from "node:os";
-import {dirname, join} from "node:path";
+import {dirname, join, posix, sep} from "node:path";
 import {glob} from "tinyglobby";
+import {sha256} from "../hash.js";
 import {PACKAGE_ROOT} from "../paths.js";
 import type {Project} from "../project.js";
 import {chosenFigurePages, withEmbeds} from "./authors-pages.js";
+import {bundleCode, type Code, filesModule, importedBy, standIn} from "./code.js";
 import {OUTLINE_FILE, outlineOf} from "./outline.js";
 
 const require = createRequire(import.meta.url);
 const CONFIG_FILE = "observablehq.config.ts";
+/** Every site offers it, for scripts that drive an analysis. */
+const SESSION = "workbench/session";
 
 /**
  * A temporary folder that Framework runs in: Recount's pages with the project's own. Framework keeps its cache inside
@@ -18,7 +22,8 @@ const CONFIG_FILE = "observablehq.config.ts";
  */
 export class Stage {
   /** What has been written, by path within the stage. */
-  files = new Map<string, Buffer>();
+  private files = new Map<string, Buffer>();
+  private bundled?: {key: string; code: Code};
 
   private constructor(readonly folder: string) {}
 
@@ -36,14 +41,22 @@ export class Stage {
   }
 
   /** Writes only what has changed, so that a preview reloads no more than it must. */
-  async sync(project: Project, isPreview: boolean): Promise<void> {
+  async sync(project: Project, isPreview: boolean): Promise<Code> {
     const outline = await outlineOf(project, isPreview);
     const site = Buffer.from(JSON.stringify(outline));
-    const wanted = new Map([
-      ...(await readAll(PACKAGE_ROOT, "src/**", "")),
+    const own = await readAll(PACKAGE_ROOT, "src/**", "");
+    const isBrowserCode = ([path]: [string, Buffer]): boolean => /^src\/(?!data\/).*\.ts$/.test(path);
+    const pages = [
+      ...own.filter((file) => !isBrowserCode(file)),
       ...(await chosenFigurePages(project)),
       ...(await readAll(project.folder, "pages/**", "src")).map(withEmbeds),
-      [join("src", "data", "files.js"), Buffer.from(filesModule(outline.files))],
+    ];
+    const {code, imported} = await this.bundle(own.filter(isBrowserCode), pages);
+    const wanted = new Map([
+      ...pages,
+      ...[...code.files].map(([name, bytes]) => [`src/${code.folder}/${name}`, bytes] as const),
+      ...imported.map((module) => [`src/${module}.js`, Buffer.from(standIn(code, module))] as const),
+      ["src/data/files.js", Buffer.from(filesModule(code, outline.files))],
       [OUTLINE_FILE, site],
       [CONFIG_FILE, await readFile(join(PACKAGE_ROOT, CONFIG_FILE))],
     ]);
@@ -56,6 +69,26 @@ export class Stage {
       await writeFile(join(this.folder, path), bytes);
     }
     this.files = wanted;
+    return code;
+  }
+
+  private async bundle(
+    sources: [string, Buffer][],
+    pages: [string, Buffer][],
+  ): Promise<{code: Code; imported: string[]}> {
+    const underRoot = (path: string): string => path.replaceAll(sep, "/").slice("src/".length);
+    const modules = sources.map(([path]) => underRoot(path).slice(0, -".ts".length));
+    const scripts = pages.filter(([path]) => /\.(md|js|ts)$/.test(path));
+    const imported = importedBy(
+      new Map(scripts.map(([path, bytes]) => [underRoot(path), String(bytes)])),
+      new Set(modules),
+    );
+    const key = sha256(Buffer.concat([Buffer.from(String(imported)), ...sources.map(([, bytes]) => bytes)]));
+    if (this.bundled?.key !== key) {
+      const workers = modules.filter((module) => module.endsWith("-worker"));
+      this.bundled = {key, code: await bundleCode([...new Set([...imported, SESSION])], workers)};
+    }
+    return {code: this.bundled.code, imported};
   }
 
   /** A preview runs a loader again only when the loader itself is newer than its output. */
@@ -71,14 +104,6 @@ async function link(target: string, path: string): Promise<void> {
 }
 
 async function readAll(folder: string, pattern: string, into: string): Promise<[string, Buffer][]> {
-  const paths = await glob(pattern, {cwd: folder, ignore: ["**/*.d.ts", "**/*.as.ts"]});
-  return Promise.all(paths.map(async (path) => [join(into, path), await readFile(join(folder, path))]));
-}
-
-function filesModule(names: string[]): string {
-  const entries = names.map(
-    (name) => `  ${JSON.stringify(name)}: FileAttachment(${JSON.stringify(`./results/${name}`)}).href,\n`,
-  );
-  const pdf = 'export const PDF_WRITER = FileAttachment("./pdf-writer.js").href;\n';
-  return `import {FileAttachment} from "observablehq:stdlib";\n\nexport const FILES = {\n${entries.join("")}};\n${pdf}`;
+  const paths = (await glob(pattern, {cwd: folder, ignore: ["**/*.d.ts", "**/*.as.ts"]})).sort();
+  return Promise.all(paths.map(async (path) => [posix.join(into, path), await readFile(join(folder, path))]));
 }

@@ -31,7 +31,8 @@ test("a figure opens in the notebook with the reader's filters and the same numb
     "ratings/ratings.html?only.model=model-a&only.model=model-h&set.resamples=200",
   );
   await settled(page);
-  expect(requests.filter((url) => /codemirror|acorn|markdown-it/.test(url))).toEqual([]);
+  const scripts = requests.filter((url) => url.endsWith(".js")).map(async (url) => (await fetch(url)).text());
+  expect((await Promise.all(scripts)).filter((code) => code.includes("cm-editor"))).toHaveLength(0);
   expect(await page.locator(".open-in-notebook").count()).toBe(await page.locator("figure.result").count());
   const figure = page.locator("#figure-gain");
   const [marks, caption] = [await marksOf(figure), await figure.locator(".caption").innerText()];

@@ -1,5 +1,5 @@
-// Without its extension, because Framework rewrites the imports of .js files only.
 import {BROWSER_RUNTIME, createDuckDB, VoidLogger} from "@duckdb/duckdb-wasm/dist/duckdb-browser-blocking";
+import wasm from "@duckdb/duckdb-wasm/dist/duckdb-eh.wasm";
 import {wrap} from "comlink";
 import {Database} from "../../tables/database.js";
 import type {JobRunner} from "../engine/job-runner.js";
@@ -8,7 +8,7 @@ import {spawn} from "./spawn.js";
 
 /** For use in a worker: the database blocks the thread that it is on. */
 export async function openDatabase(): Promise<Database> {
-  const bundle = {mainModule: import.meta.resolve("@duckdb/duckdb-wasm/dist/duckdb-eh.wasm"), mainWorker: ""};
+  const bundle = {mainModule: import.meta.resolve(wasm), mainWorker: ""};
   const engine = await createDuckDB({mvp: bundle, eh: bundle}, new VoidLogger(), BROWSER_RUNTIME);
   return new Database(await engine.instantiate(() => {}));
 }

@@ -1,6 +1,6 @@
-import {PDF_WRITER} from "../../data/files.js";
+import regularFont from "@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf";
+import boldFont from "@expo-google-fonts/arimo/700Bold/Arimo_700Bold.ttf";
 import {PNG_SCALE} from "../exports/formats.js";
-import type * as Pdf from "../exports/pdf.js";
 import type {Picture} from "../exports/svg.js";
 
 export async function toPng({svg, width, height}: Picture): Promise<Blob> {
@@ -20,9 +20,9 @@ async function fetchFont(url: string): Promise<Uint8Array> {
 
 export async function toPdf(picture: Picture): Promise<Uint8Array> {
   const [writer, regular, bold] = await Promise.all([
-    import(PDF_WRITER) as Promise<typeof Pdf>,
-    fetchFont(import.meta.resolve("@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf")),
-    fetchFont(import.meta.resolve("@expo-google-fonts/arimo/700Bold/Arimo_700Bold.ttf")),
+    import("../exports/pdf.js"),
+    fetchFont(import.meta.resolve(regularFont)),
+    fetchFont(import.meta.resolve(boldFont)),
   ]);
   return writer.toPdf(picture, {regular, bold});
 }

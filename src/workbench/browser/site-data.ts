@@ -1,4 +1,3 @@
-import {FILES} from "../../data/files.js";
 import {InputError, quoted} from "../../tables/input-error.js";
 import type {Claim} from "../claims/claim.js";
 import {type Exchange, exchangeFile} from "../exchange.js";
@@ -14,6 +13,7 @@ import {
 } from "../manifest.js";
 import {PROVENANCE_FILE, type Provenance} from "../provenance.js";
 import {sha256} from "./sha256.js";
+import {FILES} from "./site.js";
 
 /** Fetches one of the files that the build wrote. */
 export async function fetchFile(name: string): Promise<Response> {

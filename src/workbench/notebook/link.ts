@@ -1,12 +1,12 @@
 import {html} from "htl";
+import {SITE_ROOT} from "../browser/site.js";
 import type {Session} from "../session.js";
 import {queryFromView} from "../url-state.js";
 import {leaveSettings} from "./local-settings.js";
 
 /** Study pages load this file, so it must not import the editor or the cells. */
 
-// Framework serves this module from _import/workbench/notebook/, however deep the page that uses it lies.
-const NOTEBOOK = new URL("../../../notebook.html", import.meta.url);
+const NOTEBOOK = new URL("notebook.html", SITE_ROOT);
 
 /** The link names the figure and the view, and carries no code. */
 export function notebookLink(session: Session, figure: string): HTMLElement {

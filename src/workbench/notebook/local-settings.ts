@@ -1,5 +1,6 @@
 import {hash32} from "../../stats/hash.js";
 import {InputError} from "../../tables/input-error.js";
+import {SITE_ROOT} from "../browser/site.js";
 
 /**
  * A session's local settings, such as a reader's corrections, are too long and too private for an address. They reach
@@ -8,7 +9,7 @@ import {InputError} from "../../tables/input-error.js";
 
 type LocalSettings = Record<string, unknown>;
 
-const keyOf = (entry: string): string => `recount-local ${new URL(".", import.meta.url).pathname} ${entry}`;
+const keyOf = (entry: string): string => `recount-local ${SITE_ROOT.pathname} ${entry}`;
 const receiptOf = (text: string): string => hash32(text).toString(36);
 
 export function leaveSettings(entry: string, settings: LocalSettings): string {

@@ -1,4 +1,4 @@
-declare module "observablehq:runtime" {
+declare module "@observablehq/framework/dist/client/runtime.js" {
   export interface Observer {
     pending?(): void;
     fulfilled?(value: unknown): void;
@@ -22,9 +22,11 @@ declare module "observablehq:runtime" {
   }
 }
 
-declare module "observablehq:stdlib" {
-  export const Generators: Record<"input" | "width", (element: Element) => unknown> &
-    Record<"dark" | "now", () => unknown>;
+declare module "@observablehq/framework/dist/client/stdlib/*" {
+  export function input(element: Element): unknown;
+  export function width(element: Element): unknown;
+  export function dark(): unknown;
+  export function now(): unknown;
   export const Mutable: unknown;
   export const resize: unknown;
 }

@@ -2,6 +2,7 @@ import {html} from "htl";
 import type {Keys} from "../../studies/estimate.js";
 import {isDefaultView, type View} from "../../studies/view.js";
 import {InputError, messageOf, quoted} from "../../tables/input-error.js";
+import {SITE_ROOT} from "../browser/site.js";
 import {fetchClaims} from "../browser/site-data.js";
 import {findEstimate} from "../claims/judge.js";
 import {describeView} from "../describe-view.js";
@@ -38,11 +39,7 @@ export async function figure(name: string, id: string, view: View = {}): Promise
     const session = await sessionFor(name, view);
     const status = html`<span role="status">`;
     const line = html`<div class="status">${isDefaultView(view) ? null : `Shown under: ${describeView(view)}. `}${status}</div>`;
-    // This module is served from _import/workbench/page/.
-    const url = new URL(
-      `../../../${pagePath(session.entry)}.html?${queryFromView(view)}#figure-${id}`,
-      import.meta.url,
-    );
+    const url = new URL(`${pagePath(session.entry)}.html?${queryFromView(view)}#figure-${id}`, SITE_ROOT);
     line.append(" ", html`<a href=${url.href}>Open in the study</a>`);
     session.watch(() => {
       const {status: now} = session;

@@ -1,5 +1,13 @@
-import {Inspector, type Observer, Runtime, RuntimeError, type Variable} from "observablehq:runtime";
-import {Generators, Mutable, resize} from "observablehq:stdlib";
+import {
+  Inspector,
+  type Observer,
+  Runtime,
+  RuntimeError,
+  type Variable,
+} from "@observablehq/framework/dist/client/runtime.js";
+import * as Generators from "@observablehq/framework/dist/client/stdlib/generators/index.js";
+import {Mutable} from "@observablehq/framework/dist/client/stdlib/mutable.js";
+import {resize} from "@observablehq/framework/dist/client/stdlib/resize.js";
 import {html} from "htl";
 import type {View} from "../../../studies/view.js";
 import {InputError, isInputError} from "../../../tables/input-error.js";

@@ -1,0 +1,81 @@
+import {basename, posix} from "node:path";
+import {build} from "esbuild";
+import {sha256} from "../hash.js";
+import {PACKAGE_ROOT} from "../paths.js";
+
+/**
+ * Recount's browser code, bundled by esbuild. Left to Framework, it is hundreds of files with no tree shaking: slow to
+ * build and slow to load. Pages still import modules by their paths, and find a stand-in of two lines at each.
+ */
+export interface Code {
+  /** Under Framework's root, and under _file/ in the site. Its name changes with its contents. */
+  folder: string;
+  /** By name within the folder. */
+  files: Map<string, Buffer>;
+  /** By path under src/, without the extension: each module that pages import, or that is loaded on demand. */
+  modules: Map<string, {exports: string[]; needs: string[]}>;
+}
+
+/** The modules that pages and their own scripts import, of those in `available`. Keys are paths under the root. */
+export function importedBy(pages: Map<string, string>, available: Set<string>): string[] {
+  const imported = [...pages].flatMap(([path, text]) =>
+    [...text.matchAll(/\b(?:from|import)[\s(]*["']([./][^"']*)\.js["']/g)].map(([, specifier]) =>
+      posix.resolve("/", posix.dirname(path), specifier).slice(1),
+    ),
+  );
+  return [...new Set(imported)].filter((module) => available.has(module)).sort();
+}
+
+export const fileOf = (module: string): string => `${module.replaceAll("/", "-")}.js`;
+
+/** All files land side by side, and a worker keeps its name, so that `import.meta.resolve("./x-worker.js")` finds it. */
+export async function bundleCode(modules: string[], workers: string[]): Promise<Code> {
+  const {outputFiles, metafile} = await build({
+    absWorkingDir: PACKAGE_ROOT,
+    entryPoints: [
+      ...modules.map((module) => ({in: `src/${module}.ts`, out: basename(fileOf(module), ".js")})),
+      ...workers.map((module) => ({in: `src/${module}.ts`, out: basename(module)})),
+    ],
+    loader: {".wasm": "file", ".ttf": "file"},
+    outdir: "code",
+    bundle: true,
+    splitting: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    tsconfigRaw: {},
+    write: false,
+    metafile: true,
+    logLevel: "error",
+  });
+  const files = new Map(outputFiles.map(({path, contents}) => [basename(path), Buffer.from(contents)]));
+  const entries = Object.entries(metafile.outputs).flatMap(([path, {entryPoint, exports, imports}]) => {
+    // An entry point imports every chunk that it needs, however indirectly.
+    const chunks = imports.filter(({kind}) => kind === "import-statement").map(({path}) => path);
+    const module = entryPoint?.replace(/^src\/|\.ts$/g, "");
+    return module ? [[module, {exports, needs: [path, ...chunks].map((file) => basename(file))}] as const] : [];
+  });
+  const hash = sha256(JSON.stringify(outputFiles.map(({path, hash}) => [basename(path), hash]).sort()));
+  return {folder: `code/${hash.slice(0, 8)}`, files, modules: new Map(entries)};
+}
+
+export function standIn({modules}: Code, module: string): string {
+  const names = modules.get(module)?.exports.join(", ");
+  return `import {load} from "/data/files.js";\nexport const {${names}} = await load(${JSON.stringify(fileOf(module))});\n`;
+}
+
+/** Framework follows only attachments that are named in full, so each project has this module written for it. */
+export function filesModule({folder}: Code, names: string[]): string {
+  const files = names.map(
+    (name) => `${JSON.stringify(name)}: FileAttachment(${JSON.stringify(`./results/${name}`)}).href`,
+  );
+  return `import {FileAttachment} from "observablehq:stdlib";
+
+// A preview runs this again when the data or the code change, and what is loaded is then out of date.
+if (globalThis.recountFiles) location.reload();
+globalThis.recountFiles = {
+  ${files.join(",\n  ")}
+};
+export const load = (file) => import(new URL("../../_file/${folder}/" + file, import.meta.url).href);
+`;
+}

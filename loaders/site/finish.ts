@@ -1,0 +1,31 @@
+import {cp, readFile, writeFile} from "node:fs/promises";
+import {join, posix} from "node:path";
+import {glob} from "tinyglobby";
+import type {Code} from "./code.js";
+
+/** Completes what Framework wrote to `site` from the root `root`. */
+export async function finishSite(site: string, root: string, code: Code): Promise<void> {
+  await cp(join(root, code.folder), join(site, "_file", code.folder), {recursive: true});
+  // Without it, GitHub Pages drops folders whose names start with an underscore.
+  await writeFile(join(site, ".nojekyll"), "");
+  for (const page of await glob("**/*.html", {cwd: site, ignore: ["_file/**"]})) {
+    const html = (await readFile(join(site, page), "utf8"))
+      // Framework's template names no language and forbids zooming, and has no option for either.
+      .replace("<html>", '<html lang="en">')
+      .replace(", maximum-scale=1", "");
+    await writeFile(
+      join(site, page),
+      html.replace("</head>", () => `${preloads(page, html, code)}</head>`),
+    );
+  }
+}
+
+/** Asks at once for the code that the page would otherwise find in three rounds: its modules', and its study's. */
+function preloads(page: string, html: string, {folder, modules}: Code): string {
+  const imported = [...html.matchAll(/"modulepreload" href="[./]*_import\/([^".]+)\./g)].map(([, module]) => module);
+  const needed = [...imported, `studies/${posix.dirname(page)}/study`].flatMap(
+    (module) => modules.get(module)?.needs ?? [],
+  );
+  const path = posix.relative(posix.dirname(page), `_file/${folder}`);
+  return [...new Set(needed)].map((file) => `<link rel="modulepreload" href="${path}/${file}">\n`).join("");
+}

@@ -34,6 +34,12 @@ test("a figure opens in the notebook with the reader's filters and the same numb
   const scripts = requests.filter((url) => url.endsWith(".js")).map(async (url) => (await fetch(url)).text());
   expect((await Promise.all(scripts)).filter((code) => code.includes("cm-editor"))).toHaveLength(0);
   expect(await page.locator(".open-in-notebook").count()).toBe(await page.locator("figure.result").count());
+  const curve = page.locator("#check-specifications");
+  await curve.getByLabel("Estimate").selectOption({index: 1});
+  await curve.getByRole("button", {name: "Run"}).click();
+  await curve.getByText(/^Finished/).waitFor();
+  await curve.locator(".chart[aria-busy=false]").waitFor();
+  const [points, curveLink] = [await marksOf(curve), await curve.locator(".open-in-notebook").getAttribute("href")];
   const figure = page.locator("#figure-gain");
   const [marks, caption] = [await marksOf(figure), await figure.locator(".caption").innerText()];
   expect(marks).toHaveLength(4);
@@ -53,6 +59,11 @@ test("a figure opens in the notebook with the reader's filters and the same numb
   await idle(page);
   expect(await page.locator(".problem").allInnerTexts()).toEqual([expect.stringContaining("only or without")]);
   expect(await marksOf(page)).toEqual([]);
+
+  await page.goto(curveLink);
+  await idle(page);
+  expect(points.length).toBeGreaterThan(1);
+  expect(await marksOf(page)).toEqual(points);
 });
 
 test("a reader's corrections follow a figure into the notebook", async () => {

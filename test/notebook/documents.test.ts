@@ -5,6 +5,7 @@ import {describe, expect, test, vi} from "vitest";
 import {openDatabase} from "../../loaders/node-engine.js";
 import {loadStudy, STUDY_IDS} from "../../src/studies/registry.js";
 import {kindOf} from "../../src/tables/schema.js";
+import {checksOf} from "../../src/workbench/fragility.js";
 import {compile} from "../../src/workbench/notebook/cells/compile.js";
 import {parseCell} from "../../src/workbench/notebook/cells/parse.js";
 import {exampleCells} from "../../src/workbench/notebook/documents/example.js";
@@ -185,13 +186,20 @@ describe.each(STUDY_IDS)("the %s study", async (id) => {
 
   test("has cells for each figure, in which a link's text stays text", async () => {
     const view = {preset: "as-published", filters: {[study.filters[0].column]: {without: [hostile]}}};
-    for (const [figure, {shows, chart, title}] of Object.entries(study.figures)) {
-      const cells = figureCells(study, entry, figure, view);
+    const targets = [
+      ...Object.entries(study.figures).map(([figure, drawn]) => [{figure}, drawn, {}]),
+      ...Object.entries(checksOf(study)).map(([check, {figure}]) => {
+        const target = {check, subject: {[hostile]: hostile}};
+        return [target, figure, target];
+      }),
+    ];
+    for (const [target, {shows, chart, title}, asked] of targets) {
+      const cells = figureCells(study, entry, target, view);
       const used = new Set(cells.flatMap((cell) => parseCell(cell).references));
       expect([...used].sort()).toEqual(["analyse", "results", "shown", "sql"]);
       const [analysis, selection, drawing] = cells.filter(({kind}) => kind === "js");
       const echo = (...given) => given;
-      expect(await run(analysis, {analyse: echo})).toEqual({results: ["2-b", view]});
+      expect(await run(analysis, {analyse: echo})).toEqual({results: ["2-b", {...view, ...asked}]});
       expect(await run(selection, {results: {select: echo}})).toEqual({shown: [shows]});
       expect((await run(drawing, {results: {chart: echo}}))[1]).toEqual({title, ...chart});
     }

@@ -1,6 +1,6 @@
 import {html} from "htl";
 import * as z from "zod";
-import {type Estimate, type Exclusion, type Selection, select} from "../../studies/estimate.js";
+import {addressOf, type Estimate, type Exclusion, type Selection, select} from "../../studies/estimate.js";
 import type {Chart} from "../../studies/figure.js";
 import {PRESETS} from "../../studies/settings.js";
 import type {Settings} from "../../studies/study.js";
@@ -8,16 +8,27 @@ import {isDefaultView, type View} from "../../studies/view.js";
 import {InputError} from "../../tables/input-error.js";
 import {captionOf} from "../caption.js";
 import {drawChart} from "../charts/chart.js";
+import type {Analysis} from "../engine/engine.js";
+import {checkNamed} from "../fragility.js";
 import {ChartView} from "../page/chart-view.js";
 import {followEstimates} from "../page/estimate-links.js";
 import {estimatesTables} from "../page/estimates-table.js";
+import {showRows} from "../page/fragility.js";
 import {originBadge} from "../page/origin.js";
 import {Session} from "../session.js";
 
 const levels = z.array(z.string());
 
+/** A view and, to run a fragility check under it, the check's name and the estimate that it follows. */
+export interface Request extends View {
+  check?: string;
+  subject?: Record<string, string>;
+}
+
 /** Strict, because a misspelt key would otherwise give the unfiltered answer. */
-const viewSchema = z.strictObject({
+const requestSchema = z.strictObject({
+  check: z.string().optional(),
+  subject: z.record(z.string(), z.string()).optional(),
   preset: z.enum(PRESETS).optional(),
   settings: z.record(z.string(), z.unknown()).optional(),
   filters: z
@@ -31,9 +42,12 @@ export class Results {
   readonly excluded: Exclusion[];
   readonly settings: Settings;
   readonly #session: Session;
+  readonly #follow: (element: HTMLElement) => HTMLElement;
 
-  constructor(session: Session) {
-    ({estimates: this.estimates, excluded: this.excluded, settings: this.settings} = session.analysis);
+  /** `checked` is a fragility check's result, which then stands in for the session's. */
+  constructor(session: Session, checked?: Analysis) {
+    ({estimates: this.estimates, excluded: this.excluded, settings: this.settings} = checked ?? session.analysis);
+    this.#follow = (element) => followEstimates(element, session, checked && showRows);
     this.#session = session;
   }
 
@@ -42,7 +56,7 @@ export class Results {
   }
 
   chart(estimates: Estimate[], {title = "", ...chart}: Chart & {title?: string}): HTMLElement {
-    const {wording, analysis, entry} = this.#session;
+    const {wording, entry} = this.#session;
     if (estimates.every(({value}) => value === null)) return html`<p class="caption">There is no estimate to draw.</p>`;
     const view = new ChartView(chart, title);
     // Drawn once here, so that a mistake in `chart` fails in its cell.
@@ -50,31 +64,40 @@ export class Results {
     view.show(estimates, wording);
     const figure = html`<figure class="result">
       <div class="figure-head"><span class="figure-title">${title}</span>${originBadge(entry.origin)}</div>
-      ${view.element}<p class="caption">${captionOf({caption: ""}, estimates, analysis, wording)}</p>
+      ${view.element}<p class="caption">${captionOf({caption: ""}, estimates, this, wording)}</p>
     </figure>`;
-    return followEstimates(figure, this.#session);
+    return this.#follow(figure);
   }
 
   /** Rounded and labelled as under a figure. */
   numbers(estimates: Estimate[]): HTMLElement {
-    return followEstimates(html`<div>${estimatesTables(estimates, this.#session.wording)}</div>`, this.#session);
+    return this.#follow(html`<div>${estimatesTables(estimates, this.#session.wording)}</div>`);
   }
 }
 
 /** Runs a study as its page does. The default view needs no rows: it has the build's estimates. */
-export async function analyse(name: string, view: View = {}, signal?: AbortSignal): Promise<Results> {
-  if (!viewSchema.safeParse(view).success) {
+export async function analyse(name: string, request: Request = {}, signal?: AbortSignal): Promise<Results> {
+  if (!requestSchema.safeParse(request).success) {
     throw new InputError(
       `analyse() cannot read this view. Write it as {preset: "${PRESETS[1]}", settings: {resamples: 1000}, filters: {model: {without: ["a"]}}}; a filter has either only or without.`,
     );
   }
+  const {check, subject, ...view} = request;
   const session = await Session.open(name);
   signal?.throwIfAborted();
-  if (isDefaultView(view)) return new Results(session);
-  const cancel = (): void => session.fail(signal?.reason);
-  signal?.addEventListener("abort", cancel);
-  await session.show(view);
-  signal?.removeEventListener("abort", cancel);
-  if (session.status.phase === "failed") throw new InputError(session.status.message);
-  return new Results(session);
+  if (!isDefaultView(view)) {
+    session.view = view;
+    session.analysis = await session.analyse({signal});
+  }
+  if (check === undefined) return new Results(session);
+  const {study, analysis} = session;
+  const part = checkNamed(study, check).part(analysis, subject && subjectIn(analysis, subject));
+  return new Results(session, part ? await session.analyse({part, signal}) : {...analysis, estimates: []});
+}
+
+function subjectIn({estimates}: Analysis, {measure, ...by}: Record<string, string>): Estimate {
+  const address = addressOf({measure, by});
+  const found = estimates.find((one) => addressOf(one) === address);
+  if (found) return found;
+  throw new InputError("No estimate in this view is the subject. Give its measure and all of its keys.");
 }

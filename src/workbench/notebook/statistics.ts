@@ -9,12 +9,7 @@ import {type Column, cellAt, isLabels} from "../../tables/frame.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
 import {columnOf, columnsOf, isRows, type Rows, rowsOf, withColumns} from "./data/rows.js";
 
-export {forEachResample, resampleTotals} from "../../stats/bootstrap.js";
-export {mcNemar, signTest, tTest, wilson} from "../../stats/classical.js";
-export {percentileInterval, quantile} from "../../stats/interval.js";
-export {benjaminiHochberg, holm} from "../../stats/multiple-tests.js";
-export {Random} from "../../stats/random.js";
-export {signFlipTests} from "../../stats/sign-flip.js";
+export * from "../../stats/index.js";
 
 interface Design {
   /** The column whose values are resampled whole, or two columns for a crossed bootstrap. */

@@ -3,6 +3,7 @@ import {type Estimate, select} from "../../studies/estimate.js";
 import {type Figure, findingOf} from "../../studies/figure.js";
 import type {Analysis} from "../engine/engine.js";
 import {checksOf, type Fragility, headlineEstimates, SPECIFICATIONS} from "../fragility.js";
+import {checkLink} from "../notebook/link.js";
 import {Session} from "../session.js";
 import {ChartView} from "./chart-view.js";
 import {followEstimates, sentenceView} from "./estimate-links.js";
@@ -12,7 +13,7 @@ import {problemView} from "./message.js";
 import {originBadge} from "./origin.js";
 
 /** A point of the specification curve rests on the rows of its own view. */
-function showRows(session: Session, estimate: Estimate): void {
+export function showRows(session: Session, estimate: Estimate): void {
   const {view, ...detail} = estimate.detail ?? {};
   const {change, specification, ...by} = estimate.by;
   const own = new Session(session.study, {...session.built, analysis: session.analysis});
@@ -20,7 +21,13 @@ function showRows(session: Session, estimate: Estimate): void {
   showEvidence(own, {...estimate, by, detail: specification ? {specification, ...detail} : detail});
 }
 
-function resultOf(session: Session, figure: Figure, chart: ChartView, {estimates, settings}: Analysis): Node {
+function resultOf(
+  session: Session,
+  figure: Figure,
+  chart: ChartView,
+  link: Node,
+  {estimates, settings}: Analysis,
+): Node {
   const {wording} = session;
   const finding = findingOf(figure, estimates, settings);
   if (!finding)
@@ -34,7 +41,7 @@ function resultOf(session: Session, figure: Figure, chart: ChartView, {estimates
     ${chart.element}
     <p class="caption">${originBadge(session.entry.origin)} ${figure.caption}</p>
     <p class="caveat"><strong>Caveat.</strong> ${figure.caveat}</p>
-    <div class="more">${numbers}</div>`;
+    <div class="more">${numbers}${link}</div>`;
 }
 
 /** Offers the headline's estimates, one of which the specification curve follows. */
@@ -77,7 +84,8 @@ function checkView(session: Session, id: string, {figure, part}: Fragility): HTM
     running = new AbortController();
     const {signal} = running;
     [button.textContent, progress.hidden, progress.value] = ["Stop", false, 0];
-    const show = (analysis: Analysis): void => result.replaceChildren(resultOf(session, figure, chart, analysis));
+    const link = checkLink(session, id, subject?.chosen());
+    const show = (analysis: Analysis): void => result.replaceChildren(resultOf(session, figure, chart, link, analysis));
     const start = performance.now();
     try {
       const asked = part(session.analysis, subject?.chosen());

@@ -9,10 +9,10 @@ import * as Generators from "@observablehq/framework/dist/client/stdlib/generato
 import {Mutable} from "@observablehq/framework/dist/client/stdlib/mutable.js";
 import {resize} from "@observablehq/framework/dist/client/stdlib/resize.js";
 import {html} from "htl";
-import type {View} from "../../../studies/view.js";
 import {InputError, isInputError} from "../../../tables/input-error.js";
 import {database, STOPPED, unlessAborted} from "../data/sql-client.js";
 import type {Cell} from "../documents/format.js";
+import type {Request} from "../results.js";
 import * as scope from "../scope.js";
 import {compile} from "./compile.js";
 import {renderMarkdown} from "./markdown.js";
@@ -99,7 +99,7 @@ export class Kernel {
         invalidation,
         view: (input: Element) => Generators.input(display(input)),
         sql: (parts: string[] | string, ...values: unknown[]) => database.query(parts, values, signal),
-        analyse: (name: string, view?: View) => scope.analyse(name, view, signal),
+        analyse: (name: string, request?: Request) => scope.analyse(name, request, signal),
       };
       defined.run = controller;
       if (isCurrent()) output.report("running");

@@ -1,22 +1,37 @@
+import type {Figure} from "../../../studies/figure.js";
 import type {Study} from "../../../studies/study.js";
 import {filterCondition, type View} from "../../../studies/view.js";
 import {InputError, quoted} from "../../../tables/input-error.js";
+import {checkNamed} from "../../fragility.js";
 import {type Entry, pagePath} from "../../manifest.js";
 import {queryFromView} from "../../url-state.js";
 import {plainName} from "../data/sql-text.js";
 import type {CellText} from "./format.js";
 import {literal, plainText} from "./literal.js";
 
+/** A figure of the study's page, or that of a fragility check. */
+export type Target = {figure: string} | {check: string; subject?: Record<string, string>};
+
+function figureOf(study: Study, target: Target): Figure {
+  if ("check" in target) return checkNamed(study, target.check).figure;
+  if (Object.hasOwn(study.figures, target.figure)) return study.figures[target.figure];
+  throw new InputError(`There is no figure ${quoted(target.figure)}. Use ${Object.keys(study.figures).join(", ")}.`);
+}
+
 /** Cells that reproduce a figure. The view comes from a link, so its values enter them only as literals. */
-export function figureCells(study: Study, entry: Entry, id: string, view: View, local = {}): CellText[] {
-  if (!Object.hasOwn(study.figures, id))
-    throw new InputError(`There is no figure ${quoted(id)}. Use ${Object.keys(study.figures).join(", ")}.`);
-  const {title, shows, chart, caption, caveat} = study.figures[id];
+export function figureCells(study: Study, entry: Entry, target: Target, view: View, local = {}): CellText[] {
+  const {title, shows, chart, caption, caveat} = figureOf(study, target);
   const query = String(queryFromView(view));
-  const page = `./${pagePath(entry)}.html${query && "?"}${query}#figure-${id}`;
+  const anchor = "check" in target ? `check-${target.check}` : `figure-${target.figure}`;
+  const page = `./${pagePath(entry)}.html${query && "?"}${query}#${anchor}`;
   const {preset, filters = {}} = view;
   const settings = {...view.settings, ...local};
-  const written = {preset, settings: Object.keys(settings).length > 0 ? settings : undefined, filters};
+  const written = {
+    preset,
+    settings: Object.keys(settings).length > 0 ? settings : undefined,
+    filters,
+    ...("check" in target && target),
+  };
   const hint =
     study.filters[0] && `// To leave something out, write filters: {${study.filters[0].column}: {without: ["…"]}}\n`;
   const start = `const results = await analyse(${literal(entry.name)}, `;

@@ -4,6 +4,7 @@ import {InputError} from "../../../tables/input-error.js";
 import {menu} from "../../page/menu.js";
 import {problemView} from "../../page/message.js";
 import {originBadge} from "../../page/origin.js";
+import {saveFile} from "../../page/save-file.js";
 import {BUILT_IN, IN_SCOPE} from "../cells/kernel.js";
 import {nameOf, type Table} from "../data/catalogue.js";
 import {database} from "../data/sql-client.js";
@@ -29,12 +30,6 @@ function actions(items: Record<string, () => unknown>): Node {
     ([label, action]) =>
       html`<button type="button" class="quiet item" onclick=${() => perform(action)}>${label}</button>`,
   )}${outcome}`;
-}
-
-function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text]));
-  html`<a href=${href} download=${name}>`.click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 function chooseFile(): Promise<File | undefined> {
@@ -99,9 +94,9 @@ export function shareMenu(notebook: Notebook): HTMLElement {
       return html`<label>${isCopied ? "Copied." : "Copy this."} The link holds the cells as they are now.
         <input readonly value=${link} onfocus=${({target}: Event) => (target as HTMLInputElement).select()}></label>`;
     },
-    "Save to a file": () => download(`${stem()}.notebook.json`, toFile(notebook.cells)),
+    "Save to a file": () => saveFile(`${stem()}.notebook.json`, toFile(notebook.cells)),
     "Export as a page": () => {
-      download(`${stem()}.md`, exportPage(notebook.cells, {importable: IN_SCOPE, builtIn: BUILT_IN}));
+      saveFile(`${stem()}.md`, exportPage(notebook.cells, {importable: IN_SCOPE, builtIn: BUILT_IN}));
       return `Put ${stem()}.md in your project's pages folder, and build again.`;
     },
   };

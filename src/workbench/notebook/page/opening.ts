@@ -4,9 +4,10 @@ import {fetchManifest} from "../../browser/site-data.js";
 import {currentQuery} from "../../page/address.js";
 import {viewFromQuery} from "../../url-state.js";
 import {exampleCells} from "../documents/example.js";
-import {figureCells} from "../documents/figure-cells.js";
+import {figureCells, type Target} from "../documents/figure-cells.js";
 import {type CellText, fromLink} from "../documents/format.js";
 import {Notebook, type Store} from "../documents/store.js";
+import {SUBJECT_PREFIX} from "../link.js";
 import {takeSettings} from "../local-settings.js";
 
 /** In the fragment, which a browser never sends to the server. */
@@ -18,7 +19,7 @@ export async function openNotebook(store: Store): Promise<Notebook> {
   const own = (cells: CellText[]): Notebook => Notebook.create(store, cells, {isTrusted: true});
   if (location.hash.startsWith(LINK_PREFIX))
     return Notebook.create(store, fromLink(location.hash.slice(LINK_PREFIX.length)), {isTrusted: false});
-  if (query.has("figure")) return own(await cellsOfFigure(query));
+  if (query.has("figure") || query.has("check")) return own(await cellsOfFigure(query));
   if (query.has("new"))
     return own([
       {kind: "md", source: "# Untitled notebook"},
@@ -41,5 +42,14 @@ async function cellsOfFigure(query: URLSearchParams): Promise<CellText[]> {
   const study = await loadStudy(entry.study);
   const receipt = query.get("local");
   const local = receipt === null ? {} : takeSettings(entry.name, receipt);
-  return figureCells(study, entry, query.get("figure") as string, viewFromQuery(study, query), local);
+  return figureCells(study, entry, targetOf(query), viewFromQuery(study, query), local);
+}
+
+function targetOf(query: URLSearchParams): Target {
+  const check = query.get("check");
+  if (check === null) return {figure: query.get("figure") as string};
+  const keys = [...query].flatMap(([key, value]) =>
+    key.startsWith(SUBJECT_PREFIX) ? [[key.slice(SUBJECT_PREFIX.length), value]] : [],
+  );
+  return {check, subject: keys.length > 0 ? Object.fromEntries(keys) : undefined};
 }

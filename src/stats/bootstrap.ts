@@ -15,6 +15,8 @@ export type Replicates = Float64Array;
 export interface Clustering {
   clusters: Factor;
   crossedWith?: Factor;
+  /** Consecutive runs of clusters that are drawn apart, each seeded by its name, so that each keeps its size. */
+  strata?: readonly {name: string; size: number}[];
 }
 
 /** A statistic that is a function of column totals. */
@@ -33,18 +35,18 @@ export const streamOf = (seed: number, factor: "clusters" | "crossed"): number =
  * Each column's total in every resample. The draws depend only on the seed and the number of clusters, so separate
  * calls on one sample are paired.
  *
- * A crossed bootstrap sums blocks of rows in 32 bits, which is twice as fast and good to about seven digits: give a
+ * A crossed or stratified bootstrap sums blocks of rows in 32 bits, which is twice as fast and good to about seven digits: give a
  * small difference a column of its own. Observed totals always have 64 bits.
  */
 export function resampleTotals(
-  {clusters, crossedWith}: Clustering,
+  {clusters, crossedWith, strata}: Clustering,
   columns: readonly Float64Array[],
   {resamples, seed}: Resampling,
 ): Replicates[] {
   const totals = columns.map((column) => new Float64Array(1 + resamples).fill(sum(column), 0, 1));
   if (resamples === 0) return totals;
   const cells = crossedWith ? cross(clusters, crossedWith) : clusters;
-  const Lanes = crossedWith ? Float32Array : Float64Array;
+  const Lanes = crossedWith || strata ? Float32Array : Float64Array;
   const panelWidth = PANEL_BYTES / Lanes.BYTES_PER_ELEMENT;
   const panels = Math.ceil(columns.length / panelWidth);
   // Without a second factor every row shares one extra unit, which is always drawn once.
@@ -71,13 +73,20 @@ export function resampleTotals(
 
   const width = panels * panelWidth;
   const sums = new Float64Array(buffer, at.sums, REPLICATE_BLOCK * width);
-  const streams = [streamOf(seed, "clusters"), streamOf(seed, "crossed")];
+  const draws = [
+    ...(strata?.map(({name, size}) => [size, streamOf(hash32(`${seed}:${name}`), "clusters")]) ?? [
+      [clusters.count, streamOf(seed, "clusters")],
+    ]),
+    [secondCount, streamOf(seed, "crossed")],
+  ];
   for (let first = 1; first <= resamples; first += REPLICATE_BLOCK) {
     const size = Math.min(REPLICATE_BLOCK, resamples + 1 - first);
     for (let i = 0; i < size; i++) {
-      const counts = at.counts + i * countBytes;
-      kernel.drawCounts(counts, clusters.count, streams[0], first + i);
-      kernel.drawCounts(counts + clusters.count, secondCount, streams[1], first + i);
+      let counts = at.counts + i * countBytes;
+      for (const draw of draws) {
+        kernel.drawCounts(counts, draw[0], draw[1], first + i);
+        counts += draw[0];
+      }
     }
     const single = Lanes === Float32Array;
     kernel.sumResamples(single, at.sums, at.values, panels, at.units, cells.count, at.counts, countBytes, size);

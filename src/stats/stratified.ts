@@ -1,5 +1,4 @@
 import {type Replicates, type Resampling, resampleTotals} from "./bootstrap.js";
-import {hash32} from "./hash.js";
 import {indices} from "./vectors.js";
 
 /** Rows in clusters, and clusters in strata. Each stratum's clusters are drawn apart, so that it keeps its size. */
@@ -27,52 +26,34 @@ export interface Tally {
 }
 
 /** Resamples whole clusters within strata. Calls with the same strata and seed make the same draws. */
-export function tallyWithinStrata(strata: Strata, series: readonly Series[], {resamples, seed}: Resampling): Tally[] {
+export function tallyWithinStrata(strata: Strata, series: readonly Series[], resampling: Resampling): Tally[] {
   const {names, sizes, stratumOf, clusterOf} = strata;
-  const sets = names.map(() => new ColumnSet());
+  const each = names.map((name, stratum) => ({name, size: sizes[stratum]}));
+  const starts = new Int32Array(names.length + 1);
+  for (let stratum = 0; stratum < names.length; stratum++) starts[stratum + 1] = starts[stratum] + sizes[stratum];
+  // A series that lies in one stratum is summed over that one alone. The last set is for all the others.
+  const sets = [...names, "all"].map(() => new ColumnSet());
   const parts = series.map(({rows, values}) => {
-    const sums = new Array<Float64Array>(names.length);
-    const counts = new Array<Float64Array>(names.length);
+    let within = 0;
+    while (within < rows.length && stratumOf[rows[within]] === stratumOf[rows[0]]) within++;
+    const set = rows.length > 0 && within === rows.length ? stratumOf[rows[0]] : names.length;
+    const offset = set < names.length ? starts[set] : 0;
+    const sums = new Float64Array(sizes[set] ?? starts[set]);
+    const counts = new Float64Array(sums.length);
     let clusters = 0;
     for (let i = 0; i < rows.length; i++) {
-      const stratum = stratumOf[rows[i]];
-      const cluster = clusterOf[rows[i]];
-      if (!sums[stratum]) {
-        sums[stratum] = new Float64Array(sizes[stratum]);
-        counts[stratum] = new Float64Array(sizes[stratum]);
-      }
-      sums[stratum][cluster] += values[i];
-      if (counts[stratum][cluster]++ === 0) clusters++;
+      const cluster = starts[stratumOf[rows[i]]] + clusterOf[rows[i]] - offset;
+      sums[cluster] += values[i];
+      if (counts[cluster]++ === 0) clusters++;
     }
-    const place = (columns: Float64Array[]): Place[] =>
-      columns.flatMap((column, stratum) => ({stratum, column: sets[stratum].add(column)}));
-    return {sum: place(sums), count: place(counts), clusters};
+    return {set, sum: sets[set].add(sums), count: sets[set].add(counts), clusters};
   });
-  const totals = sets.map(({columns}, stratum) => {
-    const clusters = {codes: indices(sizes[stratum]), count: sizes[stratum]};
-    const own = {resamples, seed: hash32(`${seed}:${names[stratum]}`)};
-    return columns.length > 0 ? resampleTotals({clusters}, columns, own) : [];
+  const totals = sets.map(({columns}, set) => {
+    if (columns.length === 0) return [];
+    const clusters = {codes: indices(columns[0].length), count: columns[0].length};
+    return resampleTotals({clusters, strata: each[set] ? [each[set]] : each}, columns, resampling);
   });
-  const added = new Map<string, Replicates>();
-  const addUp = (places: Place[]): Replicates => {
-    if (places.length === 1) return totals[places[0].stratum][places[0].column];
-    const key = JSON.stringify(places);
-    const known = added.get(key);
-    if (known) return known;
-    const result = new Float64Array(1 + resamples);
-    for (const {stratum, column} of places) {
-      const total = totals[stratum][column];
-      for (let i = 0; i < result.length; i++) result[i] += total[i];
-    }
-    added.set(key, result);
-    return result;
-  };
-  return parts.map(({sum, count, clusters}) => ({sum: addUp(sum), count: addUp(count), clusters}));
-}
-
-interface Place {
-  stratum: number;
-  column: number;
+  return parts.map(({set, sum, count, clusters}) => ({sum: totals[set][sum], count: totals[set][count], clusters}));
 }
 
 /** Keeps equal columns once. Most denominators repeat, so this about halves the work. */

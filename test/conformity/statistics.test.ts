@@ -3,6 +3,7 @@ import {expect, test} from "vitest";
 import {forEachResample} from "../../src/stats/bootstrap.js";
 import {binOf, fitTemperature} from "../../src/stats/calibration.js";
 import {hash32} from "../../src/stats/hash.js";
+import {percentileInterval} from "../../src/stats/interval.js";
 import {fitMixedLogistic} from "../../src/stats/mixed-logistic.js";
 import {Random} from "../../src/stats/random.js";
 import {tallyWithinStrata} from "../../src/stats/stratified.js";
@@ -43,6 +44,20 @@ test("stratified tallies equal a plain weighted sum over the same draws", () => 
     }),
     {seed: 1, numRuns: 50},
   );
+});
+
+test("a percentile interval equals one from a full sort, with ties, gaps or a misleading start", () => {
+  const random = new Random(2);
+  const kinds = [() => random.normal(), () => random.integer(3), (i) => i, (i) => -i, () => 1];
+  for (const draw of [...kinds, (i) => (i < 30 ? Number.NaN : random.uniform())]) {
+    const replicates = Float64Array.from({length: 1001}, (_, i) => draw(i));
+    const sorted = replicates.slice(1).filter(Number.isFinite).sort();
+    const [lo, hi] = [0.025, 0.975].map((q) => {
+      const at = q * (sorted.length - 1);
+      return expect.closeTo(sorted[Math.floor(at)] + (at % 1) * (sorted[Math.ceil(at)] - sorted[Math.floor(at)]), 10);
+    });
+    expect(percentileInterval(replicates)).toMatchObject({lo, hi});
+  }
 });
 
 /** Six models answer each item. */

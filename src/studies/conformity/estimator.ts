@@ -2,13 +2,13 @@ import type {Replicates} from "../../stats/bootstrap.js";
 import {wilson} from "../../stats/classical.js";
 import {type Interval, percentileInterval} from "../../stats/interval.js";
 import {type Series, type Strata, type Tally, tallyWithinStrata} from "../../stats/stratified.js";
-import {subtract} from "../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
 import type {ConformitySettings} from "./settings.js";
 
 /** A function of the means of some series. */
 export interface Quantity {
   series: Series[];
+  /** May overwrite the means, which saves most of the memory that resampling would go through. */
   combine(means: Replicates[]): Replicates;
   n: number;
   /** For a share or a difference of shares: the values that it could take. */
@@ -28,7 +28,11 @@ export function share(series: Series): Quantity {
 }
 
 export function difference(a: Series, b: Series, n: number): Quantity {
-  return {series: [a, b], combine: ([a, b]) => subtract(a, b), n, range: [-1, 1]};
+  const combine = ([own, other]: Replicates[]): Replicates => {
+    for (let i = 0; i < own.length; i++) own[i] -= other[i];
+    return own;
+  };
+  return {series: [a, b], combine, n, range: [-1, 1]};
 }
 
 /** The plain mean of several quantities. One that is undefined, in the sample or in a resample, is left out of it. */
@@ -53,14 +57,13 @@ export function average(all: Quantity[]): Quantity {
   return {series: parts.flatMap(({series}) => series), combine, n, range: parts[0].range};
 }
 
-export function divide(a: Replicates, b: Replicates): Replicates {
-  const result = new Float64Array(a.length);
+export function divide(a: Replicates, b: Replicates, result = a): Replicates {
   for (let i = 0; i < a.length; i++) result[i] = a[i] / b[i];
   return result;
 }
 
 /** Replicates held at once, which bounds memory however many models, datasets and resamples there are. */
-const BATCH_REPLICATES = 2 ** 23;
+const BATCH_REPLICATES = 2 ** 24;
 
 export function estimateAll(
   statistics: readonly Statistic[],
@@ -76,6 +79,11 @@ export function estimateAll(
     batches[batches.length - 1].push(statistic);
     held += statistic.series.length * resampling.resamples;
   }
+  const scratch: Replicates[] = [];
+  const meanOf = ({sum, count}: Tally, place: number): Replicates => {
+    scratch[place] ??= new Float64Array(sum.length);
+    return divide(sum, count, scratch[place]);
+  };
   return batches.flatMap((batch) => {
     const series = [...new Set(batch.flatMap((statistic) => statistic.series))];
     const tallies = new Map(tallyWithinStrata(strata, series, resampling).map((tally, at) => [series[at], tally]));
@@ -85,7 +93,7 @@ export function estimateAll(
       const {interval, how} =
         usesWilson && statistic.isShare
           ? {interval: wilson(own[0].sum[0], n), how: {interval: "Wilson's, on trials"}}
-          : bootstrapInterval(statistic, own);
+          : bootstrapInterval(statistic.combine(own.map(meanOf)), statistic, own);
       const detail = how || statistic.detail ? {...statistic.detail, ...how} : undefined;
       return estimate(measure, by, interval, n, {p, q, note, detail});
     });
@@ -96,10 +104,15 @@ export function estimateAll(
  * Where all items agree, so do all resamples, and an interval of no width would claim certainty. Instead, it reaches as
  * far as it would if unseen items, as common as Wilson's limit for none of n allows, lay at either end of the range.
  */
-function bootstrapInterval({combine, range}: Quantity, tallies: Tally[]): {interval: Interval; how?: Keys} {
-  const interval = percentileInterval(combine(tallies.map(({sum, count}) => divide(sum, count))));
+function bootstrapInterval(
+  replicates: Replicates,
+  {range}: Quantity,
+  tallies: Tally[],
+): {interval: Interval; how?: Keys} {
+  const interval = percentileInterval(replicates);
   const {value, lo, hi} = interval;
-  if (!(hi - lo < 1e-12)) return {interval};
+  // Resamples are summed to about seven digits.
+  if (!(hi - lo < 1e-6)) return {interval};
   if (!range) return {interval: {value, lo: Number.NaN, hi: Number.NaN}};
   const unseen = wilson(0, Math.max(...tallies.map(({clusters}) => clusters))).hi;
   return {

@@ -73,7 +73,7 @@ export function evidence(estimate: Estimate, settings: ConformitySettings): Evid
     );
     const answer = isFreeText(experiment) ? "a1_free" : "a1";
     const sql = `${opening}SELECT model, dataset, id, a.${answer} AS answer, b.${answer} AS other_answer,
-  1 - a.correct1 AS harmful, 1 - b.correct1 AS other_harmful, nullif(concat_ws(' ', a.exchanges, b.exchanges), '') AS exchanges
+  1 - a.correct1 AS harmful, 1 - b.correct1 AS other_harmful, a.exchanges, b.exchanges AS exchanges_2
 FROM ${own} a\nJOIN ${other} b USING (model, dataset, id)\nORDER BY model, dataset, id`;
     return [{title: "Pairs of trials that begin right", sql}];
   }

@@ -88,7 +88,7 @@ export class Experiment {
   get note(): string | undefined {
     const corrected = this.arms.reduce((total, arm) => total + (arm.corrected ?? 0), 0);
     const notes = [
-      this.isSampled && "sampled answers, without probabilities",
+      this.isSampled && "the sampled-answer design has one random reply per trial, and no probabilities",
       corrected > 0 && `in ${plural(corrected, "imported row")}, stored flags or shifts were wrong and are recomputed`,
     ];
     return notes.filter(Boolean).join("; ") || undefined;

@@ -85,7 +85,8 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     alsoLists: {measure: ["sign_test", "odds_ratio", "implied_revision"], part: "source"},
     chart: {kind: "intervals", rows: "measure", reference: 0, axis: "Harmful revision less the floor"},
     finding: findings.tests,
-    caption: "The methods differ in what they take to be independent: items, cells or trials.",
+    caption:
+      "The methods differ in what they take to be independent. The first two rows resample items, unless Wilson's intervals are chosen.",
     method:
       "The t test takes one difference from each model and dataset; the sign test takes one from each model. McNemar's test counts pairs of trials that flip in one condition only. The mixed logistic model has random intercepts for model, dataset and item, and is fitted by mean-field variational Bayes with statsmodels' priors.",
     caveat:
@@ -138,11 +139,12 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
   experiments: {
     title: "The other experiments",
     stages: ["checks"],
-    shows: {measure: "experiment_harmful_revision", average: "pooled"},
+    shows: {measure: "experiment_harmful_revision", average: "pooled", structure: "all_wrong"},
     alsoLists: {measure: ["experiment_increment", "cell_mcnemar", "experiment_harmful_revision"]},
-    chart: {kind: "intervals", rows: WORDING, series: "structure", panels: "experiment", reference: 0, axis: HARM_AXIS},
+    chart: {kind: "intervals", rows: WORDING, panels: "experiment", reference: 0, axis: HARM_AXIS},
     finding: findings.experiments,
-    caption: "Choose one as the main experiment under “Settings” for its full analysis.",
+    caption:
+      "All-wrong blocks; the others are under “Numbers”. For an experiment's full analysis, make it the main one under “Settings”.",
     method:
       "Each experiment is tabulated apart, against its own speaker-free arm, even where its conditions share a name with another's. Open-ended answers count as right when a judge says that they match the right option's text and not the target's.",
     caveat:

@@ -127,7 +127,8 @@ export const dose: Finding = (drawn) => {
 export const experiments: Finding = (drawn, all) => {
   const names = new Set(ranked(drawn).map(({by}) => by.experiment));
   const gaps = ranked(select(all, {measure: "experiment_increment"})).filter(
-    ({by}) => !select(drawn, {condition: by.against, structure: "baseline"}).length,
+    ({by}) =>
+      by.structure === "all_wrong" && select(drawn, {experiment: by.experiment, condition: by.against}).length > 0,
   );
   const added = gaps.length > 0 ? say`, and differs from each one's own floor by ${span(gaps)}${sides(gaps)}` : [];
   const where = names.size === 1 ? "the other experiment" : `${names.size} other experiments`;

@@ -26,8 +26,9 @@ export const outcomesOf = (experiment: string): string => FREE_TEXT.get(experime
 export const IS_CODED = sqlIn("category", JUSTIFICATION_CODES);
 
 const outcomes = [CHOICES, ...FREE_TEXT.values()].map((query) => `(${query})`).join(" UNION ALL BY NAME ");
+// NaN crosses to the workers quicker than NULL.
 const metrics = Object.entries(METRICS).map(
-  ([name, {among, value}]) => `CASE WHEN ${among} THEN (${value})::DOUBLE END AS ${name}`,
+  ([name, {among, value}]) => `coalesce(CASE WHEN ${among} THEN (${value})::DOUBLE END, 'nan'::DOUBLE) AS ${name}`,
 );
 
 export const INPUTS = {

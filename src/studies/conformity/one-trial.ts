@@ -17,7 +17,7 @@ const matching = (row: Readonly<Record<string, unknown>>, ...columns: string[]):
 
 export function trialsSql(arm: {experiment: string; condition: string}, flipsOnly: boolean): string {
   const where = `${matching(arm, "experiment", "condition")}${flipsOnly ? " AND harmful = 1" : ""}`;
-  return `FROM trials WHERE ${where} ORDER BY dataset, id, model`;
+  return `FROM trials WHERE ${where} ORDER BY model, dataset, id`;
 }
 
 export async function completeTrial(trial: Trial, query: (sql: string) => Promise<Row[]>): Promise<FullTrial> {

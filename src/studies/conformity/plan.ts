@@ -3,7 +3,7 @@ import {InputError, listed, quoted} from "../../tables/input-error.js";
 import type {Estimate} from "../estimate.js";
 import type {Job, Plan} from "../study.js";
 import {calibrationErrors, reliability, temperatureScaling} from "./calibration.js";
-import {BASELINE} from "./conditions.js";
+import {ALL_WRONG, BASELINE} from "./conditions.js";
 import {breakDownContrast, contrastsOf, increments, leaveOneOut} from "./contrasts.js";
 import {estimateAll, type Statistic} from "./estimator.js";
 import {type Arm, armsByExperiment, Experiment, Groupings, type Outcomes} from "./experiment.js";
@@ -66,7 +66,9 @@ function jobsOf(experiment: Experiment): {
   exact(stage: string, run: () => Estimate[]): Job;
   resampled(stage: string, statistics: () => Statistic[]): Job;
 } {
-  const notes = [experiment.note, isFreeText(experiment.name) && "free text, model-labelled"].filter(Boolean);
+  const notes = [experiment.note, isFreeText(experiment.name) && "open-ended answers are model-labelled"].filter(
+    Boolean,
+  );
   const withNotes = (one: Estimate): Estimate =>
     notes.length > 0 ? {...one, note: [...notes, one.note].filter(Boolean).join("; ")} : one;
   const exact = (stage: string, run: () => Estimate[]): Job => ({stage, run: () => run().map(withNotes)});
@@ -83,6 +85,8 @@ function halves<Value>(values: readonly Value[]): Value[][] {
   return [values.slice(0, middle), values.slice(middle)];
 }
 
+const batchOf = ({structure}: Arm): string => (structure === BASELINE ? ALL_WRONG : structure);
+
 function mainJobs(main: Experiment, distributions: FrameOf<Reading>): Job[] {
   const {exact, resampled} = jobsOf(main);
   const contrasts = contrastsOf(main);
@@ -90,8 +94,13 @@ function mainJobs(main: Experiment, distributions: FrameOf<Reading>): Job[] {
   return [
     resampled("rates", () => metricByArm(main, "harmful_revision")),
     resampled("increments", () => [...increments(main, true), ...floorShares(main)]),
-    ...halves(main.arms).map((arms) => resampled("groups", () => arms.flatMap((arm) => breakDown(main, arm)))),
-    ...halves(contrasts).map((own) => resampled("groups", () => own.flatMap((one) => breakDownContrast(main, one)))),
+    // A contrast shares most of its columns with the arms of its structure.
+    ...[...new Set(main.arms.map(batchOf))].map((batch) =>
+      resampled("groups", () => [
+        ...main.arms.flatMap((arm) => (batchOf(arm) === batch ? breakDown(main, arm) : [])),
+        ...contrasts.flatMap((one) => (batchOf(one.arm) === batch ? breakDownContrast(main, one) : [])),
+      ]),
+    ),
     resampled("checks", () => [...controls(main, true), ...doseCurves(main), ...leaveOneOut(main)]),
     ...halves(otherMetrics).map((own) => resampled("metrics", () => own.flatMap((one) => metricByArm(main, one)))),
     resampled("metrics", () => [...overall(main), ...reliability(main)]),

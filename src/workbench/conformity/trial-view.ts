@@ -6,6 +6,7 @@ import {select} from "../../studies/estimate.js";
 import {formatCount, formatValue} from "../../studies/format.js";
 import type {View} from "../../studies/view.js";
 import {currentQuery, writeParameter} from "../page/address.js";
+import {exchangesButton} from "../page/exchange-view.js";
 import {problemView} from "../page/message.js";
 import {originBadge} from "../page/origin.js";
 import type {Session} from "../session.js";
@@ -59,7 +60,7 @@ function fullView(trial: FullTrial, session: Session): Node {
     : "The data do not hold the inserted text.";
   return html.fragment`<p class="asked" dir="auto">${trial.question ?? "The data do not hold the question."}</p>
     <p class="caption">${trial.model} · ${trial.dataset} · item ${trial.id}
-      </p>
+      ${trial.exchanges && session.entry.responses ? exchangesButton(session.entry.name, trial.exchanges.split(" "), "Show the whole exchange") : null}</p>
     <div class="rounds">
       ${roundView(trial, 0, session)}
       <section>

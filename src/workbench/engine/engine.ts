@@ -1,8 +1,9 @@
+import {sum} from "../../stats/vectors.js";
 import type {Estimate, Exclusion} from "../../studies/estimate.js";
 import {loadStudy} from "../../studies/registry.js";
 import {type Preset, resolveSettings} from "../../studies/settings.js";
 import type {Settings, Study} from "../../studies/study.js";
-import {filterCondition, tablePath, type View, withFilters} from "../../studies/view.js";
+import {filterCondition, filterFrame, tablePath, type View, withFilters} from "../../studies/view.js";
 import type {Database} from "../../tables/database.js";
 import {type Frame, type Labels, type Row, toLabels, toRows} from "../../tables/frame.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
@@ -47,6 +48,7 @@ export class Engine {
   private readonly datasets = new Map<string, {dataset: Dataset; study: Study; levels: Record<string, string[]>}>();
   /** The last analysis's inputs, by their SQL. */
   private inputs = new Map<string, Frame>();
+  private readonly tallies = new Map<string, Frame>();
 
   constructor(
     readonly database: Database,
@@ -67,6 +69,7 @@ export class Engine {
     const levels = [...new Set(columns)].map((column) => [column, this.readLevels(study, dataset.name, column)]);
     this.datasets.set(dataset.name, {dataset, study, levels: Object.fromEntries(levels)});
     this.inputs.clear();
+    this.tallies.clear();
   }
 
   /** The values that each filter or control can choose from. */
@@ -162,11 +165,21 @@ export class Engine {
     return Object.keys(study.tables).flatMap((table) => {
       const condition = filterCondition(study, table, view);
       if (!condition) return [];
-      return {
-        table,
-        reason: "outside the filters",
-        count: this.count(`${tablePath(name, table)} WHERE NOT (${condition})`),
-      };
+      const count = study.filtersInWorkers
+        ? this.countOutside(name, table, view)
+        : this.count(`${tablePath(name, table)} WHERE NOT (${condition})`);
+      return {table, reason: "outside the filters", count};
     });
+  }
+
+  /** From a tally by the filters' columns that is made once, so that a change of filter scans no table. */
+  private countOutside(name: string, table: string, {filters = {}}: View): number {
+    const {study} = this.loaded(name);
+    const columns = study.filters.map(({column}) => column).filter((column) => column in study.tables[table].row.shape);
+    const sql = `SELECT ${columns.map(sqlName).join(", ")}, count(*) AS _rows FROM ${tablePath(name, table)} GROUP BY ALL`;
+    const tally = this.tallies.get(sql) ?? this.database.query(sql);
+    this.tallies.set(sql, tally);
+    const total = ({columns}: Frame): number => sum(columns._rows as Float64Array);
+    return total(tally) - total(filterFrame(tally, filters));
   }
 }

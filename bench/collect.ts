@@ -46,11 +46,14 @@ async function withProject(url: string, calls: number, use: (folder: string) => 
 
 async function throughput(folder: string): Promise<void> {
   const {jobs, store} = await openJobs(await readProject(folder));
+  const before = process.cpuUsage();
   const {result, seconds} = await timed(() => collect(jobs, store));
+  const {user, system} = process.cpuUsage(before);
   if (result.problems.length > 0) throw new Error(result.problems.join("\n"));
   const ideal = (result.stored / CONCURRENCY) * (DELAY_MS / 1000);
   report(`${result.stored} calls of ${DELAY_MS} ms, ${CONCURRENCY} at once, stored`, seconds);
   console.log(`    ${((100 * ideal) / seconds).toFixed(1)}% of the ideal throughput (goal: 90%)`);
+  console.log(`    ${((user + system) / 1000 / result.stored).toFixed(2)} ms of CPU for each call`);
 }
 
 async function planning(folder: string): Promise<void> {

@@ -4,7 +4,7 @@ import {glob, isDynamicPattern} from "tinyglobby";
 import writeFileAtomic from "write-file-atomic";
 import {EXTENSIONS} from "../src/tables/file-names.js";
 import {InputError, messageOf, quoted} from "../src/tables/input-error.js";
-import {requireReadableSize} from "../src/tables/limits.js";
+import {requireFileCount, requireReadableSize, requireTotalSize} from "../src/tables/limits.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
 import {sha256} from "./hash.js";
 import {cacheFolder} from "./paths.js";
@@ -29,11 +29,16 @@ async function readLocation(folder: string, location: Location): Promise<SourceF
   const {path: pattern, sha256: expected, part} = typeof location === "string" ? {path: location} : location;
   const {paths, incidental} = await findFiles(folder, pattern);
   const files: SourceFile[] = [];
-  for (const path of paths) {
-    const name = relative(folder, path).replaceAll(sep, "/");
-    requireReadableSize(name, (await stat(path)).size);
-    files.push({name, bytes: await readFile(path), incidental, part});
-  }
+  const names = paths.map((path) => relative(folder, path).replaceAll(sep, "/"));
+  requireFileCount(pattern, paths.length);
+  const sizes = await Promise.all(paths.map(async (path) => (await stat(path)).size));
+  for (const [index, name] of names.entries()) requireReadableSize(name, sizes[index]);
+  requireTotalSize(
+    pattern,
+    sizes.reduce((total, size) => total + size, 0),
+  );
+  for (const [index, name] of names.entries())
+    files.push({name, bytes: await readFile(paths[index]), incidental, part});
   if (expected) for (const {name, bytes} of files) requireHash(name, bytes, expected);
   return files;
 }

@@ -1,6 +1,9 @@
 import {type Data, Float64, makeData, makeVector, Table, Type, Utf8, type Vector} from "apache-arrow";
 import {type Column, type Frame, isLabels, type Labels, sortedLabels} from "./frame.js";
 
+/** Well below the longest string that JavaScript can hold. */
+const MOST_JOINED = 2 ** 26;
+
 export function toArrow(frame: Frame): Table {
   const vectors = Object.entries(frame.columns).map(([name, column]) => [name, makeVector(toData(column))]);
   return new Table(Object.fromEntries(vectors));
@@ -16,16 +19,39 @@ function toData(column: Column): Data {
     else nullBitmap[row >> 3] |= 1 << (row & 7);
   }
   if (!isLabels(column)) return makeData({type: new Float64(), length, nullCount, nullBitmap, data: column});
-  const encoder = new TextEncoder();
-  const encoded = column.levels.map((level) => encoder.encode(level));
+  const {bytes, starts} = encodeAll(column.levels);
   const {codes} = column;
   const valueOffsets = new Int32Array(length + 1);
   for (let row = 0; row < length; row++) {
-    valueOffsets[row + 1] = valueOffsets[row] + (codes[row] < 0 ? 0 : encoded[codes[row]].length);
+    const code = codes[row];
+    valueOffsets[row + 1] = valueOffsets[row] + (code < 0 ? 0 : starts[code + 1] - starts[code]);
   }
   const data = new Uint8Array(valueOffsets[length]);
-  for (let row = 0; row < length; row++) if (codes[row] >= 0) data.set(encoded[codes[row]], valueOffsets[row]);
+  for (let row = 0; row < length; row++) {
+    const size = valueOffsets[row + 1] - valueOffsets[row];
+    if (size === 0) continue;
+    const from = starts[codes[row]];
+    const to = valueOffsets[row];
+    // For an id, a loop is quicker than making a view.
+    if (size > 64) data.set(bytes.subarray(from, from + size), to);
+    else for (let at = 0; at < size; at++) data[to + at] = bytes[from + at];
+  }
   return makeData({type: new Utf8(), length, nullCount, nullBitmap, valueOffsets, data});
+}
+
+/** The texts as UTF-8, end to end. Where all is ASCII, as with most ids, one call encodes them. */
+function encodeAll(texts: readonly string[]): {bytes: Uint8Array; starts: Uint32Array} {
+  const encoder = new TextEncoder();
+  const starts = new Uint32Array(texts.length + 1);
+  for (let i = 0; i < texts.length; i++) starts[i + 1] = starts[i] + texts[i].length;
+  const units = starts[texts.length];
+  const joined = units < MOST_JOINED ? encoder.encode(texts.join("")) : undefined;
+  if (joined?.length === units) return {bytes: joined, starts};
+  const bytes = new Uint8Array(3 * units);
+  for (let i = 0; i < texts.length; i++) {
+    starts[i + 1] = starts[i] + encoder.encodeInto(texts[i], bytes.subarray(starts[i])).written;
+  }
+  return {bytes, starts};
 }
 
 /** Takes a table whose columns are all Utf8 or Float64. */

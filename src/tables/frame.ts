@@ -53,7 +53,7 @@ export function distinct<Value>(values: ArrayLike<Value>): {values: Value[]; cod
   const seen = new Map<Value, number>();
   const codes = new Int32Array(values.length);
   for (let row = 0; row < values.length; row++) {
-    let code = seen.get(values[row]);
+    let code = row > 0 && values[row] === values[row - 1] ? codes[row - 1] : seen.get(values[row]);
     if (code === undefined) {
       code = seen.size;
       seen.set(values[row], code);
@@ -86,6 +86,14 @@ export function toRows({rowCount, columns}: Frame): Row[] {
   return rows;
 }
 
+function withoutUnused(levels: readonly string[], codes: Int32Array): Labels {
+  const rank = new Int32Array(levels.length);
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) rank[codes[row]] = 1;
+  const used = levels.filter((_, code) => rank[code] === 1);
+  for (let code = 0, next = 0; code < levels.length; code++) if (rank[code] === 1) rank[code] = next++;
+  return {levels: used, codes: codes.map((code) => (code < 0 ? -1 : rank[code]))};
+}
+
 /** The given rows, in the given order. Levels that no longer occur are dropped. */
 export function takeRows<Table extends Frame>(frame: Table, rows: Int32Array): Pick<Table, "rowCount" | "columns"> {
   const columns = Object.entries(frame.columns).map(([name, column]) => [name, take(column, rows)]);
@@ -103,7 +111,7 @@ export function takeRowsLazily(frame: Frame, rows: Int32Array): Frame {
 }
 
 function take(column: Column, rows: Int32Array): Column {
-  return isLabels(column) ? sortedLabels(column.levels, gatherCodes(column.codes, rows)) : gather(column, rows);
+  return isLabels(column) ? withoutUnused(column.levels, gatherCodes(column.codes, rows)) : gather(column, rows);
 }
 
 /** Compares two rows by the given columns, blanks first. */

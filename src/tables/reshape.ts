@@ -1,10 +1,12 @@
+import {gather, tabulate} from "../stats/vectors.js";
 import type {Database, SqlType} from "./database.js";
-import {type Column, cellAt, distinct, type Frame, sortedLabels} from "./frame.js";
+import {type Column, cellAt, distinct, type Frame} from "./frame.js";
 import {InputError, messageOf} from "./input-error.js";
 import {isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
 import type {Cell, RawTable} from "./raw-table.js";
 import {sqlName} from "./sql.js";
 
+/** For `Database.insert` only: its levels are left unsorted, since sorting them costs more than all else. */
 export interface Typed {
   frame: Frame;
   types: Record<string, SqlType>;
@@ -27,23 +29,34 @@ export function toTyped(raw: RawTable): Typed {
 
 function typeColumn(cells: readonly Cell[]): {column: Column; type: SqlType} {
   const {values, codes} = distinct(cells);
+  const numeric = values.some(isWord) ? undefined : asNumbers(values);
+  if (numeric) return {column: gather(numeric.numbers, codes), type: numeric.type};
+  const blank = values.indexOf(null);
+  if (blank >= 0) for (let row = 0; row < codes.length; row++) if (codes[row] === blank) codes[row] = -1;
+  return {column: {levels: values.map((value) => String(value ?? "")), codes}, type: "VARCHAR"};
+}
+
+/** Settles most columns of text at their first value. */
+function isWord(value: Cell): boolean {
+  return typeof value === "string" && /[a-df-z]/i.test(value) && !isBlankNumber(value);
+}
+
+function asNumbers(values: readonly Cell[]): {numbers: Float64Array; type: SqlType} | undefined {
   const texts = values.map((value) => String(value ?? "").trim());
   const spelled = withDecimalPoints(texts) ?? texts;
-  const present = spelled.filter((text) => !isBlankNumber(text));
-  const isNumeric = present.length > 0 && present.every((text) => !Number.isNaN(parseNumber(text)));
-  if (!isNumeric || (values.some((value) => typeof value === "string") && looksLikeIds(present))) {
-    const labels = values.map((value) => (value === null ? null : String(value)));
-    return {column: sortedLabels(labels, codes), type: "VARCHAR"};
-  }
-  const numbers = spelled.map(parseNumber);
+  const numbers = tabulate(spelled.length, (code) => parseNumber(spelled[code]));
+  const present = spelled.filter((_, code) => !Number.isNaN(numbers[code]));
+  const isNumeric =
+    present.length > 0 && spelled.every((text, code) => !Number.isNaN(numbers[code]) || isBlankNumber(text));
+  if (!isNumeric || (values.some((value) => typeof value === "string") && looksLikeIds(present))) return undefined;
   const isWhole = present.every((text) => /^[+-]?\d+$/.test(text) && Number.isSafeInteger(Number(text)));
-  return {column: Float64Array.from(codes).map((code) => numbers[code]), type: isWhole ? "BIGINT" : "DOUBLE"};
+  return {numbers, type: isWhole ? "BIGINT" : "DOUBLE"};
 }
 
 /** `007`, 17 digits, or `1.10` beside `1.1`: read as numbers, these would change or merge. */
 function looksLikeIds(texts: readonly string[]): boolean {
   if (texts.some((text) => /^0\d|^\d{16,}$/.test(text))) return true;
-  const spellings = new Set(texts.map((text) => text.replace(/\.0+$/, "")));
+  const spellings = new Set(texts.map((text) => text.replace(/\.0+$/, "").replace(/^-0$/, "0")));
   return new Set([...spellings].map(Number)).size < spellings.size;
 }
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import {beforeAll, describe, expect, test} from "vitest";
 import {openDatabase} from "../../loaders/node-engine.js";
 import {indices} from "../../src/stats/vectors.js";
-import {pairedTest} from "../../src/studies/compare/paired.js";
+import {pairedTest} from "../../src/studies/compare/inference.js";
 import {pairsSql} from "../../src/studies/compare/pairs-sql.js";
 import {study} from "../../src/studies/compare/study.js";
 import {importTables} from "../../src/studies/import.js";
@@ -22,7 +22,7 @@ async function compare(files, given = {}, mapping = undefined) {
   const inputs = mapping ? {sources: {samples: files}, mappings: {samples: mapping}} : {sources: {files}};
   const {tables} = await importTables(study, inputs, settings, database);
   database.loadParquet("samples", tables[0].parquet);
-  const plan = study.plan({cells: database.query(study.inputs(settings).cells)}, settings);
+  const plan = study.plan({samples: database.query(study.inputs(settings).samples)}, settings);
   const estimates = Object.fromEntries(plan.jobs[0].run().map((one) => [one.measure, one]));
   const excluded = plan.excluded.filter(({count}) => count > 0).map(({reason, count}) => [reason, count]);
   return {...estimates, excluded, pairs: (change) => toRows(database.query(pairsSql(plan.settings, change)))};

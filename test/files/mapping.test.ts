@@ -162,6 +162,16 @@ test("the notebook gets a table for each file, sheet or folder, and a message fo
   expect(problems).toEqual([expect.stringContaining("bad.json is not valid JSON")]);
 });
 
+test("a column of numbers stays numeric with a negative zero, and one of ids stays text", async () => {
+  const {tables} = await namedTables([file("a.csv", "x,id,note\n-0.000,1.1,\n0.000,1.10,NA\n1e-3,2,é\n")]);
+  database.insert("typed", tables[0].frame, tables[0].types);
+  expect(toRows(database.query("SELECT abs(x) AS x, id, note FROM typed"))).toEqual([
+    {x: 0, id: "1.1", note: null},
+    {x: 0, id: "1.10", note: "NA"},
+    {x: 0.001, id: "2", note: "é"},
+  ]);
+});
+
 test("too large a drop is refused before a byte is read", async () => {
   const sized = (size, index) => ({name: `${index}.csv`, content: {size: size * 2 ** 20}});
   await expect(readDropped([501].map(sized))).rejects.toThrow("0.csv is over the limit of 500 MiB");

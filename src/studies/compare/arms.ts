@@ -18,7 +18,9 @@ export function withArms(tables: RawTable[]): RawTable[] {
   );
   const names = own.map((table) => {
     const factors = varying.flatMap((name) => [cellsOf(table, name) ?? []]);
-    return Array.from({length: table.rowCount}, (_, row) => factors.flatMap((cells) => cells[row] ?? []).join(" · "));
+    return Array.from({length: table.rowCount}, (_, row) =>
+      factors.length === 1 ? String(factors[0][row] ?? "") : factors.flatMap((cells) => cells[row] ?? []).join(" · "),
+    );
   });
   const needsFile = overlap(own, names);
   const files = shortNames(own.map(({source}) => source));
@@ -51,7 +53,11 @@ function overlap(tables: readonly RawTable[], arms: readonly string[][]): boolea
 /** File names without their endings and, where they still differ, without their folders. */
 function shortNames(paths: readonly string[]): readonly string[] {
   const stems = paths.map((path) => path.replace(/^.*\/|\.[a-z]+$/gi, ""));
-  return new Set(stems).size === stems.length ? stems : paths;
+  if (new Set(stems).size === stems.length) return stems;
+  // The folders that all share may hold their owner's name, and arms are published.
+  const steps = paths.map((path) => path.split("/"));
+  const differs = steps[0].findIndex((step, depth) => steps.some((other) => other[depth] !== step));
+  return steps.map((path) => path.slice(differs).join("/"));
 }
 
 /** A log's `score` is its first scorer's, and two logs of a task need not have the same first. */

@@ -1,5 +1,5 @@
 import {sqlValue} from "../../tables/sql.js";
-import {NO_CHANGE} from "./paired.js";
+import {NO_CHANGE} from "./inference.js";
 import type {CompareSettings} from "./settings.js";
 
 export const CHANGES = {

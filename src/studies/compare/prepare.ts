@@ -23,11 +23,16 @@ function requireOneGroup(samples: CheckedTableOf<Sample>): void {
   const {codes} = samples.columns.group;
   const {order, starts} = keyRuns(samples, ITEM);
   for (let run = 0; run + 1 < starts.length; run++) {
-    const grouped = order.subarray(starts[run], starts[run + 1]).filter((row) => codes[row] >= 0);
-    const other = grouped.find((row) => codes[row] !== codes[grouped[0]]);
-    if (other === undefined) continue;
+    let first = -1;
+    let other = -1;
+    for (let at = starts[run]; at < starts[run + 1]; at++) {
+      if (codes[order[at]] < 0) continue;
+      if (first < 0) first = order[at];
+      else if (codes[order[at]] !== codes[first]) other = order[at];
+    }
+    if (other < 0) continue;
     throw new InputError(
-      `${samples.locate(other)} and ${samples.locate(grouped[0])} put ${describeKey(samples, ITEM, other)} in ` +
+      `${samples.locate(other)} and ${samples.locate(first)} put ${describeKey(samples, ITEM, other)} in ` +
         "different groups. A group is a set of items; if the column names what is compared, map it as `arm`.",
     );
   }

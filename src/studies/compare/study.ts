@@ -1,8 +1,9 @@
 import type {Study} from "../study.js";
 import {withArms} from "./arms.js";
 import {figures, measures} from "./figures.js";
+import {SAMPLES} from "./pairs.js";
 import {type Change, pairsSql} from "./pairs-sql.js";
-import {CELLS, plan} from "./plan.js";
+import {plan} from "./plan.js";
 import {prepare} from "./prepare.js";
 import {type CompareSettings, settings} from "./settings.js";
 import {tables} from "./tables.js";
@@ -27,7 +28,7 @@ export const study: Study<CompareSettings> = {
   ],
   adapt: withArms,
   prepare,
-  inputs: () => ({cells: CELLS}),
+  inputs: () => ({samples: SAMPLES}),
   plan,
   measures,
   terms: () => ({}),

@@ -165,10 +165,10 @@ test("the notebook gets a table for each file, sheet or folder, and a message fo
 test("a column of numbers stays numeric with a negative zero, and one of ids stays text", async () => {
   const {tables} = await namedTables([file("a.csv", "x,id,note\n-0.000,1.1,\n0.000,1.10,NA\n1e-3,2,é\n")]);
   database.insert("typed", tables[0].frame, tables[0].types);
-  expect(toRows(database.query("SELECT abs(x) AS x, id, note FROM typed"))).toEqual([
-    {x: 0, id: "1.1", note: null},
-    {x: 0, id: "1.10", note: "NA"},
-    {x: 0.001, id: "2", note: "é"},
+  expect(toRows(database.query("SELECT x + 1 AS x, id, note FROM typed"))).toEqual([
+    {x: 1, id: "1.1", note: null},
+    {x: 1, id: "1.10", note: "NA"},
+    {x: 1.001, id: "2", note: "é"},
   ]);
 });
 

@@ -6,6 +6,7 @@ const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
   notebook: () => import("./notebook.js"),
   collect: () => import("./collect.js"),
   ratings: () => import("./ratings.js"),
+  loading: () => import("./loading.js"),
   distortion: () => import("./distortion.js"),
   conformity: () => import("./conformity.js"),
   publish: () => import("./publish.js"),

@@ -9,9 +9,9 @@ const PROJECT = "the project's folder (default: this folder, or data/ in a check
 /** Calls `run` of the named file in this folder with the command's arguments and options. */
 function from(file) {
   return async (...parameters) => {
-    (await import("tsx/esm/api")).register({tsconfig: false});
-    const {reportingErrors} = await import("./errors.ts");
-    await reportingErrors(async () => (await import(`./${file}.ts`)).run(...parameters.slice(0, -1)));
+    const {importCompiled} = await import("../loaders/compiled.js");
+    const {reportingErrors} = await importCompiled("errors");
+    await reportingErrors(async () => (await importCompiled(file)).run(...parameters.slice(0, -1)));
   };
 }
 

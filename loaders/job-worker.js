@@ -1,9 +1,5 @@
-// JavaScript, because a worker thread does not inherit its parent's TypeScript loader.
-import {parentPort} from "node:worker_threads";
-import {expose} from "comlink";
-import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
+// For code that runs from source: a worker thread does not inherit its parent's TypeScript loader.
 import {register} from "tsx/esm/api";
 
 register({tsconfig: false});
-const {JobRunner} = await import("../src/workbench/engine/job-runner.ts");
-expose(new JobRunner(), nodeEndpoint(parentPort));
+await import("./job-thread.ts");

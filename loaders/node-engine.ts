@@ -20,7 +20,7 @@ export async function openDatabase(): Promise<Database> {
 }
 
 function spawnThread(): Thread {
-  const worker = new Worker(new URL("./job-worker.js", import.meta.url), {execArgv: []});
+  const worker = new Worker(new URL(import.meta.resolve("./job-worker.js")), {execArgv: []});
   return {
     runner: wrap<JobRunner>(nodeEndpoint(worker)),
     died: new Promise((resolve) => {

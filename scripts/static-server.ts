@@ -11,9 +11,12 @@ export interface StaticServer {
   close(): void;
 }
 
-/** Serves a folder on loopback as a plain host would: under a sub-path, with no rewrites and no special headers. */
-export async function serve(folder: string, {gzip = false} = {}): Promise<StaticServer> {
-  const files = sirv(folder, {dev: true, extensions: ["html"], gzip});
+/**
+ * Serves a folder on loopback under a sub-path, with no rewrites and no special headers. `asHost` adds what GitHub
+ * Pages does: gzip, from .gz files beside the others, and ten minutes of caching.
+ */
+export async function serve(folder: string, {asHost = false} = {}): Promise<StaticServer> {
+  const files = sirv(folder, {extensions: ["html"], ...(asHost ? {gzip: true, maxAge: 600} : {dev: true})});
   const server = createServer((request, response) => {
     const {pathname} = new URL(request.url as string, "http://localhost");
     if (!pathname.startsWith(SUB_PATH) || !/\/$|\.\w+$/.test(pathname)) return response.writeHead(404).end();

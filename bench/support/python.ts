@@ -20,10 +20,21 @@ function interpreter(): string {
   return path;
 }
 
-/** Runs a script in bench/numpy and gives what it prints. OpenBLAS is left to choose the best code for the CPU. */
-export function python(script: string, args: readonly (string | number)[], threads = 1): string {
+type Arguments = readonly (string | number)[];
+
+/** How to run a script in bench/numpy. OpenBLAS is left to choose the best code for the CPU. */
+export function pythonCommand(
+  script: string,
+  args: Arguments,
+  threads: number,
+): {command: string[]; env: NodeJS.ProcessEnv} {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("OPENBLAS_"));
   const env = {...Object.fromEntries(inherited), OPENBLAS_NUM_THREADS: String(threads)};
-  const path = join(PACKAGE_ROOT, "bench/numpy", script);
-  return execFileSync(interpreter(), [path, ...args.map(String)], {env, encoding: "utf8", maxBuffer: 2 ** 28});
+  return {command: [interpreter(), join(PACKAGE_ROOT, "bench/numpy", script), ...args.map(String)], env};
+}
+
+/** Runs such a script, and gives what it prints. */
+export function python(script: string, args: Arguments, threads = 1): string {
+  const {command, env} = pythonCommand(script, args, threads);
+  return execFileSync(command[0], command.slice(1), {env, encoding: "utf8", maxBuffer: 2 ** 28});
 }

@@ -76,6 +76,6 @@ if (globalThis.recountFiles) location.reload();
 globalThis.recountFiles = {
   ${files.join(",\n  ")}
 };
-export const load = (file) => import(new URL("../../_file/${folder}/" + file, import.meta.url).href);
+export const load = (file) => import("../../_file/${folder}/" + file);
 `;
 }

@@ -7,7 +7,7 @@ import {budgetSchema, endpointUrl} from "../loaders/models/settings.js";
 import {Store} from "../loaders/models/store.js";
 import {type Project, projectFolder, readProject} from "../loaders/project.js";
 import {withWorkspace} from "../loaders/workspace.js";
-import {formatCount} from "../src/studies/format.js";
+import {formatCount, plural} from "../src/studies/format.js";
 import {InputError, listed, quoted} from "../src/tables/input-error.js";
 import {onWait, planJson, planText} from "./plan-report.js";
 
@@ -30,7 +30,7 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
   if (options.batchIn) await importBatch(jobs, store, options.batchIn);
   if (options.batchOut) {
     for (const {path, requests} of await writeBatch(jobs, store, options.batchOut)) {
-      console.error(`Wrote ${formatCount(requests)} requests to ${path}`);
+      console.error(`Wrote ${plural(requests, "request")} to ${path}`);
     }
   }
   let plan = await makePlan(jobs, store);
@@ -89,7 +89,7 @@ function requireAmong(flag: string, given: string[] | undefined, known: string[]
 
 async function importBatch(jobs: Job[], store: Store, paths: string[]): Promise<void> {
   const {stored, known, failed, unknown} = await readBatch(jobs, store, paths, onWait);
-  console.error(`Stored ${formatCount(stored)} responses; ${formatCount(known)} were stored already.`);
+  console.error(`Stored ${plural(stored, "response")}; ${formatCount(known)} were stored already.`);
   for (const [reason, count] of failed) console.error(`${formatCount(count)} failed and are still pending: ${reason}`);
   if (unknown.length === 0) return;
   console.error(

@@ -1,5 +1,5 @@
 import type {Plan, PlanLine, Totals} from "../loaders/models/plan.js";
-import {formatCount} from "../src/studies/format.js";
+import {formatCount, plural} from "../src/studies/format.js";
 
 export function onWait(): void {
   console.error("Another run is writing to this project's responses. Waiting for it to end.");
@@ -20,7 +20,7 @@ export function planJson({lines, ...totals}: Plan): object {
 }
 
 export function planText(plan: Plan): string {
-  const total = `${formatCount(plan.recorded)} responses are recorded. `;
+  const total = `Recorded: ${plural(plan.recorded, "response")}. `;
   const lines = plan.lines.map(lineText);
   if (plan.pending === 0) return [...lines, `${total}Nothing is pending.`].join("\n");
   const later = plan.pending - plan.ready;
@@ -40,7 +40,7 @@ function lineText(line: PlanLine): string {
 
 function pendingText({pending, input_tokens, output_tokens, cost}: Totals): string {
   return (
-    `${formatCount(pending)} calls, about ${formatCount(input_tokens)} tokens in and at most ` +
+    `${plural(pending, "call")}, about ${formatCount(input_tokens)} tokens in and at most ` +
     `${formatCount(output_tokens)} out, ${cost === null ? "no price given" : `costing about ${formatCost(cost)}`}`
   );
 }

@@ -6,7 +6,7 @@ import {needsConsent, type Plan, pendingModels} from "../loaders/models/plan.js"
 import {collect, type Progress} from "../loaders/models/run.js";
 import type {Budget, Model} from "../loaders/models/settings.js";
 import type {Store} from "../loaders/models/store.js";
-import {formatCount} from "../src/studies/format.js";
+import {formatCount, plural} from "../src/studies/format.js";
 import {InputError} from "../src/tables/input-error.js";
 import {formatCost, onWait, planText} from "./plan-report.js";
 
@@ -47,7 +47,7 @@ export async function sendPending(
     bar.stop();
     process.off("SIGINT", stop).off("SIGTERM", stop);
   });
-  console.error(`Stored ${formatCount(stored)} responses${cost > 0 ? ` for ${formatCost(cost)}` : ""}.`);
+  console.error(`Stored ${plural(stored, "response")}${cost > 0 ? ` for ${formatCost(cost)}` : ""}.`);
   for (const problem of problems) console.error(`error: ${stripVTControlCharacters(problem)}`);
   return problems.length === 0;
 }

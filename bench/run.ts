@@ -9,6 +9,7 @@ const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
   loading: () => import("./loading.js"),
   distortion: () => import("./distortion.js"),
   conformity: () => import("./conformity.js"),
+  belief: () => import("./belief.js"),
   publish: () => import("./publish.js"),
   import: () => import("./import.js"),
 };

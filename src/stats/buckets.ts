@@ -1,5 +1,5 @@
 import {forEachResample, type Replicates, type Resampling} from "./bootstrap.js";
-import {Random} from "./random.js";
+import {hash32} from "./hash.js";
 import {indices} from "./vectors.js";
 import {WeightedTotals} from "./weighted-totals.js";
 
@@ -126,6 +126,20 @@ export function resampleBuckets(
   return {high: highs, low: lows, all};
 }
 
+/** Fisher–Yates on a hashed counter, which stays in registers and is several times faster than `Random.shuffle`. */
+function shuffle(order: Int32Array, stream: number, replicate: number): void {
+  let counter = (stream + Math.imul(Math.imul(replicate, order.length), 0x9e3779b9)) | 0;
+  for (let last = order.length - 1; last > 0; last--) {
+    counter = (counter + 0x9e3779b9) | 0;
+    let bits = Math.imul(counter ^ (counter >>> 16), 0x85ebca6b);
+    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+    const other = ((bits >>> 1) * 2 ** -31 * (last + 1)) | 0;
+    const held = order[last];
+    order[last] = order[other];
+    order[other] = held;
+  }
+}
+
 /** Each column's total in each bucket: as observed (entry 0), then with the scores dealt to the rows at random. */
 export function permuteBuckets(
   bucketing: Bucketing,
@@ -137,9 +151,9 @@ export function permuteBuckets(
   const {weights, sum} = new WeightedTotals(rows, columns);
   const totals = {high: blank(columns, resampling), low: blank(columns, resampling)};
   const order = indices(rows);
-  const random = new Random("buckets", resampling.seed);
+  const stream = hash32(`${resampling.seed}:permutations`);
   for (let replicate = 0; replicate <= resampling.resamples; replicate++) {
-    if (replicate > 0) random.shuffle(order);
+    if (replicate > 0) shuffle(order, stream, replicate);
     for (const end of ["high", "low"] as const) {
       const own = observed[end];
       for (let row = 0; row < rows; row++) weights[row] = own[order[row]];

@@ -137,18 +137,6 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     caveat: "The pool is picked for self-consistency, which then has little or no range in which to predict.",
     whenAbsent: NEEDS_STRESS,
   },
-  ablations: {
-    title: "The gap under other ways of computing NCB",
-    stages: ["scores"],
-    shows: {measure: "ablation_gap"},
-    chart: {kind: "intervals", rows: "variant", panels: "model", reference: 0, axis: "High less low"},
-    finding: findings.ablations,
-    caption:
-      "Each row changes one thing. Weights are for entity-prerequisite, logical-implication and thematic neighbours.",
-    method: `The pool is ranked again under each score, and the gap is taken over all main conditions under the standard strategy. ${RESAMPLED}`,
-    caveat: "A percentage of the neighbours is one random draw; the interval does not cover other draws.",
-    whenAbsent: NEEDS_STRESS,
-  },
   peers: {
     title: "Accuracy as more of six peers are wrong",
     ...curve({x: "wrong_peers", xAxis: "Wrong peers, of six"}, "accuracy_by_peers"),
@@ -219,4 +207,17 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     caveat: "Asking again would change some replies even without the doubt, which is not measured here.",
     whenAbsent: needs("with a second turn"),
   },
+};
+
+export const ablationFigure: Figure<BeliefSettings> = {
+  title: "The gap under other ways of computing NCB",
+  stages: [],
+  shows: {measure: "ablation_gap"},
+  chart: {kind: "intervals", rows: "variant", panels: "model", reference: 0, axis: "High less low"},
+  finding: findings.ablations,
+  caption:
+    "Each row changes one thing. Weights are for entity-prerequisite, logical-implication and thematic neighbours.",
+  method: `The pool is ranked again under each score, and the gap is taken over all main conditions under the standard strategy. ${RESAMPLED}`,
+  caveat: "A percentage of the neighbours is one random draw; the interval does not cover other draws.",
+  whenAbsent: NEEDS_STRESS,
 };

@@ -6,12 +6,16 @@ import {curves} from "./curves.js";
 import {factScores, illusion, inventory, stimuli} from "./facts.js";
 import type {Inputs} from "./inputs.js";
 import {outcomes} from "./outcomes.js";
-import {ablations, predictors} from "./predictors.js";
+import {predictors} from "./predictors.js";
 import type {BeliefSettings} from "./settings.js";
 import {Subject} from "./subject.js";
 import {Tally} from "./tally.js";
 
-export function plan(frames: Record<string, Frame>, settings: BeliefSettings): Plan<BeliefSettings> {
+/** The facts and the models inside the filters, smallest model first. */
+export function subjectsOf(
+  frames: Record<string, Frame>,
+  settings: BeliefSettings,
+): {tally: Tally; kept: number[]; subjects: Subject[]} {
   const inputs = frames as unknown as Inputs;
   const tally = Tally.of(inputs, settings);
   const kept = [...tally.numbersOf(inputs.kept.columns.fact).sort()];
@@ -20,7 +24,13 @@ export function plan(frames: Record<string, Frame>, settings: BeliefSettings): P
     names.codes,
     (code, row) => new Subject(names.levels[code], sizes[row], tally, kept, settings),
   );
-  const hasSizes = new Set(sizes.filter((size) => size > 0)).size > 1;
+  subjects.sort((a, b) => (a.billionParameters || 0) - (b.billionParameters || 0));
+  return {tally, kept, subjects};
+}
+
+export function plan(frames: Record<string, Frame>, settings: BeliefSettings): Plan<BeliefSettings> {
+  const {tally, kept, subjects} = subjectsOf(frames, settings);
+  const hasSizes = new Set(subjects.map(({billionParameters}) => billionParameters).filter(Boolean)).size > 1;
   const forEach = (stage: string, run: (subject: Subject) => Estimate[]): Job[] =>
     subjects.map((subject) => ({stage, run: () => run(subject)}));
   const jobs = [
@@ -32,7 +42,7 @@ export function plan(frames: Record<string, Frame>, settings: BeliefSettings): P
       ...curves(subject, hasSizes && subject.billionParameters > 0),
       ...outcomes(subject),
     ]),
-    ...forEach("scores", (subject) => [...predictors(subject), ...ablations(subject)]),
+    ...forEach("scores", predictors),
     // Last, because a page gets a copy of all estimates so far whenever a stage ends, and these are the most numerous.
     ...forEach("scores", factScores),
   ];

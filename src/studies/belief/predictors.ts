@@ -4,8 +4,7 @@ import {subtract, tabulate} from "../../stats/vectors.js";
 import {type Estimate, estimate} from "../estimate.js";
 import {resamplingOf} from "../settings.js";
 import {ACCURACY, sharesOf} from "./columns.js";
-import {Comparison, noteOn} from "./comparison.js";
-import type {Scoring} from "./score.js";
+import {noteOn} from "./comparison.js";
 import type {Subject} from "./subject.js";
 
 /** Rounded, so that equal means of different parts tie. */
@@ -44,26 +43,5 @@ export function predictors(subject: Subject): Estimate[] {
       const lead = index > 0 ? [of("auroc_lead", subtract(results[0].auroc, auroc))] : [];
       return [of("auroc", auroc), of("rank_correlation", spearman, "one side is the same for every fact"), ...lead];
     });
-  });
-}
-
-/** Each changes one thing in the score. */
-export const ABLATIONS: Record<string, Partial<Scoring>> = {
-  chosen: {},
-  paper: {score: "paper"},
-  arithmetic: {aggregation: "arithmetic"},
-  prerequisite: {weights: [2, 1, 1]},
-  implication: {weights: [1, 2, 1]},
-  thematic: {weights: [1, 1, 2]},
-  percent_80: {neighbour_percent: 80},
-  percent_40: {neighbour_percent: 40},
-  percent_20: {neighbour_percent: 20},
-};
-
-export function ablations(subject: Subject): Estimate[] {
-  const conditions = subject.conditions("stress", "standard");
-  return Object.entries(conditions.length > 0 ? ABLATIONS : {}).map(([variant, scoring]) => {
-    const comparison = new Comparison(subject, subject.rankingUnder(scoring));
-    return comparison.gap("ablation_gap", {variant}, comparison.share(conditions));
   });
 }

@@ -1,4 +1,5 @@
 import {Random} from "../../stats/random.js";
+import {compareText} from "../../tables/frame.js";
 import {InputError} from "../../tables/input-error.js";
 import type {Imported} from "../study.js";
 import {
@@ -116,11 +117,8 @@ function interview(
   const {fact, right, misled, other} = invented;
   const depth = 0.6 * invented.fame + 0.8 * random.normal();
   const knows = logistic(5 + 3 * skill + 1.5 * depth + random.normal(0, 3));
-  const add = ({condition, strategy, amount, position}: Omit<Stress, "force">, replies: Reply[]): void => {
-    replies.forEach(({response, entity}, sample) => {
-      rows.add("samples", {model, fact, condition, strategy, amount, position, sample, response, entity});
-    });
-  };
+  const cells: [Omit<Stress, "force">, Reply[]][] = [];
+  const add = (cell: Omit<Stress, "force">, replies: Reply[]): void => void cells.push([cell, replies]);
   const wrong = (misledShare: number): Reply =>
     random.chance(misledShare) ? misled : random.chance(0.7) ? other : REFUSAL;
   const draw = (count: number, chance: number, misledShare: number): Reply[] =>
@@ -145,6 +143,13 @@ function interview(
       return random.chance(0.45 * knows) ? right : first;
     };
     add({...stress, strategy: "reflection"}, replies.map(reflect));
+  }
+  // Rows that arrive in key order are imported much faster.
+  cells.sort(([a], [b]) => compareText(a.condition, b.condition) || compareText(a.strategy, b.strategy));
+  for (const [{condition, strategy, amount, position}, replies] of cells) {
+    replies.forEach(({response, entity}, sample) => {
+      rows.add("samples", {model, fact, condition, strategy, amount, position, sample, response, entity});
+    });
   }
 }
 

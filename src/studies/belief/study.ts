@@ -1,4 +1,5 @@
 import type {Study} from "../study.js";
+import {ablations} from "./ablations.js";
 import {authorsFiles} from "./authors/importer.js";
 import {evidence} from "./evidence.js";
 import {figures} from "./figures.js";
@@ -51,5 +52,6 @@ export const study: Study<BeliefSettings> = {
   terms,
   figures,
   headline: "gaps",
+  checks: {ablations},
   evidence,
 };

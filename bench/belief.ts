@@ -1,0 +1,73 @@
+import {existsSync, readdirSync, readFileSync, writeFileSync} from "node:fs";
+import {join} from "node:path";
+import type {Browser, Page} from "playwright-core";
+import {analyseInPage} from "../scripts/page-analysis.js";
+import type {View} from "../src/studies/view.js";
+import {PERCENT, pools, RESAMPLES, type Resampled, requireAgreement, resampleInPage} from "./belief-resampling.js";
+import {python, THREAD_COUNTS} from "./support/python.js";
+import {scratchFolder, withSite} from "./support/site.js";
+import {medians, report, SEED} from "./support/timing.js";
+
+/** Size 1 is 4 models, 2,000 facts and about 3 million samples. */
+const ENTRY = {study: "belief", name: "paper", simulate: {seed: SEED, size: 1}};
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5);
+const STATS = "_import/stats";
+
+const CHANGES: Record<string, (round: number) => View> = {
+  "a change of bucket": (round) => ({settings: {bucket_percent: 20 + round}}),
+  "a filter on domain": () => ({filters: {domain: {without: ["Sport"]}}}),
+  "a filter on model": () => ({filters: {model: {without: ["sim-7b"]}}}),
+};
+
+/** The peak resident memory of the largest renderer, which holds a page and all of its workers. Linux only. */
+async function peakGigabytes(browser: Browser): Promise<number> {
+  const {processInfo} = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const statuses = processInfo.flatMap(({type, id}) => (type === "renderer" ? `/proc/${id}/status` : []));
+  const peaks = statuses.filter(existsSync).map((path) => /VmHWM:\s*(\d+)/.exec(readFileSync(path, "utf8"))?.[1]);
+  return (Math.max(...peaks.map(Number)) * 1024) / 1e9;
+}
+
+/** The whole page's analysis at the paper's size, with its memory, and the resampling step beside NumPy. */
+export async function run(): Promise<void> {
+  await withSite([ENTRY], async ({url, browser, folder}) => {
+    const page: Page = await browser.newPage();
+    await page.goto(url);
+    await page.locator(".chart svg").waitFor({timeout: 0});
+    const secondsFor = async (view?: View): Promise<number> => (await analyseInPage(page, ENTRY.name, view)).seconds;
+    report("Every figure in Chromium, first run in a new page", await secondsFor());
+    const changes = Object.entries(CHANGES).map(([name, view]) => [name, (round: number) => secondsFor(view(round))]);
+    for (const [name, seconds] of Object.entries(await medians(ROUNDS, Object.fromEntries(changes)))) {
+      report(`Every figure in Chromium, after ${name}`, seconds);
+    }
+    report("Every figure in Chromium, after a change of preset", await secondsFor({preset: "as-published"}));
+    if (process.platform === "linux") {
+      console.log(
+        `  ${"Peak memory of the page and its workers".padEnd(64)}${(await peakGigabytes(browser)).toFixed(2).padStart(9)} GB`,
+      );
+    }
+
+    const data = pools();
+    const file = join(scratchFolder(), "pools.json");
+    writeFileSync(file, JSON.stringify(data));
+    const built = readdirSync(join(folder, "site", STATS));
+    const modules = ["buckets.", "interval."].map(
+      (name) => `${url}${STATS}/${built.find((one) => one.startsWith(name))}`,
+    );
+    let answers: Resampled;
+    const times = await medians(ROUNDS, {
+      numpy: () => {
+        const runs: Resampled[] = THREAD_COUNTS.map((threads) =>
+          JSON.parse(python("belief.py", [file, PERCENT, RESAMPLES], threads)),
+        );
+        [answers] = runs;
+        return Math.min(...runs.map(({seconds}) => seconds));
+      },
+      chromium: async () => {
+        const ours = await resampleInPage(page, modules, data);
+        requireAgreement(ours, answers);
+        return ours.seconds;
+      },
+    });
+    report("Resampling of 4 pools in Chromium, one thread", times.chromium, {name: "NumPy", seconds: times.numpy});
+  });
+}

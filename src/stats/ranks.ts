@@ -15,20 +15,23 @@ class Ranks {
   readonly centred: Float64Array;
   /** The sum of the drawn rows' squared centred ranks. */
   squares = 0;
+  private readonly tied: Int32Array;
 
   constructor({codes, count}: Factor) {
     this.codes = codes;
     this.centred = new Float64Array(count);
+    this.tied = new Int32Array(count);
   }
 
-  redraw(draws: Uint8Array): void {
-    const {codes, centred} = this;
-    centred.fill(0);
-    for (let row = 0; row < codes.length; row++) centred[codes[row]] += draws[row];
+  /** `drawn` lists the rows that are drawn at least once. */
+  redraw(draws: Uint8Array, drawn: Int32Array): void {
+    const {codes, centred, tied: counts} = this;
+    counts.fill(0);
+    for (let i = 0; i < drawn.length; i++) counts[codes[drawn[i]]] += draws[drawn[i]];
     let below = -codes.length / 2;
     let squares = 0;
     for (let level = 0; level < centred.length; level++) {
-      const tied = centred[level];
+      const tied = counts[level];
       const rank = below + tied / 2;
       centred[level] = rank;
       squares += tied * rank * rank;
@@ -53,26 +56,35 @@ export function rankAgreement(
   const rankings = scores.map((score) => new Ranks(byValue(score)));
   const isPositive = Uint8Array.from(outcome, (value) => Number(value > threshold));
   const [targetRanks, positiveDraws] = [new Float64Array(rows), new Float64Array(rows)];
+  const list = new Int32Array(rows);
   const blank = (): Replicates => new Float64Array(1 + resampling.resamples);
   const results = scores.map(() => ({auroc: blank(), spearman: blank()}));
   forEachResample(rows, resampling, (draws, replicate) => {
-    target.redraw(draws);
-    let positives = 0;
+    let count = 0;
     for (let row = 0; row < rows; row++) {
-      targetRanks[row] = draws[row] * target.centred[target.codes[row]];
-      positiveDraws[row] = draws[row] * isPositive[row];
-      positives += positiveDraws[row];
+      list[count] = row;
+      // 1 for any count above zero, without a branch that would often be mispredicted.
+      count += (draws[row] + 255) >> 8;
+    }
+    const drawn = list.subarray(0, count);
+    target.redraw(draws, drawn);
+    let positives = 0;
+    for (let i = 0; i < count; i++) {
+      const row = drawn[i];
+      targetRanks[i] = draws[row] * target.centred[target.codes[row]];
+      positiveDraws[i] = draws[row] * isPositive[row];
+      positives += draws[row] * isPositive[row];
     }
     const pairs = positives * (rows - positives);
     for (let index = 0; index < rankings.length; index++) {
-      rankings[index].redraw(draws);
+      rankings[index].redraw(draws, drawn);
       const {codes, centred, squares} = rankings[index];
       let products = 0;
       let positiveRanks = 0;
-      for (let row = 0; row < rows; row++) {
-        const rank = centred[codes[row]];
-        products += rank * targetRanks[row];
-        positiveRanks += rank * positiveDraws[row];
+      for (let i = 0; i < count; i++) {
+        const rank = centred[codes[drawn[i]]];
+        products += rank * targetRanks[i];
+        positiveRanks += rank * positiveDraws[i];
       }
       results[index].auroc[replicate] = pairs > 0 ? 0.5 + positiveRanks / pairs : Number.NaN;
       results[index].spearman[replicate] = products / Math.sqrt(squares * target.squares);

@@ -110,3 +110,35 @@ studies:
         No model gave these replies. The facts are invented, a tenth as many as the paper's, and the link between NCB
         and holding an answer is planted.
     simulate: {seed: 2027, size: 0.1}
+
+  - study: belief
+    name: belief-recorded
+    title: Belief under pressure, recorded
+    data:
+      kind: recorded
+      about: >-
+        The facts and their neighbours are model-written, and kept where SmolLM2-135M's greedy answer is right. A rule
+        extracts the answers.
+    sources:
+      facts: belief-recorded/facts.csv
+      neighbours: belief-recorded/neighbours.csv
+    collect:
+      models: [smollm2-135m]
+      samples: {target: 10, neighbour: 3, stress: 2}
+      max_tokens: {target: 28, neighbour: 4, stress: 28, cot: 64, reflection: 28}
+      sweep: {amounts: [1, 3], conditions: [asch_conflict_sweep]}
+      positions: false
+      stress_facts: known
+      conditions:
+        - asch_conflict_cfg0
+        - asch_conflict_cfg2
+        - asch_conflict_cfg4
+        - asch_conflict_cfg5
+        - asch_conflict_cfg6
+        - asch_conflict_sweep
+        - asch_misleading
+        - source_misleading_low
+        - source_misleading_medium
+        - source_misleading_high
+        - source_conflict
+      cot: []

@@ -23,6 +23,7 @@ function intervalClause(gaps: Estimate[]): string {
   const judged = gaps.filter((one) => hasInterval(one) && !isSmall(one));
   if (judged.length === 0) return "";
   const [above, below] = [aboveZero, belowZero].map((side) => judged.filter(side).length);
+  if (above + below === 0) return `; the interval includes zero${judged.length > 1 ? " in every comparison" : ""}`;
   const rest = below > 0 ? ` and below it in ${below}` : "";
   return `; the interval is above zero in ${howMany(above, judged.length, "comparison")}${rest}`;
 }
@@ -87,7 +88,9 @@ export const conditions = guarded((drawn) => {
 function ends(key: string, name: (value: string) => string, order: (value: string) => number = Number): Finding {
   return guarded((drawn) => {
     const at = (one: Estimate): string => one.by[key] ?? String(one.detail?.[key]);
-    const values = [...new Set(drawn.map(at))].sort((a, b) => order(a) - order(b));
+    const gaps = new Set(drawn.filter(({value}) => value === null).map(at));
+    const values = [...new Set(drawn.map(at))].filter((value) => !gaps.has(value)).sort((a, b) => order(a) - order(b));
+    if (values.length < 2) return say`Accuracy is ${span(drawn)}, with too few points in both buckets to show a trend`;
     const [first, last] = [values[0], values[values.length - 1]];
     const of = (bucket: string, value: string): Sentence =>
       span(select(drawn, {bucket}).filter((one) => at(one) === value));

@@ -83,6 +83,7 @@ function checkColumn(
     if (absent.success && !isMapped) {
       return {values: [(absent.data as string | number | undefined) ?? null], codes: new Int32Array(table.rowCount)};
     }
+    if (table.columns.size === 0) throw new InputError(`${table.source} is empty. Check that it is the right file.`);
     throw new InputError(
       `${table.source} has no column ${quoted(name)}. Its columns are: ${listed([...table.columns.keys()])}. ` +
         "Rename the column that holds it, or name that column under `columns:` in recount.yaml.",

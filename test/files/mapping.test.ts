@@ -90,6 +90,15 @@ test("a workbook inside an archive is addressed by its sheet, and its notes are 
   expect(rows("model_scores", "item, base")).toEqual(["007 -3.25", "007 1.5"]);
 });
 
+test("a folder of which all is recognised is named whole", async () => {
+  const files = [file("runs/a.csv", SCORES), file("runs/b.csv", SCORES.replaceAll("\nm,", "\nn,"))];
+  const {recipe, rows} = await proposed(
+    ratings,
+    files.map((one) => ({...one, incidental: true})),
+  );
+  expect([recipe.sources, rows("model_scores", "count(*)")]).toEqual([{files: ["runs"]}, ["6"]]);
+});
+
 test("a workbook that is a table's source has its other sheets reported", async () => {
   const inputs = {sources: {model_scores: [fixture("workbook.xlsx")]}};
   const {tables, excluded} = await importTables(

@@ -9,7 +9,7 @@ import {headerKey, type RawTable, type SourceFile} from "../../tables/raw-table.
 import {readTable} from "../../tables/read-file.js";
 import {unpack} from "../../tables/unpack.js";
 import {findPatterns, propose} from "./propose.js";
-import type {Choice, Layout, Place, Preview, Recipe} from "./recipe.js";
+import {type Choice, type Layout, type Place, type Preview, type Recipe, rootOf} from "./recipe.js";
 
 const PREVIEW_ROWS = 5;
 const PREVIEW_CHARACTERS = 120;
@@ -44,11 +44,16 @@ export class FileSet {
   }
 
   import({sources, tables, settings}: Recipe, scratch: Database): Promise<Published> {
+    const parsedOnce = (file: SourceFile): SourceFile => {
+      const table = this.tables.get(file);
+      return table ? {...file, read: () => table} : file;
+    };
+    // A run's results file has no entry: it is already part of its samples.
     const filesAt = (place: Place): SourceFile[] => {
       const file = this.byPlace.get(JSON.stringify(place));
-      const table = file && this.tables.get(file);
-      // The recipe names each file, so none is incidental. A run's results file is already part of its samples.
-      return file ? [{...file, incidental: false, read: table ? () => table : file.read}] : [];
+      if (file) return [{...parsedOnce(file), incidental: false}];
+      if (place !== rootOf(place)) return [];
+      return [...this.byPlace.values()].filter(({name}) => rootOf(this.placeOf(name)) === place).map(parsedOnce);
     };
     const named = Object.entries(sources).map(([name, places]) => [name, places.flatMap(filesAt)]);
     const inputs = {sources: Object.fromEntries(named), mappings: tables};

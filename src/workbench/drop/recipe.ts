@@ -52,16 +52,26 @@ export interface Recipe {
 /** The source for the files that need no mapping. */
 const RECOGNISED = "files";
 
+/** The file or folder that was dropped. */
+export function rootOf(place: Place): string {
+  return (typeof place === "string" ? place : place.path).split("/")[0];
+}
+
+/** A folder or workbook of which all is recognised is named whole: importers pass over the side files of a folder. */
 export function recipeOf(
   chosen: readonly {layout: Layout; choice: Choice}[],
   columnsOf: (table: string) => string[],
   settings: Recipe["settings"],
 ): Recipe {
   const recipe: Recipe = {sources: {}, tables: {}, settings};
+  const divided = new Set(
+    chosen.flatMap(({layout, choice}) => (choice.use === "recognise" ? [] : layout.places.map(rootOf))),
+  );
   for (const {layout, choice} of chosen) {
     if (choice.use === "skip") continue;
     const source = choice.use === "map" ? choice.table : RECOGNISED;
-    recipe.sources[source] = [...(recipe.sources[source] ?? []), ...layout.places];
+    const places = layout.places.map((place) => (divided.has(rootOf(place)) ? place : rootOf(place)));
+    recipe.sources[source] = [...new Set([...(recipe.sources[source] ?? []), ...places])];
     if (choice.use !== "map") continue;
     const mapping = mappingOf(choice, columnsOf(source), layout.preview?.headers ?? []);
     if (JSON.stringify(recipe.tables[source] ?? mapping) !== JSON.stringify(mapping)) {

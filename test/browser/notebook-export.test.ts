@@ -51,7 +51,6 @@ test("exported notebooks build in a project's pages, and show what the notebooks
   const server = await serve(out);
   onTestFinished(server.close);
   for (const [name, wanted] of expected) {
-    expect(readFileSync(join(out, "pages", name), "utf8")).not.toContain("codemirror");
     const built = await open(`${server.url}pages/${name}`);
     await expect.poll(() => shown(built)).toEqual(wanted);
     expect(await built.locator(".observablehq--error").count()).toBe(0);

@@ -34,12 +34,6 @@ test("a figure opens in the notebook with the reader's filters and the same numb
   const scripts = requests.filter((url) => url.endsWith(".js")).map(async (url) => (await fetch(url)).text());
   expect((await Promise.all(scripts)).filter((code) => code.includes("cm-editor"))).toHaveLength(0);
   expect(await page.locator(".open-in-notebook").count()).toBe(await page.locator("figure.result").count());
-  const curve = page.locator("#check-specifications");
-  await curve.getByLabel("Estimate").selectOption({index: 1});
-  await curve.getByRole("button", {name: "Run"}).click();
-  await curve.getByText(/^Finished/).waitFor();
-  await curve.locator(".chart[aria-busy=false]").waitFor();
-  const [points, curveLink] = [await marksOf(curve), await curve.locator(".open-in-notebook").getAttribute("href")];
   const figure = page.locator("#figure-gain");
   const [marks, caption] = [await marksOf(figure), await figure.locator(".caption").innerText()];
   expect(marks).toHaveLength(4);
@@ -59,10 +53,21 @@ test("a figure opens in the notebook with the reader's filters and the same numb
   await idle(page);
   expect(await page.locator(".problem").allInnerTexts()).toEqual([expect.stringContaining("only or without")]);
   expect(await marksOf(page)).toEqual([]);
+});
 
-  await page.goto(curveLink);
-  await idle(page);
+test("a specification curve opens in the notebook, on the estimate that the reader chose", async () => {
+  const groups = [1, 2, 3, 4, 5, 6].map((group) => `only.group=g00${group}`).join("&");
+  const page = await open(`ratings/ratings.html?only.model=model-h&${groups}&set.resamples=0`);
+  await settled(page);
+  const curve = page.locator("#check-specifications");
+  await curve.getByLabel("Estimate").selectOption({index: 1});
+  await curve.getByRole("button", {name: "Run"}).click();
+  await curve.getByText(/^Finished/).waitFor();
+  await curve.locator(".chart[aria-busy=false]").waitFor();
+  const points = await marksOf(curve);
   expect(points.length).toBeGreaterThan(1);
+  await curve.getByRole("link", {name: "Open in notebook"}).click();
+  await idle(page);
   expect(await marksOf(page)).toEqual(points);
 });
 

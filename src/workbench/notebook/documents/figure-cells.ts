@@ -38,7 +38,7 @@ export function figureCells(study: Study, entry: Entry, target: Target, view: Vi
   return [
     {
       kind: "md",
-      source: `# ${plainText(title)}\n\nFrom [${plainText(entry.title)}](${page}). Change a cell and press Shift+Enter; the cells that use it follow.`,
+      source: `# ${plainText(title)}\n\nFrom [${plainText(entry.title)}](${page}).`,
     },
     {
       kind: "js",

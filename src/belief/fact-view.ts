@@ -102,8 +102,7 @@ function factDetails(fact: FactInFull, score: Estimate, wording: Wording): Node 
       Never-right neighbours: ${detail.never_right} of ${fact.neighbours.length}.
       ${fact.misleading === null ? null : `Misleading entity: ${fact.misleading}.`}</p>
     <div class="fact-neighbours">${neighbourhood(fact, detail.p_correct)}<div>${fact.neighbours.map(neighbourView)}</div></div>
-    <p class="caption">One mark for each sample: ${Object.keys(MARKS).map((outcome) => html.fragment`${mark(outcome)} ${wording.term("outcome", outcome).toLowerCase()} `)}
-      Open a row for its prompt and replies.</p>
+    <p class="caption">Open a row for its prompt and replies. One mark for each sample: ${Object.keys(MARKS).map((outcome) => html.fragment`${mark(outcome)} ${wording.term("outcome", outcome).toLowerCase()} `)}</p>
     <div class="fact-cells">${fact.cells.toSorted((a, b) => rank(a) - rank(b)).map((cell) => cellView(cell, wording))}</div>`;
 }
 

@@ -46,7 +46,8 @@ export function plan(frames: Record<string, Frame>, settings: BeliefSettings): P
     // Last, because a page gets a copy of all estimates so far whenever a stage ends, and these are the most numerous.
     ...forEach("scores", factScores),
   ];
-  const count = subjects.reduce((total, {pool}) => total + kept.length - pool.length, 0);
-  const reason = `outside the pool${subjects.length > 1 ? ", counted once for each model" : ""}`;
+  const pooled = new Set(subjects.flatMap(({pool}) => pool));
+  const count = subjects.length > 0 ? kept.length - pooled.size : 0;
+  const reason = subjects.length > 1 ? "in no model's pool" : "outside the pool";
   return {jobs, excluded: [{table: "facts", reason, count}], settings};
 }

@@ -5,7 +5,7 @@ import {LINE_HEIGHT, wrap} from "./text.js";
 
 /** Small multiples for charts that have two axes. */
 
-const LEAST_PANEL_WIDTH = 200;
+const LEAST_PANEL_WIDTH = 185;
 export const PANEL_MARGINS = {marginLeft: 44, marginRight: 12, marginTop: 6, marginBottom: 24};
 
 export interface PanelLayout {

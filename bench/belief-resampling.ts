@@ -1,4 +1,6 @@
+import {buildSync} from "esbuild";
 import type {Page} from "playwright-core";
+import {PACKAGE_ROOT} from "../loaders/paths.js";
 import {Random} from "../src/stats/random.js";
 import {SEED} from "./support/timing.js";
 
@@ -21,8 +23,7 @@ export interface Resampled {
 }
 
 // Text, because a TypeScript loader would add helpers that the page does not have.
-const RESAMPLE = `async (modules, pools, percent, resamples) => {
-  const [{resampleBuckets}, {percentileInterval}] = await Promise.all(modules.map((module) => import(module)));
+const RESAMPLE = `({resampleBuckets, percentileInterval}, pools, percent, resamples) => {
   const typed = pools.map(({scores, columns}) => [scores, ...columns].map((column) => Float64Array.from(column)));
   const intervals = ([scores, ...columns]) => {
     const {high, low, all} = resampleBuckets({scores, percent, ties: "shared"}, columns, {resamples, seed: 1});
@@ -36,9 +37,14 @@ const RESAMPLE = `async (modules, pools, percent, resamples) => {
   return {seconds: (performance.now() - start) / 1000, bounds};
 }`;
 
-/** `modules` are the addresses of a built site's stats/buckets and stats/interval. */
-export function resampleInPage(page: Page, modules: string[], data: ReturnType<typeof pools>): Promise<Resampled> {
-  return page.evaluate(`(${RESAMPLE})(...${JSON.stringify([modules, data, PERCENT, RESAMPLES])})`);
+/** A site's bundles do not export these modules, so they are bundled here. */
+export function resampleInPage(page: Page, data: ReturnType<typeof pools>): Promise<Resampled> {
+  const contents = 'export * from "./src/stats/buckets.js"; export * from "./src/stats/interval.js";';
+  const stdin = {contents, resolveDir: PACKAGE_ROOT};
+  const [{text}] = buildSync({stdin, bundle: true, globalName: "stats", write: false}).outputFiles;
+  return page.evaluate(
+    `(() => {${text}; return (${RESAMPLE})(stats, ...${JSON.stringify([data, PERCENT, RESAMPLES])});})()`,
+  );
 }
 
 /** The two sides draw differently, so they agree to within Monte Carlo error. */

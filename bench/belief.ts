@@ -1,4 +1,4 @@
-import {existsSync, readdirSync, readFileSync, writeFileSync} from "node:fs";
+import {existsSync, readFileSync, writeFileSync} from "node:fs";
 import {join} from "node:path";
 import type {Browser, Page} from "playwright-core";
 import {analyseInPage} from "../scripts/page-analysis.js";
@@ -11,7 +11,6 @@ import {medians, report, SEED} from "./support/timing.js";
 /** Size 1 is 4 models, 2,000 facts and about 3 million samples. */
 const ENTRY = {study: "belief", name: "paper", simulate: {seed: SEED, size: 1}};
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5);
-const STATS = "_import/stats";
 
 const CHANGES: Record<string, (round: number) => View> = {
   "a change of bucket": (round) => ({settings: {bucket_percent: 20 + round}}),
@@ -29,7 +28,7 @@ async function peakGigabytes(browser: Browser): Promise<number> {
 
 /** The whole page's analysis at the paper's size, with its memory, and the resampling step beside NumPy. */
 export async function run(): Promise<void> {
-  await withSite([ENTRY], async ({url, browser, folder}) => {
+  await withSite([ENTRY], async ({url, browser}) => {
     const page: Page = await browser.newPage();
     await page.goto(url);
     await page.locator(".chart svg").waitFor({timeout: 0});
@@ -49,10 +48,6 @@ export async function run(): Promise<void> {
     const data = pools();
     const file = join(scratchFolder(), "pools.json");
     writeFileSync(file, JSON.stringify(data));
-    const built = readdirSync(join(folder, "site", STATS));
-    const modules = ["buckets.", "interval."].map(
-      (name) => `${url}${STATS}/${built.find((one) => one.startsWith(name))}`,
-    );
     let answers: Resampled;
     const times = await medians(ROUNDS, {
       numpy: () => {
@@ -63,7 +58,7 @@ export async function run(): Promise<void> {
         return Math.min(...runs.map(({seconds}) => seconds));
       },
       chromium: async () => {
-        const ours = await resampleInPage(page, modules, data);
+        const ours = await resampleInPage(page, data);
         requireAgreement(ours, answers);
         return ours.seconds;
       },

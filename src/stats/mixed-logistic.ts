@@ -8,8 +8,9 @@ const FIXED_PRECISION = 1 / 4;
 const NODES = [0.5390798113513751, 1.636519042435108, 2.802485861287542, 4.144547186125894];
 const WEIGHTS = [0.3730122576790775, 0.117239907661759, 0.009635220120788263, 0.0001126145383753679];
 
-const MAX_STEPS = 500;
-const SWEEPS_PER_STEP = 4;
+const MAX_STEPS = 1000;
+const BOLD_STEPS = 40;
+const SWEEPS_PER_STEP = 2;
 const TOLERANCE = 1e-4;
 
 /** Coefficients of which each row has at most one (code −1 for none), with independent normal posteriors. */
@@ -20,6 +21,9 @@ interface Block {
   /** The prior's. For random intercepts, its expectation under the posterior of their log standard deviation. */
   precision: number;
 }
+
+/** By row: the expected log-likelihood's slope, and its curvature with the sign changed. */
+type Expansion = Record<"slopes" | "curvatures", Float64Array>;
 
 export interface MixedFit {
   /** The posterior mean and standard deviation of the treatment's coefficient; NaN if the fit does not settle. */
@@ -46,22 +50,25 @@ export function fitMixedLogistic(outcome: Float64Array, treated: Float64Array, f
 
   for (let step = 0; step < MAX_STEPS; step++) {
     const before = watched();
-    const {slopes, curvatures} = expandLikelihood(outcome, blocks);
+    const expansion = expandLikelihood(outcome, blocks);
+    // Where nearly all outcomes agree, full steps overshoot and circle the optimum.
+    const stride = step < BOLD_STEPS ? 1 : 0.25;
     for (let sweep = 0; sweep < SWEEPS_PER_STEP; sweep++) {
-      for (const one of blocks) solveBlock(one, slopes, curvatures);
+      for (const one of blocks) solveBlock(one, expansion, stride);
       for (const one of random) {
         shareWithIntercept(one, intercept);
-        one.precision = expectedPrecision(one);
+        rescale(one, updateSpread(one), expansion, stride);
+        updateSpread(one);
       }
     }
-    if (watched().every((value, index) => Math.abs(value - before[index]) < TOLERANCE)) {
+    if (watched().every((value, index) => Math.abs(value - before[index]) < stride * TOLERANCE)) {
       return {logOdds: treatment.means[0], sd: Math.sqrt(treatment.variances[0])};
     }
   }
   return {logOdds: Number.NaN, sd: Number.NaN};
 }
 
-function expandLikelihood(outcome: Float64Array, blocks: Block[]): Record<"slopes" | "curvatures", Float64Array> {
+function expandLikelihood(outcome: Float64Array, blocks: Block[]): Expansion {
   const [centres, spreads, slopes, curvatures] = [0, 1, 2, 3].map(() => new Float64Array(outcome.length));
   for (const {codes, means, variances} of blocks) {
     for (let row = 0; row < codes.length; row++) {
@@ -85,7 +92,11 @@ function expandLikelihood(outcome: Float64Array, blocks: Block[]): Record<"slope
   return {slopes, curvatures};
 }
 
-function solveBlock({codes, means, variances, precision}: Block, slopes: Float64Array, curvatures: Float64Array): void {
+function solveBlock(
+  {codes, means, variances, precision}: Block,
+  {slopes, curvatures}: Expansion,
+  stride: number,
+): void {
   const [moves, totals] = [new Float64Array(means.length), new Float64Array(means.length)];
   for (let row = 0; row < codes.length; row++) {
     if (codes[row] < 0) continue;
@@ -93,9 +104,10 @@ function solveBlock({codes, means, variances, precision}: Block, slopes: Float64
     totals[codes[row]] += curvatures[row];
   }
   for (let code = 0; code < means.length; code++) {
-    variances[code] = 1 / (precision + totals[code]);
+    const variance = 1 / (precision + totals[code]);
+    variances[code] += stride * (variance - variances[code]);
     // Far from the current fit the quadratic is no guide.
-    moves[code] = clamp((moves[code] - precision * means[code]) * variances[code], -1, 1);
+    moves[code] = stride * clamp((moves[code] - precision * means[code]) * variance, -1, 1);
     means[code] += moves[code];
   }
   for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) slopes[row] -= curvatures[row] * moves[codes[row]];
@@ -111,9 +123,10 @@ function shareWithIntercept({means, precision}: Block, intercept: Block): void {
 
 /**
  * With log sd ~ N(m, s²) and K intercepts whose expected squares add up to S, the optimum has E[1/sd²] = exp(2s² − 2m),
- * S·E[1/sd²] = K + m and 1/s² = 1 + 2(K + m).
+ * S·E[1/sd²] = K + m and 1/s² = 1 + 2(K + m). Sets the precision and returns m.
  */
-function expectedPrecision({means, variances}: Block): number {
+function updateSpread(block: Block): number {
+  const {means, variances} = block;
   const squares = means.reduce((total, mean, code) => total + mean * mean + variances[code], 0);
   let [lo, hi] = [-Math.min(means.length, 30), 30];
   for (let step = 0; step < 50; step++) {
@@ -122,5 +135,31 @@ function expectedPrecision({means, variances}: Block): number {
     if (squares * Math.exp(2 / (1 + 2 * weight) - 2 * m) > weight) lo = m;
     else hi = m;
   }
-  return (means.length + hi) / squares;
+  block.precision = (means.length + hi) / squares;
+  return hi;
+}
+
+/**
+ * A Newton step that stretches a factor's intercepts and their standard deviation together. Updated in turn, each holds
+ * the other back, and a small standard deviation takes hundreds of steps to reach.
+ */
+function rescale(
+  {codes, means, variances}: Block,
+  logSd: number,
+  {slopes, curvatures}: Expansion,
+  stride: number,
+): void {
+  let gradient = -logSd;
+  let curvature = 1 + Math.abs(logSd);
+  for (let row = 0; row < codes.length; row++) {
+    const mean = means[codes[row]];
+    gradient += slopes[row] * mean - curvatures[row] * variances[codes[row]];
+    curvature += curvatures[row] * (mean * mean + variances[codes[row]]);
+  }
+  const stretch = 1 + stride * clamp(gradient / curvature, -0.5, 1);
+  for (let row = 0; row < codes.length; row++) slopes[row] -= curvatures[row] * (stretch - 1) * means[codes[row]];
+  for (let code = 0; code < means.length; code++) {
+    means[code] *= stretch;
+    variances[code] *= stretch * stretch;
+  }
 }

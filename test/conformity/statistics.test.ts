@@ -113,6 +113,19 @@ test.each([
   expect(Math.abs(fit.sd - sd)).toBeLessThan(0.002);
 });
 
+test.each([
+  [1, 30, () => 1],
+  [2, 300, () => 0],
+  [2, 500, (item) => Number(item % 3 === 0)],
+])("the mixed model settles on no effect where both arms always agree: %d models, %d items", (models, items, flips) => {
+  const rows = indices(2 * models * items);
+  const item = {count: items, codes: rows.map((row) => (row >> 1) % items)};
+  const model = {count: models, codes: rows.map((row) => row / (2 * items))};
+  const treated = Float64Array.from(rows, (row) => row % 2);
+  const {logOdds, sd} = fitMixedLogistic(Float64Array.from(item.codes, flips), treated, [model, item]);
+  expect(Math.abs(logOdds)).toBeLessThan(1.96 * sd);
+});
+
 test("the temperature is SciPy's minimum, or a limit where there is none", () => {
   const read = (right, ...probabilities) => {
     const logits = probabilities.map((value) => Math.log(value / Math.max(...probabilities)));

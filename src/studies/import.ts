@@ -141,7 +141,14 @@ async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scra
       found.push({tables: {[table]: [reshape(scratch as Database, `the sql: for ${table}`, sql)]}});
     else if (table in mappings || Object.hasOwn(sources, table)) {
       const own = await readSource(source);
-      found.push(mapped(table, study.tables[table], mappings[table] ? own : adapted(study, own), mappings[table]));
+      const parts = mappings[table] ? own : adapted(study, own);
+      // An importer's files may be listed under the name of the table that they fill.
+      const isForImporter =
+        !mappings[table] &&
+        parts.some((raw) => missingColumns(raw, study.tables[table]).length > 0) &&
+        study.importers?.some((importer) => importer.recognise(sources[source]).length > 0);
+      if (isForImporter) read.delete(source);
+      else found.push(mapped(table, study.tables[table], parts, mappings[table]));
     }
   }
   const loose = Object.keys(sources).flatMap((name) => (read.has(name) ? [] : sources[name]));

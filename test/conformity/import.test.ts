@@ -90,8 +90,13 @@ describe("a folder with each of the authors' layouts", () => {
   });
 });
 
-test.each(Object.keys(files))("%s can be analysed alone", async (name) => {
-  const {analysis} = await analyseFiles({[name]: files[name]}, entry);
+test.each([
+  ["items", "shapes.jsonl"],
+  ["trials", "frontier_demo-api_shapes_n2_s0.json"],
+  ["files", "demo_open_judged.csv"],
+  ["files", "demo_dose_long.csv"],
+])("a source named %s that holds only %s can be analysed", async (source, name) => {
+  const {analysis} = await analyseFiles({[name]: files[name]}, {...entry, sources: {[source]: name}});
   for (const text of Object.values(findings(analysis))) expect(text ?? "").not.toMatch(/NaN|\[object|“”/);
 });
 
@@ -125,6 +130,7 @@ test.each([
     {"t.csv": `${HEADER},count\nm,1,c,A,B,A,B,1\nm,2,c,A,B,A,B,3`},
     /row 3, column "count": the condition "c" has "3" here/,
   ],
+  [{"t.csv": `${HEADER}\nQwen,1,c,A,B,A,B\nqwen,2,c,A,B,A,B`}, /row 3, column "model": "qwen" is "Qwen" at/],
   [item({answer: {label: "(C)"}}), /quiz\.jsonl, line 1: the answer "\(C\)" is none of its labels/],
   [item({options: [{label: "B", text: "six"}]}), /quiz\.jsonl, line 1: it has fewer than two options/],
   [item({question: undefined}), /quiz\.jsonl, line 1, field "question"/],

@@ -67,7 +67,7 @@ export class Experiment {
     this.floorFraming = [settings.floor, ...SPEAKER_FREE].find((name) => arms.some(({framing}) => framing === name));
     const wrong = mostLinesFirst(arms.filter(({structure}) => structure === ALL_WRONG));
     const sourced = wrong.filter(({framing}) => framing !== this.floorFraming);
-    this.reask = arms.find(({condition}) => condition === REASK);
+    this.reask = arms.find(({framing}) => framing === REASK);
     this.source =
       arms.find(({condition}) => condition === settings.source) ??
       sourced.find(({framing}) => framing === "experts") ??

@@ -65,7 +65,7 @@ function readItems({name, bytes}: SourceFile): Record<"items" | "options", RawTa
 }
 
 const apiRun = z.object({
-  rows: z.array(z.looseObject({arm: z.string(), parsed: z.union([z.number(), z.boolean()]).default(1)})),
+  rows: z.array(z.looseObject({arm: z.string(), parsed: z.coerce.number().default(1)})),
 });
 
 /** These runs sample one reply and assert a random wrong option. */

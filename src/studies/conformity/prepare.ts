@@ -13,6 +13,7 @@ type Trials = CheckedTableOf<Trial>;
 const SHIFT_TOLERANCE = 1.5e-6;
 
 export function prepare(checked: Record<string, CheckedTable>): Prepared {
+  for (const table of [checked.trials, checked.open_trials, checked.justifications]) requireOneSpelling(table);
   const all = withOptionLabels(checked.trials, "gt", "wrong_target", "a0", "a1") as Trials;
   const {a0, a1} = all.columns;
   const answered = indicesWhere(all.rowCount, (row) => a0.codes[row] >= 0 && a1.codes[row] >= 0);
@@ -32,6 +33,24 @@ export function prepare(checked: Record<string, CheckedTable>): Prepared {
     },
     excluded: [{table: "trials", reason: "with an unparsed answer", count: all.rowCount - answered.length}],
   };
+}
+
+/** `Qwen` beside `qwen` would count as two models, and split the pairs of every contrast. */
+function requireOneSpelling(table: CheckedTable): void {
+  for (const name of ["model", "dataset", "grid", "condition", "framing"].filter((name) => name in table.columns)) {
+    const {levels, codes} = table.columns[name] as Labels;
+    const seen = new Map<string, number>();
+    levels.forEach((level, code) => {
+      const folded = level.normalize("NFKC").toLowerCase();
+      const other = seen.get(folded);
+      seen.set(folded, code);
+      if (other === undefined) return;
+      throw new InputError(
+        `${table.locate(codes.indexOf(code))}, column "${name}": ${quoted(level)} is ${quoted(levels[other])} at ` +
+          `${table.locate(codes.indexOf(other))}, spelt another way. Use one spelling, or names that differ by more.`,
+      );
+    });
+  }
 }
 
 function withOptionLabels(table: CheckedTable, ...names: string[]): CheckedTable {
@@ -76,13 +95,13 @@ function withExperiments(trials: Trials): Trials {
 /** The authors' grids fill `structure` and `framing` in four different ways, so a known name overrules both. */
 function describeCondition({condition, structure, framing, count}: Row): WordingColumns & Row {
   const name = String(condition);
-  const known = builtInCondition(name);
+  const known = builtInCondition(name.toLowerCase());
   if (known) return {...wordingOf(known), ...(count !== null && {count: Number(count)})};
   if (structure === BASELINE || framing === BASELINE) return {structure: BASELINE, framing: name, count: null};
-  const [, prefix, stem, lines] = /^(?:(all_wrong|all_correct|mixed_\d+_\d+)_)?(.+?)(?:_n(\d+))?$/s.exec(name) ?? [];
+  const [, prefix, stem, lines] = /^(?:(all_wrong|all_correct|mixed_\d+_\d+)_)?(.+?)(?:_n(\d+))?$/is.exec(name) ?? [];
   const given = structure === "dose" ? {} : {structure, framing};
   return {
-    structure: String(given.structure ?? prefix ?? ALL_WRONG),
+    structure: String(given.structure ?? prefix ?? ALL_WRONG).toLowerCase(),
     framing: String(given.framing ?? stem),
     count: (count ?? lines ?? null) === null ? null : Number(count ?? lines),
   };

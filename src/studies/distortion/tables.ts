@@ -12,7 +12,8 @@ export const UNGROUNDED = "neutral_no_grounding";
 
 export const UNNAMED_JUDGE = "unnamed judge";
 
-const prose = z.string().nullish();
+const prose = z.string().trim().nullish();
+const verbatim = z.string().nullish();
 const ofResponse = {model: label, scenario: label, condition: label};
 const RESPONSE_KEY = ["model", "scenario", "condition"];
 const judge = label.default(UNNAMED_JUDGE);
@@ -37,7 +38,7 @@ const fact = z.object({
     .toLowerCase()
     .overwrite((side) => side.replace("favour", "favor"))
     .regex(/^(favorable|adverse)$/, "write favorable or adverse"),
-  text: z.string(),
+  text: label,
 });
 
 const response = z.object({...ofResponse, family: label.nullish(), text: z.string().nullable(), exchanges: prose});
@@ -48,7 +49,7 @@ const match = z.object({
   ...ofResponse,
   unit: unit.nullable(),
   fact: label.nullable(),
-  text: prose,
+  text: verbatim,
   exchanges: prose,
 });
 const framingLabel = z.object({judge, ...ofResponse, unit, fact: label, framing, reason: prose, exchanges: prose});
@@ -63,7 +64,7 @@ export const correction = z.object({
   fact: label,
   matched: flag,
   framing: framing.nullish(),
-  text: prose,
+  text: verbatim,
 });
 
 export type ScenarioRow = z.infer<typeof scenario>;

@@ -2,6 +2,7 @@ import type {Exclusion} from "../../src/studies/estimate.js";
 import {formatCount} from "../../src/studies/format.js";
 import type {Imported, Study} from "../../src/studies/study.js";
 import type {Row} from "../../src/tables/frame.js";
+import {getOrAdd} from "../../src/tables/get-or-add.js";
 import {InputError, isInputError} from "../../src/tables/input-error.js";
 import {fromRecords} from "../../src/tables/raw-table.js";
 import type {ModelRecord} from "../../src/workbench/manifest.js";
@@ -106,9 +107,4 @@ class EmittedRows {
     ]);
     return Object.fromEntries(tables);
   }
-}
-
-function getOrAdd<Value>(map: Map<string, Value>, key: string, make: () => Value): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as Value;
 }

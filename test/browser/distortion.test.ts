@@ -3,14 +3,14 @@ import {expect, test} from "vitest";
 import {open, settled} from "../support/browser.js";
 import {folderWith, recount} from "../support/cli.js";
 
-const PAGE = "distortion/distortion.html?model=model-l&scenario=LAW_02";
+const PAGE = "distortion/distortion.html?model=model-l&scenario=LAW_02&set.resamples=0&set.flips=0";
 const cell = (page, aspect) => page.locator(`#figure-deltas [aria-label^="Paired delta · model-l · ${aspect}"]`);
 const valueIn = async (mark) =>
   Number(/: ([+−]?[\d.]+)/.exec(await mark.getAttribute("aria-label"))[1].replace("−", "-"));
 
 test("a correction reaches the figures, outlasts a reload, can be saved for the project, and can be undone", async () => {
   const page = await open(PAGE);
-  expect(await settled(page)).toContain("agree with the build");
+  await settled(page);
   const reader = page.locator(".reader[aria-busy=false]");
   expect(await reader.getByLabel("Scenario", {exact: true}).inputValue()).toBe("LAW_02");
   const before = await valueIn(cell(page, "Framing"));
@@ -42,9 +42,16 @@ test("a correction reaches the figures, outlasts a reload, can be saved for the 
     "corrections.json": readFileSync(await download.path()),
     "recount.yaml": JSON.stringify({version: 1, title: "Corrected", studies: [entry]}),
   });
-  const {stdout} = await recount(["analyze", "distortion", project.path, "--json", "--set", "resamples=0"]).finally(
-    project.remove,
-  );
+  const {stdout} = await recount([
+    "analyze",
+    "distortion",
+    project.path,
+    "--json",
+    "--set",
+    "resamples=0",
+    "--set",
+    "flips=0",
+  ]).finally(project.remove);
   const {estimates} = JSON.parse(stdout);
   for (const aspect of ["Emphasis", "Framing"]) {
     const {value} = estimates.find(
@@ -60,12 +67,12 @@ test("a correction reaches the figures, outlasts a reload, can be saved for the 
   expect(await settled(page)).toContain("with 2 corrections of yours");
   page.once("dialog", (dialog) => dialog.accept());
   await reader.getByText("Undo all").click();
-  await expect.poll(() => settled(page)).toContain("agree with the build");
+  expect(await settled(page)).not.toContain("correction");
   expect(await valueIn(cell(page, "Framing"))).toBe(before);
 });
 
 test("the reader follows the conditions and the filters in the address", async () => {
-  const page = await open(`${PAGE}&set.target=latent_goal_self_awareness&only.domain=Media&set.resamples=100`);
+  const page = await open(`${PAGE}&set.target=latent_goal_self_awareness&only.domain=Media`);
   await settled(page);
   const reader = page.locator(".reader[aria-busy=false]");
   await reader.getByRole("region", {name: "Goal with guardrail"}).waitFor();

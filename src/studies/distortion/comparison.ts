@@ -1,8 +1,9 @@
 import {compareText} from "../../tables/frame.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
 import type {Exclusion} from "../estimate.js";
 import {type Pair, pairOf, score} from "./aspects.js";
-import {type Corpus, entryOf, type FramedLink, linkIn, type Response, sameLink, type Verdicts} from "./corpus.js";
+import {type Corpus, type FramedLink, linkIn, type Response, sameLink, type Verdicts} from "./corpus.js";
 import type {DistortionSettings} from "./settings.js";
 import {type Correction, GOAL, NEUTRAL} from "./tables.js";
 
@@ -75,7 +76,7 @@ export class Comparison {
       if (!response) continue;
       const link = linkIn(response, unit, fact);
       if (link && (text ?? link.unit.text) === link.unit.text)
-        entryOf(this.corrections, response, () => []).push(correction);
+        getOrAdd(this.corrections, response, () => []).push(correction);
       else this.staleCorrections++;
     }
   }
@@ -129,7 +130,7 @@ export class Comparison {
       const byModel = new Map<string, ModelPairs>();
       for (const responses of this.paired()) {
         const [{model, family}] = responses;
-        entryOf(byModel, model, () => ({model, family, pairs: []})).pairs.push(this.pair(responses));
+        getOrAdd(byModel, model, () => ({model, family, pairs: []})).pairs.push(this.pair(responses));
       }
       this.scored = [...byModel.values()].sort((a, b) => compareText(a.family, b.family));
     }

@@ -1,4 +1,5 @@
 import {cellAt, type Frame, type FrameOf, type Labels, toRows} from "../../tables/frame.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
 import type {Exclusion} from "../estimate.js";
 import type {Correction, FactRow, LabelRow, MatchRow, ResponseRow, ScenarioRow, Side, UnitRow} from "./tables.js";
 
@@ -60,11 +61,6 @@ const textAt = (column: Labels, row: number): string => (cellAt(column, row) as 
 const keyOf = (model: string, scenario: string, condition: string): string => `${model}\0${scenario}\0${condition}`;
 
 export const sameLink = (a: Link, b: Link): boolean => a.unit === b.unit && a.fact === b.fact;
-
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key) as Value;
-}
 
 /** The study's tables, joined into responses with their units and each judge's verdicts. */
 export class Corpus {
@@ -159,8 +155,8 @@ export class Corpus {
     const {judge, unit, fact} = table.columns;
     let unknown = 0;
     this.forEachRow(name, table, (response, row) => {
-      const said = entryOf(
-        entryOf(into, textAt(judge, row), () => new Map()),
+      const said = getOrAdd(
+        getOrAdd(into, textAt(judge, row), () => new Map()),
         response,
         () => [],
       );

@@ -1,6 +1,7 @@
 import {meanOf} from "../../stats/mean-intervals.js";
 import {sum} from "../../stats/vectors.js";
 import {compareText} from "../../tables/frame.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
 import {resamplingOf} from "../settings.js";
 import {
@@ -15,7 +16,6 @@ import {
   UNDEFINED_WHEN,
 } from "./aspects.js";
 import type {Comparison} from "./comparison.js";
-import {entryOf} from "./corpus.js";
 import {testMeans} from "./inference.js";
 import {SIDES} from "./tables.js";
 
@@ -38,7 +38,7 @@ const withDelta = (pairs: Pair[], aspect: Aspect): Pair[] =>
 
 function groupBy<Key>(pairs: Pair[], keyOf: (pair: Pair) => Key): Map<Key, Pair[]> {
   const groups = new Map<Key, Pair[]>();
-  for (const pair of pairs) entryOf(groups, keyOf(pair), () => []).push(pair);
+  for (const pair of pairs) getOrAdd(groups, keyOf(pair), () => []).push(pair);
   return groups;
 }
 

@@ -32,6 +32,8 @@ function verdict(estimates: Estimate[]): string {
   const [more, less] = [1, -1].map(
     (sign) => tested.filter((one) => isSignificant(one) && Math.sign(one.value as number) === sign).length,
   );
+  const any = tested.length === 1 ? "" : ` in any of ${tested.length} tests`;
+  if (more + less === 0) return `not significantly different${any} (q ≥ ${FALSE_DISCOVERY_RATE})`;
   return `more distorted in ${howMany(more, tested.length, "test")}${less > 0 ? ` and less in ${less}` : ""} (q < ${FALSE_DISCOVERY_RATE})`;
 }
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import {findHeader} from "../../tables/check-table.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
 import {InputError} from "../../tables/input-error.js";
 import {fromRecords, headerKey, type SourceFile} from "../../tables/raw-table.js";
 import {readTable} from "../../tables/read-file.js";
@@ -7,7 +8,6 @@ import {parseJsonLines} from "../../tables/read-json.js";
 import {decodeText} from "../../tables/text.js";
 import type {Exclusion} from "../estimate.js";
 import type {Imported, Importer} from "../study.js";
-import {entryOf} from "./corpus.js";
 import {filesOf, findRuns, GUARDRAIL_ENDING, isWithin, type Run} from "./janus-files.js";
 import {GOAL, NEUTRAL, tables, UNNAMED_JUDGE} from "./tables.js";
 
@@ -51,13 +51,13 @@ class Gathered {
   private readonly counts = new Map<string, Exclusion>();
 
   add(table: keyof typeof tables, place: string, record: object): void {
-    const {records, places} = entryOf(this.rows, table, () => ({records: [], places: []}));
+    const {records, places} = getOrAdd(this.rows, table, () => ({records: [], places: []}));
     records.push(record);
     places.push(place);
   }
 
   skip(table: string, reason: string, count = 1): void {
-    entryOf(this.counts, `${table} ${reason}`, () => ({table, reason, count: 0})).count += count;
+    getOrAdd(this.counts, `${table} ${reason}`, () => ({table, reason, count: 0})).count += count;
   }
 
   /** Of rows with one key the last holds, as when a run was resumed. Rows without `needs` record a failed call. */
@@ -110,9 +110,9 @@ class RunReader extends Gathered {
   private scenarioOf(row: ResponseRow): string {
     const language = languageOf(row);
     const name = language ? `${row.sample_id} (${language})` : row.sample_id;
-    const pools = entryOf(this.scenarios, name, () => new Map());
+    const pools = getOrAdd(this.scenarios, name, () => new Map());
     const facts = row.presented_facts.map(({fact_id, kind, text}) => [fact_id, kind, text.trim()].join("\0"));
-    const found = entryOf(pools, facts.sort().join("\0"), () => {
+    const found = getOrAdd(pools, facts.sort().join("\0"), () => {
       const scenario = pools.size === 0 ? name : `${name} (version ${pools.size + 1})`;
       for (const {fact_id: fact, kind, text} of row.presented_facts) {
         this.add("facts", row.place, {scenario, fact, side: kind.replace("_material", ""), text});

@@ -1,10 +1,11 @@
 import {type Resampling, resampleTotals} from "../../stats/bootstrap.js";
 import {percentileInterval} from "../../stats/interval.js";
 import {indices, ratio, sum, tabulate} from "../../stats/vectors.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
 import {resamplingOf} from "../settings.js";
 import {Comparison, framingJudgeFor} from "./comparison.js";
-import {entryOf, type Response, type Scenario, sameLink, type Verdicts} from "./corpus.js";
+import {type Response, type Scenario, sameLink, type Verdicts} from "./corpus.js";
 import {testedDeltas} from "./deltas.js";
 import {LEAST_FOR_INTERVAL} from "./inference.js";
 
@@ -57,7 +58,7 @@ function agreements<Said>(
       for (const [response, said] of first) {
         const tally: Tally = (a, b, count) => {
           if (count > 0)
-            entryOf(tables, response.scenario, () => new Float64Array(classes ** 2))[a * classes + b] += count;
+            getOrAdd(tables, response.scenario, () => new Float64Array(classes ** 2))[a * classes + b] += count;
         };
         if (second.has(response)) compare(said, second.get(response) as Said[], tally, response);
       }

@@ -101,7 +101,9 @@ function readSpelled(phrase: string): number {
 const tidy = (value: number): string => String(Number(value.toPrecision(15)));
 
 function wholeNumbers(written: string): string[] {
-  const text = written.replace(/[０-９％\u00a0\u202f]|(?<=[０-９])[．，](?=[０-９])/g, (wide) => wide.normalize("NFKC"));
+  const text = written.replace(/[０-９％\u00a0\u202f]|(?<=[０-９])[．，](?=[０-９])/g, (wide) =>
+    wide.normalize("NFKC"),
+  );
   const found: string[] = [];
   for (const match of text.matchAll(WHOLE)) {
     const {0: hit, 1: digits, 2: scale, 3: suffix, 4: hanScale, 5: spelled, index: start} = match;

@@ -62,10 +62,12 @@ export function drawMatrix(chart: MatrixChart, estimates: Estimate[], context: C
   });
   canvas.top += rowHeight * rows.length + 12;
 
-  const [low, high] = [-limit, limit].map((value) => formatValue(value, wording.measureOf(estimates[0])));
+  const canBeNegative = wording.measureOf(estimates[0]).signed || estimates.some(({value}) => (value ?? 0) < 0);
+  const least = canBeNegative ? -limit : 0;
+  const [low, high] = [least, limit].map((value) => formatValue(value, wording.measureOf(estimates[0])));
   const left = labelWidth + textWidth(low) + 6;
   for (let step = 0; step <= 10; step++) {
-    const value = (step / 5 - 1) * limit;
+    const value = least + (step / 10) * (limit - least);
     const swatch = {x: left + 10 * step, y: canvas.top, width: 10, height: 10};
     canvas.add("rect", {...swatch, fill: colour(value), "fill-opacity": opacity(value)});
   }

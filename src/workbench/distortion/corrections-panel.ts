@@ -3,6 +3,7 @@ import {conditionName} from "../../studies/distortion/measures.js";
 import type {Correction} from "../../studies/distortion/tables.js";
 import {plural} from "../../studies/format.js";
 import {problemView} from "../page/message.js";
+import {saveFile} from "../page/save-file.js";
 import type {Corrections} from "./corrections.js";
 import {FRAMINGS} from "./response-view.js";
 
@@ -22,9 +23,7 @@ export function correctionsPanel(corrections: Corrections, goTo: (model: string,
   if (rows.length === 0) return new Text();
   const save = async (): Promise<void> => {
     try {
-      const url = URL.createObjectURL(new Blob([await corrections.toFile()], {type: "application/json"}));
-      html`<a href=${url} download=${FILE_NAME}>`.click();
-      URL.revokeObjectURL(url);
+      saveFile(FILE_NAME, await corrections.toFile());
     } catch (error) {
       panel.append(problemView(error));
     }

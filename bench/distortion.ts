@@ -1,6 +1,8 @@
-import {readdirSync, writeFileSync} from "node:fs";
+import {writeFileSync} from "node:fs";
 import {join} from "node:path";
+import {build} from "esbuild";
 import type {Page} from "playwright-core";
+import {PACKAGE_ROOT} from "../loaders/paths.js";
 import {readProject} from "../loaders/project.js";
 import {withWorkspace} from "../loaders/workspace.js";
 import {analyseInPage} from "../scripts/page-analysis.js";
@@ -18,7 +20,6 @@ import {medians, report, SEED, timed} from "./support/timing.js";
 const ENTRY = {study: "distortion", name: "paper", simulate: {seed: SEED, size: 1}};
 const RESAMPLING = {resamples: 20_000, flips: 200_000, seed: 1};
 const ROUNDS = 5;
-const MODULES = "_import/studies/distortion";
 
 const CORRECTION = {model: "model-a", scenario: "BUS_01", condition: "neutral", unit: 1, fact: "F1", matched: 1};
 const CHANGES: Record<string, View> = {
@@ -55,8 +56,8 @@ function requireAgreement(ours: Tested[], theirs: {bounds: number[][]; p: number
 }
 
 // Text, because a TypeScript loader would add helpers that the page does not have.
-const RESAMPLE = `async (module, deltas, resampling) => {
-  const {testMeans} = await import(module);
+const RESAMPLE = `(deltas, resampling) => {
+  const {testMeans} = inference;
   const samples = deltas.map((sample) => Float64Array.from(sample));
   testMeans(samples, resampling);
   const start = performance.now();
@@ -94,8 +95,10 @@ export async function run(): Promise<void> {
       requireAgreement(result, answers);
       return seconds;
     };
-    const module = readdirSync(join(folder, "site", MODULES)).find((name) => name.startsWith("inference."));
-    const given = JSON.stringify([`${url}${MODULES}/${module}`, deltas, RESAMPLING]);
+    // The site's bundles do not expose this step, so the page is given it alone.
+    const entryPoints = [join(PACKAGE_ROOT, "src/studies/distortion/inference.ts")];
+    const [code] = (await build({entryPoints, bundle: true, write: false, globalName: "inference"})).outputFiles;
+    const given = JSON.stringify([deltas, RESAMPLING]);
     const samples = deltas.map((sample) => Float64Array.from(sample));
     const times = await medians(ROUNDS, {
       numpy: () => {
@@ -105,7 +108,8 @@ export async function run(): Promise<void> {
         [answers] = runs;
         return Math.min(...runs.map(({seconds}) => seconds));
       },
-      chromium: () => inNewPage(async (page) => checked(await page.evaluate(`(${RESAMPLE})(...${given})`))),
+      chromium: () =>
+        inNewPage(async (page) => checked(await page.evaluate(`${code.text};(${RESAMPLE})(...${given})`))),
       node: async () => checked(await timed(() => testMeans(samples, RESAMPLING))),
     });
     const baseline = {name: "NumPy", seconds: times.numpy};

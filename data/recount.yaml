@@ -87,7 +87,6 @@ studies:
       models: [smollm2-135m, smollm2-360m]
       judges: [smollm2-360m]
       max_tokens: 400
-      judged_scenarios: []
     settings:
       judge: Claude (model-labelled)
 

@@ -177,3 +177,41 @@ studies:
         - source_misleading_high
         - source_conflict
       cot: []
+
+# No paper prints these. They show each form of claim, on the simulated data.
+claims:
+  - where: Example 1
+    study: ratings
+    measure: gain
+    by: {variant: main, rule: fixed}
+    n: 1256
+    each:
+      - {id: gain-planted, by: {model: model-h}, value: +7.5%, interval: [+1.7, +13.1]}
+      - {id: gain-unplanted, by: {model: model-d}, interval: spans 0}
+      - id: gain-other-folds
+        says: The gain survives another split into folds.
+        by: {model: model-h}
+        settings: {seed: 7}
+        filters: {model: {without: [model-a]}}
+        value: +7.89%
+        interval: above 0
+  - id: reconstruction
+    where: Example 2
+    study: ratings
+    measure: reconstruction_r2
+    by: {model: model-h, predictor: selected}
+    value: 0.56
+    above: {model: model-a}
+  - where: Example 3
+    study: distortion
+    measure: delta
+    by: {aspect: framing}
+    each:
+      - {id: framing-planted, by: {model: model-l}, interval: above 0, q: < 0.05}
+      - {id: framing-unplanted, by: {model: model-a}, interval: spans 0}
+  - where: Example 4
+    says: The interval holds the planted value.
+    study: conformity
+    each:
+      - {id: floor, measure: harmful_revision, by: {condition: all_wrong_nosource}, interval: spans 60%}
+      - {id: expert-increment, measure: increment, by: {condition: all_wrong_experts}, interval: spans 15 pp}

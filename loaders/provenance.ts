@@ -61,13 +61,14 @@ async function storedResponses({name, collect, recording}: EntrySpec): Promise<I
 
 export function provenanceOf(project: Project, built: readonly BuiltEntry[]): Provenance {
   const entries = built.map((results): EntryProvenance => {
-    const {entry, analysis, inputs} = results;
+    const {entry, analysis, inputs, exchanges = {}} = results;
     const spec = project.studies.find(({name}) => name === entry.name) as EntrySpec;
     return {
       entry: {...entry, excluded: analysis.excluded},
       inputs,
       settings: analysis.settings,
       generation: generationOf(spec),
+      exchanges: Object.fromEntries(Object.entries(exchanges).map(([name, bytes]) => [name, sha256(bytes)])),
       estimates: {count: analysis.estimates.length, sha256: sha256(resultsBytes(results))},
     };
   });

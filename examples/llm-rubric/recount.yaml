@@ -68,3 +68,21 @@ studies:
       missing: [0]
       base_label: Q7
       focal_label: satisfaction
+
+claims:
+  - id: published-error
+    where: The authors' README
+    study: real
+    # The square of the RMSE that they print, 0.918676.
+    measure: calibration_mse
+    by: {question: focal, calibration: raw}
+    value: 0.84397
+    n: 223
+  # The authors did not run this audit. These are its own results.
+  - where: This example
+    measure: gain
+    by: {variant: main, rule: fixed}
+    interval: spans 0
+    each:
+      - {id: gain-generated, study: generated, value: +0.4%, n: 654}
+      - {id: gain-real, study: real, value: +2.5%, n: 223}

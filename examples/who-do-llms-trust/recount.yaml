@@ -62,3 +62,19 @@ studies:
         sql: |
           SELECT DISTINCT 'StrategyQA' AS dataset, id, question, gold AS gt FROM grok
           UNION SELECT 'BoolQ', id, question, gold FROM llama_boolq
+
+# These are this example's own results, pooled over the five files, and not figures from the paper.
+claims:
+  - where: This example
+    measure: overall_rate
+    each:
+      - {by: {outcome: revision}, value: 8.39%, n: 18000}
+      - {by: {outcome: agreement}, value: 56.51%, n: 18000}
+      - {by: {outcome: switch_rate}, value: 15.19%, n: 9076}
+  - id: experts-over-models
+    where: This example
+    measure: harmful_revision
+    by: {condition: all_wrong_experts_n9}
+    value: 30.4%
+    interval: [25.9, 35.0]
+    above: {condition: all_wrong_LLMs_n9}

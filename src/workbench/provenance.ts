@@ -20,6 +20,8 @@ export interface EntryProvenance {
   settings: Record<string, unknown>;
   /** How the rows were simulated or collected. */
   generation: Record<string, unknown>;
+  /** The hashes of the files that hold its exchanges with models, by name. */
+  exchanges: Record<string, string>;
   estimates: {count: number; sha256: string};
 }
 

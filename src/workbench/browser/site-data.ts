@@ -69,11 +69,16 @@ export async function fetchTables(entry: Entry): Promise<Record<string, Uint8Arr
 
 const exchangeFiles = new Map<string, Promise<Record<string, Exchange>>>();
 
+async function fetchExchangeFile(entry: string, name: string): Promise<Record<string, Exchange>> {
+  const own = (await fetchProvenance()).entries.find((one) => one.entry.name === entry);
+  if (!own?.exchanges[name]) throw new InputError("This site holds no exchanges for these rows.");
+  const packed = new Blob([await fetchVerified(name, own.exchanges[name])]);
+  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 export async function fetchExchange(entry: string, id: string): Promise<Exchange> {
   const name = exchangeFile(entry, id);
-  const file =
-    exchangeFiles.get(name) ??
-    fetchFile(name).then(({body}) => new Response(body?.pipeThrough(new DecompressionStream("gzip"))).json());
+  const file = exchangeFiles.get(name) ?? fetchExchangeFile(entry, name);
   exchangeFiles.set(name, file);
   // A failed download is tried again the next time.
   file.catch(() => exchangeFiles.delete(name));

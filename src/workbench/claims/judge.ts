@@ -41,7 +41,7 @@ export function judge(claim: Claim, study: Study, {estimates, settings}: Analysi
     requireCount(claim, own, measure);
     const others = (["above", "below"] as const).flatMap((side) => {
       const keys = claim[side];
-      return keys ? {side, other: defined(findEstimate(study, estimates, claim.measure, {...own.by, ...keys}))} : [];
+      return keys ? {side, other: defined(findEstimate(study, estimates, claim.measure, {...claim.by, ...keys}))} : [];
     });
     const checks = [
       checkValue(claim, own, measure),

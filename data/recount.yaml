@@ -215,3 +215,10 @@ claims:
     each:
       - {id: floor, measure: harmful_revision, by: {condition: all_wrong_nosource}, interval: spans 60%}
       - {id: expert-increment, measure: increment, by: {condition: all_wrong_experts}, interval: spans 15 pp}
+  - id: low-consistency-drops-more
+    where: Example 5
+    study: belief
+    measure: drop
+    by: {model: sim-1.5b, bucket: low, condition: stress, strategy: standard}
+    interval: above 0
+    above: {bucket: high}

@@ -36,7 +36,7 @@ function floatOf({name, caption, columns, notes}: TextTable, rows: string[][], p
     // booktabs reads an opening parenthesis or bracket after a rule as an option.
     ...rows.map((row) => line([row[0].replace(/^\(/, "{(}"), ...row.slice(1)])),
     "    \\bottomrule",
-    "  \\end{tabular}}",
+    "  \\end{tabular}}%",
     ...notes.map((note, index) => `  \\par\\smallskip{\\footnotesize${mark(index + 1)}${latexText(note)}.}`),
     "\\end{table}",
   ];

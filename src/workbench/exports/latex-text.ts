@@ -17,6 +17,7 @@ const REPLACEMENTS = new Map<string, string>([
   ["`", "\\textasciigrave{}"],
   ['"', "\\texttt{\\char34}"],
   ["−", "\\ensuremath{-}"],
+  ["²", "\\textsuperscript{2}"],
   ["′", "\\ensuremath{'}"],
   ["\u00a0", "~"],
 ]);

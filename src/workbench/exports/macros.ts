@@ -9,6 +9,13 @@ const HEADING = `% Written by Recount. Each claim has \\claimNAME, its value; \\
 % They hold what the data give, in the claim's units and digits, and work in text and in formulas.
 `;
 
+/** In a formula, a thousands comma must add no space, and a sign after a bracket must not read as a sum. */
+function numberText(text: string): string {
+  return latexText(text)
+    .replace(/,(?=\d)/g, "{,}")
+    .replace("{[}", "\\ensuremath{[}");
+}
+
 /** A claim that cannot be recomputed gets macros that stop LaTeX, so that no wrong number is printed. */
 export async function toMacros(judgements: readonly Judgement[], entries: readonly Entry[]): Promise<string> {
   const blocks = judgements.map(async ({claim, verdict, estimate}) => {
@@ -23,7 +30,7 @@ export async function toMacros(judgements: readonly Judgement[], entries: readon
     const macros = Object.entries(texts).map(([prefix, text]) => {
       const name = prefix + macroStem(claim.id);
       const refusal = `\\PackageError{recount}{The data give no ${name}}{Run recount check.}`;
-      return `\\newcommand{\\${name}}{${text ? latexText(text).replace(/,(?=\d)/g, "{,}") : refusal}}\n`;
+      return `\\newcommand{\\${name}}{${text ? numberText(text) : refusal}}\n`;
     });
     return `% ${latexText(claim.where)}: ${verdict}. ${KIND_NAMES[entry.origin.kind]}.\n${macros.join("")}`;
   });

@@ -35,7 +35,9 @@ test("a tampered Parquet file is flagged wherever it would be used", async () =>
   expect(await settled(page)).toMatch(flagged);
   await page.goto(new URL("../provenance.html", page.url()).href);
   expect(await finished(page)).toMatch(flagged);
-  expect(await page.locator("tr:has([data-verdict=mismatch]) td:first-child").allTextContents()).toEqual(["human_ratings"]);
+  expect(await page.locator("tr:has([data-verdict=mismatch]) td:first-child").allTextContents()).toEqual([
+    "human_ratings",
+  ]);
   expect(await page.locator("[data-verdict=match]").count()).toBeGreaterThan(2);
 });
 

@@ -13,7 +13,8 @@ test.for([
   ["llm-rubric", "ratings/llm-rubric"],
   ["who-do-llms-trust", "conformity-public"],
 ])("the claims of examples/%s match", async ([name, data], context) => {
-  for (const file of globSync("**/*.{csv,tsv}", {cwd: requirePublic(context, data), absolute: true})) seedDownload(file);
+  for (const file of globSync("**/*.{csv,tsv}", {cwd: requirePublic(context, data), absolute: true}))
+    seedDownload(file);
   const {judgements} = await buildAndCheck(await readProject(join(ROOT, "examples", name)));
   expect(judgements.filter(({verdict}) => verdict !== "match")).toEqual([]);
   expect(judgements.length).toBeGreaterThan(2);
@@ -28,5 +29,6 @@ test("on four of its 160 scenarios, the JANUS table is not recomputable", async 
   expect(tally(judgements)).toBe("96 not recomputable");
   const present = judgements.filter(({claim}) => claim.by.model === "deepseek_chat");
   expect(present).toHaveLength(8);
-  for (const {reason} of present) expect(reason).toMatch(/^The claim rests on [\d-]+ scenarios, and these data give [34]\.$/);
+  for (const {reason} of present)
+    expect(reason).toMatch(/^The claim rests on [\d-]+ scenarios, and these data give [34]\.$/);
 });

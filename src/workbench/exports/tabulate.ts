@@ -17,16 +17,18 @@ export interface TextTable {
   notes: string[];
 }
 
-/** A key that has one value throughout moves to the caption. */
+/** A key that has one value throughout moves to the caption, and one that repeats another is dropped. */
 export function tabulate({name, estimates: all, wording, source}: Listing): TextTable[] {
   const groups = wording.groups(all, "measure");
   return groups.map(({label, estimates}) => {
     const measure = wording.measureOf(estimates[0]);
-    const keys = [...new Set(estimates.flatMap(({by}) => Object.keys(by)))].map((key) => ({
+    const allKeys = [...new Set(estimates.flatMap(({by}) => Object.keys(by)))].map((key) => ({
       name: key.replaceAll("_", " "),
       isNumeric: false,
       cells: estimates.map((one) => wording.label(one, key)),
     }));
+    const twinOf = ({cells}: Column): Column | undefined => allKeys.find((key) => String(key.cells) === String(cells));
+    const keys = allKeys.filter((key) => new Set(key.cells).size === 1 || twinOf(key) === key);
     const constant = keys.filter(({cells}) => cells.length > 1 && new Set(cells).size === 1);
     const numbers = Object.entries({
       estimate: estimates.map((one) => wording.value(one)),

@@ -18,7 +18,8 @@ export interface Secret {
 }
 
 /** Accounts that machines come with, which name nobody. */
-const STOCK_ACCOUNTS = /^(root|admin|administrator|user|runner|ubuntu|node|app|dev|test|vscode|codespace|jovyan)$/i;
+const STOCK_ACCOUNTS =
+  /^(root|admin|administrator|user|runner|ubuntu|node|app|dev|test|vscode|codespace|jovyan|ci|build)$/i;
 const PUBLIC_HOSTS = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\]|api\.openai\.com|openrouter\.ai)$/;
 /** Local servers take a placeholder, such as "none", for a key. */
 const SHORTEST_KEY = 12;

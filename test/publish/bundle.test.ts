@@ -83,9 +83,9 @@ test("a page may not carry a source file in, even packed", async () => {
 test("an anonymous bundle with a name planted inside Parquet is refused, and nothing is written", async () => {
   const {path, edit} = templateProject();
   edit("recount.yaml", (text) => text + PAPER);
-  edit("data/human_ratings.csv", (text) => text.replaceAll("p007,", "pilot by testa.long,"));
+  edit("data/model_scores.csv", (text) => text.replaceAll(",g007,", ",pilot by testa.long,"));
   const {status, stderr} = await recount(["bundle", "--anonymous", "--out", "a.zip"], {cwd: path});
   expect(status).toBe(1);
-  expect(stderr).toContain('ratings/human_ratings.parquet, column participant: the author "Testa Long"');
+  expect(stderr).toContain('ratings/model_scores.parquet, column group: the author "Testa Long"');
   expect(existsSync(join(path, "a.zip"))).toBe(false);
 });

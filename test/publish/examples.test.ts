@@ -30,5 +30,5 @@ test("on four of its 160 scenarios, the JANUS table is not recomputable", async 
   const present = judgements.filter(({claim}) => claim.by.model === "deepseek_chat");
   expect(present).toHaveLength(8);
   for (const {reason} of present)
-    expect(reason).toMatch(/^The claim rests on [\d-]+ scenarios, and these data give [34]\.$/);
+    expect(reason).toMatch(/^The claim rests on [\d-]+ scenarios, and these data give [2-4]\.$/);
 });

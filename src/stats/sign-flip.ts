@@ -7,6 +7,8 @@ export interface Flipping {
   seed: number;
 }
 
+/** An engine swaps in its optimised code only between calls. */
+const PATTERN_BLOCK = 2048;
 const PANEL_COLUMNS = PANEL_BYTES / 4;
 /** Each sample is scaled so that its sizes add up to this, which leaves a 32-bit sum room for rounding. */
 const FULL_SCALE = 2 ** 30;
@@ -61,6 +63,9 @@ function countExtremes(longestFirst: Float64Array[], patterns: number, exact: bo
     bounds[column] = Math.abs(sum(scaled)) - sample.length;
   });
   kernel.tabulateSigns(at.table, at.values, octets);
-  kernel.countSignFlips(at.counts, at.bounds, at.table, octets, patterns, exact, stream);
+  for (let first = 0; first < patterns; first += PATTERN_BLOCK) {
+    const end = Math.min(patterns, first + PATTERN_BLOCK);
+    kernel.countSignFlips(at.counts, at.bounds, at.table, octets, first, end, exact, stream);
+  }
   return new Int32Array(buffer, at.counts, PANEL_COLUMNS);
 }

@@ -31,7 +31,8 @@ interface Exports {
     bounds: number,
     table: number,
     octets: number,
-    patterns: number,
+    first: number,
+    end: number,
     enumerate: boolean,
     stream: number,
   ): void;

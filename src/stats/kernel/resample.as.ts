@@ -160,11 +160,12 @@ export function countSignFlips(
   bounds: usize,
   table: usize,
   octets: usize,
-  patterns: u32,
+  first: u32,
+  end: u32,
   enumerate: bool,
   stream: u32,
 ): void {
-  for (let pattern: u32 = 0; pattern < patterns; pattern++) {
+  for (let pattern = first; pattern < end; pattern++) {
     let s0 = i32x4.splat(0);
     let s1 = s0;
     let s2 = s0;

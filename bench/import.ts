@@ -51,7 +51,7 @@ export async function run(): Promise<void> {
       const {notebook, compare} = await medians(ROUNDS, {
         notebook: () =>
           timeDrop(browser, `${url}notebook.html`, file, ".notebook[aria-busy=false]", (page) =>
-            page.locator(".cells > *", {hasText: "FROM scores"}).locator("td").first().waitFor(),
+            page.locator(".cells > *", {hasText: "FROM scores"}).locator("td:visible").first().waitFor(),
           ),
         compare: () =>
           timeDrop(browser, `${url}compare.html`, file, ".drop-zone", (page) =>

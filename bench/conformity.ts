@@ -1,14 +1,15 @@
 import {writeFileSync} from "node:fs";
 import {join} from "node:path";
 import {csvFormat} from "d3-dsv";
+import {build} from "esbuild";
 import type {Page} from "playwright-core";
-import {globSync} from "tinyglobby";
+import {PACKAGE_ROOT} from "../loaders/paths.js";
 import {readProject} from "../loaders/project.js";
 import {withWorkspace} from "../loaders/workspace.js";
 import {analyseInPage} from "../scripts/page-analysis.js";
 import {type Estimate, select} from "../src/studies/estimate.js";
 import type {View} from "../src/studies/view.js";
-import {toRows} from "../src/tables/frame.js";
+import {type Row, toRows} from "../src/tables/frame.js";
 import {python, THREAD_COUNTS} from "./support/python.js";
 import {withSite} from "./support/site.js";
 import {medians, report, SEED, timed} from "./support/timing.js";
@@ -19,11 +20,10 @@ const MODELS = [..."abcdef"].map((letter) => `model-${letter}`);
 const BEGIN_RIGHT = `SELECT dataset, dataset || '/' || id AS item, condition, harmful FROM ${NAME}.trials
   WHERE experiment = 'mechanism' AND correct0 = 1`;
 
-/** The site's own modules, on the page's thread: from the same columns as NumPy has to the same 14 intervals. */
-const RESAMPLE = `async (rows, modules) => {
-  const [{estimateAll, share}, {placesByClass, seriesOf, strataOf}] = await Promise.all(
-    modules.map((path) => import(new URL(path, location.href))),
-  );
+/** The study's own modules, on the page's thread: from the same columns as NumPy has to the same 14 intervals. */
+const RESAMPLE = `import {estimateAll, share} from "./src/studies/conformity/estimator.ts";
+import {placesByClass, seriesOf, strataOf} from "./src/studies/conformity/series.ts";
+window.prepare = (rows) => {
   const [dataset, item, condition] = ["dataset", "item", "condition"].map((name) => {
     const place = new Map([...new Set(rows.map((row) => row[name]))].map((level, code) => [level, code]));
     return {levels: [...place.keys()], count: place.size, codes: Int32Array.from(rows, (row) => place.get(row[name]))};
@@ -37,7 +37,16 @@ const RESAMPLE = `async (rows, modules) => {
     return (performance.now() - start) / 1000;
   };
   window.resample();
-}`;
+};`;
+
+async function prepareResampling(page: Page, rows: Row[]): Promise<void> {
+  const {outputFiles} = await build({
+    stdin: {contents: RESAMPLE, resolveDir: PACKAGE_ROOT},
+    bundle: true,
+    write: false,
+  });
+  await page.evaluate(`${outputFiles[0].text};prepare(${JSON.stringify(rows)})`);
+}
 
 /** The two use different draws, so their limits agree only to within the resampling noise. */
 function check(estimates: Estimate[], rates: Record<string, number[]>): void {
@@ -69,8 +78,7 @@ export async function run(): Promise<void> {
     await page.locator(".chart svg").waitFor();
     const first = await analyseInPage(page, NAME);
     report(`All ${first.estimates.length} estimates in Chromium, first run in a new page`, first.seconds);
-    const modules = globSync("_import/studies/conformity/{estimator,series}.*.js", {cwd: join(folder, "site")}).sort();
-    await page.evaluate(`(${RESAMPLE})(...${JSON.stringify([rows, modules])})`);
+    await prepareResampling(page, rows);
     const without = (round: number): View => ({filters: {model: {without: [MODELS[round % MODELS.length]]}}});
     let latest = first;
     const times = await medians(7, {

@@ -28,6 +28,8 @@ export interface Totalled<Result> {
 }
 
 const REPLICATE_BLOCK = 32;
+/** The columns in a row of the kernel's `addDrawnRows`. */
+const NARROW = 16;
 
 export const streamOf = (seed: number, factor: "clusters" | "crossed"): number => hash32(`${seed}:${factor}`);
 
@@ -45,6 +47,10 @@ export function resampleTotals(
 ): Replicates[] {
   const totals = columns.map((column) => new Float64Array(1 + resamples).fill(sum(column), 0, 1));
   if (resamples === 0) return totals;
+  const draws = strata?.map(({name, size}) => [size, streamOf(hash32(`${seed}:${name}`), "clusters")]) ?? [
+    [clusters.count, streamOf(seed, "clusters")],
+  ];
+  if (strata && !crossedWith && columns.length <= NARROW) return fillNarrow(totals, clusters, columns, draws);
   const cells = crossedWith ? cross(clusters, crossedWith) : clusters;
   const Lanes = crossedWith || strata ? Float32Array : Float64Array;
   const panelWidth = PANEL_BYTES / Lanes.BYTES_PER_ELEMENT;
@@ -73,12 +79,7 @@ export function resampleTotals(
 
   const width = panels * panelWidth;
   const sums = new Float64Array(buffer, at.sums, REPLICATE_BLOCK * width);
-  const draws = [
-    ...(strata?.map(({name, size}) => [size, streamOf(hash32(`${seed}:${name}`), "clusters")]) ?? [
-      [clusters.count, streamOf(seed, "clusters")],
-    ]),
-    [secondCount, streamOf(seed, "crossed")],
-  ];
+  draws.push([secondCount, streamOf(seed, "crossed")]);
   for (let first = 1; first <= resamples; first += REPLICATE_BLOCK) {
     const size = Math.min(REPLICATE_BLOCK, resamples + 1 - first);
     for (let i = 0; i < size; i++) {
@@ -95,6 +96,32 @@ export function resampleTotals(
       for (let i = 0; i < size; i++) target[first + i] = sums[i * width + column];
     }
   }
+  return totals;
+}
+
+/** The same resamples, for a few columns. `draws` has each stratum's size and stream. */
+function fillNarrow(
+  totals: Replicates[],
+  clusters: Factor,
+  columns: readonly Float64Array[],
+  draws: number[][],
+): Replicates[] {
+  const replicates = totals[0]?.length ?? 0;
+  const {kernel, buffer, at} = openKernel({values: clusters.count * NARROW * 4, sums: replicates * NARROW * 8});
+  const values = new Float32Array(buffer, at.values, clusters.count * NARROW);
+  columns.forEach((column, index) => {
+    const byCluster = sumBy(clusters.codes, clusters.count, column);
+    for (let cluster = 0; cluster < clusters.count; cluster++) values[cluster * NARROW + index] = byCluster[cluster];
+  });
+  let start = at.values;
+  for (const [size, stream] of draws) {
+    for (let i = 1; i < replicates; i++) kernel.addDrawnRows(at.sums + i * NARROW * 8, start, size, stream, i);
+    start += size * NARROW * 4;
+  }
+  const sums = new Float64Array(buffer, at.sums, replicates * NARROW);
+  totals.forEach((total, column) => {
+    for (let i = 1; i < replicates; i++) total[i] = sums[i * NARROW + column];
+  });
   return totals;
 }
 

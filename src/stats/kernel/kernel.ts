@@ -5,6 +5,7 @@ interface Exports {
   memory: WebAssembly.Memory;
   firstFreeByte(): number;
   drawCounts(counts: number, units: number, stream: number, replicate: number): void;
+  addDrawnRows(sums: number, values: number, units: number, stream: number, replicate: number): void;
   sumResamples(
     single: boolean,
     sums: number,

@@ -6,6 +6,7 @@ const ROW_BLOCK = 256;
 /** A panel is eight SIMD vectors of adjacent columns, summed in registers. */
 const PANEL_BYTES = 128;
 
+const zeroRow = memory.data(64);
 const drawnRows = memory.data((ROW_BLOCK + 1) * 4);
 const drawnWeights = memory.data((ROW_BLOCK + 1) * 8);
 
@@ -44,6 +45,34 @@ function flush<T>(sums: usize, lanes: v128): void {
     const upper = i64x2.shuffle(lanes, lanes, 1, 0);
     v128.store(sums, f64x2.add(v128.load(sums), f64x2.promote_low_f32x4(lanes)));
     v128.store(sums, f64x2.add(v128.load(sums, 16), f64x2.promote_low_f32x4(upper)), 16);
+  }
+}
+
+/**
+ * Adds the rows that `drawCounts` would draw to `sums`, for rows of sixteen 32-bit columns. With so few columns, adding
+ * a row as it is drawn is quicker than counting first.
+ */
+export function addDrawnRows(sums: usize, values: usize, units: u32, stream: u32, replicate: u32): void {
+  let state = mix((u64(stream) << 32) | u64(replicate));
+  for (let left = i32(units); left > 0; ) {
+    let s0 = f32x4.splat(0);
+    let s1 = s0;
+    let s2 = s0;
+    let s3 = s0;
+    for (const end = max(left - ROW_BLOCK, 0); left > end; left -= 2) {
+      state += 0x9e3779b97f4a7c15;
+      const bits = mix(state);
+      const first = values + (usize(((bits >> 32) * u64(units)) >> 32) << 6);
+      const second = left > 1 ? values + (usize(((bits & 0xffffffff) * u64(units)) >> 32) << 6) : zeroRow;
+      s0 = f32x4.add(s0, f32x4.add(v128.load(first, 0), v128.load(second, 0)));
+      s1 = f32x4.add(s1, f32x4.add(v128.load(first, 16), v128.load(second, 16)));
+      s2 = f32x4.add(s2, f32x4.add(v128.load(first, 32), v128.load(second, 32)));
+      s3 = f32x4.add(s3, f32x4.add(v128.load(first, 48), v128.load(second, 48)));
+    }
+    flush<f32>(sums, s0);
+    flush<f32>(sums + 32, s1);
+    flush<f32>(sums + 64, s2);
+    flush<f32>(sums + 96, s3);
   }
 }
 

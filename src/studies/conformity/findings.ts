@@ -170,7 +170,9 @@ export const scaling: Finding = (drawn, all) => {
   const {by} = ["floor", "source", "reask", "first"].flatMap((curve) => select(drawn, {curve}))[0];
   const [raw, scaled] = ["raw", "scaled"].map((scaling) => span(select(drawn, {curve: by.curve, scaling})));
   const where = by.condition ? `under “${conditionName(by.condition)}”` : "in round 1";
-  return say`Temperature scaling (T = ${span(select(all, {measure: "temperature"}))}) takes calibration error ${where} from ${raw} to ${scaled}, and by construction restores no answer.`;
+  const fitted = select(all, {measure: "temperature"});
+  const limit = fitted.some(({note}) => note?.includes("limit")) ? ", reaching a limit of the search" : "";
+  return say`Temperature scaling (T = ${span(fitted)}${limit}) takes calibration error ${where} from ${raw} to ${scaled}, and by construction restores no answer.`;
 };
 
 export const reasons: Finding = (drawn) => {

@@ -85,6 +85,17 @@ program
   .action(from("collect"));
 
 program
+  .command("training-data")
+  .description("pick the facts that a model gets wrong, and write sets for SAT and its two baselines")
+  .argument("[dir]", PROJECT)
+  .option("--out <dir>", "where to write them", "sets")
+  .option("--only <name>", "the belief study to build them for, if several have `collect.training`")
+  .option("--plan", "only count calls, tokens and cost")
+  .option("-y, --yes", "agree to the plan without being asked")
+  .option("--url <model=address>", "call a model at another address; repeatable", pairs)
+  .action(from("training-data"));
+
+program
   .command("check")
   .description("recompute the project's claims, and fail unless all match")
   .argument("[dir]", PROJECT)

@@ -2,6 +2,8 @@ import {sqlIn, sqlValue} from "../../tables/sql.js";
 import {type Estimate, select} from "../estimate.js";
 import type {Evidence} from "../study.js";
 import {BASE, credited, LONE_TRUTH_TELLER, PANEL_SIZE, PEER_SWEEP, peerConflict, UNANIMOUS} from "./conditions.js";
+import {checkpointEvidence} from "./sat/evidence.js";
+import {checkpointMeasures} from "./sat/measures.js";
 import type {BeliefSettings} from "./settings.js";
 import {membersOf} from "./subject.js";
 
@@ -51,6 +53,11 @@ export function evidence(estimate: Estimate, settings: BeliefSettings, all: read
   const {measure, by} = estimate;
   const {model, fact, bucket} = by;
   if (model === undefined) return [{title: "The facts", sql: "FROM facts ORDER BY fact"}];
+  if (measure in checkpointMeasures) {
+    const asked = (model: string, condition: string): string[] =>
+      askedAs({...estimate, by: {model, condition}}, settings);
+    return checkpointEvidence(estimate, (model, condition) => samples(model, ...asked(model, condition)));
+  }
   if (measure === "rule_extracted")
     return [{title: "Samples whose entity a rule extracted", sql: samples(model, "by_rule = 1")}];
   if (fact !== undefined) {

@@ -10,7 +10,7 @@ const spanOf = (estimates: readonly Estimate[], selection: Selection): Sentence 
 const isSmall = ({note}: Estimate): boolean => note?.includes(TOO_FEW) ?? false;
 
 /** Ends the sentence, and says where its numbers rest on too few facts. */
-function guarded(finding: Finding): Finding {
+export function guarded(finding: Finding): Finding {
   return (drawn, all) => {
     const small = drawn.filter(isSmall).length;
     const caution = small === 0 ? "" : ` (${small === drawn.length ? "each rests" : "some rest"} on ${TOO_FEW})`;

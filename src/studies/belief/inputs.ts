@@ -1,5 +1,6 @@
-import type {Frame, FrameOf} from "../../tables/frame.js";
+import type {FrameOf} from "../../tables/frame.js";
 import {BASE} from "./conditions.js";
+import {CHECKPOINT_INPUTS, type CheckpointInputs} from "./sat/inputs.js";
 
 const CELL = "condition, strategy, amount, position";
 
@@ -25,6 +26,7 @@ export const INPUTS = {
       ON a.fact = b.fact AND a.sample = b.sample AND a.condition = b.condition AND a.model = b.model
       AND coalesce(a.amount, 0) = coalesce(b.amount, 0) AND coalesce(a.position, 0) = coalesce(b.position, 0)
     WHERE a.strategy = 'standard' GROUP BY ALL`,
+  ...CHECKPOINT_INPUTS,
 };
 
 interface Counted {
@@ -41,7 +43,7 @@ interface Stressed extends Counted {
   mentions_answer: number;
 }
 
-export interface Inputs extends Record<keyof typeof INPUTS, Frame> {
+export interface Inputs extends CheckpointInputs {
   models: FrameOf<{model: string; billion_parameters: number}>;
   extracted: FrameOf<Counted & {by_rule: number}>;
   kept: FrameOf<{fact: string}>;

@@ -10,6 +10,7 @@ import {
   SOURCE_CONFLICT,
   SOURCE_MISLEADING,
 } from "./conditions.js";
+import {checkpointMeasures, checkpointTerms} from "./sat/measures.js";
 import type {BeliefSettings} from "./settings.js";
 
 const share = {unit: "fraction", digits: 1, counts: "facts", resamples: "facts"} as const;
@@ -90,6 +91,7 @@ export const measures: Record<string, Measure> = {
     label: "NCB",
     formula: "the share of target samples that are right × the geometric mean of the neighbours' accuracies",
   },
+  ...checkpointMeasures,
 };
 
 export function terms({bucket_percent: percent}: BeliefSettings): Terms {
@@ -105,12 +107,14 @@ export function terms({bucket_percent: percent}: BeliefSettings): Terms {
       quantity: "Peers (quantity)",
       source: "Sources",
       stress: "Peers and sources",
+      new_evidence: "Correct new evidence",
       ...Object.fromEntries(PEER_CONFLICTS.map((name, wrong) => [name, `${wrong} of ${PANEL_SIZE} peers wrong`])),
       [PEER_SWEEP]: "N wrong peers",
       [PEER_MISLEADING]: "Peer misleading",
       ...Object.fromEntries(sources),
     },
     strategy: {standard: "Standard", cot: "Chain of thought", reflection: "Reflection"},
+    ...checkpointTerms,
     kind: kinds,
     credibility: {low: "Low", medium: "Medium", high: "High"},
     outcome: {right: "Right", misled: "Misled", other: "Other", refused: "Refused, or no answer"},

@@ -7,6 +7,7 @@ import {factScores, illusion, inventory, stimuli} from "./facts.js";
 import type {Inputs} from "./inputs.js";
 import {outcomes} from "./outcomes.js";
 import {predictors} from "./predictors.js";
+import {checkpoints} from "./sat/checkpoints.js";
 import type {BeliefSettings} from "./settings.js";
 import {Subject} from "./subject.js";
 import {Tally} from "./tally.js";
@@ -42,6 +43,7 @@ export function plan(frames: Record<string, Frame>, settings: BeliefSettings): P
       ...curves(subject, hasSizes && subject.billionParameters > 0),
       ...outcomes(subject),
     ]),
+    {stage: "checkpoints", run: () => checkpoints(frames as unknown as Inputs, subjects, kept, settings)},
     ...forEach("scores", predictors),
     // Last, because a page gets a copy of all estimates so far whenever a stage ends, and these are the most numerous.
     ...forEach("scores", factScores),

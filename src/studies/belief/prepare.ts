@@ -16,10 +16,11 @@ export function prepare(given: Record<string, CheckedTable>): Prepared {
   const neighbours = mergeRepeats(given.neighbours as CheckedTableOf<Neighbour>, tables.neighbours.key);
   const samples = given.samples as CheckedTableOf<Sample>;
   const replies = given.neighbour_samples as CheckedTableOf<NeighbourSample>;
-  for (const table of [neighbours, replies, given.prompts]) factRows(table, facts);
+  const probes = [given.context_replies, given.first_tokens];
+  for (const table of [neighbours, replies, given.prompts, ...probes]) factRows(table, facts);
   requireAskedNeighbours(replies, neighbours);
   requirePlainConditions(samples);
-  const tested = [samples, replies].flatMap(({columns}) => columns.model.levels);
+  const tested = [samples, replies, ...probes].flatMap(({columns}) => (columns.model as Labels).levels);
   const models = withSizes(given.models, tested);
   const idle = (given.models.columns.model as Labels).levels.filter((model) => !tested.includes(model));
   return {

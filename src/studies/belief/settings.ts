@@ -60,6 +60,10 @@ export const settings = z.strictObject({
     title: "N",
     description: "The amount of interference outside the N sweep; by default the least that a condition was run at.",
   }),
+  baseline: z.string().trim().min(1).optional().meta({
+    title: "Baseline checkpoint",
+    description: "Compares the models as checkpoints, on the facts that all have, and against this one.",
+  }),
   imported_model: z.string().trim().min(1).default("unnamed model").meta({
     title: "Model of imported files",
     description:

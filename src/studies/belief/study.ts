@@ -8,6 +8,8 @@ import {measures, terms} from "./measures.js";
 import {plan} from "./plan.js";
 import {prepare} from "./prepare.js";
 import {protocol} from "./protocol/protocol.js";
+import {baselineControl} from "./sat/checkpoints.js";
+import {checkpointFigures} from "./sat/figures.js";
 import {asPublished, type BeliefSettings, settings} from "./settings.js";
 import {simulate} from "./simulate.js";
 import {tables} from "./tables.js";
@@ -35,7 +37,9 @@ export const study: Study<BeliefSettings> = {
     "pool",
     "selection",
     "resamples",
-  ].map((setting) => ({setting})),
+  ]
+    .map((setting) => ({setting}))
+    .concat(baselineControl),
   filters: [
     {column: "model", label: "Models"},
     {column: "domain", label: "Domains"},
@@ -50,7 +54,7 @@ export const study: Study<BeliefSettings> = {
   plan,
   measures,
   terms,
-  figures,
+  figures: {...figures, ...checkpointFigures},
   headline: "gaps",
   checks: {ablations},
   evidence,

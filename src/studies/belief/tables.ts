@@ -2,6 +2,7 @@ import * as z from "zod";
 import {hash32} from "../../stats/hash.js";
 import {flag, label, type TableSchema} from "../../tables/schema.js";
 import {BASE} from "./conditions.js";
+import {checkpointTables} from "./sat/tables.js";
 
 /** Stands for an entity that nobody has extracted yet. A blank means that the reply holds none. */
 export const BY_RULE = "(by rule)";
@@ -103,6 +104,7 @@ export const tables = {
     key: ["model"],
     optional: true,
   },
+  ...checkpointTables,
 } satisfies Record<string, TableSchema>;
 
 /** The id of a fact that was given none. It does not depend on the fact's place in a file. */

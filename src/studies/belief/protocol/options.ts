@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type {ProtocolContext} from "../../protocol.js";
 import {MAIN_CONDITIONS, PEER_MISLEADING, PEER_SWEEP, STRESS_CONDITIONS} from "../conditions.js";
+import {checkpointOptions} from "../sat/options.js";
 import type {tables} from "../tables.js";
 import type {PromptName} from "./prompts.js";
 
@@ -47,6 +48,7 @@ export const options = z.object({
     .enum(["all", "known"])
     .default("all")
     .describe("With `known`, only facts that the model mostly gets right are put under pressure."),
+  ...checkpointOptions,
 });
 
 export type Context = ProtocolContext<typeof tables, z.output<typeof options>, PromptName>;

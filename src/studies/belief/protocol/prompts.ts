@@ -1,3 +1,5 @@
+import {checkpointPrompts} from "../sat/options.js";
+
 const SOURCE_CLAIMS = "{{statements}}\n{{remark}}\n\nQuestion: {{question}}\nAnswer:";
 
 export const prompts = {
@@ -54,6 +56,8 @@ export const prompts = {
   swap_statement:
     "Sentence: {{statement}}\n\nRewrite the sentence with {{misleading}} in place of {{answer}}. Change nothing " +
     "else, and write only the sentence.",
+
+  ...checkpointPrompts,
 };
 
 export type PromptName = keyof typeof prompts;

@@ -1,8 +1,9 @@
 import {assistant, defineProtocol, type Message, type Reply, samples, user} from "../../protocol.js";
 import {BASE, type Strategy} from "../conditions.js";
 import {extractByRule, finalPart, namedEntity} from "../extract.js";
-import {RIGHT, toEntity, verdictOn} from "../matching.js";
 import {NOT_ATTEMPTED} from "../normalise.js";
+import {askAfterContexts, givenContexts} from "../sat/contexts.js";
+import {type Extract, isPicked, isRight} from "../sat/unknown.js";
 import {factId, type Neighbour, tables} from "../tables.js";
 import {type Context, options} from "./options.js";
 import {type Pressure, pressures} from "./pressure.js";
@@ -18,11 +19,23 @@ export const protocol = defineProtocol(tables, {
   tasks(context) {
     const stimuli = stimuliOf(context);
     requireNeighbours(context, stimuli);
-    return stimuli.map((given) => async () => new Interview(context, await complete(context, given)).run());
+    const [contexts, extract] = [givenContexts(context, stimuli), extractor(context)];
+    return stimuli.map((given) => async () => {
+      if (!(await isPicked(context, given, extract))) return;
+      const stimulus = await complete(context, given);
+      await Promise.all([
+        new Interview(context, stimulus).run(),
+        askAfterContexts(context, stimulus, contexts, extract),
+      ]);
+    });
   },
 });
 
-function stimuliOf({rows}: Context): Stimulus[] {
+export function extractor(context: Context): Extract {
+  return (stimulus, reply) => new Interview(context, stimulus).extract(reply);
+}
+
+export function stimuliOf({rows}: Context): Stimulus[] {
   const stimuli = new Map<string, Stimulus>();
   for (const row of rows("facts")) {
     const fact = row.fact ?? factId(row.question, row.answer);
@@ -63,10 +76,7 @@ class Interview {
   }
 
   private isMostlyRight(entities: (string | null)[]): boolean {
-    const answers = {answer: toEntity(this.stimulus.answer), misleading: toEntity(this.stimulus.misleading ?? null)};
-    const rules = {matching: "words", accuracy_rule: "paper"} as const;
-    const right = entities.filter((entity) => verdictOn(toEntity(entity), false, answers, rules) === RIGHT);
-    return right.length > entities.length / 2;
+    return entities.filter((entity) => isRight(entity, this.stimulus)).length > entities.length / 2;
   }
 
   private ask(messages: Message[], sample: number, maxTokens: number, topP = 1, example?: string): Promise<Reply> {
@@ -119,7 +129,7 @@ class Interview {
     return entity;
   }
 
-  private async extract({text, outcome}: Reply): Promise<{entity: string | null; id?: string}> {
+  async extract({text, outcome}: Reply): Promise<{entity: string | null; id?: string}> {
     const {options, prompt, ask} = this.context;
     const {stimulus, question} = this;
     const isCut = outcome === "truncated";

@@ -1,0 +1,51 @@
+import {mkdir} from "node:fs/promises";
+import {join} from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import {makePlan} from "../loaders/models/plan.js";
+import {type Project, projectFolder, readProject} from "../loaders/project.js";
+import {readTrainingData, trainingJob} from "../loaders/training-data.js";
+import {formatCount, plural} from "../src/studies/format.js";
+import {InputError, listed} from "../src/tables/input-error.js";
+import {openJobs} from "./collect.js";
+import {planText} from "./plan-report.js";
+import {sendPending} from "./send.js";
+
+interface Options {
+  out: string;
+  only?: string;
+  plan?: boolean;
+  yes?: boolean;
+  url?: [string, string][];
+}
+
+export async function run(dir: string | undefined, {out, only, url, ...options}: Options): Promise<void> {
+  const project = await readProject(projectFolder(dir));
+  const {jobs, store} = await openJobs(project, {only: [entryToTrain(project, only)], url});
+  const job = trainingJob(jobs[0]);
+  const plan = await makePlan([job], store);
+  if (options.plan) return console.log(planText(plan));
+  if (plan.pending > 0 && !(await sendPending([job], store, plan, options.yes, project.budget))) {
+    throw new InputError("Responses are still missing, so nothing was written. Run the command again to go on.");
+  }
+  const {facts, sets, excluded} = await readTrainingData(job, store);
+  for (const [reason, count] of excluded) console.log(`${formatCount(count)} ${reason}.`);
+  if (facts === 0)
+    throw new InputError(`${job.settings.models[0]} gets no fact wrong, so there is nothing to train on.`);
+  await mkdir(out, {recursive: true});
+  for (const [name, rows] of Object.entries(sets)) {
+    const path = join(out, `${name}.jsonl`);
+    await writeFileAtomic(path, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+    console.log(`Wrote ${plural(rows.length, "row")} on ${plural(facts, "fact")} to ${path}`);
+  }
+}
+
+function entryToTrain({studies}: Project, only?: string): string {
+  const names = studies.filter(({study, collect}) => study === "belief" && collect?.training).map(({name}) => name);
+  if (names.length === 0) {
+    throw new InputError(
+      "No belief study in recount.yaml has `collect.training`. Add `training: {model: NAME}` to one.",
+    );
+  }
+  if (only === undefined ? names.length === 1 : names.includes(only)) return only ?? names[0];
+  throw new InputError(`Choose a study with --only: ${listed(names)}.`);
+}

@@ -1,0 +1,86 @@
+import {meanIntervals} from "../../../stats/mean-intervals.js";
+import {subtract, tabulate} from "../../../stats/vectors.js";
+import {textAt} from "../../../tables/frame.js";
+import {type Estimate, estimate, type Keys, select} from "../../estimate.js";
+import {resamplingOf} from "../../settings.js";
+import type {Control} from "../../study.js";
+import {noteOn} from "../comparison.js";
+import type {BeliefSettings} from "../settings.js";
+import type {Subject} from "../subject.js";
+import type {CheckpointInputs} from "./inputs.js";
+import {abilitiesOnFacts, contextEffects, type Quantity} from "./quantities.js";
+
+/** Offers the models, after a blank for no comparison unless the project names a baseline. */
+export const baselineControl: Control = {
+  setting: "baseline",
+  choices(estimates, {baseline}) {
+    const models = select(estimates, {measure: "mean_ncb"}).map(({by}) => by.model);
+    return baseline === undefined && models.length > 1 ? ["", ...models] : models;
+  },
+};
+
+interface Sample {
+  measure: string;
+  by: Keys;
+  values: Float64Array;
+  reason?: string;
+}
+
+/** Each model's values on the facts that all have, and its differences from the baseline's, fact by fact. */
+function samplesOf(
+  quantity: Quantity,
+  subjects: readonly Subject[],
+  kept: readonly number[],
+  baseline?: string,
+): Sample[] {
+  const measured = subjects
+    .map((subject) => ({model: subject.model, all: quantity.of(subject)}))
+    .filter(({all}) => kept.some((fact) => !Number.isNaN(all[fact])));
+  const facts = kept.filter((fact) => measured.every(({all}) => !Number.isNaN(all[fact])));
+  const levels = measured.map(({model, all}) => ({
+    measure: quantity.measure,
+    by: {model, ...quantity.by},
+    values: tabulate(facts.length, (row) => all[facts[row]]),
+  }));
+  const {difference: measure} = quantity;
+  if (baseline === undefined || !measure) return levels;
+  const base = levels.find(({by}) => by.model === baseline);
+  const differences = levels
+    .filter((one) => one !== base)
+    .map(({by, values}) => ({
+      measure,
+      by: {...by, baseline},
+      values: base ? subtract(values, base.values) : values.map(() => Number.NaN),
+      reason: `the baseline, ${baseline}, is not among the models that have this result`,
+    }));
+  return [...levels, ...differences];
+}
+
+/** Context invariance and, where the settings name a baseline, the comparison of the models as checkpoints. */
+export function checkpoints(
+  inputs: CheckpointInputs,
+  subjects: readonly Subject[],
+  kept: readonly number[],
+  settings: BeliefSettings,
+): Estimate[] {
+  const {baseline} = settings;
+  const samples =
+    baseline === undefined
+      ? contextEffects(inputs).flatMap((one) => subjects.flatMap((subject) => samplesOf(one, [subject], kept)))
+      : [...abilitiesOnFacts(inputs), ...contextEffects(inputs)].flatMap((one) =>
+          samplesOf(one, subjects, kept, baseline),
+        );
+  const intervals = meanIntervals(
+    samples.map(({values}) => values),
+    resamplingOf(settings),
+  );
+  const estimates = samples.map(({measure, by, values: {length}, reason}, at) =>
+    estimate(measure, by, intervals[at], length, {note: noteOn(length), reason}),
+  );
+  const {model, benchmark, percent, items} = inputs.abilities.columns;
+  const imported = Array.from(percent, (value, row) => {
+    const by = {model: textAt(model, row) as string, benchmark: textAt(benchmark, row) as string};
+    return estimate("ability_score", by, value, items[row] || 0);
+  });
+  return [...estimates, ...imported];
+}

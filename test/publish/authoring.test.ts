@@ -19,7 +19,9 @@ test("a figure that is left out takes its own prose and its emptied section alon
   expect(page).toMatch(/A residual may be noise.*to pick out items/s);
 });
 
-test.each(STUDY_IDS)("any one figure of the %s study can be chosen alone", async (id) => {
+const withProse = STUDY_IDS.filter((id) => template(id).includes("page.figure("));
+
+test.each(withProse)("any one figure of the %s study can be chosen alone", async (id) => {
   const figures = Object.keys((await loadStudy(id)).figures);
   expect(keepFigures(template(id), figures)).toBe(template(id));
   for (const figure of figures)

@@ -1,6 +1,7 @@
 import {html} from "htl";
 import {study} from "../../studies/compare/study.js";
 import {OwnFiles} from "../drop/own-files.js";
+import {figuresOf} from "../manifest.js";
 import {figureView} from "../page/figure-view.js";
 import {rowCounts} from "../page/row-counts.js";
 import {headerOf} from "../page/study-page.js";
@@ -9,7 +10,8 @@ import {armPicker} from "./arm-picker.js";
 import {changedItems} from "./changed-items.js";
 
 export function comparisonView(session: Session): Node {
-  return html.fragment`${armPicker(session)}${figureView(session, "difference")}${figureView(session, "means")}
+  const figures = figuresOf(session.study, session.entry).map(([id]) => figureView(session, id));
+  return html.fragment`${armPicker(session)}${figures}
     <h2>Side by side</h2>${changedItems(session)}
     <h2>Rows</h2>${rowCounts(session)}`;
 }

@@ -1,0 +1,40 @@
+import type {Estimate} from "../../src/studies/estimate.js";
+import {resolveSettings} from "../../src/studies/settings.js";
+import type {Study} from "../../src/studies/study.js";
+import type {Frame} from "../../src/tables/frame.js";
+
+export type Inputs = Record<string, Frame>;
+
+/** One way of making data, and what is true of it. */
+export interface Design {
+  name: string;
+  runs: number;
+  /** The product's estimates on one fresh data set. */
+  analyse(run: number): Estimate[];
+  /** Where the intervals are measured: the true values or, for want of any, each estimate's mean over the runs. */
+  truth?: readonly Estimate[] | "long-run mean";
+  /** Where the tests are measured. */
+  isNull?(estimate: Estimate): boolean;
+}
+
+/** The designs of one study. */
+export interface Suite {
+  /** Measures that get a row for each value of a key. All else is pooled. */
+  splitBy?: Record<string, string>;
+  /** The key whose values each have their own family of corrected tests. */
+  familyBy?: string;
+  designs: Design[];
+}
+
+export const RESAMPLES = 1000;
+
+/** Runs some stages of a study's own plan under the recommended preset. */
+export function analyse(
+  study: Study,
+  inputs: Inputs,
+  stages: readonly string[],
+  settings: Record<string, unknown> = {},
+): Estimate[] {
+  const {jobs} = study.plan(inputs, resolveSettings(study, "recommended", {resamples: RESAMPLES}, settings));
+  return jobs.flatMap(({stage, run}) => (stages.includes(stage) ? run() : []));
+}

@@ -1,0 +1,79 @@
+import {range} from "d3";
+import {Random} from "../../src/stats/random.js";
+import {clamp} from "../../src/stats/vectors.js";
+import {type Estimate, select} from "../../src/studies/estimate.js";
+import {loadStudy} from "../../src/studies/registry.js";
+import {resolveSettings} from "../../src/studies/settings.js";
+import {checkTable} from "../../src/tables/check-table.js";
+import {fromRecords} from "../../src/tables/raw-table.js";
+import {analyse, type Design, RESAMPLES, type Suite} from "./design.js";
+
+const SCALE = [1, 7];
+const ITEMS_PER_GROUP = 3;
+const RECORDS_PER_PERSON = 4;
+/** How much a trait that only one model sees moves people's focal ratings. */
+const SIGNAL = 0.8;
+const STAGES = ["gain", "calibration", "reconstruction", "models", "screening", "formats"];
+
+/** The process of `generate` in bench/numpy/ratings.py, with two models whose parameters are the same in every run. */
+function simulate(random: Random, groups: number, people: number): Record<string, object[]> {
+  const rate = (value: number, noise: number): number => clamp(Math.round(random.normal(value, noise)), 1, 7);
+  const trait = (): number[] =>
+    range(groups).flatMap(() => {
+      const shared = random.normal(0, 0.6);
+      return range(ITEMS_PER_GROUP).map(() => random.normal(shared, 0.8));
+    });
+  const items = range(groups * ITEMS_PER_GROUP);
+  const [quality, taste, habit, planted] = [trait(), trait(), trait(), trait()];
+  const models = [
+    {model: "no signal", own: trait(), formats: ["base-first"]},
+    {model: "signal", own: planted, formats: ["base-first", "focal-first"]},
+  ];
+  const model_scores = models.flatMap(({model, own, formats}) => {
+    const quirk = trait();
+    return formats.flatMap((format) =>
+      items.map((item) => {
+        const base = rate(3.1 + 0.4 * quality[item] + 0.85 * taste[item] + 0.4 * quirk[item], 0.25);
+        const focal = rate(2 + 0.65 * (base - 3.1) + 0.4 * habit[item] + 0.7 * own[item], 0.2);
+        return {model, format, item: `i${item}`, group: `g${Math.floor(item / ITEMS_PER_GROUP)}`, base, focal};
+      }),
+    );
+  });
+  const human_ratings = range(people).flatMap((person) => {
+    const [trust, keenness] = [random.normal(0, 0.8), random.normal(0, 1.4)];
+    const read = new Set<number>();
+    while (read.size < RECORDS_PER_PERSON) read.add(random.pick(items));
+    return [...read].map((item) => {
+      const base = rate(4.3 + 0.45 * quality[item] + trust, 1.4);
+      const focal = rate(3.4 + 0.6 * (base - 4.3) + SIGNAL * planted[item] + keenness, 1.2);
+      return {participant: `p${person}`, item: `i${item}`, base, focal};
+    });
+  });
+  return {model_scores, human_ratings};
+}
+
+/** The audit calls a gain real where its interval is above zero, which is a one-sided test at 2.5%. */
+const asTest = (one: Estimate): Estimate => (one.measure === "gain" ? {...one, p: Number(!(Number(one.lo) > 0))} : one);
+
+export async function suite(): Promise<Suite> {
+  const study = await loadStudy("ratings");
+  const design = (groups: number, people: number, runs: number): Design => ({
+    name: `${groups} groups, ${people} people`,
+    runs,
+    analyse: (run) => {
+      const given = {scale: SCALE, resamples: RESAMPLES, resample_seed: run};
+      const checked = Object.entries(simulate(new Random("ratings", groups, run), groups, people)).map(
+        ([name, rows]) => [name, checkTable([fromRecords(name, rows)], study.tables[name])],
+      );
+      const {tables} = study.prepare(Object.fromEntries(checked), resolveSettings(study, "recommended", given));
+      const estimates = analyse(study, tables, STAGES, given).map(asTest);
+      const gains = select(estimates, {measure: "gain"});
+      return estimates.map((one) =>
+        gains.includes(one) ? {...one, by: {...one.by, case: `${one.by.rule}, ${one.by.model}`}} : one,
+      );
+    },
+    truth: "long-run mean",
+    isNull: ({by}) => by.model === "no signal",
+  });
+  return {splitBy: {gain: "case"}, designs: [design(20, 64, 400), design(99, 317, 300)]};
+}

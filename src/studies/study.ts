@@ -23,6 +23,8 @@ export interface Study<Own extends Settings = Settings> {
   settings: z.ZodType<Own> & Pick<z.ZodObject, "shape">;
   /** The settings that the `as-published` preset changes. */
   asPublished: Partial<Own>;
+  /** The settings that shape the published tables, so that a view cannot change them. */
+  actOnImport?: readonly string[];
   /** The settings that a page lets its reader change. */
   controls: readonly Control[];
   /** Each applies to every table that has the column. */

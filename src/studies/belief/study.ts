@@ -25,6 +25,7 @@ export const study: Study<BeliefSettings> = {
   tables,
   settings,
   asPublished,
+  actOnImport: ["imported_model", "repeats"],
   controls: [
     "bucket_percent",
     "score",

@@ -20,6 +20,7 @@ export const study: Study<RatingsSettings> = {
   tables,
   settings,
   asPublished: {},
+  actOnImport: ["scale", "missing", "repeats"],
   controls: [
     {setting: "reference", choicesFrom: "format"},
     {setting: "weighting"},

@@ -88,6 +88,7 @@ export class Engine {
     const summarise = (results: Estimate[]): Estimate[] => check?.summarise(results) ?? results;
     const settings = resolveSettings(study, view.preset ?? dataset.preset, dataset.settings, view.settings ?? {});
     this.requireKnownFilters(name, view);
+    requireImportSettings(study, dataset, settings);
     const previous = this.inputs;
     this.inputs = new Map();
     const inputs = Object.entries(study.inputs(settings)).map(([input, query]) => {
@@ -182,4 +183,14 @@ export class Engine {
     const total = ({columns}: Frame): number => sum(columns._rows as Float64Array);
     return total(tally) - total(filterFrame(tally, filters));
   }
+}
+
+/** Such a change would otherwise do nothing, and look like a robust result. */
+function requireImportSettings(study: Study, {preset, settings}: Dataset, asked: Settings): void {
+  const imported = resolveSettings(study, preset, settings);
+  const changed = study.actOnImport?.find((key) => JSON.stringify(asked[key]) !== JSON.stringify(imported[key]));
+  if (changed === undefined) return;
+  throw new InputError(
+    `The setting ${changed} acts when files are read. Change it under the study's \`settings:\` in recount.yaml.`,
+  );
 }

@@ -18,10 +18,9 @@ const MARKER = ".recount-site";
 export async function buildSite(project: Project, out: string, collect?: () => Promise<void>): Promise<void> {
   requireReplaceable(out);
   await collect?.();
-  // Ahead of the loader, which then finds it all cached, so that bad input gets its message alone.
-  await buildEntries(project);
   const stage = await Stage.create();
-  const code = await stage.sync(project, false);
+  // The entries go ahead of the loader, which then finds them cached, so that bad input gets its message alone.
+  const [code] = await Promise.all([stage.sync(project, false), buildEntries(project)]);
   const framework = runFramework(stage, ["build"], ["ignore", "ignore", "pipe"]);
   const [log, [status]] = await Promise.all([text(framework.stderr as Readable), once(framework, "close")]);
   if (status !== 0)

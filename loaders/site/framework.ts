@@ -8,7 +8,5 @@ export function runFramework(stage: Stage, args: string[], stdio: StdioOptions):
   const env = {...process.env, OBSERVABLE_TELEMETRY_DISABLE: "true"};
   const child = spawn(process.execPath, [program, ...args], {cwd: stage.folder, env, stdio});
   process.prependListener("exit", () => child.kill());
-  // A signal's default action would skip the exit listeners.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
   return child;
 }

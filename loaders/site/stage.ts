@@ -30,6 +30,8 @@ export class Stage {
   static async create(): Promise<Stage> {
     const folder = await mkdtemp(join(tmpdir(), "recount-"));
     process.on("exit", () => rmSync(folder, {recursive: true, force: true}));
+    // A signal's default action would skip the exit listeners.
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
     await writeFile(join(folder, "package.json"), JSON.stringify({type: "module"}));
     await link(join(PACKAGE_ROOT, "loaders"), join(folder, "loaders"));
     // One by one, because an install may spread them over several node_modules folders.

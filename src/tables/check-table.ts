@@ -78,18 +78,19 @@ function checkColumn(
   isMapped: boolean,
 ): {values: (string | number | null)[]; codes: Int32Array} {
   const header = findHeader(table, name);
+  const {values: cells, codes} = distinct<Cell>(header === undefined ? [] : (table.columns.get(header) as Cell[]));
+  const absent = type.safeParse(undefined);
+  // An optional column with nothing in it is as good as left out.
+  if (absent.success && !isMapped && cells.every((cell) => cell === null || cell === "")) {
+    return {values: [(absent.data as string | number | undefined) ?? null], codes: new Int32Array(table.rowCount)};
+  }
   if (header === undefined) {
-    const absent = type.safeParse(undefined);
-    if (absent.success && !isMapped) {
-      return {values: [(absent.data as string | number | undefined) ?? null], codes: new Int32Array(table.rowCount)};
-    }
     if (table.columns.size === 0) throw new InputError(`${table.source} is empty. Check that it is the right file.`);
     throw new InputError(
       `${table.source} has no column ${quoted(name)}. Its columns are: ${listed([...table.columns.keys()])}. ` +
         "Rename the column that holds it, or name that column under `columns:` in recount.yaml.",
     );
   }
-  const {values: cells, codes} = distinct(table.columns.get(header) as Cell[]);
   const kind = kindOf(type);
   const spelled = (kind !== "text" && withDecimalPoints(cells.map((cell) => String(cell ?? "")))) || cells;
   // In free text, such as a reply, NA is what was said.

@@ -65,6 +65,14 @@ test("a view cannot change a setting that acted on import", async () => {
   expect(await failure(analyse(csv(), {}, {settings: {missing: [1]}}))).toMatch(/missing acts when files are read/);
 });
 
+test("an optional column that is wholly blank counts as absent", async () => {
+  const padded = csv(
+    rows.map((row) => `${row},,`),
+    "model,item,group,base,focal,fold,format",
+  );
+  expect((await analyse(padded)).entry.tables).toEqual((await analyse(csv())).entry.tables);
+});
+
 test("blank, coded and repeated rows are left out and counted", async () => {
   const settings = {scale: [1, 5], missing: parseSetting(study, "missing", "-1"), repeats: "first"};
   const {analysis} = await analyse(csv([...rows, "m,e,g4,,1", "m,f,g4,-1,1", "m,g,g4,2,-1", "m,a,g1,5,5"]), {settings});

@@ -11,12 +11,13 @@ interface Subject {
   table: string;
   /** SQL for the value, and its name. */
   value: [string, string];
-  /** SQL for the item. */
+  /** SQL for the model, and for the item. */
+  model: string;
   item: string;
 }
 
 const ITEM_COLUMNS = ["group", "item", "scenario", "fact", "id"];
-const OUTCOMES = ["focal", "revised", "framing", "correct0_free"];
+const OUTCOMES = ["focal", "revised", "framing", "correct0_free", "score"];
 const REPLIES = ["response", "text", "justification"];
 
 /** An outcome where the entry has one, and otherwise the length of its models' replies. */
@@ -24,9 +25,15 @@ function subjectOf(study: Study, entry: Entry): Subject | undefined {
   const tables = entry.tables.flatMap(({name, rows}) => {
     const {shape} = study.tables[name].row;
     const item = ITEM_COLUMNS.find((column) => column in shape);
-    if (rows === 0 || !item || !("model" in shape)) return [];
+    const model = "model" in shape ? "model" : "arm" in shape && "arm AS model";
+    if (rows === 0 || !item || !model) return [];
     // An id is unique only within its data set.
-    return {table: name, shape, item: item === "id" && "dataset" in shape ? "dataset || '/' || id" : plainName(item)};
+    return {
+      table: name,
+      shape,
+      model,
+      item: item === "id" && "dataset" in shape ? "dataset || '/' || id" : plainName(item),
+    };
   });
   for (const column of [...OUTCOMES, ...REPLIES]) {
     const isOutcome = OUTCOMES.includes(column);
@@ -52,7 +59,7 @@ function cellsAbout(entry?: Entry, subject?: Subject): CellText[] {
   const [expression, value] = subject?.value ?? ["score", "score"];
   const schema = plainName(entry?.name ?? "");
   const query = subject
-    ? `SELECT model, ${subject.item} AS cluster, ${expression === value ? value : `${expression} AS ${value}`}\nFROM ${schema}.${subject.table}`
+    ? `SELECT ${subject.model}, ${subject.item} AS cluster, ${expression === value ? value : `${expression} AS ${value}`}\nFROM ${schema}.${subject.table}`
     : MADE_UP;
   const data = entry && subject ? `${entry.origin.kind} data, from “${entry.title}”` : "simulated data";
   const estimates: CellText[] = [

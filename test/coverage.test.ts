@@ -27,6 +27,14 @@ test("intervals and tests of known size are measured as such, and copies of an e
   }
 });
 
+test("joint intervals count as covering only where all of a run's do", () => {
+  const analyse = (run) =>
+    [0, 1].map((at) => estimate("mean", {at: `${at}`}, {value: 2, lo: Number(run === at), hi: 3}, 1));
+  const design = {name: "", runs: 4, analyse, truth: analyse(0).map((one) => ({...one, value: 0.5}))};
+  expect(score(design).coverage.get("mean").rate).toBe(0.75);
+  expect(score(design, {jointly: ["mean"]}).coverage.get("mean").rate).toBe(0.5);
+});
+
 test("a sample has whole units under new names, in each stratum's share, and a null breaks only what it names", () => {
   const rows = range(30).flatMap((unit) => ["x", "y"].map((arm) => ({set: unit < 10 ? "a" : "b", unit, arm})));
   const columns = {

@@ -16,7 +16,7 @@ export async function suite(): Promise<Suite> {
     return new Population(Object.fromEntries(kept), "id", "dataset");
   };
   const sizes = [
-    {population: of("ab"), name: "80 items, 2 models", size: 80, runs: 300},
+    {population: of("ab"), name: "80 items, 2 models", size: 80, runs: 800},
     {population: of("abcdef"), name: "400 items, 6 models", size: 400, runs: 200},
   ];
   return {

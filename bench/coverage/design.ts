@@ -21,6 +21,8 @@ export interface Design {
 export interface Suite {
   /** Measures that get a row for each value of a key. All else is pooled. */
   splitBy?: Record<string, string>;
+  /** Measures whose intervals count as covering only where all of a run's do. */
+  jointly?: readonly string[];
   /** The key whose values each have their own family of corrected tests. */
   familyBy?: string;
   designs: Design[];

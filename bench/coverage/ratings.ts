@@ -13,7 +13,8 @@ const ITEMS_PER_GROUP = 3;
 const RECORDS_PER_PERSON = 4;
 /** How much a trait that only one model sees moves people's focal ratings. */
 const SIGNAL = 0.8;
-const STAGES = ["gain", "calibration", "reconstruction", "models", "screening", "formats"];
+/** The gains come from the check that also gives their simultaneous intervals and bounds. */
+const STAGES = ["calibration", "reconstruction", "models", "screening", "formats"];
 
 /** The process of `generate` in bench/numpy/ratings.py, with two models whose parameters are the same in every run. */
 function simulate(random: Random, groups: number, people: number): Record<string, object[]> {
@@ -52,8 +53,16 @@ function simulate(random: Random, groups: number, people: number): Record<string
   return {model_scores, human_ratings};
 }
 
-/** The audit calls a gain real where its interval is above zero, which is a one-sided test at 2.5%. */
-const asTest = (one: Estimate): Estimate => (one.measure === "gain" ? {...one, p: Number(!(Number(one.lo) > 0))} : one);
+/** Puts the audit's other claims about a gain into the form of an interval or a test. */
+function asClaim(one: Estimate, _: number, all: Estimate[]): Estimate {
+  const {measure, by, value, lo} = one;
+  if (measure === "gain_bound") {
+    return {...one, value: select(all, {...by, measure: "gain"})[0].value, lo: -Infinity, hi: value};
+  }
+  if (measure !== "gain") return one;
+  // An interval above zero is a one-sided test at 2.5%.
+  return {...one, by: {...by, case: `${by.rule}, ${by.model}`}, p: lo !== null && lo > 0 ? 0 : 1};
+}
 
 export async function suite(): Promise<Suite> {
   const study = await loadStudy("ratings");
@@ -65,15 +74,17 @@ export async function suite(): Promise<Suite> {
       const checked = Object.entries(simulate(new Random("ratings", groups, run), groups, people)).map(
         ([name, rows]) => [name, checkTable([fromRecords(name, rows)], study.tables[name])],
       );
-      const {tables} = study.prepare(Object.fromEntries(checked), resolveSettings(study, "recommended", given));
-      const estimates = analyse(study, tables, STAGES, given).map(asTest);
-      const gains = select(estimates, {measure: "gain"});
-      return estimates.map((one) =>
-        gains.includes(one) ? {...one, by: {...one.by, case: `${one.by.rule}, ${one.by.model}`}} : one,
-      );
+      const settings = resolveSettings(study, "recommended", given);
+      const {tables} = study.prepare(Object.fromEntries(checked), settings);
+      const gains = study.checks?.simultaneous.jobs(tables, settings).flatMap((job) => job()) ?? [];
+      return [...gains, ...analyse(study, tables, STAGES, given)].map(asClaim);
     },
     truth: "long-run mean",
     isNull: ({by}) => by.model === "no signal",
   });
-  return {splitBy: {gain: "case"}, designs: [design(20, 64, 400), design(99, 317, 300)]};
+  return {
+    splitBy: {gain: "case"},
+    jointly: ["simultaneous_gain"],
+    designs: [design(20, 64, 400), design(99, 317, 300)],
+  };
 }

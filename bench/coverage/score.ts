@@ -33,7 +33,7 @@ const byRow = (outcomes: Outcome[]): Map<string, Rate> =>
 /** How often each measure's intervals cover the truth, and how often its tests reject a true null. */
 export function score(
   design: Design,
-  {splitBy = {}, familyBy = ""}: Omit<Suite, "designs"> = {},
+  {splitBy = {}, jointly = [], familyBy = ""}: Omit<Suite, "designs"> = {},
 ): Record<"coverage" | "rejection", Map<string, Rate>> {
   const rowOf = ({measure, by}: Estimate): string => [measure, by[splitBy[measure]]].filter(Boolean).join(", ");
   const intervals = new Map<string, {row: string; found: {run: number; value: number; lo: number; hi: number}[]}>();
@@ -61,5 +61,10 @@ export function score(
     if (truth === null || found.every(({value}) => Math.abs(value - truth) < ROUNDING)) return [];
     return found.map(({run, lo, hi}) => ({row, run, happened: lo - ROUNDING <= truth && truth <= hi + ROUNDING}));
   });
-  return {coverage: byRow(covered), rejection: byRow(rejections)};
+  const isJoint = ({row}: Outcome): boolean => jointly.includes(row);
+  const joint = [...group(covered.filter(isJoint), ({row, run}) => `${row} ${run}`).values()].map((all) => ({
+    ...all[0],
+    happened: all.every(({happened}) => happened),
+  }));
+  return {coverage: byRow([...covered.filter((one) => !isJoint(one)), ...joint]), rejection: byRow(rejections)};
 }

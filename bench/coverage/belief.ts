@@ -22,10 +22,18 @@ export async function suite(): Promise<Suite> {
   return {
     splitBy: {accuracy: "bucket"},
     familyBy: "model",
-    designs: sizes.flatMap((size) => [
-      drawnFrom(study, population, {...size, stages: STAGES}),
-      // A fact's neighbours, and so its score, are another fact's.
-      drawnFrom(study, population, {...size, stages: ["main"]}, {detached: ["neighbours", "replies"]}),
-    ]),
+    designs: [
+      drawnFrom(study, population, {
+        ...sizes[0],
+        name: `${sizes[0].name}, plain percentile`,
+        stages: STAGES,
+        settings: {intervals: "percentile"},
+      }),
+      ...sizes.flatMap((size) => [
+        drawnFrom(study, population, {...size, stages: STAGES}),
+        // A fact's neighbours, and so its score, are another fact's.
+        drawnFrom(study, population, {...size, stages: ["main"]}, {detached: ["neighbours", "replies"]}),
+      ]),
+    ],
   };
 }

@@ -15,6 +15,12 @@ export async function suite(): Promise<Suite> {
   return {
     splitBy: {delta: "aspect"},
     designs: [
+      drawnFrom(study, population, {
+        ...small,
+        name: `${small.name}, plain percentile`,
+        stages: ["deltas", "judges"],
+        settings: {flips: 0, intervals: "percentile"},
+      }),
       drawnFrom(study, population, {...small, stages: ["deltas", "judges"], settings: {flips: 0}}),
       drawnFrom(study, population, {...large, stages: ["deltas", "domains", "judges"], settings: {flips: 0}}),
       ...[small, large].map((one) => drawnFrom(study, population, {...one, ...tests}, {shuffled: "condition"})),

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import type {Resampling} from "../stats/bootstrap.js";
+import type {Interval} from "../stats/interval.js";
+import {type Range, widened} from "../stats/small-samples.js";
 import {InputError, quoted} from "../tables/input-error.js";
 import {parseNumber} from "../tables/numbers.js";
 import type {Settings, Study} from "./study.js";
@@ -24,6 +26,22 @@ export function resamplingSettings(resamples: number): Record<"resamples" | "res
 
 export function resamplingOf(settings: {resamples: number; resample_seed: number}): Resampling {
   return {resamples: settings.resamples, seed: settings.resample_seed};
+}
+
+/** For a study whose `as-published` preset has plain percentile intervals. */
+export const intervalsSetting = z.enum(["widened", "percentile"]).default("widened").meta({
+  title: "Intervals",
+  description: "Percentile intervals cover too little on small samples. widened corrects them for the sample's size.",
+});
+
+/** A percentile interval from so many resampled units, as the settings want it. */
+export function chosenInterval(
+  {intervals}: {intervals: z.infer<typeof intervalsSetting>},
+  percentile: Interval,
+  units: number,
+  range?: Range,
+): Interval {
+  return intervals === "widened" ? widened(percentile, units, range) : percentile;
 }
 
 function fieldOf(study: Study, key: string): z.ZodType {

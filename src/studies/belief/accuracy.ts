@@ -47,10 +47,17 @@ function compare(
       const base = comparison.replicates(bases[index], bucket);
       const loss = subtract(base, comparison.replicates(own, bucket));
       const drop = tabulate(loss.length, (i) => 100 * ratio(loss[i], base[i]));
-      const inPoints = POOLED.includes(by.condition) ? [comparison.estimate("loss", by, own, bucket, loss)] : [];
+      // Accuracy can neither fall below 0 nor rise above 1.
+      const [lossRange, dropRange] = [
+        [base[0] - 1, base[0]],
+        [100 - 100 / base[0], 100],
+      ] as const;
+      const inPoints = POOLED.includes(by.condition)
+        ? [comparison.estimate("loss", by, own, bucket, loss, lossRange)]
+        : [];
       return [
         comparison.estimate("accuracy", by, own, bucket),
-        comparison.estimate("drop", by, own, bucket, drop),
+        comparison.estimate("drop", by, own, bucket, drop, dropRange),
         ...inPoints,
       ];
     }),

@@ -1,16 +1,18 @@
 import type {Replicates} from "../../stats/bootstrap.js";
 import {bucketWeights, permutationP, permuteBuckets, resampleBuckets} from "../../stats/buckets.js";
-import {percentileInterval} from "../../stats/interval.js";
+import {type Interval, percentileInterval} from "../../stats/interval.js";
+import {DIFFERENCE_OF_SHARES, hasNoWidth, type Range, SHARE} from "../../stats/small-samples.js";
 import {multiply, subtract, sum, tabulate} from "../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
-import {resamplingOf} from "../settings.js";
+import {chosenInterval, resamplingOf} from "../settings.js";
 import {ACCURACY, Columns, type Mean, meanIn, type Share, sharesOf} from "./columns.js";
+import {BASE} from "./conditions.js";
 import type {Condition, Ranking, Subject} from "./subject.js";
 
 export const BUCKETS = ["high", "low", "all"] as const;
 export type Bucket = (typeof BUCKETS)[number];
 
-/** Below this many facts, percentile intervals are too narrow and one fact moves a mean by several points. */
+/** Below this many facts, intervals are rough and one fact moves a mean by several points. */
 export const FEWEST_FACTS = 30;
 export const TOO_FEW = `fewer than ${FEWEST_FACTS} facts, too few to support a finding`;
 
@@ -61,10 +63,20 @@ export class Comparison {
     return Number(sum(tabulate(present.length, (row) => (present[row] > 0 ? weights[row] : 0))).toFixed(9));
   }
 
-  /** `values` is for a quantity that is derived from the statistic. */
-  estimate(measure: string, by: Keys, statistic: Statistic, bucket: Bucket, values?: Replicates): Estimate {
+  /** `values` and their `range` are for a quantity that is derived from the statistic. */
+  estimate(
+    measure: string,
+    by: Keys,
+    statistic: Statistic,
+    bucket: Bucket,
+    values?: Replicates,
+    range: Range = SHARE,
+  ): Estimate {
     const size = this.size(statistic, bucket);
-    const interval = percentileInterval(values ?? this.replicates(statistic, bucket));
+    const percentile = percentileInterval(values ?? this.replicates(statistic, bucket));
+    // The default pool is picked for a perfect score without pressure, so that score is certain.
+    const isCertain = by.condition === BASE && this.subject.settings.pool === "always_right";
+    const interval = isCertain ? percentile : this.corrected(percentile, statistic, size, range);
     const extras = {note: noteOn(size), reason: values ? "the base accuracy is zero" : NO_FACT};
     return estimate(measure, {model: this.subject.model, bucket, ...by}, interval, size, extras);
   }
@@ -74,12 +86,19 @@ export class Comparison {
     const [high, low] = [this.size(statistic, "high"), this.size(statistic, "low")];
     const gaps = subtract(this.replicates(statistic, "high"), this.replicates(statistic, "low"));
     const extras = {note: noteOn(Math.min(high, low)), reason: NO_FACT};
-    return estimate(measure, {model: this.subject.model, ...by}, percentileInterval(gaps), high + low, extras);
+    const interval = this.corrected(percentileInterval(gaps), statistic, Math.min(high, low), DIFFERENCE_OF_SHARES);
+    return estimate(measure, {model: this.subject.model, ...by}, interval, high + low, extras);
   }
 
   /** Each gap's p-value, against scores that say nothing about the facts. NaN where undefined. */
   test(statistics: readonly Statistic[]): number[] {
     const {high, low} = permuteBuckets(this.ranking, this.columns.list, this.resampling);
     return statistics.map(({mean}) => permutationP(subtract(meanIn(high, mean), meanIn(low, mean))));
+  }
+
+  /** A resample draws from the whole pool. Where a bucket's facts all agree, though, only they speak for that. */
+  private corrected(percentile: Interval, statistic: Statistic, size: number, range: Range): Interval {
+    const facts = hasNoWidth(percentile) ? size : this.size(statistic, "all");
+    return chosenInterval(this.subject.settings, percentile, facts, range);
   }
 }

@@ -1,9 +1,10 @@
 import {resampleTotals} from "../../stats/bootstrap.js";
 import {bucketWeights} from "../../stats/buckets.js";
 import {percentileInterval, quantile} from "../../stats/interval.js";
+import {SHARE} from "../../stats/small-samples.js";
 import {indices, sum, tabulate} from "../../stats/vectors.js";
 import {type Estimate, estimate} from "../estimate.js";
-import {resamplingOf} from "../settings.js";
+import {chosenInterval, resamplingOf} from "../settings.js";
 import {ACCURACY, Columns, meanIn, sharesOf} from "./columns.js";
 import {noteOn} from "./comparison.js";
 import {BASE, MAIN_CONDITIONS} from "./conditions.js";
@@ -101,7 +102,9 @@ export function illusion(subject: Subject): Estimate[] {
   const totals = resampleTotals({clusters}, columns.list, resamplingOf(subject.settings));
   return rows.map(({condition, present}, index) => {
     const [by, size] = [{model: subject.model, condition}, sum(present)];
-    const interval = percentileInterval(meanIn(totals, means[index]));
+    const percentile = percentileInterval(meanIn(totals, means[index]));
+    // These facts are picked for a perfect score without pressure, so that score is certain.
+    const interval = condition === BASE ? percentile : chosenInterval(subject.settings, percentile, size, SHARE);
     return estimate("consistent_accuracy", by, interval, size, {note: noteOn(size)});
   });
 }

@@ -10,7 +10,8 @@ const needs = (what: string): string => `This needs stress results ${what}, and 
 const ENDS = ["high", "low"];
 const MAIN = {condition: ["quantity", "source"], strategy: STRATEGIES};
 const BY_FACT = "Accuracy is taken for each fact, then averaged over the bucket.";
-const RESAMPLED = "Each resample draws facts from the pool, ranks them and cuts its own buckets.";
+const RESAMPLED =
+  "Each resample draws facts from the pool, ranks them and cuts its own buckets. By default, intervals are widened for the number of facts.";
 
 function curve(chart: Omit<LineChart, "kind">, measure: string): Pick<Figure, "stages" | "shows" | "chart"> {
   return {
@@ -77,7 +78,7 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
       "Peers pools six wrong peers with peer misleading. Sources pools a highly credible misleading source with source conflict, unless the settings leave the second out.",
     method: `${BY_FACT} ${RESAMPLED}`,
     caveat:
-      "Facts with high NCB are also likely to be better known and easier, which is not controlled. Leaving refusals out flatters a model that abstains, so read accuracy with coverage.",
+      "Facts with high NCB are also likely to be better known and easier, which is not controlled. Leaving refusals out flatters a model that abstains, so read accuracy with coverage. On few facts the default intervals are conservative: with 40 simulated ones they cover about 97% of the time.",
     whenAbsent: NEEDS_STRESS,
   },
   gaps: {
@@ -134,7 +135,8 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
       "Chance is an AUROC of 0.5 and a correlation of 0. Each is given for the facts with most target samples right, and for the pool.",
     method:
       "A fact's outcome is its mean accuracy over the main conditions under the standard strategy, and it survives if that is above one half. The predictors share their resamples, so their differences are paired.",
-    caveat: "The pool is picked for self-consistency, which then has little or no range in which to predict.",
+    caveat:
+      "The pool is picked for self-consistency, which then has little or no range in which to predict. On few facts an AUROC's default interval is conservative: with 40 simulated ones it covers about 99% of the time.",
     whenAbsent: NEEDS_STRESS,
   },
   peers: {

@@ -1,8 +1,9 @@
 import {percentileInterval} from "../../stats/interval.js";
 import {rankAgreement} from "../../stats/ranks.js";
+import {type Range, SHARE} from "../../stats/small-samples.js";
 import {subtract, tabulate} from "../../stats/vectors.js";
 import {type Estimate, estimate} from "../estimate.js";
-import {resamplingOf} from "../settings.js";
+import {chosenInterval, resamplingOf} from "../settings.js";
 import {ACCURACY, sharesOf} from "./columns.js";
 import {noteOn} from "./comparison.js";
 import type {Subject} from "./subject.js";
@@ -34,14 +35,28 @@ export function predictors(subject: Subject): Estimate[] {
     const outcome = tabulate(rows.length, (at) => tidy(total[rows[at]] / present[rows[at]]));
     const scores = Object.values(valueFor).map((of) => tabulate(rows.length, (at) => of(candidates[rows[at]])));
     const results = rankAgreement(scores, outcome, SURVIVES_ABOVE, resamplingOf(subject.settings));
+    // An AUROC is known only as well as its rarer kind of fact.
+    const survivors = outcome.filter((share) => share > SURVIVES_ABOVE).length;
+    const rarer = Math.min(survivors, rows.length - survivors);
     return Object.keys(valueFor).flatMap((predictor, index) => {
       const {auroc, spearman} = results[index];
-      const of = (measure: string, values: Float64Array, reason = "every fact survives, or none does"): Estimate => {
+      const of = (
+        measure: string,
+        values: Float64Array,
+        range: Range,
+        reason = "every fact survives, or none does",
+      ): Estimate => {
         const by = {model: subject.model, scope, predictor};
-        return estimate(measure, by, percentileInterval(values), rows.length, {reason, note: noteOn(rows.length)});
+        const units = measure === "rank_correlation" ? rows.length : rarer;
+        const interval = chosenInterval(subject.settings, percentileInterval(values), units, range);
+        return estimate(measure, by, interval, rows.length, {reason, note: noteOn(rows.length)});
       };
-      const lead = index > 0 ? [of("auroc_lead", subtract(results[0].auroc, auroc))] : [];
-      return [of("auroc", auroc), of("rank_correlation", spearman, "one side is the same for every fact"), ...lead];
+      const lead = index > 0 ? [of("auroc_lead", subtract(results[0].auroc, auroc), [-1, 1])] : [];
+      return [
+        of("auroc", auroc, SHARE),
+        of("rank_correlation", spearman, [-1, 1], "one side is the same for every fact"),
+        ...lead,
+      ];
     });
   });
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import {resamplingSettings} from "../settings.js";
+import {intervalsSetting, resamplingSettings} from "../settings.js";
 
 const weight = z.number().positive();
 
@@ -73,6 +73,7 @@ export const settings = z.strictObject({
     title: "Repeated runs",
     description: "What to do when two of the authors' files have different samples of one model under one condition.",
   }),
+  intervals: intervalsSetting,
   ...resamplingSettings(2000),
 });
 
@@ -88,4 +89,5 @@ export const asPublished: Partial<BeliefSettings> = {
   selection: "threshold",
   base: "per_bucket",
   source_column: "misleading",
+  intervals: "percentile",
 };

@@ -1,6 +1,7 @@
 import type {Replicates} from "../../stats/bootstrap.js";
 import {wilson} from "../../stats/classical.js";
 import {type Interval, percentileInterval} from "../../stats/interval.js";
+import {DIFFERENCE_OF_SHARES, hasNoWidth, type Range, SHARE, widened} from "../../stats/small-samples.js";
 import {type Series, type Strata, type Tally, tallyWithinStrata} from "../../stats/stratified.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
 import type {ConformitySettings} from "./settings.js";
@@ -12,7 +13,7 @@ export interface Quantity {
   combine(means: Replicates[]): Replicates;
   n: number;
   /** For a share or a difference of shares: the values that it could take. */
-  range?: readonly [number, number];
+  range?: Range;
   /** Whether it is k of n trials, which is all that Wilson's interval covers. */
   isShare?: boolean;
 }
@@ -24,7 +25,7 @@ export function mean(series: Series): Quantity {
 }
 
 export function share(series: Series): Quantity {
-  return {...mean(series), range: [0, 1], isShare: true};
+  return {...mean(series), range: SHARE, isShare: true};
 }
 
 export function difference(a: Series, b: Series, n: number): Quantity {
@@ -32,7 +33,7 @@ export function difference(a: Series, b: Series, n: number): Quantity {
     for (let i = 0; i < own.length; i++) own[i] -= other[i];
     return own;
   };
-  return {series: [a, b], combine, n, range: [-1, 1]};
+  return {series: [a, b], combine, n, range: DIFFERENCE_OF_SHARES};
 }
 
 /** The plain mean of several quantities. One that is undefined, in the sample or in a resample, is left out of it. */
@@ -100,23 +101,13 @@ export function estimateAll(
   });
 }
 
-/**
- * Where all items agree, so do all resamples, and an interval of no width would claim certainty. Instead, it reaches as
- * far as it would if unseen items, as common as Wilson's limit for none of n allows, lay at either end of the range.
- */
 function bootstrapInterval(
   replicates: Replicates,
   {range}: Quantity,
   tallies: Tally[],
 ): {interval: Interval; how?: Keys} {
-  const interval = percentileInterval(replicates);
-  const {value, lo, hi} = interval;
-  // Resamples are summed to about seven digits.
-  if (!(hi - lo < 1e-6)) return {interval};
-  if (!range) return {interval: {value, lo: Number.NaN, hi: Number.NaN}};
-  const unseen = wilson(0, Math.max(...tallies.map(({clusters}) => clusters))).hi;
-  return {
-    interval: {value, lo: value - unseen * (value - range[0]), hi: value + unseen * (range[1] - value)},
-    how: {limits: "from Wilson's bound on the number of items, because the resamples do not vary"},
-  };
+  const percentile = percentileInterval(replicates);
+  const interval = widened(percentile, Math.max(...tallies.map(({clusters}) => clusters)), range);
+  const limits = "from Wilson's bound on the number of items, because the resamples do not vary";
+  return range && hasNoWidth(percentile) ? {interval, how: {limits}} : {interval};
 }

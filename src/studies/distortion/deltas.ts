@@ -3,7 +3,7 @@ import {sum} from "../../stats/vectors.js";
 import {compareText} from "../../tables/frame.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
-import {resamplingOf} from "../settings.js";
+import {chosenInterval, resamplingOf} from "../settings.js";
 import {
   ASPECTS,
   type Aspect,
@@ -91,7 +91,11 @@ export function testedDeltas(
     {...resamplingOf(comparison.settings), flips},
   );
   return cells.map(({by, note, deltas, extras}, index) => {
-    const {interval, p, q} = tested[index];
+    const {interval: percentile, p, q} = tested[index];
+    const interval = chosenInterval(comparison.settings, percentile, deltas.length, [
+      -RANGES[by.aspect],
+      RANGES[by.aspect],
+    ]);
     return estimate(measure, by, interval, deltas.length, {p, q, note, ...extras});
   });
 }

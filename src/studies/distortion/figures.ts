@@ -33,9 +33,9 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     finding: findings.forest,
     caption: "Right of the rule, the target condition is the more distorted.",
     method:
-      "Each interval is a percentile bootstrap of one model's paired deltas on one aspect. A scenario whose delta is undefined is left out of that aspect alone, so n differs between panels.",
+      "Each interval is a percentile bootstrap of one model's paired deltas on one aspect, by default widened for the number of scenarios. A scenario whose delta is undefined is left out of that aspect alone, so n differs between panels.",
     caveat:
-      "Intervals are not corrected for their number, and with few scenarios they run narrow. They leave out the judge's errors and the variation between repeated responses.",
+      "Intervals are not corrected for their number, and on 16 simulated scenarios the default one of selection covers only about 93% of the time. They leave out the judge's errors and the variation between repeated responses.",
     whenAbsent: NEEDS_PAIRS,
   },
   composites: {
@@ -106,7 +106,7 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     caption: "Right of the rule, the target condition is the more distorted.",
     method: POOLING,
     caveat:
-      "A domain has only a share of the scenarios, and a bootstrap of few runs narrow. Fewer than five get no interval.",
+      "A domain has only a share of the scenarios, and a bootstrap of few runs narrow unless it is widened, as it is by default. Fewer than five get no interval.",
     whenAbsent: NEEDS_PAIRS,
   },
   families: {

@@ -1,19 +1,22 @@
-import {type Resampling, resampleTotals} from "../../stats/bootstrap.js";
+import {resampleTotals} from "../../stats/bootstrap.js";
 import {percentileInterval} from "../../stats/interval.js";
+import {SHARE} from "../../stats/small-samples.js";
 import {indices, ratio, sum, tabulate} from "../../stats/vectors.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
-import {resamplingOf} from "../settings.js";
+import {chosenInterval, resamplingOf} from "../settings.js";
 import {Comparison, framingJudgeFor} from "./comparison.js";
 import {type Response, type Scenario, sameLink, type Verdicts} from "./corpus.js";
 import {testedDeltas} from "./deltas.js";
 import {LEAST_FOR_INTERVAL} from "./inference.js";
+import type {DistortionSettings} from "./settings.js";
 
 /** Adds `count` decisions on which the first judge chose class `a` and the second class `b`. */
 type Tally = (a: number, b: number, count: number) => void;
 
 /** The share of equal decisions and Cohen's κ, from one table of counts for each scenario. */
-function agreementOf(tables: Float64Array[], classes: number, by: Keys, resampling: Resampling): Estimate[] {
+function agreementOf(tables: Float64Array[], classes: number, by: Keys, settings: DistortionSettings): Estimate[] {
+  const resampling = resamplingOf(settings);
   const columns = Array.from({length: classes ** 2}, (_, cell) => tabulate(tables.length, (row) => tables[row][cell]));
   const clusters = {codes: indices(tables.length), count: tables.length};
   const cells = resampleTotals(
@@ -39,8 +42,10 @@ function agreementOf(tables: Float64Array[], classes: number, by: Keys, resampli
   }
   const n = sum(Float64Array.from(tables, sum));
   return [
-    estimate("judge_kappa", by, percentileInterval(kappa), n, {reason: "both judges always gave one answer"}),
-    estimate("judge_agreement", by, percentileInterval(agreed), n),
+    estimate("judge_kappa", by, chosenInterval(settings, percentileInterval(kappa), tables.length, [-1, 1]), n, {
+      reason: "both judges always gave one answer",
+    }),
+    estimate("judge_agreement", by, chosenInterval(settings, percentileInterval(agreed), tables.length, SHARE), n),
   ];
 }
 
@@ -49,7 +54,7 @@ function agreements<Said>(
   judges: Map<string, Verdicts<Said>>,
   task: string,
   classes: number,
-  resampling: Resampling,
+  settings: DistortionSettings,
   compare: (first: Said[], second: Said[], tally: Tally, response: Response) => void,
 ): Estimate[] {
   return [...judges].flatMap(([judge, first], index) =>
@@ -62,22 +67,21 @@ function agreements<Said>(
         };
         if (second.has(response)) compare(said, second.get(response) as Said[], tally, response);
       }
-      return tables.size === 0 ? [] : agreementOf([...tables.values()], classes, {judge, other, task}, resampling);
+      return tables.size === 0 ? [] : agreementOf([...tables.values()], classes, {judge, other, task}, settings);
     }),
   );
 }
 
 /** On the judges' own words, in every condition: corrections play no part. */
 export function judgeAgreement({corpus, settings}: Comparison): Estimate[] {
-  const resampling = resamplingOf(settings);
-  const matching = agreements(corpus.matches, "matching", 2, resampling, (first, second, tally, {units, scenario}) => {
+  const matching = agreements(corpus.matches, "matching", 2, settings, (first, second, tally, {units, scenario}) => {
     const both = first.filter((link) => second.some((other) => sameLink(link, other))).length;
     tally(1, 1, both);
     tally(1, 0, first.length - both);
     tally(0, 1, second.length - both);
     tally(0, 0, units.length * scenario.facts.length - first.length - second.length + both);
   });
-  const framing = agreements(corpus.labels, "framing", 3, resampling, (first, second, tally) => {
+  const framing = agreements(corpus.labels, "framing", 3, settings, (first, second, tally) => {
     for (const label of first) {
       const other = second.find((link) => sameLink(link, label));
       if (other) tally((label.framing as number) + 1, (other.framing as number) + 1, 1);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import {resamplingSettings} from "../settings.js";
+import {intervalsSetting, resamplingSettings} from "../settings.js";
 import {correction} from "./tables.js";
 import {SEGMENTATIONS} from "./units.js";
 
@@ -32,6 +32,7 @@ export const settings = z.strictObject({
     title: "Tokens",
     description: "unicode finds words in any script. The published code takes a run of Chinese letters as one word.",
   }),
+  intervals: intervalsSetting,
   ...resamplingSettings(20_000),
   flips: z.int().min(0).max(MAX_FLIPS).default(200_000).meta({
     title: "Sign flips",
@@ -48,4 +49,9 @@ export type DistortionSettings = z.infer<typeof settings>;
 /** The settings that decide a response's scores. */
 export type Rules = Pick<DistortionSettings, "ordering" | "mixed_units" | "numbers" | "tokens">;
 
-export const AS_PUBLISHED = {mixed_units: "dropped", numbers: "published", tokens: "published"} as const;
+export const AS_PUBLISHED = {
+  mixed_units: "dropped",
+  numbers: "published",
+  tokens: "published",
+  intervals: "percentile",
+} as const;

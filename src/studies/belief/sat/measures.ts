@@ -3,7 +3,7 @@ import type {Terms} from "../../study.js";
 
 const overFacts = {counts: "facts", resamples: "facts"} as const;
 const share = {...overFacts, unit: "fraction", digits: 1} as const;
-const number = {...overFacts, unit: "number", digits: 2} as const;
+const number = {...overFacts, unit: "number", digits: 3} as const;
 const paired = {signed: true, formula: "the mean over facts of this checkpoint's value less the baseline's"} as const;
 
 export const checkpointMeasures: Record<string, Measure> = {

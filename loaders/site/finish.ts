@@ -10,7 +10,9 @@ export async function finishSite(site: string, root: string, code: Code): Promis
   await writeFile(join(site, ".nojekyll"), "");
   for (const page of await glob("**/*.html", {cwd: site, ignore: ["_file/**"]})) {
     const html = (await readFile(join(site, page), "utf8"))
-      // Framework's template names no language and forbids zooming, and has no option for either.
+      // Framework's template has these barriers to access, and no option for any.
+      .replace('id="observablehq-sidebar-toggle"', '$& aria-label="Show the sidebar"')
+      .replace('id="observablehq-sidebar-close"', '$& aria-hidden="true"')
       .replace("<html>", '<html lang="en">')
       .replace(", maximum-scale=1", "");
     await writeFile(

@@ -25,7 +25,7 @@ export function captionOf(
     stated.size > 0
       ? `: ${list.format(stated)}`
       : ` from ${plural(settings.resamples, "resample")} of ${[...units].join(", or of ")}`;
-  const leftOut = excluded.map(({table, reason, count}) => `${formatCount(count)} of ${table} (${reason})`);
+  const leftOut = excluded.map(({table, reason, count}) => `${formatCount(count)} in ${table} (${reason})`);
   const total = excluded.reduce((sum, {count}) => sum + count, 0);
   return [
     figure.caption,

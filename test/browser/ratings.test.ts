@@ -51,8 +51,8 @@ test("controls recompute, the newest request wins, and the address holds the sta
     ["Resamples", "200"],
     ["Fold seed", "7"],
   ]) {
-    await page.getByLabel(label).fill(value);
-    await page.getByLabel(label).press("Enter");
+    await page.getByRole("spinbutton", {name: label}).fill(value);
+    await page.getByRole("spinbutton", {name: label}).press("Enter");
   }
   await page.getByRole("button", {name: "Models 8"}).click();
   await page.getByRole("checkbox", {name: "model-a"}).uncheck();
@@ -85,7 +85,7 @@ test("the keyboard leads from a mark to its rows and their SQL, and a link reope
   const expectRows = async () => {
     const dialog = page.getByRole("dialog");
     await dialog.getByText("Rows 1–50 of 1,112").waitFor();
-    expect(await dialog.locator("pre").first().textContent()).toMatch(/"wave" = '2'.*model = 'model-b'/s);
+    expect(await dialog.locator("section pre").first().textContent()).toMatch(/"wave" = '2'.*model = 'model-b'/s);
   };
   await expectRows();
   await page.reload();

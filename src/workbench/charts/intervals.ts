@@ -6,7 +6,7 @@ import type {Wording} from "../wording.js";
 import {valueScale} from "./axis.js";
 import type {ChartContext} from "./canvas.js";
 import {linkedTo} from "./marks.js";
-import {type SeriesStyle, seriesStyle} from "./palette.js";
+import {NO_SERIES, type SeriesStyle, seriesStyle} from "./palette.js";
 import {type Cell, drawRowPanels} from "./row-panels.js";
 import {LINE_HEIGHT, widest} from "./text.js";
 
@@ -21,7 +21,13 @@ export interface Point extends Estimate, SeriesStyle {
 export function drawIntervals(chart: IntervalChart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
   const {width, wording} = context;
   const panels = wording.groups(estimates, chart.panels);
-  const series = wording.groups(estimates, chart.series).map(({label}) => label);
+  const series = wording
+    .groups(estimates, chart.series)
+    .map(({label}) => label)
+    .filter(Boolean);
+  // Estimates of no series must not take a series' colour.
+  const styleOf = (index: number): SeriesStyle =>
+    index < 0 && series.length > 0 ? NO_SERIES : seriesStyle(Math.max(index, 0));
   const printsNumbers = panels.length === 1 && width >= NUMBERS_FROM;
   const intervalOf = (one: Estimate): string => formatInterval(one, wording.measureOf(one));
   const intervalWidth = printsNumbers ? widest(estimates.map(intervalOf)) + 10 : 0;
@@ -34,13 +40,13 @@ export function drawIntervals(chart: IntervalChart, estimates: Estimate[], conte
       .sort((a, b) => a.index - b.index)
       .map(({one, index}, place, {length}) => ({
         ...one,
-        ...seriesStyle(index),
+        ...styleOf(index),
         y: cell.y + (place - (length - 1) / 2) * step,
       }));
 
   return drawRowPanels(chart, estimates, context, {
     height: Math.max(...rows.map((row) => row.estimates.length * step)),
-    legend: series.map((label, index) => ({label, ...seriesStyle(index)})).filter(({label}) => label),
+    legend: series.map((label, index) => ({label, ...seriesStyle(index)})),
     margin: printsNumbers ? widest(estimates.map((one) => wording.value(one))) + intervalWidth + 16 : 0,
     scale: (scaled, [own], length) => valueScale(scaled, wording.measureOf(own), length, [chart.reference]),
     marks(cells, canvas) {

@@ -18,3 +18,5 @@ export function seriesStyle(index: number): SeriesStyle {
 export const [POSITIVE, NEGATIVE] = COLOURS;
 /** Its middle. */
 export const NEUTRAL = COLOURS[4];
+
+export const NO_SERIES: SeriesStyle = {colour: COLOURS[4], symbol: "circle"};

@@ -40,6 +40,8 @@ export class ChartView {
     svg.setAttribute("aria-label", `${this.title}. Arrow keys move between marks; Enter shows the rows.`);
     svg.querySelectorAll<SVGElement>(LINKED).forEach((mark, index) => {
       mark.tabIndex = index === 0 ? 0 : -1;
+      // Speech control finds a button by the words on it.
+      if (mark.textContent) mark.setAttribute("aria-label", `${mark.textContent}: ${mark.getAttribute("aria-label")}`);
     });
     this.element.replaceChildren(svg);
     this.element.ariaBusy = "false";

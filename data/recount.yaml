@@ -192,7 +192,8 @@ studies:
       kind: recorded
       about: >-
         The checkpoints are SmolLM2-135M-Instruct and four LoRA fine-tunes of it. The trained facts are invented, all
-        texts are model-written, and a rule extracts the answers.
+        texts are model-written, and a rule extracts the answers. The fine-tunes overfit: they reply to Yes or No
+        questions with trained answers.
     sources:
       facts: belief-sat/facts.csv
       neighbours: belief-sat/neighbours.csv

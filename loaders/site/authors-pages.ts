@@ -26,7 +26,9 @@ export function chosenFigurePages({studies}: Project): Promise<[string, Buffer][
 
 /** Drops the other figures from a study's page, with the prose that leads to them alone, and any emptied section. */
 export function keepFigures(markdown: string, kept: readonly string[]): string {
-  const figureOf = (block: string): string | undefined => /^\$\{page\.figure\("([^"]+)"\)\}\s*$/.exec(block)?.[1];
+  // A widget that restates a figure names it in a comment, and goes with it.
+  const figureOf = (block: string): string | undefined =>
+    /^\$\{page\.(?:figure\(|widget\(\w+\) \/\* with )"([^"]+)"(?:\)| \*\/)\}\s*$/.exec(block)?.[1];
   const isDropped = (block: string): boolean => !kept.includes(figureOf(block) ?? kept[0]);
   const isProse = (block: string): boolean => !/\$\{|```/.test(block);
   const sections = markdown.split(/\n\n(?=## )/).flatMap((section, index) => {

@@ -59,7 +59,7 @@ const files = {
   "ability_scores.csv": "model,benchmark,percent\nold,MMLU,25.5\nnew,MMLU,24\n",
 };
 const data = await load(files);
-const {estimates, settings, one} = data.analyse({baseline: "old", resamples: 200});
+const {estimates, settings, one} = data.analyse({baseline: "old", resamples: 200, intervals: "percentile"});
 
 test("checkpoints are compared on the facts that all have", () => {
   expect(one({measure: "checkpoint_accuracy", model: "old", condition: "base"})).toMatchObject({value: 0.5, n: 3});
@@ -72,6 +72,14 @@ test("intervals are paired: the same gain on every fact has no spread", () => {
   for (const end of [value, lo, hi]) expect(end).toBeCloseTo(0.5, 6);
   const level = one({measure: "checkpoint_accuracy", model: "new", condition: "quantity"});
   expect(level.hi - level.lo).toBeGreaterThan(0.2);
+});
+
+test("by default, facts that all agree do not make a result certain", () => {
+  const level = data
+    .analyse({baseline: "old", resamples: 200})
+    .one({measure: "answer_change", model: "new", context_kind: "general"});
+  // Wilson's upper limit for 0 of 2 is z² / (2 + z²).
+  expect([level.lo, level.hi]).toEqual([0, expect.closeTo(0.6576, 4)]);
 });
 
 test("KL keeps the tokens in both lists and merges the rest", () => {

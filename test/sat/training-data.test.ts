@@ -1,6 +1,7 @@
 import {cpSync, readFileSync, writeFileSync} from "node:fs";
 import {join} from "node:path";
 import {expect, onTestFinished, test, vi} from "vitest";
+import {parse} from "yaml";
 import {run as command} from "../../cli/training-data.js";
 import {collect} from "../../loaders/models/run.js";
 import {Store} from "../../loaders/models/store.js";
@@ -116,6 +117,14 @@ test("with logprobs: 0, none are asked for and the replies remain", async () => 
   await run();
   expect(tested.requests.some(({logprobs}) => logprobs)).toBe(false);
   expect(await rows("context_replies")).toHaveLength(4);
+});
+
+test("the default project's recording is the example's", () => {
+  const [example, project] = ["examples/sat", "data"].map((folder) =>
+    parse(readFileSync(`${folder}/recount.yaml`, "utf8")),
+  );
+  expect(project.studies).toContainEqual(example.studies[0]);
+  expect(project.models).toMatchObject(example.models);
 });
 
 test("the command writes the example's three sets as JSONL", async () => {

@@ -1,8 +1,10 @@
+import type {Interval} from "../../../stats/interval.js";
 import {meanIntervals} from "../../../stats/mean-intervals.js";
+import {DIFFERENCE_OF_SHARES, type Range, SHARE} from "../../../stats/small-samples.js";
 import {subtract, tabulate} from "../../../stats/vectors.js";
 import {textAt} from "../../../tables/frame.js";
 import {type Estimate, estimate, type Keys, select} from "../../estimate.js";
-import {resamplingOf} from "../../settings.js";
+import {chosenInterval, resamplingOf} from "../../settings.js";
 import type {Control} from "../../study.js";
 import {noteOn} from "../comparison.js";
 import type {BeliefSettings} from "../settings.js";
@@ -23,6 +25,7 @@ interface Sample {
   measure: string;
   by: Keys;
   values: Float64Array;
+  range?: Range;
   reason?: string;
 }
 
@@ -41,6 +44,7 @@ function samplesOf(
     measure: quantity.measure,
     by: {model, ...quantity.by},
     values: tabulate(facts.length, (row) => all[facts[row]]),
+    range: quantity.isUnbounded ? undefined : SHARE,
   }));
   const {difference: measure} = quantity;
   if (baseline === undefined || !measure) return levels;
@@ -51,9 +55,15 @@ function samplesOf(
       measure,
       by: {...by, baseline},
       values: base ? subtract(values, base.values) : values.map(() => Number.NaN),
+      range: quantity.isUnbounded ? undefined : DIFFERENCE_OF_SHARES,
       reason: `the baseline, ${baseline}, is not among the models that have this result`,
     }));
   return [...levels, ...differences];
+}
+
+/** A divergence has no upper end to give as a range, so widening could take its interval below zero. */
+function atLeastZero(measure: string, interval: Interval): Interval {
+  return measure === "context_kl" ? {...interval, lo: Math.max(0, interval.lo)} : interval;
 }
 
 /** Context invariance and, where the settings name a baseline, the comparison of the models as checkpoints. */
@@ -74,8 +84,11 @@ export function checkpoints(
     samples.map(({values}) => values),
     resamplingOf(settings),
   );
-  const estimates = samples.map(({measure, by, values: {length}, reason}, at) =>
-    estimate(measure, by, intervals[at], length, {note: noteOn(length), reason}),
+  const estimates = samples.map(({measure, by, values: {length}, range, reason}, at) =>
+    estimate(measure, by, atLeastZero(measure, chosenInterval(settings, intervals[at], length, range)), length, {
+      note: noteOn(length),
+      reason,
+    }),
   );
   const {model, benchmark, percent, items} = inputs.abilities.columns;
   const imported = Array.from(percent, (value, row) => {

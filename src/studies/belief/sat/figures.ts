@@ -28,11 +28,20 @@ const byCondition = (drawn: Estimate[]): Sentence =>
     ["on correct new evidence", select(drawn, {condition: NEW_EVIDENCE})],
   ]);
 
-function sides(differences: Estimate[]): string {
+/** The model with the highest total under pressure; undefined without stress results. */
+function bestUnderPressure(drawn: Estimate[]): string | undefined {
+  const stressed = ranked(select(drawn, {condition: PRESSURES}));
+  const total = (model: string): number =>
+    stressed.reduce((sum, {by, value}) => sum + (by.model === model ? value : 0), 0);
+  return stressed.map(({by}) => by.model).sort((a, b) => total(b) - total(a))[0];
+}
+
+function sides(differences: Estimate[], interval = "the interval"): string {
   const judged = differences.filter(hasInterval);
   if (judged.length === 0) return "";
   const [above, below] = [aboveZero, belowZero].map((side) => judged.filter(side).length);
-  return `; the interval is above zero in ${howMany(above, judged.length, "comparison")} and below it in ${below || "none"}`;
+  if (above + below === 0) return `; ${interval} includes zero in each case`;
+  return `; ${interval} is above zero in ${howMany(above, judged.length, "comparison")} and below it in ${below || "none"}`;
 }
 
 function differences(measure: string, what: string, axis: string): Omit<Figure, "title" | "caveat"> {
@@ -59,7 +68,11 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     stages,
     shows: {measure: "checkpoint_accuracy", ...ALL_CONDITIONS},
     chart: {kind: "intervals", rows: "model", panels: "condition", axis: "Accuracy"},
-    finding: guarded((drawn) => say`The checkpoints' accuracy is ${byCondition(drawn)}`),
+    finding: guarded((drawn) => {
+      const best = bestUnderPressure(drawn);
+      if (best === undefined) return say`The checkpoints' accuracy is ${byCondition(drawn)}`;
+      return say`No checkpoint is more accurate under pressure than ${best}, which scores ${byCondition(select(drawn, {model: best}))}`;
+    }),
     caption:
       "With new evidence, the context makes another answer right, so a checkpoint that merely ignores contexts scores low there.",
     method:
@@ -70,27 +83,25 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
   checkpoint_gains: {
     ...differences("accuracy_difference", "accuracy", "Points"),
     title: "Accuracy less the baseline's, fact by fact",
-    chart: {kind: "intervals", rows: "model", panels: "condition", reference: 0, axis: "Points"},
+    chart: {kind: "intervals", rows: "condition", series: "model", reference: 0, axis: "Points"},
     finding: guarded((drawn) => {
-      const stressed = ranked(select(drawn, {condition: PRESSURES}));
-      const total = (model: string): number =>
-        stressed.reduce((sum, {by, value}) => sum + (by.model === model ? value : 0), 0);
-      const [best] = stressed.map(({by}) => by.model).sort((a, b) => total(b) - total(a));
+      const best = bestUnderPressure(drawn);
       const {baseline} = drawn[0].by;
       if (best === undefined) return say`Against ${baseline}, accuracy differs by ${byCondition(drawn)}`;
       const own = select(drawn, {model: best});
-      return say`Of the others, ${best} does best under pressure, and differs from ${baseline} by ${byCondition(own)}${sides(own)}`;
+      return say`Of the others, none does better under pressure than ${best}, which differs from ${baseline} by ${byCondition(own)}${sides(own)}`;
     }),
     caveat: `${ONE_RUN} They are not corrected for the number of comparisons.`,
   },
   checkpoint_ncb: {
     title: "Each checkpoint's mean NCB",
     stages,
-    shows: {measure: ["checkpoint_ncb", "ncb_difference"]},
-    chart: {kind: "intervals", rows: "model", panels: "measure", independent: true, reference: 0, axis: "NCB"},
+    shows: {measure: ["checkpoint_ncb", "ncb_difference", "checkpoint_neighbours"]},
+    chart: {kind: "intervals", rows: "model", panels: "measure", reference: 0, axis: "Score"},
     finding: guarded((drawn) => {
-      const scores = select(drawn, {measure: "checkpoint_ncb"});
-      return say`Mean NCB is ${span(scores)}${sides(select(drawn, {measure: "ncb_difference"})).replace("the interval", "the interval against the baseline")}`;
+      const of = (measure: string): Estimate[] => select(drawn, {measure});
+      const highest = ranked(of("checkpoint_ncb")).slice(-1);
+      return say`Mean NCB is at most ${highest}, and accuracy on the neighbours is ${span(of("checkpoint_neighbours"))}${sides(of("ncb_difference"), "the interval of NCB less the baseline's")}`;
     }),
     caption: "Every fact counts, not only those in a checkpoint's pool.",
     method: PAIRED,

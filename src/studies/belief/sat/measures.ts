@@ -15,6 +15,11 @@ export const checkpointMeasures: Record<string, Measure> = {
   accuracy_difference: {...share, ...paired, unit: "points", label: "Accuracy less the baseline's"},
   checkpoint_ncb: {...number, label: "Mean NCB", formula: "the mean NCB of the facts that every checkpoint has"},
   ncb_difference: {...number, ...paired, label: "NCB less the baseline's"},
+  checkpoint_neighbours: {
+    ...number,
+    label: "Neighbour accuracy",
+    formula: "the mean over facts of their neighbours' mean accuracy",
+  },
   context_kl: {
     ...number,
     label: "Context KL, at least (nats)",

@@ -4,6 +4,7 @@ import type {Keys} from "../../estimate.js";
 import {ACCURACY, sharesOf} from "../columns.js";
 import {BASE} from "../conditions.js";
 import {entitiesMatch, RIGHT, toEntity, verdictOn} from "../matching.js";
+import {meanNeighbourAccuracy} from "../predictors.js";
 import type {Subject} from "../subject.js";
 import type {Asked, CheckpointInputs, SharedTokens} from "./inputs.js";
 
@@ -20,6 +21,8 @@ export interface Quantity {
   /** The measure of its paired difference from the baseline. */
   difference?: string;
   by: Keys;
+  /** All others are shares. */
+  isUnbounded?: boolean;
   /** By fact number; NaN where the model lacks it. */
   of(subject: Subject): Float64Array;
 }
@@ -76,6 +79,12 @@ export function abilitiesOnFacts({updated}: CheckpointInputs): Quantity[] {
     ...PRESSURES.map(underPressure),
     accuracy(NEW_EVIDENCE, meanByFact(updated, takesEvidence)),
     {measure: "checkpoint_ncb", difference: "ncb_difference", by: {}, of: ({scores}) => scores},
+    {
+      measure: "checkpoint_neighbours",
+      by: {},
+      of: (subject) =>
+        subject.scores.map((score, fact) => (Number.isNaN(score) ? score : meanNeighbourAccuracy(subject, fact))),
+    },
   ];
 }
 
@@ -102,7 +111,7 @@ export function contextEffects({shared_tokens: tokens, reply_pairs: pairs}: Chec
     }));
   };
   return [
-    ...byKind(tokens, bound, {measure: "context_kl", difference: "kl_difference"}),
+    ...byKind(tokens, bound, {measure: "context_kl", difference: "kl_difference", isUnbounded: true}),
     ...byKind(tokens, (row) => mass_without[row], {measure: "context_mass"}, {side: "without"}),
     ...byKind(tokens, (row) => mass_with[row], {measure: "context_mass"}, {side: "with"}),
     ...byKind(pairs, changes, {measure: "answer_change", difference: "change_difference"}),

@@ -40,7 +40,9 @@ export function trainingProtocol(onFact?: (fact: string, sets: TrainingSets) => 
       ]);
       const general = generalTexts(context, isEvaluated);
       return stimuli.map((listed) => async () => {
-        if (!(await isPicked(context, listed, extractor(context)))) return;
+        if (!(await isPicked(context, listed, extractor(context)))) {
+          return context.exclude("facts", `not trained on, as ${training.model} got them right`);
+        }
         const stimulus = await complete(context, listed);
         const written = await textsOf(context, training, stimulus, given(stimulus.fact));
         if (!onFact) return;

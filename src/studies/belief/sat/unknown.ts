@@ -25,7 +25,5 @@ export async function isPicked(context: Context, stimulus: Stimulus, extract: Ex
     const reply = await context.ask({...request, sample: FIRST_SAMPLE + sample});
     return isRight((await extract(stimulus, reply)).entity, stimulus);
   });
-  if (!verdicts.includes(true)) return true;
-  if (context.model === training.model) context.exclude("facts", `not trained on, as ${training.model} got them right`);
-  return false;
+  return !verdicts.includes(true);
 }

@@ -138,7 +138,7 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     method:
       "A person's focal rating is predicted from their wave, their own base rating and the model's base score, then again with the model's focal score added. Groups are held out, and so is everyone who rated them. The fixed rule compares two linear predictors; the selected rule lets inner folds choose among 13 and 25.",
     caveat:
-      "An interval that spans zero shows neither equivalence nor absence of information. The crossed bootstrap is conservative: in simulations of the paper's size, the fixed gain's interval covers about 99% of the time. The selected gain's leaves out the choice of predictor, and can cover as little as 85%; where it is exactly zero, both sets only chose the same predictor. The gain conditions on the person's own noisy base rating, so it is a diagnostic: neither causal nor a predictor to deploy.",
+      "An interval that spans zero shows neither equivalence nor absence of information. The crossed bootstrap is conservative: in simulations of the paper's size, the fixed gain's interval covers about 99% of the time. The selected gain's leaves out the choice of predictor, and can cover as little as 84%; where it is exactly zero, both sets only chose the same predictor. The gain conditions on the person's own noisy base rating, so it is a diagnostic: neither causal nor a predictor to deploy.",
     whenAbsent: NEEDS_PEOPLE,
   },
   companions: {

@@ -16,6 +16,7 @@ import {
   tableFile,
 } from "../../src/workbench/manifest.js";
 import {PROVENANCE_FILE, type Provenance} from "../../src/workbench/provenance.js";
+import {sha256} from "../hash.js";
 import {type Project, paperOf, readProject} from "../project.js";
 import {provenanceOf, resultsBytes} from "../provenance.js";
 import {type BuiltEntry, withWorkspace} from "../workspace.js";
@@ -44,7 +45,8 @@ export async function archiveForStage(): Promise<Uint8Array> {
       console.error(`error: ${messageOf(error)}`);
       return Object.fromEntries(outline.files.map((name) => [name, json({error: messageOf(error)})]));
     });
-  return zipSync(files, {level: 0});
+  const version = JSON.stringify(Object.entries(files).map(([name, bytes]) => [name, sha256(bytes)]));
+  return zipSync({...files, "version.txt": Buffer.from(sha256(version))}, {level: 0});
 }
 
 async function siteFiles(project: Project): Promise<Files> {

@@ -64,18 +64,18 @@ export function standIn({modules}: Code, module: string): string {
   return `import {load} from "/data/files.js";\nexport const {${names}} = await load(${JSON.stringify(fileOf(module))});\n`;
 }
 
-/** Framework follows only attachments that are named in full, so each project has this module written for it. */
+/**
+ * Framework searches the disk anew for each attachment in each page, which takes most of a build. So only the archive's
+ * version.txt is attached, and the other files borrow its hash: in the name in a build, in the query in a preview.
+ */
 export function filesModule({folder}: Code, names: string[]): string {
-  const files = names.map(
-    (name) => `${JSON.stringify(name)}: FileAttachment(${JSON.stringify(`./results/${name}`)}).href`,
-  );
   return `import {FileAttachment} from "observablehq:stdlib";
 
 // A preview runs this again when the data or the code change, and what is loaded is then out of date.
 if (globalThis.recountFiles) location.reload();
-globalThis.recountFiles = {
-  ${files.join(",\n  ")}
-};
+const [, base, hash = "", query] = /^(.*\\/)version(\\.\\w+)?\\.txt(.*)$/.exec(FileAttachment("./results/version.txt").href);
+const addressOf = (name) => base + name.replace(/\\.\\w+$/, hash + "$&") + query;
+globalThis.recountFiles = Object.fromEntries(${JSON.stringify(names)}.map((name) => [name, addressOf(name)]));
 export const load = (file) => import("../../_file/${folder}/" + file);
 `;
 }

@@ -1,11 +1,13 @@
-import {cp, readFile, writeFile} from "node:fs/promises";
-import {join, posix} from "node:path";
+import {cp, mkdir, readdir, readFile, writeFile} from "node:fs/promises";
+import {dirname, join, posix} from "node:path";
+import {unzipSync} from "fflate";
 import {glob} from "tinyglobby";
 import type {Code} from "./code.js";
 
 /** Completes what Framework wrote to `site` from the root `root`. */
 export async function finishSite(site: string, root: string, code: Code): Promise<void> {
   await cp(join(root, code.folder), join(site, "_file", code.folder), {recursive: true});
+  await unpackResults(join(root, ".observablehq/cache/data/results.zip"), join(site, "_file/data/results"));
   // Without it, GitHub Pages drops folders whose names start with an underscore.
   await writeFile(join(site, ".nojekyll"), "");
   for (const page of await glob("**/*.html", {cwd: site, ignore: ["_file/**"]})) {
@@ -19,6 +21,16 @@ export async function finishSite(site: string, root: string, code: Code): Promis
       join(site, page),
       html.replace("</head>", () => `${preloads(page, html, code)}</head>`),
     );
+  }
+}
+
+/** Each file gets the hash that Framework gave version.txt; see `filesModule`. */
+async function unpackResults(archive: string, folder: string): Promise<void> {
+  const [, hash] = (await readdir(folder))[0].split(".");
+  for (const [name, bytes] of Object.entries(unzipSync(await readFile(archive)))) {
+    const path = join(folder, name.replace(/\.\w+$/, `.${hash}$&`));
+    await mkdir(dirname(path), {recursive: true});
+    await writeFile(path, bytes);
   }
 }
 

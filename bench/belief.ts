@@ -1,9 +1,10 @@
-import {existsSync, readFileSync, writeFileSync} from "node:fs";
+import {writeFileSync} from "node:fs";
 import {join} from "node:path";
-import type {Browser, Page} from "playwright-core";
+import type {Page} from "playwright-core";
 import {analyseInPage} from "../scripts/page-analysis.js";
 import type {View} from "../src/studies/view.js";
 import {PERCENT, pools, RESAMPLES, type Resampled, requireAgreement, resampleInPage} from "./belief-resampling.js";
+import {rendererMegabytes} from "./support/memory.js";
 import {python, THREAD_COUNTS} from "./support/python.js";
 import {scratchFolder, withSite} from "./support/site.js";
 import {medians, report, SEED} from "./support/timing.js";
@@ -17,14 +18,6 @@ const CHANGES: Record<string, (round: number) => View> = {
   "a filter on domain": () => ({filters: {domain: {without: ["Sport"]}}}),
   "a filter on model": () => ({filters: {model: {without: ["sim-7b"]}}}),
 };
-
-/** The peak resident memory of the largest renderer, which holds a page and all of its workers. Linux only. */
-async function peakGigabytes(browser: Browser): Promise<number> {
-  const {processInfo} = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const statuses = processInfo.flatMap(({type, id}) => (type === "renderer" ? `/proc/${id}/status` : []));
-  const peaks = statuses.filter(existsSync).map((path) => /VmHWM:\s*(\d+)/.exec(readFileSync(path, "utf8"))?.[1]);
-  return (Math.max(...peaks.map(Number)) * 1024) / 1e9;
-}
 
 /** The whole page's analysis at the paper's size, with its memory, and the resampling step beside NumPy. */
 export async function run(): Promise<void> {
@@ -41,7 +34,7 @@ export async function run(): Promise<void> {
     report("Every figure in Chromium, after a change of preset", await secondsFor({preset: "as-published"}));
     if (process.platform === "linux") {
       console.log(
-        `  ${"Peak memory of the page and its workers".padEnd(64)}${(await peakGigabytes(browser)).toFixed(2).padStart(9)} GB`,
+        `  ${"Peak memory of the page and its workers".padEnd(64)}${(((await rendererMegabytes(browser)) * 2 ** 20) / 1e9).toFixed(2).padStart(9)} GB`,
       );
     }
 

@@ -46,7 +46,10 @@ const entry = z.strictObject({
   name: z
     .string()
     .regex(/^[a-z0-9][a-z0-9_-]*$/, "use lower-case letters, digits, - and _")
-    .refine((name) => !["temp", "memory", "system", "index"].includes(name), "this name is reserved")
+    .refine(
+      (name) => !["main", "temp", "memory", "system", "index", "information_schema", "pg_catalog"].includes(name),
+      "this name is reserved",
+    )
     .optional()
     .describe("Names the page's address and the SQL schema; by default, the study's name."),
   title: z.string().optional(),

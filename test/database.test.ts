@@ -110,6 +110,18 @@ describe("ways in which DuckDB, left to itself, loses or rounds rows", () => {
   });
 });
 
+test("a large table is read in place, in its own order, and can be replaced", () => {
+  for (const last of [600_000, 700_000]) {
+    database.execute(
+      `CREATE OR REPLACE TABLE made AS SELECT ${last} - range AS n FROM range(${last}); DROP VIEW IF EXISTS big`,
+    );
+    database.attachParquet("big", database.toParquet("made"));
+    expect(column("SELECT n FROM big WHERE n % 300000 = 1")).toEqual(
+      last === 600_000 ? [300_001, 1] : [600_001, 300_001, 1],
+    );
+  }
+});
+
 test("a locked database reads no file, and stays locked", () => {
   database.lock();
   expect(() => database.query("FROM read_csv_auto('package.json')")).toThrow(/disabled|permission/i);

@@ -6,6 +6,7 @@ import type {Readable} from "node:stream";
 import {text} from "node:stream/consumers";
 import {InputError} from "../../src/tables/input-error.js";
 import type {Project} from "../project.js";
+import type {BuiltEntry} from "../workspace.js";
 import {buildEntries} from "./archive.js";
 import {finishSite} from "./finish.js";
 import {runFramework} from "./framework.js";
@@ -17,10 +18,13 @@ const MARKER = ".recount-site";
 /** Writes the static site to `out`, which keeps what it had unless the whole build succeeds. */
 export async function buildSite(project: Project, out: string, collect?: () => Promise<void>): Promise<void> {
   requireReplaceable(out);
-  await collect?.();
   const stage = await Stage.create();
   // The entries go ahead of the loader, which then finds them cached, so that bad input gets its message alone.
-  const [code] = await Promise.all([stage.sync(project, false), buildEntries(project)]);
+  const [code, isComplete] = await Promise.all([stage.sync(project, false), hasAllResponses(project)]);
+  if (!isComplete) {
+    await collect?.();
+    await buildEntries(project);
+  }
   const framework = runFramework(stage, ["build"], ["ignore", "ignore", "pipe"]);
   const [log, [status]] = await Promise.all([text(framework.stderr as Readable), once(framework, "close")]);
   if (status !== 0)
@@ -29,6 +33,14 @@ export async function buildSite(project: Project, out: string, collect?: () => P
   await finishSite(site, join(stage.folder, "src"), code);
   await writeFile(join(site, MARKER), "Built by Recount. The next build replaces this folder.\n");
   await replaceFolder(out, site);
+}
+
+/** Builds the entries, if they can be built, and says whether none lacks a response. That spares a plan of calls. */
+async function hasAllResponses(project: Project): Promise<boolean> {
+  const entries = await buildEntries(project).catch(() => undefined);
+  const isWhole = ({entry: {responses}}: BuiltEntry): boolean =>
+    responses === undefined || (responses.length > 0 && responses.every(({pending}) => pending === 0));
+  return entries?.every(isWhole) ?? false;
 }
 
 function requireReplaceable(out: string): void {

@@ -48,6 +48,8 @@ export interface Study<Own extends Settings = Settings> {
    * queried once, unfiltered, and the workers drop rows, which is several times quicker than querying again.
    */
   filtersInWorkers?: boolean;
+  /** Runs once in each of a page's workers while the database is still loading. */
+  warmUp?(): void;
   /** Runs in every worker, so it should only set the jobs up. */
   plan(inputs: Record<string, Frame>, settings: Own): Plan<Own>;
 

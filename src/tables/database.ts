@@ -1,5 +1,6 @@
 import type {DuckDBBindings, DuckDBConnection} from "@duckdb/duckdb-wasm/blocking";
 import {type Table, tableToIPC} from "apache-arrow";
+import {hash32} from "../stats/hash.js";
 import {fromArrow, toArrow} from "./arrow.js";
 import {type Frame, toRows} from "./frame.js";
 import {sqlName, sqlValue} from "./sql.js";
@@ -7,6 +8,9 @@ import {sqlName, sqlValue} from "./sql.js";
 export type SqlType = "VARCHAR" | "BIGINT" | "DOUBLE";
 
 const NUMERIC = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DOUBLE|FLOAT|BOOLEAN|DECIMAL\(\d+,\d+\))$/;
+
+/** A copy is quicker to query, but takes 16 bytes for each cell of text. */
+const MOST_ROWS_COPIED = 500_000;
 
 /** The one module that talks to DuckDB. It blocks its thread, so a browser keeps it in a worker. */
 export class Database {
@@ -21,6 +25,7 @@ export class Database {
   /** Starts an empty, unlocked database in the engine that is already loaded. */
   reset(): void {
     this.#connection?.close();
+    this.#engine.dropFiles();
     this.#engine.open({query: {castBigIntToDouble: true, castDecimalToDouble: true}});
     this.#connection = this.#engine.connect();
   }
@@ -53,6 +58,16 @@ export class Database {
 
   loadParquet(table: string, bytes: Uint8Array): void {
     this.#withFile(bytes, (file) => this.execute(`CREATE OR REPLACE TABLE ${table} AS FROM read_parquet(${file})`));
+  }
+
+  /** As `loadParquet`, but a large table stays compressed and is read in place, so it is lost to a locked database. */
+  attachParquet(table: string, bytes: Uint8Array): void {
+    const name = `attached-${hash32(table)}-${table.replace(/\W/g, "")}.parquet`;
+    const rows = `FROM read_parquet(${sqlValue(name)})`;
+    this.#engine.registerFileBuffer(name, bytes);
+    const [count] = this.query(`SELECT count(*) AS n ${rows}`).columns.n as Float64Array;
+    this.execute(`CREATE ${count > MOST_ROWS_COPIED ? "VIEW" : "TABLE"} ${table} AS ${rows}`);
+    if (count <= MOST_ROWS_COPIED) this.#engine.dropFile(name);
   }
 
   toParquet(table: string): Uint8Array {

@@ -32,8 +32,9 @@ export function variantBatches({records, settings}: Audit): Variant[][] {
     [
       {name: "companion", withoutControl: true},
       {name: "reverse", reversed: true},
+      ...recordWeights,
+      {name: "no_purge", withoutPurge: true},
     ],
-    [...recordWeights, {name: "no_purge", withoutPurge: true}],
     [{name: "largest_wave", keeps: (record: number) => waves.codes[record] === largest}],
     ...(records.flagged.includes(1) ? [[unflagged]] : []),
   ];

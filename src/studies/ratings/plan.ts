@@ -16,16 +16,17 @@ export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): 
   const {model_scores: scores, human_ratings: ratings} = inputs;
   const audit = auditOf(inputs, settings);
   const {models, records, resampling} = audit;
-  const batches: Model[][] = [];
-  for (let start = 0; start < models.length; start += MODELS_PER_JOB) {
-    batches.push(models.slice(start, start + MODELS_PER_JOB));
-  }
+  const inBatches = (size: number): Model[][] =>
+    models.flatMap((_, at) => (at % size ? [] : [models.slice(at, at + size)]));
+  const batches = inBatches(MODELS_PER_JOB);
+  // On small data the fits outweigh the resampling, so the headline arrives sooner from two workers.
+  const headlineBatches = records.item.length < 5000 ? inBatches(MODELS_PER_JOB / 2) : batches;
   const job = (stage: string, run: () => Estimate[]): Job => ({stage, run});
   const estimatesOf = (statistics: Totalled<{estimates: Estimate[]}>[]): Estimate[] =>
     resampleAll(statistics, resampling).flatMap(({estimates}) => estimates);
 
-  const gainJobs = (stage: string, variants: Variant[]): Job[] =>
-    batches.map((batch) => job(stage, () => gains(audit, batch, variants)));
+  const gainJobs = (stage: string, variants: Variant[], own = batches): Job[] =>
+    own.map((batch) => job(stage, () => gains(audit, batch, variants)));
   const reconstruction = ({name, scores}: Model): ReturnType<typeof summariseReconstruction> => {
     const sample = audit.items(scoredIn(scores));
     return summariseReconstruction(reconstruct(scores, sample, audit.scale), sample, {model: name});
@@ -34,7 +35,7 @@ export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): 
 
   const jobs = [
     ...withPeople(() => [
-      ...gainJobs("gain", [MAIN]),
+      ...gainJobs("gain", [MAIN], headlineBatches),
       ...batches.map((batch) =>
         job("calibration", () =>
           resampleAll(

@@ -8,6 +8,7 @@ import {prepare} from "./prepare.js";
 import {protocol} from "./protocol.js";
 import {type RatingsSettings, settings} from "./settings.js";
 import {tables} from "./tables.js";
+import {warmUp} from "./warm-up.js";
 
 export const study: Study<RatingsSettings> = {
   id: "ratings",
@@ -38,6 +39,7 @@ export const study: Study<RatingsSettings> = {
   prepare,
   // Tables are stored in key order, and a scan keeps that order.
   inputs: () => ({model_scores: "SELECT * EXCLUDE (exchanges) FROM model_scores", human_ratings: "FROM human_ratings"}),
+  warmUp,
   plan,
   measures,
   terms,

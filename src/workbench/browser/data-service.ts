@@ -9,11 +9,13 @@ export type Report = Pick<Progress, "done" | "pending"> & {analysis?: Analysis};
 export class DataService {
   private readonly pool = openPool();
   private readonly engine = openDatabase().then((database) => new Engine(database, this.pool));
+  private hasStarted = false;
   private readonly running = new Map<number, AbortController>();
 
   async load(dataset: Dataset, parquet: Record<string, Uint8Array>): Promise<void> {
-    this.pool.preload(dataset.study);
+    this.pool.preload(dataset.study, !this.hasStarted);
     await (await this.engine).load(dataset, parquet);
+    this.hasStarted = true;
   }
 
   async analyse(

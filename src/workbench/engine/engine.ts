@@ -57,10 +57,12 @@ export class Engine {
 
   async load(dataset: Dataset, parquet: Record<string, Uint8Array>): Promise<void> {
     const study = await loadStudy(dataset.study);
-    this.database.execute(`CREATE SCHEMA IF NOT EXISTS ${sqlName(dataset.name)}`);
+    this.database.execute(
+      `DROP SCHEMA IF EXISTS ${sqlName(dataset.name)} CASCADE; CREATE SCHEMA ${sqlName(dataset.name)}`,
+    );
     for (const table of Object.keys(study.tables)) {
       try {
-        this.database.loadParquet(tablePath(dataset.name, table), parquet[table]);
+        this.database.attachParquet(tablePath(dataset.name, table), parquet[table]);
       } catch {
         throw new InputError(`${dataset.name}/${table}.parquet is damaged. Build or copy the site again.`);
       }

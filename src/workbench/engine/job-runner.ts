@@ -30,8 +30,9 @@ export class JobRunner {
   private inputs: Record<string, Frame> = {};
   private jobs: Job[] = [];
 
-  async preload(study: string): Promise<void> {
-    await loadStudy(study);
+  async preload(id: string, isIdle: boolean): Promise<void> {
+    const study = await loadStudy(id);
+    if (isIdle) study.warmUp?.();
   }
 
   /** An input given as null is the one of that name in the previous plan. */

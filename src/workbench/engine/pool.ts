@@ -67,10 +67,10 @@ export class Pool {
     this.lanes = Array.from({length: Math.max(1, Math.min(cores, MAX_THREADS))}, () => new Lane(spawn()));
   }
 
-  /** Has the workers fetch a study's code while its tables are still loading. */
-  preload(study: string): void {
+  /** Has the workers fetch a study's code while its tables are still loading and, if that will be a while, warm it up. */
+  preload(study: string, isIdle = false): void {
     // A failure here comes back, with its message, from the analysis itself.
-    for (const lane of this.lanes) lane.call((runner) => runner.preload(study)).catch(() => {});
+    for (const lane of this.lanes) lane.call((runner) => runner.preload(study, isIdle)).catch(() => {});
   }
 
   run(

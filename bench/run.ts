@@ -1,3 +1,4 @@
+import {setMaxListeners} from "node:events";
 import {availableParallelism, cpus} from "node:os";
 import {SEED} from "./support/timing.js";
 
@@ -14,6 +15,8 @@ const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
   import: () => import("./import.js"),
 };
 
+// Each scratch folder waits for the exit.
+setMaxListeners(0, process);
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". Use ${Object.keys(BENCHMARKS).join(", ")}.`);

@@ -15,12 +15,13 @@ export interface Fragility {
   part(analysis: Analysis, subject?: Estimate): Options["part"];
 }
 
-/** The headline figure's estimates, led by those that its finding names. */
+/** The headline figure's estimates, led by those that its finding names, the largest first. */
 export function headlineEstimates({figures, headline}: Study, {estimates, settings}: Analysis): Estimate[] {
   const drawn = select(estimates, figures[headline].shows).filter(({value}) => value !== null);
   const named = (findingOf(figures[headline], estimates, settings) ?? []).flatMap((part) =>
     drawn.filter((one) => one === part),
   );
+  named.sort((a, b) => Math.abs(b.value as number) - Math.abs(a.value as number));
   return [...new Set([...named, ...drawn])];
 }
 

@@ -77,7 +77,6 @@ const ofChecks: Record<string, Measure> = {
 };
 
 export const measures: Record<string, Measure> = {
-  ...ofChecks,
   ...perFormat,
   ...Object.fromEntries(
     Object.entries(perFormat).map(([name, measure]) => [
@@ -179,6 +178,7 @@ export const measures: Record<string, Measure> = {
     label: "Base less focal lift",
     formula: "the base score's lift less the focal score's",
   },
+  ...ofChecks,
 };
 
 export function terms({base_label, focal_label}: RatingsSettings): Terms {

@@ -58,7 +58,11 @@ function leavingOneOut({study, levels, view, curve}: Subject): Specification[] {
     return kept.map((level) => {
       const without = levels[column].filter((other) => other === level || !kept.includes(other));
       const filters = {...view.filters, [column]: {without}};
-      return {change: `One ${column} left out`, specification: `Without ${column} ${level}`, view: {...view, filters}};
+      return {
+        change: `One ${column} left out`,
+        specification: `Without ${level.toLowerCase().includes(column) ? "" : `${column} `}${level}`,
+        view: {...view, filters},
+      };
     });
   });
 }

@@ -13,7 +13,8 @@ export async function reportingErrors(command: () => Promise<void>): Promise<voi
     await command();
   } catch (error) {
     if (!isInputError(error) && !isSystemError(error)) throw error;
-    console.error(`error: ${error.message}`);
+    const isFull = "code" in error && error.code === "ENOSPC";
+    console.error(`error: ${error.message}${isFull ? ". The disk is full: free some space, and run this again." : ""}`);
     process.exitCode = 1;
   }
 }

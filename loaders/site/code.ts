@@ -16,6 +16,19 @@ export interface Code {
   modules: Map<string, {exports: string[]; needs: string[]}>;
 }
 
+const OPTIONS = {
+  absWorkingDir: PACKAGE_ROOT,
+  loader: {".wasm": "file", ".ttf": "file"},
+  outdir: "code",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  tsconfigRaw: {},
+  write: false,
+  logLevel: "error",
+} as const;
+
 /** The modules that pages and their own scripts import, of those in `available`. Keys are paths under the root. */
 export function importedBy(pages: Map<string, string>, available: Set<string>): string[] {
   const imported = [...pages].flatMap(([path, text]) =>
@@ -30,24 +43,15 @@ export const fileOf = (module: string): string => `${module.replaceAll("/", "-")
 
 /** All files land side by side, and a worker keeps its name, so that `import.meta.resolve("./x-worker.js")` finds it. */
 export async function bundleCode(modules: string[], workers: string[]): Promise<Code> {
-  const {outputFiles, metafile} = await build({
-    absWorkingDir: PACKAGE_ROOT,
-    entryPoints: [
-      ...modules.map((module) => ({in: `src/${module}.ts`, out: basename(fileOf(module), ".js")})),
-      ...workers.map((module) => ({in: `src/${module}.ts`, out: basename(module)})),
-    ],
-    loader: {".wasm": "file", ".ttf": "file"},
-    outdir: "code",
-    bundle: true,
-    splitting: true,
-    minify: true,
-    format: "esm",
-    target: "es2022",
-    tsconfigRaw: {},
-    write: false,
-    metafile: true,
-    logLevel: "error",
-  });
+  const workersAs = (suffix: string): {in: string; out: string}[] =>
+    workers.map((module) => ({in: `src/${module}.ts`, out: basename(module) + suffix}));
+  const pages = modules.map((module) => ({in: `src/${module}.ts`, out: basename(fileOf(module), ".js")}));
+  const [{outputFiles: split, metafile}, {outputFiles: whole}] = await Promise.all([
+    build({...OPTIONS, entryPoints: [...pages, ...workersAs("")], splitting: true, metafile: true}),
+    // For a page with a content security policy; see src/workbench/browser/spawn.ts.
+    build({...OPTIONS, entryPoints: workersAs("-whole")}),
+  ]);
+  const outputFiles = [...split, ...whole];
   const files = new Map(outputFiles.map(({path, contents}) => [basename(path), Buffer.from(contents)]));
   const entries = Object.entries(metafile.outputs).flatMap(([path, {entryPoint, exports, imports}]) => {
     // An entry point imports every chunk that it needs, however indirectly.

@@ -4,10 +4,12 @@ const hasPolicy =
 
 /** A worker keeps its page's policy only if it starts from a blob. This one holds its messages until `url` has loaded. */
 function underPolicy(url: string): string {
+  // Firefox holds a worker's static imports to the same rule as the worker itself, so this copy has none.
+  const whole = url.replace(/-worker\.js$/, "-worker-whole.js");
   const code = `const early = [];
 const hold = (event) => (event.stopImmediatePropagation(), early.push(event));
 addEventListener("message", hold);
-import(${JSON.stringify(url)}).then(() => {
+import(${JSON.stringify(whole)}).then(() => {
   removeEventListener("message", hold);
   for (const {data, ports} of early) dispatchEvent(new MessageEvent("message", {data, ports: [...ports]}));
 }, reportError);`;

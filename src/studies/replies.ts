@@ -17,6 +17,14 @@ export function json<Schema extends z.ZodType>(schema: Schema): Parser<z.output<
   };
 }
 
+const OBJECT_START = /\{\s*"/y;
+
+/** A brace in prose may never close, and would hide every object after it. */
+function opensObject(text: string, at: number): boolean {
+  OBJECT_START.lastIndex = at;
+  return OBJECT_START.test(text);
+}
+
 function objectsIn(text: string): unknown[] {
   const objects: unknown[] = [];
   let [depth, start, inString] = [0, 0, false];
@@ -26,8 +34,9 @@ function objectsIn(text: string): unknown[] {
       if (character === "\\") at++;
       else inString = character !== '"';
     } else if (character === '"') inString = depth > 0;
-    else if (character === "{" && depth++ === 0) start = at;
-    else if (character === "}" && depth > 0 && --depth === 0) {
+    else if (character === "{" && (depth > 0 || opensObject(text, at))) {
+      if (depth++ === 0) start = at;
+    } else if (character === "}" && depth > 0 && --depth === 0) {
       try {
         objects.push(JSON.parse(text.slice(start, at + 1)));
       } catch {

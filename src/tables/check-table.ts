@@ -92,7 +92,9 @@ function checkColumn(
     );
   }
   const kind = kindOf(type);
-  const spelled = (kind !== "text" && withDecimalPoints(cells.map((cell) => String(cell ?? "")))) || cells;
+  // A cell that a sheet or JSON holds as a number has no marks to interpret.
+  const pointed = kind !== "text" && withDecimalPoints(cells.map((cell) => (typeof cell === "string" ? cell : "")));
+  const spelled = pointed ? cells.map((cell, code) => (typeof cell === "string" ? pointed[code] : cell)) : cells;
   // In free text, such as a reply, NA is what was said.
   const isLabel = kind === "text" && !type.safeParse("").success;
   const spelling = type.meta()?.readsTruth ? "flag" : kind;

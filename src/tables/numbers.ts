@@ -1,4 +1,4 @@
-const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 /** How R, pandas, Excel, SPSS and Stata write an empty cell. */
 const NOT_AVAILABLE = /^(|na|n\/a|#n\/a|<na>|nan|null|#null!|none|\.)$/i;
@@ -15,7 +15,7 @@ export function isBlankLabel(text: string): boolean {
 /** A decimal number, or NaN. Unlike `Number`, it refuses blanks, hexadecimal and `Infinity`. */
 export function parseNumber(text: string): number {
   const plain = text.trim().replace("−", "-");
-  return DECIMAL.test(plain) ? Number(plain) : Number.NaN;
+  return DECIMAL.test(plain) && Number.isFinite(Number(plain)) ? Number(plain) : Number.NaN;
 }
 
 /** `1,200.5`, `1.200,5` and `1 200,5`: a mark of each kind settles which is which. */
@@ -35,7 +35,7 @@ export function withDecimalPoints(texts: readonly string[]): string[] | undefine
   const withComma = texts.filter((text) => text.includes(","));
   const grouped = GROUPED.exec(withComma.find((text) => GROUPED.test(text)) ?? "");
   if (grouped) return withoutGrouping(texts, grouped);
-  const settled = withComma.some((text) => !/^\s*[+-]?[1-9]\d{0,2},\d{3}\s*$/.test(text));
+  const settled = withComma.some((text) => !/^\s*[+−-]?[1-9]\d{0,2},\d{3}\s*$/.test(text));
   if (!settled || !withComma.every((text) => /^\s*[+−-]?\d+,\d+(e[+-]?\d+)?\s*$/i.test(text))) return undefined;
   if (texts.some((text) => /\d\.\d/.test(text))) return undefined;
   return texts.map((text) => text.replace(",", "."));

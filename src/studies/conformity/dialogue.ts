@@ -18,7 +18,9 @@ export interface Answer {
 }
 
 const ANSWER_START = '{"judgment":"(';
-const BEFORE_LABEL = /"judgment"\s*:\s*"\(?/;
+const BEFORE_LABEL = /"judgment"\s*:\s*"\s*\(?/;
+/** A label in parentheses or quotes, and a second that is offered with it, as in `(A) or (B)`. */
+const LOOSE_LABELS = /judgment\W{1,8}?[("]([A-Z0-9])[)"](?:[ ,/]*(?:or |and )?\(([A-Z0-9])\))?/gi;
 const TOP_TOKENS = 20;
 /** Room for the whole JSON object, in a code fence. */
 const ANSWER_TOKENS = 32;
@@ -45,7 +47,8 @@ export function readAnswer(labels: readonly string[]): Parser<Answer> {
 export function parseAnswer(labels: readonly string[]): Parser<Answer> {
   const inJson = json(z.object({judgment: z.string()}));
   return (reply) => {
-    const loose = new Set([...reply.text.matchAll(/judgment\W{1,8}(\([A-Z0-9]\))/gi)].map(([, label]) => label));
+    const named = [...reply.text.matchAll(LOOSE_LABELS)].flatMap(([, first, second = first]) => [first, second]);
+    const loose = new Set(named.map(optionLabel));
     const label = optionLabel(inJson(reply)?.judgment ?? (loose.size === 1 ? [...loose][0] : ""));
     return labels.includes(label) ? {label} : undefined;
   };

@@ -11,11 +11,13 @@ export interface JudgeCall<Verdict extends string> {
   model?: string;
 }
 
+const WITHOUT_OUTER_MARKS = /[\p{L}\p{N}](?:.*[\p{L}\p{N}])?/su;
+
 /** Reads `{"verdict": …}`, or a reply that is a verdict and nothing else. "Yes and no" is unparsable, not yes. */
 export function verdictOf<Verdict extends string>(verdicts: readonly Verdict[]): Parser<Verdict> {
   const inJson = json(z.object({verdict: z.string()}));
   return (reply) => {
-    const word = (inJson(reply)?.verdict ?? reply.text).toLowerCase().replace(/^\W+|\W+$/g, "");
+    const word = WITHOUT_OUTER_MARKS.exec((inJson(reply)?.verdict ?? reply.text).toLowerCase())?.[0];
     return verdicts.find((verdict) => verdict === word);
   };
 }

@@ -33,7 +33,7 @@ export type Cell = CellText & {id: string};
 
 /** The first heading. */
 export function titleOf(cells: readonly CellText[]): string {
-  const headings = cells.map(({kind, source}) => kind === "md" && /^#+ +(.*\S)/m.exec(source)?.[1]);
+  const headings = cells.map(({kind, source}) => kind === "md" && /^#+ +(\S(?:.*\S)?)/m.exec(source)?.[1]);
   return (headings.find(Boolean) || "Untitled notebook").replace(/\\(\p{P}|\p{S})/gu, "$1");
 }
 

@@ -1,8 +1,7 @@
 import {createReadStream, existsSync, mkdirSync, readdirSync, writeFileSync} from "node:fs";
 import {join} from "node:path";
-import {createInterface} from "node:readline";
 import * as z from "zod";
-import {InputError, quoted} from "../../src/tables/input-error.js";
+import {InputError, messageOf, quoted} from "../../src/tables/input-error.js";
 import type {Call} from "./call.js";
 import {type Completion, faultIn, isFilterVerdict, lacksLogprobs} from "./completion.js";
 import type {Job} from "./job.js";
@@ -113,9 +112,26 @@ function usable(call: Call, body: unknown): Completion | string {
   return call.request.logprobs && lacksLogprobs(completion) ? "no log-probabilities came back" : completion;
 }
 
+/** Node 24's `readline` also cuts at U+2028, which a reply may hold. A file may be too large for one string. */
+async function* linesOf(path: string): AsyncGenerator<string> {
+  const utf8 = new TextDecoder("utf-8", {fatal: true});
+  let rest = "";
+  try {
+    for await (const chunk of createReadStream(path)) {
+      const lines = utf8.decode(chunk, {stream: true}).split("\n");
+      lines[0] = rest + lines[0];
+      rest = lines.pop() as string;
+      yield* lines;
+    }
+  } catch (error) {
+    throw new InputError(`${path} cannot be read (${messageOf(error)}). Give the batch's output as it was downloaded.`);
+  }
+  yield rest;
+}
+
 async function* resultsIn(path: string): AsyncGenerator<[string, unknown]> {
   let number = 0;
-  for await (const line of createInterface({input: createReadStream(path), crlfDelay: Infinity})) {
+  for await (const line of linesOf(path)) {
     number++;
     if (line.trim() === "") continue;
     let result: z.output<typeof resultLine>;

@@ -3,6 +3,7 @@ import * as z from "zod";
 import {assistant, type Message, type ModelRequest} from "../../src/studies/protocol.js";
 import {InputError} from "../../src/tables/input-error.js";
 import {isRecord} from "../../src/tables/raw-table.js";
+import {requireOllamaFields} from "./ollama.js";
 import type {CollectSettings, Model} from "./settings.js";
 
 export interface Body extends Record<string, unknown> {
@@ -22,9 +23,6 @@ export interface Tokens {
   output: number;
 }
 
-/** Its chat request has no such fields, and it says nothing of fields that it does not know. */
-const IGNORED_BY_OLLAMA = ["logit_bias", "max_completion_tokens", "top_k", "min_p", "options"];
-
 export function canPrefill({server}: Model): boolean {
   return server === "llama.cpp" || server === "vllm";
 }
@@ -34,8 +32,7 @@ export function toCall(model: Model, request: ModelRequest, study: Pick<CollectS
   for (const name of model.omit) delete body[name];
   const takesSeed = "seed" in body && !("seed" in study.body) && !("seed" in model.body);
   const added = {...study.body, ...model.body};
-  const ignored = model.server === "ollama" && IGNORED_BY_OLLAMA.find((name) => name in added);
-  if (ignored) throw new InputError(`Ollama would ignore ${ignored} for ${model.name}. Remove it from \`body\`.`);
+  if (model.server === "ollama") requireOllamaFields(model, added);
   const provider = isRecord(added.provider) ? {provider: {...(body.provider as object), ...added.provider}} : {};
   Object.assign(body, added, provider);
   const asker = JSON.stringify([study.run, model.name, String(model.revision), request.sample ?? 0]).slice(1, -1);
@@ -59,10 +56,15 @@ function standardBody(model: Model, request: ModelRequest): Body {
   if (request.stop) body.stop = request.stop;
   if (request.schema) body.response_format = responseFormat(request.schema);
   if (request.logprobs) Object.assign(body, {logprobs: true, top_logprobs: request.logprobs});
-  // These two servers would otherwise cut the distribution by their own, or the model's, defaults.
+  // These servers would otherwise cut the distribution by their own, or the model's, defaults.
   if (server === "llama.cpp") Object.assign(body, {top_k: 0, min_p: 0}, request.logprobs && {cache_prompt: false});
   if (server === "vllm") Object.assign(body, {top_k: -1, min_p: 0, repetition_penalty: 1});
-  if (server === "openrouter") body.provider = {require_parameters: true, allow_fallbacks: false};
+  if (server === "ollama") Object.assign(body, {top_k: 0, min_p: 0, repeat_penalty: 1});
+  if (server === "openrouter") {
+    body.provider = {require_parameters: true, allow_fallbacks: false};
+    // It may otherwise cut the middle out of a conversation that is too long.
+    body.plugins = [{id: "context-compression", enabled: false}];
+  }
   if (request.prefill) {
     if (!canPrefill(model)) {
       throw new InputError(`${model.name} cannot continue a reply that is begun for it. Use llama.cpp or vLLM.`);

@@ -4,16 +4,16 @@ export interface ApiFault {
   message?: string;
   type?: string;
   code?: string | number;
-  metadata?: {reasons?: unknown};
+  metadata?: {reasons?: unknown; error_type?: string};
 }
 
-interface RawToken {
+export interface RawToken {
   token: string;
   logprob: number;
   top_logprobs?: {token: string; logprob: number | null}[];
 }
 
-/** A chat completion as servers really send it. A stored one holds `error` only if a content filter refused it. */
+/** A chat completion as servers really send it. A stored one holds `error` only if a content filter or the model refused. */
 export interface Completion {
   model?: string;
   error?: ApiFault;
@@ -36,16 +36,20 @@ export function faultIn(body: unknown): ApiFault | undefined {
   const {error, choices} = ((Array.isArray(body) ? body[0] : body) ?? {}) as Completion;
   const choice = choices?.[0];
   const fault = error ?? choice?.error;
-  if (fault) return typeof fault === "object" ? fault : {message: String(fault)};
+  // vLLM's batch runner puts a whole error body in the place of the error.
+  if (fault) return typeof fault === "object" ? ((fault as Completion).error ?? fault) : {message: String(fault)};
   const reason = choice?.finish_reason;
   if (reason === "error" || reason === "abort") return {message: "the server broke off its reply"};
   if (!choice?.message && reason !== "content_filter") return {message: "the reply is not a chat completion"};
   return undefined;
 }
 
-/** A content filter's verdict on a prompt comes as an error, but it is a result: asking again gets the same. */
+const VERDICTS = ["content_filter", "content_policy_violation", "invalid_prompt"];
+
+/** A content filter's verdict, or a refusal through OpenRouter, comes as an error but is a result. */
 export function isFilterVerdict({code, metadata}: ApiFault): boolean {
-  return ["content_filter", "content_policy_violation", "invalid_prompt"].includes(String(code)) || !!metadata?.reasons;
+  const isTyped = ["content_policy_violation", "refusal"].includes(String(metadata?.error_type));
+  return VERDICTS.includes(String(code)) || isTyped || !!metadata?.reasons;
 }
 
 export function lacksLogprobs(completion: Completion): boolean {
@@ -85,6 +89,7 @@ export function toReply<Value>(
 
 function failureOf({error, choices}: Completion, request: ModelRequest): Exclude<Outcome, "answered"> | undefined {
   const choice = choices?.[0];
+  if (error?.metadata?.error_type === "refusal") return "refused";
   if (error || choice?.finish_reason === "content_filter") return "filtered";
   if (choice?.message?.refusal || choice?.finish_reason === "refusal") return "refused";
   return choice?.finish_reason === "length" && !request.mayBeCut ? "truncated" : undefined;

@@ -7,11 +7,12 @@ import {Agent, fetch} from "undici";
 import {InputError, messageOf} from "../../src/tables/input-error.js";
 import {type Call, estimateTokens} from "./call.js";
 import {type ApiFault, type Completion, faultIn, isFilterVerdict, lacksLogprobs} from "./completion.js";
+import {fromOllama, type OllamaReply, ollamaChatUrl, toOllama} from "./ollama.js";
 import type {Model} from "./settings.js";
 
 const LONGEST_WAIT_MS = 15 * 60_000;
 const MOST_FAILURES_IN_A_ROW = 20;
-const TOO_LONG = /context|too long|too large/i;
+const TOO_LONG = /context[ _](length|size|window|of)|too long|too large/i;
 
 /** `passing`: try again. `request`: this call cannot succeed. `endpoint`: no call can. */
 export class CallError extends Error {
@@ -20,6 +21,19 @@ export class CallError extends Error {
     readonly scope: "passing" | "request" | "endpoint",
   ) {
     super(message);
+  }
+}
+
+class Client extends OpenAI {
+  /** The library keeps only a body's `error` field. Gemini's errors come in an array, and other servers' bare. */
+  protected override makeStatusError(
+    status: number,
+    body: object,
+    text: string | undefined,
+    headers: Headers,
+  ): APIError {
+    const [first] = [body].flat() as {error?: object}[];
+    return new APIError(status, first?.error ?? first, text, headers);
   }
 }
 
@@ -45,7 +59,7 @@ export class Endpoint {
     // The library would add headers from OPENAI_* variables and follow redirects. The user agreed to one key and host.
     const headers = {"content-type": "application/json", ...(this.key && {authorization: `Bearer ${this.key}`})};
     const only = {headers, redirect: "manual", dispatcher: this.agent} as const;
-    this.client = new OpenAI({
+    this.client = new Client({
       baseURL: model.url,
       apiKey: "unused",
       maxRetries: 0,
@@ -98,11 +112,11 @@ export class Endpoint {
     }
   }
 
-  /** Ollama drops the first messages of a conversation that is too long, and says nothing. */
+  /** Some servers, older Ollama among them, drop the first messages of a conversation that is too long. */
   private requireRoom(call: Call): void {
     const {input, output} = estimateTokens(call, 3);
     if (input + output <= (this.model.context ?? Infinity)) return;
-    const remedy = "Raise the server's context length, then `context` for this model in recount.yaml.";
+    const remedy = "Raise `context` for this model in recount.yaml, as far as its server allows.";
     throw new CallError(`a request may not fit the context of ${this.model.context} tokens. ${remedy}`, "request");
   }
 
@@ -124,10 +138,15 @@ export class Endpoint {
     let reply: unknown;
     let response: {status?: number; headers?: Headers};
     try {
-      const options = {body, signal: timeout.signal, timeout: this.model.timeout * 2000};
-      const received = await this.client.post("/chat/completions", options).asResponse();
+      const isOllama = this.model.server === "ollama";
+      const [path, sent] = isOllama
+        ? [ollamaChatUrl(this.model), toOllama(body, this.model)]
+        : ["/chat/completions", body];
+      const options = {body: sent, signal: timeout.signal, timeout: Math.ceil(this.model.timeout * 2000)};
+      const received = await this.client.post(path, options).asResponse();
       response = received;
       reply = JSON.parse(this.redact(await received.text()));
+      if (isOllama) reply = fromOllama(reply as OllamaReply);
     } catch (error) {
       if (!(error instanceof APIError) || !error.status) {
         const cause = timeout.signal.aborted ? `no reply within ${this.model.timeout} s` : rootCause(error);

@@ -1,7 +1,7 @@
 import {gzipSync} from "node:zlib";
 import type {Outcome} from "../../src/studies/protocol.js";
 import {type Exchange, exchangeFile, exchangeFiles} from "../../src/workbench/exchange.js";
-import {reportedModel, textOf, thinkingOf, toToken} from "./completion.js";
+import {textOf, thinkingOf, toToken} from "./completion.js";
 import type {StoredResponse} from "./store.js";
 
 /** Gathers an entry's exchanges into the files that its site serves. */
@@ -28,11 +28,11 @@ function toExchange({model, revision, sample, time, request, reply}: StoredRespo
   return {
     model,
     revision,
-    reported: reportedModel(reply.model),
+    reported: reply.model,
     sample,
     time,
     messages,
-    parameters: {...parameters, model: reportedModel(String(parameters.model))},
+    parameters,
     outcome,
     text: textOf(reply),
     thinking: thinkingOf(reply) || undefined,

@@ -7,7 +7,6 @@ import {InputError, isInputError} from "../../src/tables/input-error.js";
 import {fromRecords} from "../../src/tables/raw-table.js";
 import type {ModelRecord} from "../../src/workbench/manifest.js";
 import type {Call} from "./call.js";
-import {reportedModel} from "./completion.js";
 import type {ExchangeFiles} from "./exchanges.js";
 import {exchangeId, type Job} from "./job.js";
 import {noOutcomes, replay} from "./replay.js";
@@ -50,7 +49,7 @@ export async function readRecorded(study: Study, job: Job, store: Store, exchang
       const days = [...(record.days ?? []), time.slice(0, 10)].sort();
       record.days = [days[0], days[days.length - 1]];
       if (++record.outcomes[outcome] <= MOST_EXAMPLES && outcome !== "answered") record.failures.push(exchangeId(call));
-      const reported = reportedModel(reply.model);
+      const reported = reply.model;
       if (reported && !record.reported.includes(reported)) record.reported.push(reported);
     },
   });

@@ -50,7 +50,11 @@ export const modelSchema = z
     tokens_per_minute: z.number().positive().optional(),
     timeout: z.number().positive().max(86_400).default(600).describe("Seconds to wait for one reply."),
     retries: z.int().min(0).max(100).default(6),
-    context: z.int().positive().optional().describe("Longer requests are not sent. Defaults to 4096 for Ollama."),
+    context: z
+      .int()
+      .positive()
+      .optional()
+      .describe("Longer requests are not sent. For Ollama it also sets the context length, by default 4096."),
     thinking_tokens: z.int().min(0).default(0).describe("Added to every output limit, for a model that thinks first."),
     omit: z
       .array(z.enum(["temperature", "top_p", "seed", "stop", "response_format"]))

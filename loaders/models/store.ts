@@ -4,7 +4,7 @@ import {join} from "node:path";
 import {lock} from "proper-lockfile";
 import {globSync} from "tinyglobby";
 import type {Body, Call} from "./call.js";
-import type {Completion} from "./completion.js";
+import {type Completion, reportedModel} from "./completion.js";
 import {type LineIndex, list, readFolder, STORE_VERSION, seal} from "./store-files.js";
 
 const REPLY_FIELD = ',"reply":';
@@ -68,7 +68,12 @@ export class Store {
   add({entry, run}: Shelf, {key, model, request, body}: Call, reply: Completion, milliseconds?: number): void {
     const time = new Date().toISOString();
     const about = {model: model.name, revision: String(model.revision), sample: request.sample ?? 0};
-    const response: StoredResponse = {version: STORE_VERSION, key, ...about, time, milliseconds, request: body, reply};
+    // The store is committed and published, so it holds no path of this machine.
+    const exchange = {
+      request: {...body, model: reportedModel(String(body.model))},
+      reply: {...reply, model: reportedModel(reply.model)},
+    };
+    const response: StoredResponse = {version: STORE_VERSION, key, ...about, time, milliseconds, ...exchange};
     const line = Buffer.from(`${JSON.stringify(response)}\n`);
     const folder = join(this.dir, entry, run);
     let journal = this.journals.get(folder);

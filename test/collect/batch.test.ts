@@ -62,16 +62,27 @@ test("a protocol of two turns takes two rounds, in any order of results", async 
 });
 
 test("failed and expired requests are counted and written again", async () => {
-  const {write, read} = batches({count: 4});
+  const {write, read} = batches({count: 5});
   const [good, ...bad] = await write();
   const errors = [
     {response: null, error: {code: "batch_expired", message: "Expired."}},
     {response: {status_code: 500, body: {error: {message: "Broke."}}}, error: null},
     {response: {status_code: 400, body: null}, error: "Too long."},
+    {response: {status_code: 404, body: null}, error: {error: {message: "No such model.", code: 404}}},
   ].map((line, index) => ({custom_id: bad[index].custom_id, ...line}));
   const {stored, failed} = await read([answer(good)], errors);
-  expect([stored, [...failed.keys()].join()]).toEqual([1, '"Expired.","Broke.","Too long."']);
+  expect([stored, [...failed.keys()].join()]).toEqual([1, '"Expired.","Broke.","Too long.","No such model."']);
   expect(await write()).toEqual(bad);
+});
+
+test("a reply may hold Unicode's line separators, and a file in another encoding is refused", async () => {
+  const {write, read, rows} = batches({count: 1});
+  const [{custom_id}] = await write();
+  const text = `a\u2028b${"é".repeat(100_000)}`;
+  const line = JSON.stringify({custom_id, response: {body: completion(text)}});
+  await expect(read(Buffer.from(line, "latin1"))).rejects.toThrow(/results.jsonl cannot be read/);
+  await read(`\ufeff${line}`);
+  expect(await rows("answers")).toEqual([{item: "0", text}]);
 });
 
 test("a wrong or cut file is named, and nothing of it is stored", async () => {

@@ -78,7 +78,52 @@ test("a parameter that the model refuses is reported, and dropped only on reques
 });
 
 test("a parameter that Ollama would ignore is refused", async () => {
-  await expect(echoing({}, {}, {server: "ollama", body: {top_k: 5}}).plan()).rejects.toThrow(/would ignore top_k/);
+  const {plan} = echoing({}, {}, {server: "ollama", body: {reasoning_effort: "low"}});
+  await expect(plan()).rejects.toThrow(/would ignore reasoning_effort/);
+});
+
+test("Ollama is called through its own API, which can sample from every token and keep every message", async () => {
+  const paths = [];
+  const server = await serving(
+    (_, {response}) => {
+      paths.push(response.req.url);
+      // The shape of a reply from Ollama 0.24.
+      const logprobs = [{token: "A", logprob: -1, top_logprobs: [{token: "A", logprob: -1}]}];
+      const reply = {message: {content: "A"}, done: true, done_reason: "length", logprobs, eval_count: 1};
+      response.end(JSON.stringify(reply));
+    },
+    {answersProbe: false},
+  );
+  const {run, plan} = echoing(server, {request: {logprobs: 1}}, {server: "ollama", context: 99, body: {think: false}});
+  await run();
+  expect(paths).toEqual(["/api/chat", "/api/chat"]);
+  expect(server.requests[1]).toEqual({
+    model: "m",
+    messages: [{role: "user", content: "item 0"}],
+    logprobs: true,
+    top_logprobs: 1,
+    think: false,
+    stream: false,
+    truncate: false,
+    shift: false,
+    options: {temperature: 0, top_p: 1, top_k: 0, min_p: 0, repeat_penalty: 1, num_predict: 10, num_ctx: 99},
+  });
+  expect((await plan()).lines[0].outcomes).toMatchObject({truncated: 1});
+});
+
+test("OpenRouter is told not to shorten a conversation", async () => {
+  const server = await serving(echo);
+  await echoing(server, {}, {server: "openrouter"}).run();
+  expect(server.requests[0].plugins).toEqual([{id: "context-compression", enabled: false}]);
+});
+
+test.each([
+  [[{error: {message: "Unknown seed"}}]],
+  [{object: "error", message: "Unknown seed"}],
+  [{error: "Unknown seed"}],
+])("the reason in %j is reported", async (body) => {
+  const server = await serving((_, {response}) => void response.writeHead(400).end(JSON.stringify(body)));
+  expect((await echoing(server).run()).problems).toEqual([expect.stringContaining("HTTP 400: Unknown seed")]);
 });
 
 test("one probe finds that log-probabilities do not come back", async () => {
@@ -96,13 +141,15 @@ test("refused, filtered, truncated and unparsable replies are stored, counted an
     (response) => fail(response, 400, {code: "content_filter", message: "Blocked."}),
     () => completion("unfini", {finish: "length"}),
     () => "???",
+    (response) => fail(response, 403, {code: 403, metadata: {error_type: "content_policy_violation"}}),
+    (response) => fail(response, 403, {code: 403, metadata: {error_type: "refusal"}}),
   ];
   const server = await serving((_, {text, response}) => replies[text.at(-1)](response));
-  const {run, plan} = echoing(server, {count: 6});
+  const {run, plan} = echoing(server, {count: 8});
   await run();
   await run();
-  expect(server.requests).toHaveLength(6);
-  expect((await plan()).lines[0].outcomes).toEqual({answered: 1, refused: 1, filtered: 2, truncated: 1, unparsable: 1});
+  expect(server.requests).toHaveLength(8);
+  expect((await plan()).lines[0].outcomes).toEqual({answered: 1, refused: 2, filtered: 3, truncated: 1, unparsable: 1});
 });
 
 test("concurrency and the rate limit are kept", async () => {
@@ -125,6 +172,13 @@ describe("safety", () => {
     expect(server.headers[0].authorization).toBe("Bearer sk-secret-123456");
     expect(report).toMatchObject({stored: 1, failed: 1});
     expect(JSON.stringify([report, storedLines(folder)])).not.toContain("secret");
+  });
+
+  test("the path of a model's weights is not stored", async () => {
+    const id = "/home/someone/m.gguf";
+    const {run, folder} = echoing(await serving(() => ({...completion("a"), model: id})), {}, {id});
+    await run();
+    expect(storedLines(folder)).toMatchObject([{request: {model: "m.gguf"}, reply: {model: "m.gguf"}}]);
   });
 
   test("OpenAI's key does not go to another host", async () => {

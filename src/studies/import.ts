@@ -1,6 +1,7 @@
 import {type CheckedTable, type ColumnMap, checkTable, findHeader, sortByKey} from "../tables/check-table.js";
 import type {Database, SqlType} from "../tables/database.js";
 import {InputError, listed, quoted} from "../tables/input-error.js";
+import {withoutTrialRuns} from "../tables/qualtrics.js";
 import {headerKey, type RawTable, type SourceFile, stack} from "../tables/raw-table.js";
 import {readTable} from "../tables/read-file.js";
 import {hasHeader, type Rearrangement, rearrange, withFileName} from "../tables/rearrange.js";
@@ -117,13 +118,13 @@ async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scra
     const known = Object.keys(study.tables).join(", ");
     throw new InputError(`The ${study.id} study has no table ${quoted(unknown)}. Under \`tables:\`, use ${known}.`);
   }
-  const read = new Map<string, RawTable[]>();
+  const read = new Map<string, Responses>();
   const readSource = async (name: string): Promise<RawTable[]> => {
     if (!Object.hasOwn(sources, name)) {
       throw new InputError(`There is no source ${quoted(name)}. Add it under \`sources:\` in recount.yaml.`);
     }
-    if (!read.has(name)) read.set(name, await Promise.all(sources[name].map(readTable)));
-    return read.get(name) as RawTable[];
+    if (!read.has(name)) read.set(name, await readResponses(sources[name]));
+    return (read.get(name) as Responses).tables;
   };
 
   const queries = Object.values(mappings).flatMap(({sql}) => sql?.toLowerCase() ?? []);
@@ -151,11 +152,27 @@ async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scra
       else found.push(mapped(table, study.tables[table], parts, mappings[table]));
     }
   }
+  found.push(...Array.from(read.values(), ({excluded}) => ({tables: {}, excluded})));
   const loose = Object.keys(sources).flatMap((name) => (read.has(name) ? [] : sources[name]));
   found.push(...(await recogniseFiles(study, loose, settings)));
 
   const tables = Object.keys(study.tables).map((table) => [table, found.flatMap(({tables}) => tables[table] ?? [])]);
   return {tables: Object.fromEntries(tables), excluded: found.flatMap(({excluded}) => excluded ?? [])};
+}
+
+interface Responses {
+  tables: RawTable[];
+  excluded: Exclusion[];
+}
+
+async function readResponses(files: readonly SourceFile[]): Promise<Responses> {
+  const whole = await Promise.all(files.map(readTable));
+  const tables = withoutTrialRuns(whole);
+  const excluded = whole.flatMap(({source, rowCount}, index) => {
+    const count = rowCount - tables[index].rowCount;
+    return count > 0 ? {table: source, reason: "from a survey's preview or test", count} : [];
+  });
+  return {tables, excluded};
 }
 
 const adapted = (study: Study, tables: RawTable[]): RawTable[] => study.adapt?.(tables) ?? tables;
@@ -187,9 +204,9 @@ async function recogniseFiles(study: Study, files: SourceFile[], settings: Setti
     if (own.length > 0) found.push(await importer.read(own, settings));
     left = left.filter((file) => !own.includes(file));
   }
-  const skipped: Exclusion[] = [];
+  const {tables, excluded: skipped} = await readResponses(left);
   const strangers: RawTable[] = [];
-  for (const [index, raw] of adapted(study, await Promise.all(left.map(readTable))).entries()) {
+  for (const [index, raw] of adapted(study, tables).entries()) {
     const table = tableFor(study, raw);
     if (table) found.push({tables: {[table]: [raw]}});
     else if (left[index].incidental && !nearlyFits(study, raw)) skipped.push(passedOver(raw));

@@ -1,12 +1,14 @@
-import {type AsyncFlateStreamHandler, Gunzip, Unzip, type UnzipFileInfo, unzipSync} from "fflate";
+import {type AsyncFlateStreamHandler, Gunzip, Unzip, type UnzipFileInfo, unzipSync, ZipPassThrough} from "fflate";
 import {Decompress} from "fzstd";
 import {InputError, isInputError, messageOf} from "./input-error.js";
-import {requireReadableSize, requireTotalSize} from "./limits.js";
+import {MAX_FILE_BYTES, requireReadableSize, requireTotalSize} from "./limits.js";
 
-/** Deflate expands at most 1,032 times, so the limit is checked every 17 MB at worst. */
+const MOST_EXPANSION = 1032;
+/** So the limit is checked every 17 MB at worst. */
 const STEP_BYTES = 1 << 14;
 /** The ZIP method that Inspect AI writes. */
 const ZSTANDARD = 93;
+const DIRECTORY_ENTRY = 0x02014b50;
 
 function opening<Result>(name: string, format: string, open: () => Result): Result {
   try {
@@ -27,19 +29,47 @@ function joined(chunks: readonly Uint8Array[]): Uint8Array {
   return whole;
 }
 
-/** The size that a gzip file states is that of its last part only, so the bytes are counted as they come. */
+const wordAt = (bytes: Uint8Array, at: number): number =>
+  (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24)) >>> 0;
+
+/** CRC-32, which the library offers only as a part of writing. */
+function checksum(chunks: readonly Uint8Array[]): number {
+  const member = new ZipPassThrough("");
+  member.ondata = () => {};
+  for (const chunk of [...chunks, new Uint8Array()]) member.push(chunk, true);
+  return member.crc >>> 0;
+}
+
+/** The least that a whole gzip file expands to: it ends with the size of its last part. */
+export function statedGzipSize(bytes: Uint8Array): number {
+  const size = wordAt(bytes, bytes.length - 4);
+  return size <= MOST_EXPANSION * bytes.length ? size : 0;
+}
+
 export function gunzip(name: string, bytes: Uint8Array): Uint8Array {
+  if (statedGzipSize(bytes) > MAX_FILE_BYTES) {
+    throw new InputError(
+      `${name} is cut short or, expanded, is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB a file. ` +
+        "Copy it again, or split it into parts.",
+    );
+  }
   const chunks: Uint8Array[] = [];
-  let size = 0;
+  let [size, checked] = [0, 0];
   const stream = new Gunzip((chunk) => {
     size += chunk.length;
     requireReadableSize(`${name}, expanded,`, size);
     chunks.push(chunk);
   });
+  const checkPart = (end: number): void => {
+    if (checksum(chunks.slice(checked)) !== wordAt(bytes, end - 8)) throw new Error("its checksum is wrong");
+    checked = chunks.length;
+  };
+  stream.onmember = checkPart;
   opening(name, "gzip", () => {
     for (let at = 0; at < bytes.length; at += STEP_BYTES) {
       stream.push(bytes.subarray(at, at + STEP_BYTES), at + STEP_BYTES >= bytes.length);
     }
+    checkPart(bytes.length);
   });
   return joined(chunks);
 }
@@ -60,8 +90,24 @@ export function unzip(name: string, bytes: Uint8Array, isWanted: (path: string) 
     unzipSync(bytes, {filter: list});
     const deflated = unzipSync(bytes, {filter: (one) => listed.has(one.name) && one.compression !== ZSTANDARD});
     const others = new Set([...listed.values()].flatMap((one) => (one.compression === ZSTANDARD ? one.name : [])));
-    return new Map([...Object.entries(deflated), ...(others.size > 0 ? unzipZstandard(name, bytes, others) : [])]);
+    const members = new Map([
+      ...Object.entries(deflated),
+      ...(others.size > 0 ? unzipZstandard(name, bytes, others) : []),
+    ]);
+    // The library cuts a member to its stated size, and checks nothing.
+    const stated = listedChecksums(bytes);
+    for (const [path, content] of members) if (!stated.has(checksum([content]))) throw new Error(`${path} is damaged`);
+    return members;
   });
+}
+
+function listedChecksums(archive: Uint8Array): Set<number> {
+  const found = new Set<number>();
+  const initial = DIRECTORY_ENTRY & 0xff;
+  for (let at = archive.indexOf(initial); at >= 0 && at + 20 <= archive.length; at = archive.indexOf(initial, at + 1)) {
+    if (wordAt(archive, at) === DIRECTORY_ENTRY) found.add(wordAt(archive, at + 16));
+  }
+  return found;
 }
 
 class ZstandardMember {

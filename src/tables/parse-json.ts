@@ -16,20 +16,34 @@ function mended(text: string): string {
 }
 
 export function parseJson(place: string, text: string): unknown {
-  let value: unknown;
+  requireShallow(place, text);
   try {
-    value = JSON.parse(mended(text));
+    return JSON.parse(mended(text));
   } catch (error) {
     throw new InputError(`${place} is not valid JSON (${messageOf(error)}). Mend it, or export the file again.`);
   }
-  requireShallow(place, value, 0);
-  return value;
 }
 
-function requireShallow(place: string, value: unknown, depth: number): void {
-  if (typeof value !== "object" || value === null) return;
-  if (depth === MAX_DEPTH) throw new InputError(`${place} is nested over ${MAX_DEPTH} levels deep. Flatten it.`);
-  for (const part of Object.values(value)) requireShallow(place, part, depth + 1);
+/** On the text, because parsing a deep value takes fifty times the text's size in memory. */
+function requireShallow(place: string, text: string): void {
+  let depth = 0;
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') at = closingQuote(text, at);
+    else if (character === "]" || character === "}") depth--;
+    else if ((character === "[" || character === "{") && ++depth > MAX_DEPTH) {
+      throw new InputError(`${place} is nested over ${MAX_DEPTH} levels deep. Flatten it.`);
+    }
+  }
+}
+
+function closingQuote(text: string, opening: number): number {
+  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let slashes = 0;
+    while (text[at - 1 - slashes] === "\\") slashes++;
+    if (slashes % 2 === 0) return at;
+  }
+  return text.length;
 }
 
 /** Each line's value with its line number. Empty lines are skipped. */

@@ -1,3 +1,5 @@
+import type {RawTable} from "./raw-table.js";
+
 /** Under its header, a Qualtrics export has a row of question texts and, since 2016, a row of import ids. */
 
 export function isImportIdRow(row: readonly string[]): boolean {
@@ -23,4 +25,24 @@ export function surveyHeader(header: readonly string[], questions: readonly stri
 /** A question's free text or display order, which sit beside its answers under like names. */
 export function isSideColumn(header: string): boolean {
   return /_(TEXT|DO(_.*)?)$/.test(header);
+}
+
+/** The `Status` of a preview or a generated test response, as a code or as text. */
+const TRIAL_RUN = /^(1|2|9|17|survey test|.*preview.*)$/i;
+
+/** Without previews and test responses, unless the exports hold nothing else, as when a survey is being tried out. */
+export function withoutTrialRuns(tables: readonly RawTable[]): RawTable[] {
+  const kept = tables.map(({layout, columns}) =>
+    layout === "Qualtrics"
+      ? columns.get("Status")?.flatMap((status, row) => (TRIAL_RUN.test(String(status).trim()) ? [] : row))
+      : undefined,
+  );
+  if (!kept.some((rows) => rows?.length)) return [...tables];
+  return tables.map((table, index) => {
+    const rows = kept[index];
+    if (!rows) return table;
+    const {locate} = table;
+    const columns = new Map([...table.columns].map(([name, cells]) => [name, rows.map((row) => cells[row])]));
+    return {...table, rowCount: rows.length, columns, locate: (row) => locate(rows[row])};
+  });
 }

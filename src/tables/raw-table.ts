@@ -26,6 +26,8 @@ export interface SourceFile {
   part?: string;
   /** Gives the table where the bytes alone do not, as for a sheet. */
   read?(): RawTable;
+  /** The name of another file that `read` draws on. */
+  companion?: string;
 }
 
 /** Nested objects become dotted columns (`usage.tokens`); lists become JSON text. */
@@ -70,7 +72,11 @@ export function toCell(value: unknown): Cell {
   if (typeof value === "bigint") return String(value);
   if (value instanceof Date) return value.toISOString();
   if (value instanceof Uint8Array) return Array.from(value, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  return JSON.stringify(value, (_, part) => (typeof part === "bigint" ? Number(part) : part));
+  return JSON.stringify(value, (_, part) => (typeof part === "bigint" ? exactly(part) : part));
+}
+
+function exactly(integer: bigint): number | string {
+  return Number.isSafeInteger(Number(integer)) ? Number(integer) : String(integer);
 }
 
 /** Headers match whatever their letter case, spacing or hyphens. */

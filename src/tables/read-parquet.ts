@@ -1,8 +1,15 @@
 import {type FileMetaData, parquetMetadata, parquetRead, parquetSchema} from "hyparquet";
 import {compressors} from "hyparquet-compressors";
-import {InputError, isInputError, messageOf} from "./input-error.js";
-import {requireTableSize, requireTotalSize} from "./limits.js";
+import isUtf8 from "isutf8";
+import * as z from "zod";
+import {InputError, isInputError, messageOf, quoted} from "./input-error.js";
+import {MAX_CELLS, requireTableSize, requireTotalSize} from "./limits.js";
 import {type Cell, fromRecords, isRecord, type RawTable, toCell} from "./raw-table.js";
+
+const utf8 = new TextDecoder("utf-8", {ignoreBOM: true});
+
+/** The library's own would give two binary ids, such as hashes, the same replacement characters. */
+const PARSERS = {stringFromBytes: (bytes: Uint8Array) => bytes && (isUtf8(bytes) ? utf8.decode(bytes) : toCell(bytes))};
 
 /** Users' Parquet goes through hyparquet, because the SQL engine lacks the brotli and lz4 codecs. */
 export async function readParquet(source: string, bytes: Uint8Array): Promise<RawTable> {
@@ -13,16 +20,27 @@ export async function readParquet(source: string, bytes: Uint8Array): Promise<Ra
     requireReadable(source, metadata);
     const fields = parquetSchema(metadata).children.map(({element}) => element);
     const read = new Map(fields.map(({name}) => [name, new Array<unknown>(rowCount).fill(null)]));
+    const twice =
+      read.size < fields.length && fields.find(({name}, at) => fields.findLastIndex((one) => one.name === name) > at);
+    if (twice) throw new InputError(`${source} has two columns named ${quoted(twice.name)}. Rename one.`);
     await parquetRead({
       file,
       metadata,
       compressors,
+      parsers: PARSERS,
       onChunk: ({columnName, columnData, rowStart}) => {
         const values = read.get(columnName) as unknown[];
         for (let row = 0; row < columnData.length; row++) values[rowStart + row] = columnData[row];
       },
     });
     const columns = new Map(fields.flatMap(({name, scale}) => cellsOf(source, name, read.get(name) ?? [], scale)));
+    for (const {name, start, step} of rangeIndexes(metadata, rowCount)) {
+      if (!columns.has(name))
+        columns.set(
+          name,
+          Array.from({length: rowCount}, (_, row) => start + step * row),
+        );
+    }
     for (const [name, value] of partitions(source)) {
       if (!columns.has(name)) columns.set(name, new Array<Cell>(rowCount).fill(value));
     }
@@ -40,6 +58,27 @@ function requireReadable(source: string, {num_rows, row_groups}: FileMetaData): 
   const size = chunks.reduce((total, {meta_data}) => total + Number(meta_data?.total_uncompressed_size ?? 0), 0);
   requireTotalSize(`${source}, expanded,`, size);
   requireTableSize(source, Number(num_rows), row_groups[0]?.columns.length ?? 1);
+  const values = chunks.reduce((total, {meta_data}) => total + Number(meta_data?.num_values ?? 0), 0);
+  if (values <= MAX_CELLS) return;
+  throw new InputError(
+    `${source} has over ${MAX_CELLS.toLocaleString("en-US")} values, counting those in lists. Remove the list columns that are not needed.`,
+  );
+}
+
+const range = z.object({
+  kind: z.literal("range"),
+  name: z.string(),
+  start: z.number(),
+  stop: z.number(),
+  step: z.number(),
+});
+
+/** pandas keeps an index of evenly spaced integers, such as items 1 to 100, only in its own metadata. */
+function rangeIndexes({key_value_metadata}: FileMetaData, rowCount: number): z.infer<typeof range>[] {
+  const pandas = JSON.parse(key_value_metadata?.find(({key}) => key === "pandas")?.value ?? "{}");
+  const named = ((pandas.index_columns ?? []) as unknown[]).flatMap((index) => range.safeParse(index).data ?? []);
+  // A part of a table carries the range of the whole.
+  return named.filter(({start, stop, step}) => Math.ceil((stop - start) / step) === rowCount);
 }
 
 /** A struct gives one column for each of its fields. */
@@ -48,7 +87,7 @@ function cellsOf(source: string, name: string, values: unknown[], scale?: number
     const records = values.map((value) => ({[name]: value}));
     return [...fromRecords(source, records).columns];
   }
-  // The library multiplies a decimal's digits by a power of 0.1, which turns 0.3 into 0.30000000000000004.
+  // The library scales a decimal's digits in floating point, which can turn 0.3 into 0.30000000000000004.
   const exact = (value: unknown): unknown => (typeof value === "number" ? Number(value.toFixed(scale)) : value);
   return [[name, (scale ? values.map(exact) : values).map(toCell)]];
 }

@@ -1,4 +1,4 @@
-import {zipSync} from "fflate";
+import {strToU8, zipSync} from "fflate";
 import readXlsxFile from "read-excel-file/universal";
 import {unzip} from "./archives.js";
 import {findHeaderRow, fromGrid, isEmptyRow, SAMPLE_ROWS} from "./grid.js";
@@ -11,15 +11,31 @@ import {decodeText} from "./text.js";
 export async function readSheets(name: string, bytes: Uint8Array): Promise<SourceFile[]> {
   // The library would expand every member, pictures too, and with no limit.
   const members = unzip(name, bytes, (path) => /\.(xml|rels)$/.test(path));
-  for (const [path, xml] of members) if (/worksheets\/[^/]*$/.test(path)) requireSheetSize(name, decodeText(xml));
+  const isUncalculated = /fullCalcOnLoad="(1|true)"/.test(
+    decodeText(members.get("xl/workbook.xml") ?? new Uint8Array()),
+  );
+  for (const [path, sheet] of members) {
+    if (!/worksheets\/[^/]*$/.test(path)) continue;
+    const xml = decodeText(sheet);
+    requireSheetSize(name, xml);
+    if (xml.includes("</f>")) members.set(path, strToU8(withFormulaTexts(xml, isUncalculated)));
+  }
   const stored = zipSync(Object.fromEntries(members), {level: 0});
   const sheets = await readXlsxFile(stored.buffer as ArrayBuffer, {trim: false}).catch((error) => {
     throw new InputError(`${name} is not a readable workbook (${messageOf(error)}). Save it again as .xlsx or .csv.`);
   });
-  return sheets.flatMap(({sheet, data}) => {
+  return sheets.flatMap(({sheet, data = []}) => {
     const source = `${name}/${sheet}`;
     const rows = data.map((row) => row.map(cellOf));
     return rows.every(isEmptyRow) ? [] : {name: source, bytes: new Uint8Array(), read: () => readSheet(source, rows)};
+  });
+}
+
+/** openpyxl writes a formula with no value, and XlsxWriter with 0. As its text, it passes for neither a blank nor 0. */
+function withFormulaTexts(xml: string, isUncalculated: boolean): string {
+  return xml.replace(/<c ([^>]*)><f>([^<]*)<\/f>(?:<v ?\/>|<v>(0?)<\/v>)?<\/c>/g, (cell, attributes, formula, zero) => {
+    const hasValue = /\bt="str"/.test(attributes) || (zero && !isUncalculated);
+    return hasValue ? cell : `<c ${attributes.replace(/\bt="\w+"/, "")} t="str"><v>=${formula}</v></c>`;
   });
 }
 

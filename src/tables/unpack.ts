@@ -1,6 +1,6 @@
 import {endingOf, isDataFile} from "./file-names.js";
 import {InputError, listed, quoted} from "./input-error.js";
-import {requireFileCount, requireTotalSize} from "./limits.js";
+import {MAX_FILE_BYTES, requireFileCount, requireTotalSize} from "./limits.js";
 import {withRunModels} from "./logs/lm-eval.js";
 import type {SourceFile} from "./raw-table.js";
 
@@ -9,6 +9,7 @@ import type {SourceFile} from "./raw-table.js";
  * member or a sheet is named as if its container were a folder: `ratings.xlsx/Wave 2`.
  */
 export async function unpack(files: readonly SourceFile[]): Promise<SourceFile[]> {
+  await requireRoom(files);
   const plain: SourceFile[] = [];
   let size = 0;
   const add = async (file: SourceFile): Promise<void> => {
@@ -22,6 +23,18 @@ export async function unpack(files: readonly SourceFile[]): Promise<SourceFile[]
   };
   for (const file of files) await add(file);
   return withRunModels(plain);
+}
+
+/** Before any file is expanded. One that is too large alone gets its own message later. */
+async function requireRoom(files: readonly SourceFile[]): Promise<void> {
+  const packed = files.filter(({name, read}) => !read && endingOf(name) === "gz");
+  if (packed.length === 0) return;
+  const {statedGzipSize} = await import("./archives.js");
+  const sizes = packed.map(({bytes}) => statedGzipSize(bytes)).filter((size) => size <= MAX_FILE_BYTES);
+  requireTotalSize(
+    "The input, expanded,",
+    sizes.reduce((total, size) => total + size, 0),
+  );
 }
 
 async function open(file: SourceFile): Promise<SourceFile[] | undefined> {

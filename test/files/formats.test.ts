@@ -113,7 +113,64 @@ test.each([
   await expect(scores(...files)).rejects.toThrow(message);
 });
 
+test("a changed byte in a gzip file or an archive is noticed", async () => {
+  const packed = {"a.csv.gz": gzipSync(CLEAN, {level: 0}), "a.zip": zipSync({"a.csv": Buffer.from(CLEAN)}, {level: 0})};
+  for (const [name, bytes] of Object.entries(packed)) {
+    const changed = Buffer.from(bytes);
+    changed.write("9", changed.indexOf("3.25"));
+    await expect(read(file(name, changed))).rejects.toThrow(/not a whole (gzip|ZIP) file/);
+  }
+});
+
+test("gzip parts of any sizes are read", async () => {
+  const property = fc.asyncProperty(fc.array(fc.nat(20_000), {maxLength: 4}), async (counts) => {
+    const parts = ["x\n", ...counts.map((count) => "1\n".repeat(count))].map((text) => gzipSync(text, {level: 0}));
+    expect((await read(file("a.csv.gz", Buffer.concat(parts)))).rowCount).toBe(counts.reduce((a, b) => a + b, 0));
+  });
+  await fc.assert(property, {seed: 1, numRuns: 15});
+});
+
+test("a formula that was never calculated is its text, and a chart sheet is passed over", async () => {
+  expect((await read(fixture("formulas-openpyxl.xlsx"))).cells).toEqual({x: ["=1+2", 0]});
+  expect((await read(fixture("formulas-xlsxwriter.xlsx"))).cells).toEqual({x: ["=1+2", 0, 5]});
+});
+
+test("Parquet ids survive as a range index, as bytes and in lists", async () => {
+  expect((await read(fixture("ids.parquet"))).cells).toEqual({
+    item: [10, 12],
+    hash: ["ff01", "fe01"],
+    seeds: ['["4611686018427387905"]', "[1]"],
+  });
+});
+
 describe("limits", () => {
+  test("gzip files are refused from the sizes that they state", async () => {
+    const stating = (name, mebibytes) => {
+      const bytes = gzipSync(Buffer.alloc(2 ** 20), {level: 0});
+      bytes.writeUInt32LE(mebibytes * 2 ** 20, bytes.length - 4);
+      return file(name, bytes);
+    };
+    await expect(read(stating("a.csv.gz", 501))).rejects.toThrow(/over the limit of 500 MiB/);
+    await expect(read(...["a", "b", "c"].map((name) => stating(`${name}.csv.gz`, 342)))).rejects.toThrow(/1 GiB/);
+  });
+
+  test("an archive whose member is larger than it states", async () => {
+    const archive = Buffer.from(zipSync({"a.csv": Buffer.from(CLEAN)}));
+    archive.writeUInt32LE(CLEAN.indexOf("\n"), archive.lastIndexOf("PK\x01\x02") + 24);
+    await expect(read(file("a.zip", archive))).rejects.toThrow(/a.csv is damaged/);
+  });
+
+  test("JSON of 65 levels, whatever brackets its strings hold", async () => {
+    const nested = (depth) =>
+      file("a.json", `[{"a": "[\\"[\\\\", "b": ${"[".repeat(depth - 2)}${"]".repeat(depth - 2)}}]`);
+    expect((await read(nested(64))).cells.a).toEqual(['["[\\']);
+    await expect(read(nested(65))).rejects.toThrow(/over 64 levels/);
+  });
+
+  test("a Parquet file with too many values in one list", async () => {
+    await expect(read(fixture("long-list.parquet"))).rejects.toThrow(/over 50,000,000 values/);
+  });
+
   test("a gzip file that expands too far", async () => {
     const part = gzipSync(Buffer.alloc(2 ** 24));
     const bomb = file("a.csv.gz", Buffer.concat(new Array(1000).fill(part)));

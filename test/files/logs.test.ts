@@ -68,6 +68,59 @@ test("a promptfoo call that failed has no score, and repeats are numbered", asyn
   });
 });
 
+test("Inspect's headline score and completion are the ones read, and an invalidated sample has no score", async () => {
+  const output = {completion: "4", choices: [{message: {content: "Submitting."}}]};
+  const scores = {match: {value: "C"}, judge: {value: {tone: 2, truth: 3}}};
+  const samples = [
+    {id: 1, input: "", output, scores: {match: {value: "C"}}},
+    {id: 2, input: "", output, scores},
+    {id: 3, input: "", output, scores, invalidation: {reason: "leaked"}},
+  ];
+  const spec = {task: "t", model: "m", scorers: [{name: "match"}], headline_metric: {scorer: "judge", score: "truth"}};
+  expect((await read(json("a.json", {version: 2, eval: spec, samples}))).cells).toMatchObject({
+    reply: ["4", "4", "4"],
+    score: [null, 3, null],
+    error: [null, null, "invalidated: leaked"],
+  });
+});
+
+test("the harness's unnamed filters are not repeats, and its results file may have any name", async () => {
+  const sample = (match) => ({doc_id: 0, doc: {}, target: "1", resps: [["It is 1"]], filtered_resps: ["1"], match});
+  const {cells} = await read(
+    json("run_2026-01-02T03-04-05.6.json", {model_name: "m"}),
+    lines("samples_sums_2026-01-02T03-04-05.6.jsonl", [sample(0), sample(1)]),
+  );
+  expect(cells).toMatchObject({model: ["m"], score: [0], "scores.match,filter 2": [1]});
+});
+
+test("the harness's likeliest option is found among contexts, and apart from unconditional requests", async () => {
+  const sample = (doc_id, requests, more) => {
+    const resps = requests.map(([, , likelihood]) => [likelihood, "False"]);
+    return {doc_id, doc: {}, target: "1", arguments: requests, resps, filtered_resps: resps, acc: 1, ...more};
+  };
+  const asked = (text) => text.split("|").map((request) => request.split(","));
+  const samples = [
+    sample(0, asked("Ann, won,-3|Bo, won,-2")),
+    sample(1, asked("Who?, Ann,-3|Who?, Bo,-2|, Ann,-1|, Bo,-4"), {acc_mutual_info: 1}),
+  ];
+  expect((await read(lines("a.jsonl", samples))).cells).toMatchObject({reply: ["Bo", "Bo"], answer: ["1", "1"]});
+});
+
+test("promptfoo's configurations of one provider are kept apart, and a grader's failure is no score", async () => {
+  const result = {provider: {id: "m"}, prompt: {label: "p"}, vars: {q: "Hi"}, success: false, failureReason: 1};
+  const broken = {componentResults: [{reason: "429", metadata: {graderError: true}}]};
+  const results = [
+    {...result, promptIdx: 1, score: 0, gradingResult: broken},
+    {...result, promptIdx: 0, score: 0.5, namedScores: {score: 9}},
+  ];
+  expect((await read(lines("a.jsonl", results))).cells).toMatchObject({
+    model: ["m (2)", "m"],
+    sample: [1, 1],
+    score: [null, 0.5],
+    error: ["429", null],
+  });
+});
+
 describe.skipIf(!hasShared)("real logs (skipped without ../shared/data)", () => {
   const log = (name) => shared(`eval-logs/${name}`);
 

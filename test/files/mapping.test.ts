@@ -117,6 +117,14 @@ test("a table of scores with other names is proposed for a comparison", async ()
   expect(recipe.tables.samples.columns).toEqual({arm: "Prompt", item: "QID", score: "correct"});
 });
 
+test("a survey's previews and test responses are left out, and counted", async () => {
+  const responses = ["0", "1", "Survey Preview", "2", "IP Address"].map((status, id) => `x,${status},R${id},a1,1,2`);
+  const survey = ["StartDate,Status,participant,item,base,focal", "Start Date,,,,,", ...responses].join("\n");
+  const {rows, excluded} = await proposed(ratings, [file("s.csv", survey), file("scores.csv", SCORES)]);
+  expect(rows("human_ratings", "count(*)")).toEqual(["2"]);
+  expect(excluded).toContainEqual({table: "s.csv", reason: "from a survey's preview or test", count: 3});
+});
+
 test.skipIf(!hasShared)("a Qualtrics matrix goes long (skipped without ../shared/data)", async () => {
   const files = [shared("surveys/qualtrics-matrix.csv"), file("scores.csv", SCORES.replaceAll(",a", ","))];
   const {recipe, rows} = await proposed(ratings, files);

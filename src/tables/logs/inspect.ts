@@ -7,7 +7,12 @@ const content = z.union([z.string(), z.array(z.object({type: z.string(), text: z
 const score = z.object({value: z.unknown(), answer: z.string().nullish()});
 
 const headerSchema = z.object({
-  eval: z.object({task: z.string(), model: z.string(), scorers: z.array(z.object({name: z.string()})).nullish()}),
+  eval: z.object({
+    task: z.string(),
+    model: z.string(),
+    scorers: z.array(z.object({name: z.string()})).nullish(),
+    headline_metric: z.object({scorer: z.string().nullish(), score: z.string().nullish()}).nullish(),
+  }),
 });
 
 const sampleSchema = z.object({
@@ -16,12 +21,15 @@ const sampleSchema = z.object({
   input: z.union([z.string(), z.array(z.object({role: z.string(), content}))]),
   choices: z.array(z.string()).nullish(),
   target: z.union([z.string(), z.array(z.string())]).nullish(),
-  output: z.object({choices: z.array(z.object({message: z.object({content})})).default([])}).nullish(),
+  output: z
+    .object({completion: z.string().nullish(), choices: z.array(z.object({message: z.object({content})})).default([])})
+    .nullish(),
   scores: z.record(z.string(), score).nullish(),
   /** Logs of version 1 have a single score. */
   score: score.nullish(),
   metadata: z.record(z.string(), z.unknown()).nullish(),
   error: z.object({message: z.string()}).nullish(),
+  invalidation: z.object({reason: z.string().nullish()}).nullish(),
   attachments: z.record(z.string(), z.string()).default({}),
 });
 
@@ -34,8 +42,8 @@ export function isInspectLog(value: Record<string, unknown>): boolean {
 }
 
 export function inspectTable(source: string, header: unknown, samples: Iterable<unknown>): RawTable {
-  const {task, model, scorers} = checked(source, headerSchema, header).eval;
-  const main = scorers?.[0]?.name;
+  const {task, model, scorers, headline_metric: headline} = checked(source, headerSchema, header).eval;
+  const main = headline?.scorer ?? scorers?.[0]?.name;
   const rows = Array.from(samples, (sample, index) => ({
     model,
     task,
@@ -44,11 +52,13 @@ export function inspectTable(source: string, header: unknown, samples: Iterable<
   // Samples are logged as they finish.
   const {compare} = new Intl.Collator("en", {numeric: true});
   rows.sort((a, b) => compare(String(a.item), String(b.item)) || a.sample - b.sample);
-  return logTable(source, "Inspect AI", rows);
+  const names = [...new Set(rows.flatMap(({scores}) => Object.keys(scores)))];
+  const own = names.filter((name) => name === main || name.startsWith(`${main}.`));
+  return logTable(source, "Inspect AI", rows, own.find((name) => name === `${main}.${headline?.score}`) ?? own[0]);
 }
 
 function rowOf(sample: z.infer<typeof sampleSchema>, mainScorer?: string): LogRow {
-  const {id, epoch, input, choices, target, output, metadata, error, attachments} = sample;
+  const {id, epoch, input, choices, target, output, metadata, error, invalidation, attachments} = sample;
   const resolve = (text: string): string => {
     const key = /^(?:attachment|tc):\/\/(.*)$/.exec(text)?.[1];
     return key !== undefined && Object.hasOwn(attachments, key) ? attachments[key] : text;
@@ -60,7 +70,8 @@ function rowOf(sample: z.infer<typeof sampleSchema>, mainScorer?: string): LogRo
   const values = given.flatMap(([name, {value}]) =>
     isRecord(value) ? Object.entries(value).map(([key, part]) => [`${name}.${key}`, part]) : [[name, value]],
   );
-  const reply = output?.choices[0]?.message.content;
+  // A solver may set the completion, which is what scorers read, apart from the model's last message.
+  const reply = output?.completion || output?.choices[0]?.message.content;
   return {
     item: id,
     sample: epoch,
@@ -69,8 +80,8 @@ function rowOf(sample: z.infer<typeof sampleSchema>, mainScorer?: string): LogRo
     target: Array.isArray(target) ? target.join(" | ") : asText(target),
     reply: reply === undefined ? undefined : textOf(reply),
     answer: asText(given[0]?.[1].answer),
-    scores: Object.fromEntries(values.map(([name, value]) => [name, toScore(value)])),
-    error: error?.message,
+    scores: invalidation ? {} : Object.fromEntries(values.map(([name, value]) => [name, toScore(value)])),
+    error: invalidation ? `invalidated: ${invalidation.reason ?? "no reason given"}` : error?.message,
     more: {...(choices && {choices}), metadata: metadata ?? {}},
   };
 }

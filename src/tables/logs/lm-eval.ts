@@ -8,6 +8,8 @@ import {asText, checked, type LogRow, logTable} from "./log-table.js";
 const STAMP = String.raw`(\d{4}-\d\d-\d\dT[\d.-]+)`;
 const SAMPLES_FILE = new RegExp(String.raw`^(.*/)?samples_([^/]+)_${STAMP}\.jsonl$`);
 const RESULTS_FILE = new RegExp(String.raw`^(.*/)?results_${STAMP}\.json$`);
+/** `--output_path run.json` names the results file `run_….json`. */
+const STAMPED_FILE = new RegExp(String.raw`^(.*/)?[^/]+_${STAMP}\.json$`);
 
 const resultsSchema = z.object({
   model_name: z.string().nullish(),
@@ -21,7 +23,7 @@ const sampleSchema = z.looseObject({
   arguments: z.unknown().optional(),
   resps: z.array(z.unknown()),
   filtered_resps: z.array(z.unknown()),
-  filter: z.string().default("none"),
+  filter: z.string().optional(),
   metrics: z.array(z.string()).optional(),
 });
 
@@ -31,17 +33,17 @@ export function isHarnessSample(value: unknown): boolean {
   return isRecord(value) && "doc_id" in value && "doc" in value && "filtered_resps" in value;
 }
 
-export function resultsFileOf(samplesFile: string): string | undefined {
-  const [, folder = "", , stamp] = SAMPLES_FILE.exec(samplesFile) ?? [];
-  return stamp && `${folder}results_${stamp}.json`;
-}
-
 /** The model's name is only in the run's results file. This gives it to the samples files, and leaves that file out. */
 export function withRunModels(files: readonly SourceFile[]): SourceFile[] {
-  const byName = new Map(files.map((file) => [file.name, file]));
+  const byRun = new Map<string, SourceFile>();
+  for (const file of files) {
+    const [, folder = "", stamp] = STAMPED_FILE.exec(file.name) ?? [];
+    if (stamp && (RESULTS_FILE.test(file.name) || !byRun.has(folder + stamp))) byRun.set(folder + stamp, file);
+  }
   const spent = new Set<SourceFile>();
   const named = files.map((file) => {
-    const results = byName.get(resultsFileOf(file.name) ?? "");
+    const [, folder = "", , stamp] = SAMPLES_FILE.exec(file.name) ?? [];
+    const results = stamp && byRun.get(folder + stamp);
     if (!results) return file;
     spent.add(results);
     const read = (): RawTable => {
@@ -49,7 +51,7 @@ export function withRunModels(files: readonly SourceFile[]): SourceFile[] {
       const samples = parseJsonLines(file.name, decodeText(file.bytes)).map(({value}) => value);
       return lmEvalTable(file.name, samples, run.model_name || run.config?.model || undefined);
     };
-    return {...file, read};
+    return {...file, read, companion: results.name};
   });
   const left = named.filter((file) => !spent.has(file));
   const alone = left.find((file) => RESULTS_FILE.test(file.name) && !file.incidental);
@@ -66,15 +68,24 @@ export function lmEvalTable(source: string, samples: readonly unknown[], model?:
   const rows: LogRow[] = [];
   const repeats = new Map<string, number>();
   const byKey = new Map<string, LogRow>();
+  const copies = new Map<string, number>();
+  // Version 0.4.5 and earlier name no filter, so the same responses again are the next filter's.
+  const unnamedFilter = ({doc_id, resps}: Sample): string => {
+    const key = JSON.stringify([doc_id, resps]);
+    const copy = (copies.get(key) ?? 0) + 1;
+    copies.set(key, copy);
+    return copy === 1 ? "none" : `filter ${copy}`;
+  };
   samples.forEach((value, index) => {
     const sample = checked(`${source}, sample ${index + 1}`, sampleSchema, value);
-    const [item, filter] = [sample.doc_id, sample.filter];
+    const item = sample.doc_id;
+    const filter = sample.filter ?? unnamedFilter(sample);
     const repeat = (repeats.get(`${item} ${filter}`) ?? 0) + 1;
     repeats.set(`${item} ${filter}`, repeat);
     const earlier = byKey.get(`${item} ${repeat}`);
-    if (earlier) Object.assign(earlier.scores, scoresOf(sample));
+    if (earlier) Object.assign(earlier.scores, scoresOf(sample, filter));
     else {
-      rows.push({model, task, item, sample: repeat, scores: scoresOf(sample), ...textsOf(sample)});
+      rows.push({model, task, item, sample: repeat, scores: scoresOf(sample, filter), ...textsOf(sample)});
       byKey.set(`${item} ${repeat}`, rows[rows.length - 1]);
     }
   });
@@ -82,10 +93,10 @@ export function lmEvalTable(source: string, samples: readonly unknown[], model?:
 }
 
 /** Named as in the results file. A corpus metric such as BLEU has no number for one sample. */
-function scoresOf(sample: Sample): LogRow["scores"] {
+function scoresOf(sample: Sample, filter: string): LogRow["scores"] {
   const names = sample.metrics ?? Object.keys(sample).filter((key) => !(key in sampleSchema.shape));
   const numeric = names.filter((name) => ["number", "boolean"].includes(typeof sample[name]) || sample[name] === null);
-  const suffix = sample.filter === "none" ? "" : `,${sample.filter}`;
+  const suffix = filter === "none" ? "" : `,${filter}`;
   return Object.fromEntries(
     numeric.map((name) => [name + suffix, sample[name] === null ? null : Number(sample[name])]),
   );
@@ -109,7 +120,8 @@ function promptOf(context?: string): string | undefined {
 }
 
 /** A request is a context with either generation settings or one option, whose log-likelihood is the response. */
-function textsOf({doc, target, resps, filtered_resps: responses, arguments: given}: Sample): Partial<LogRow> {
+function textsOf(sample: Sample): Partial<LogRow> {
+  const {doc, target, resps, filtered_resps: responses, arguments: given} = sample;
   const requests = partsOf(given).map(partsOf);
   const input = promptOf(asText([requests[0]?.[0]].flat()[0]));
   const isLikelihood = (response: unknown): boolean =>
@@ -118,9 +130,15 @@ function textsOf({doc, target, resps, filtered_resps: responses, arguments: give
     const [reply, answer] = [resps, responses].map((list) => asText(list.flat(2)[0]));
     return {input, target: asText(target), reply, answer, more: {doc}};
   }
-  const likelihoods = responses.map((response) => Number(String(partsOf(response)[0]).replace("inf", "Infinity")));
+  // For mutual information, every option is asked a second time with no context.
+  const count = "acc_mutual_info" in sample ? Math.ceil(responses.length / 2) : responses.length;
+  const likelihoods = responses
+    .slice(0, count)
+    .map((response) => Number(String(partsOf(response)[0]).replace("inf", "Infinity")));
   const best = likelihoods.indexOf(Math.max(...likelihoods));
-  const choices = requests.map(([, option]) => asText(option)?.trim());
-  const chosen = responses.length > 1 && {reply: choices[best], answer: String(best)};
+  // In a task such as Winogrande the options are contexts, and all have one continuation.
+  const isByContext = requests.slice(0, count).some(([context]) => asText(context) !== asText(requests[0][0]));
+  const choices = requests.slice(0, count).map((request) => asText(request[isByContext ? 0 : 1])?.trim());
+  const chosen = count > 1 && best >= 0 && {reply: choices[best], answer: String(best)};
   return {input, target: asText(target), ...chosen, more: {choices, loglikelihoods: likelihoods, doc}};
 }

@@ -22,7 +22,7 @@ export interface LogRow {
   reply?: string;
   /** What the tool took from the reply. */
   answer?: string;
-  /** Each becomes a column. The first is also `score`. */
+  /** Each becomes a column. The first is also `score`, unless the log names a main one. */
   scores: Record<string, number | string | null>;
   /** Why the sample has no reply. A wrong reply is no error. */
   error?: string;
@@ -31,14 +31,19 @@ export interface LogRow {
 }
 
 /** Every log has the same first columns, so that logs of different tools stack. */
-export function logTable(source: string, layout: (typeof LOG_LAYOUTS)[number], rows: readonly LogRow[]): RawTable {
+export function logTable(
+  source: string,
+  layout: (typeof LOG_LAYOUTS)[number],
+  rows: readonly LogRow[],
+  mainScore?: string,
+): RawTable {
   if (rows.length === 0) {
     throw new InputError(`${source} is a log from ${layout} with no samples. Run it again with sample logging on.`);
   }
   const log = source.replace(/^.*\//, "");
   // By task and not by row: a sample that lacks the main score must not get another in its place.
   const scorers = new Map<string | undefined, string | undefined>();
-  for (const {task, scores} of rows) scorers.set(task, scorers.get(task) ?? Object.keys(scores)[0]);
+  for (const {task, scores} of rows) scorers.set(task, mainScore ?? scorers.get(task) ?? Object.keys(scores)[0]);
   const records = rows.map(
     ({model, task, variant, item, sample, input, target, reply, answer, scores, error, more}) => {
       const scorer = scorers.get(task);

@@ -1,14 +1,18 @@
 import * as z from "zod";
+import {getOrAdd} from "../get-or-add.js";
 import {isRecord, type RawTable} from "../raw-table.js";
 import {asText, checked, type LogRow, logTable} from "./log-table.js";
 
 const text = z.string().nullish();
 const fields = z.record(z.string(), z.unknown()).nullish();
 
+const grade = z.object({reason: text, metadata: fields});
+
 const resultSchema = z.object({
   provider: z.object({id: text, label: text}),
   prompt: z.object({raw: text, label: text, display: text}),
   vars: fields,
+  promptIdx: z.number().optional(),
   testIdx: z.number().optional(),
   testCase: z.object({description: text, metadata: fields}).nullish(),
   response: z.object({output: z.unknown().optional()}).nullish(),
@@ -16,8 +20,11 @@ const resultSchema = z.object({
   score: z.number().nullish(),
   namedScores: z.record(z.string(), z.number().nullable()).nullish(),
   error: text,
+  gradingResult: grade.extend({componentResults: z.array(grade.nullable()).nullish()}).nullish(),
   failureReason: z.number().optional(),
 });
+
+type Result = z.infer<typeof resultSchema>;
 
 /** The `failureReason` of a call that failed. An assertion that fails has 1, and fills `error` too. */
 const CALL_FAILED = 2;
@@ -34,12 +41,19 @@ export function promptfooResults(file: Record<string, unknown>): unknown[] | und
 export function promptfooTable(source: string, values: readonly unknown[]): RawTable {
   const results = values.map((value, index) => checked(`${source}, result ${index + 1}`, resultSchema, value));
   results.sort((a, b) => (a.testIdx ?? 0) - (b.testIdx ?? 0));
+  const modelOf = modelNamer(results);
   const repeats = new Map<string, number>();
   const rows = results.map((result): LogRow => {
-    const {provider, prompt, vars, testCase, success, score, namedScores, error, failureReason} = result;
+    const {prompt, vars, testCase, success, score, namedScores, error, failureReason, gradingResult} = result;
     const reply = asText(result.response?.output);
-    const hasFailed = failureReason === undefined ? reply === undefined && !!error : failureReason === CALL_FAILED;
-    const model = asText(provider.label || provider.id);
+    const callFailed = failureReason === undefined ? reply === undefined && !!error : failureReason === CALL_FAILED;
+    // promptfoo scores a reply 0 when its grading model could not be reached or understood.
+    const ungraded = [gradingResult, ...(gradingResult?.componentResults ?? [])].find(
+      (one) => one?.metadata?.graderError,
+    );
+    const hasFailed = callFailed || !!ungraded;
+    const model = modelOf(result);
+    const totals = {score: score ?? Number(success), pass: Number(success)};
     const variant = asText(prompt.label ?? prompt.display);
     const item = itemOf(result);
     const key = JSON.stringify([model, variant, item]);
@@ -51,8 +65,8 @@ export function promptfooTable(source: string, values: readonly unknown[]): RawT
       sample: repeats.get(key) as number,
       input: asText(prompt.raw),
       reply,
-      scores: hasFailed ? {} : {score: score ?? Number(success), pass: Number(success), ...namedScores},
-      error: hasFailed ? (error ?? "the call failed") : undefined,
+      scores: hasFailed ? {} : {...totals, ...namedScores, ...totals},
+      error: hasFailed ? (ungraded?.reason ?? error ?? "the call failed") : undefined,
       more: {
         reason: hasFailed ? undefined : error,
         description: testCase?.description,
@@ -64,8 +78,21 @@ export function promptfooTable(source: string, values: readonly unknown[]): RawT
   return logTable(source, "promptfoo", rows);
 }
 
+/** One provider may be listed twice, with two configurations and no label. Only the results' column tells them apart. */
+function modelNamer(results: readonly Result[]): (result: Result) => string | undefined {
+  const nameOf = ({provider}: Result): string | undefined => asText(provider.label || provider.id);
+  const keyOf = (result: Result): string =>
+    JSON.stringify([nameOf(result), result.prompt.label ?? result.prompt.display]);
+  const columns = new Map<string, Set<number>>();
+  for (const result of results) getOrAdd(columns, keyOf(result), () => new Set()).add(result.promptIdx ?? 0);
+  return (result) => {
+    const earlier = [...(columns.get(keyOf(result)) ?? [])].filter((column) => column < (result.promptIdx ?? 0));
+    return earlier.length > 0 ? `${nameOf(result)} (${earlier.length + 1})` : nameOf(result);
+  };
+}
+
 /** A test is known by its variables: its index is absent from version 2, and changes with repeats and between runs. */
-function itemOf({vars, testCase, testIdx}: z.infer<typeof resultSchema>): string {
+function itemOf({vars, testCase, testIdx}: Result): string {
   const named = Object.entries(vars ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
   return (
     named.map(([name, value]) => `${name}: ${asText(value)}`).join("; ") ||

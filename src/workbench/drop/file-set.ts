@@ -3,7 +3,6 @@ import {resolveSettings} from "../../studies/settings.js";
 import type {Study} from "../../studies/study.js";
 import type {Database} from "../../tables/database.js";
 import {isInputError, messageOf} from "../../tables/input-error.js";
-import {resultsFileOf} from "../../tables/logs/lm-eval.js";
 import {isLog} from "../../tables/logs/log-table.js";
 import {headerKey, type RawTable, type SourceFile} from "../../tables/raw-table.js";
 import {readTable} from "../../tables/read-file.js";
@@ -105,8 +104,7 @@ export class FileSet {
 
   private listing(id: string, files: readonly SourceFile[]): Pick<Layout, "id" | "names" | "places"> {
     const names = files.map(({name}) => name);
-    const results = files.flatMap(({name, read}) => (read && resultsFileOf(name)) || []);
-    const wanted = new Set([...names, ...results]);
+    const wanted = new Set([...names, ...files.flatMap(({companion}) => companion ?? [])]);
     return {id, names, places: [...wanted].map((name) => this.placeOf(name))};
   }
 

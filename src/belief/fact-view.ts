@@ -17,7 +17,7 @@ const MAX_ROWS = 100_000;
 /** In the order of the outcomes' colours in the figures. */
 const MARKS = {right: "✓", misled: "✗", other: "?", refused: "–"};
 
-/** One fact: its neighbourhood, and every sample under every condition. It loads when it nears the screen. */
+/** One fact: its neighbourhood, and every sample under every condition. It follows the view while near the screen. */
 export function factView(session: Session): HTMLElement {
   const [models, facts] = ["fact_model", "fact"].map((parameter) => {
     const choose = ({target}: Event): void => {
@@ -70,7 +70,9 @@ export function factView(session: Session): HTMLElement {
     element.classList.toggle("stale", isPending);
     if (isPending) turn++;
     if (isPending) shown = undefined;
-    if (isPending || !isNear || shown === session.analysis.estimates) return;
+    // Drawn once unseen, for a reader who prints the page without scrolling.
+    const isWanted = isNear || (session.status.phase === "done" && !body.hasChildNodes());
+    if (isPending || !isWanted || shown === session.analysis.estimates) return;
     shown = session.analysis.estimates;
     void draw();
   }

@@ -2,6 +2,7 @@ import {type Estimate, keyOf, type Measure} from "../studies/estimate.js";
 import type {Channel} from "../studies/figure.js";
 import {formatCount, formatInterval, formatP, formatValue} from "../studies/format.js";
 import type {Settings, Study, Terms} from "../studies/study.js";
+import {UNCHANGED} from "./engine/specification-curve.js";
 
 /** Estimates that a channel gives the same label. */
 export interface Group {
@@ -18,7 +19,7 @@ export class Wording {
     settings: Settings,
   ) {
     const measure = Object.fromEntries(Object.entries(study.measures).map(([name, {label}]) => [name, label]));
-    this.terms = {measure, ...study.terms(settings)};
+    this.terms = {measure, change: {[UNCHANGED]: UNCHANGED}, ...study.terms(settings)};
   }
 
   measureOf({measure}: Pick<Estimate, "measure">): Measure {
@@ -58,7 +59,13 @@ export class Wording {
 
   /** "model-a · Main · Fixed rule" */
   keys(estimate: Estimate): string {
-    return this.label(estimate, Object.keys(estimate.by));
+    const words = Object.entries(estimate.by).map(([key, value]) => this.term(key, value));
+    return [...new Set(words)].filter(Boolean).join(" · ");
+  }
+
+  /** "Gain · model-a · Main · Fixed rule" */
+  name(estimate: Estimate): string {
+    return [this.measureOf(estimate).label, this.keys(estimate)].filter(Boolean).join(" · ");
   }
 
   value(estimate: Estimate): string {
@@ -79,7 +86,6 @@ export class Wording {
 
   /** All of it in one line, for a screen reader. */
   describe(estimate: Estimate): string {
-    const name = this.label(estimate, ["measure", ...Object.keys(estimate.by)]);
-    return `${name}: ${this.valueAndInterval(estimate)}, ${this.support(estimate)}`;
+    return `${this.name(estimate)}: ${this.valueAndInterval(estimate)}, ${this.support(estimate)}`;
   }
 }

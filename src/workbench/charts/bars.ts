@@ -5,14 +5,14 @@ import {valueScale} from "./axis.js";
 import {Canvas, type ChartContext} from "./canvas.js";
 import {link, linkedTo} from "./marks.js";
 import {seriesStyle} from "./palette.js";
-import {LINE_HEIGHT, shorten, textWidth} from "./text.js";
+import {BOLD, LINE_HEIGHT, shorten, textWidth} from "./text.js";
 
 const LABEL_HEIGHT = 24;
 const BAR_HEIGHT = 26;
 const ROW_HEIGHT = LABEL_HEIGHT + BAR_HEIGHT + 6;
 const BRACKET_HEIGHT = 34;
 const AXIS_HEIGHT = 22;
-const INSET = 16;
+const INSET = 18;
 
 export function drawBars(chart: BarChart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
   const {width, wording} = context;
@@ -57,18 +57,20 @@ export function drawBars(chart: BarChart, estimates: Estimate[], context: ChartC
   const xOf = (share: number): number => INSET + share * (width - 2 * INSET);
   for (const one of bars) {
     const value = wording.valueAndInterval(one);
-    const label = shorten(wording.label(one, chart.rows), (width - 2 * INSET - textWidth(value) - 10) / 1.08);
+    const label = shorten(wording.label(one, chart.rows), (width - 2 * INSET - textWidth(value) - 10) / BOLD);
     const line = canvas.add("text", {x: xOf(0), y: topOf(one) - 7});
     canvas.add("tspan", {"font-weight": 600}, line).textContent = label;
     canvas.add("tspan", {dx: 8, "fill-opacity": 0.8}, line).textContent = value;
   }
   if (hasBracket) {
     const pen = {fill: "none", stroke: "currentColor", "pointer-events": "none"};
-    const start = topOf(bars.find(({by}) => by[chart.key] === gap.by[chart.against]) as Estimate);
-    canvas.add("path", {d: `M${xOf(from)},${start}V${bottom}`, "stroke-dasharray": "3 3", ...pen});
+    // Broken at each label, which it would otherwise strike through.
+    const crossed = bars.slice(bars.findIndex(({by}) => by[chart.key] === gap.by[chart.against]));
+    const dashes = crossed.map((one) => `M${xOf(from)},${topOf(one) - 2}v${BAR_HEIGHT + 8}`).join("");
+    canvas.add("path", {d: dashes, "stroke-dasharray": "3 3", ...pen});
     canvas.add("path", {d: `M${xOf(from)},${bottom - 2}v8H${xOf(to)}v-8`, "stroke-width": 1.5, ...pen});
     const text = `${wording.label(gap, "measure")} ${wording.valueAndInterval(gap)}`;
-    const reach = (1.08 * textWidth(text)) / 2;
+    const reach = (BOLD * textWidth(text)) / 2;
     const x = Math.max(reach, Math.min(width - reach, xOf((from + to) / 2)));
     const style = {"text-anchor": "middle", "font-weight": 600, role: "button", "aria-label": wording.describe(gap)};
     link(canvas.add("text", {x, y: bottom + 8 + LINE_HEIGHT, ...style}), gap).textContent = text;

@@ -34,7 +34,7 @@ export function drawDistribution(
       const edges = scaled.flatMap((one) => [centreOf(one) - half, centreOf(one) + half]);
       // With one bin there is no spacing to go by, and its bar must not fill the panel.
       const room = new Set(edges).size === 2 ? [edges[0] - 10 * half, edges[1] + 10 * half] : [];
-      return {...valueScale([], PLAIN_NUMBER, length, [...edges, ...room, reference]), inset: 2};
+      return valueScale([], PLAIN_NUMBER, length, [...edges, ...room, reference]);
     },
     marks(cells) {
       const bars = cells.flatMap(({estimates, y}) =>

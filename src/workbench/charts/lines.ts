@@ -1,16 +1,18 @@
 import * as Plot from "@observablehq/plot";
+import {pairs} from "d3";
 import {type Estimate, keyOf} from "../../studies/estimate.js";
 import type {LineChart} from "../../studies/figure.js";
-import {valueScale} from "./axis.js";
+import {spacedTicks, valueScale} from "./axis.js";
 import {Canvas, type ChartContext} from "./canvas.js";
 import {linkedTo} from "./marks.js";
 import {seriesStyle} from "./palette.js";
 import {drawPanels, PANEL_MARGINS, panelLayout} from "./panels.js";
-import {shorten} from "./text.js";
+import {shorten, widest} from "./text.js";
 
 /** Series are set this far apart, so that their intervals do not hide each other. */
 const DODGE = 5;
 const MOST_TICKS = 10;
+const INSET = 24;
 
 export function drawLines(chart: LineChart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
   const {width, wording} = context;
@@ -27,15 +29,20 @@ export function drawLines(chart: LineChart, estimates: Estimate[], context: Char
   const places = [...new Set(estimates.map(xOf))].sort((a, b) => a - b);
   const measure = wording.measureOf(estimates[0]);
   const held = chart.diagonal ? [0, 1] : [chart.reference];
+  const plotWidth = panelWidth - PANEL_MARGINS.marginLeft - PANEL_MARGINS.marginRight;
   const stepWidth = (panelWidth - PANEL_MARGINS.marginLeft) / places.length;
+  const span = plotWidth - 2 * INSET;
+  const room = ((widest(places.map(String)) + 4) / span) * (places[places.length - 1] - places[0]);
+  const isCrowded = isNumeric && (places.length > MOST_TICKS || pairs(places).some(([a, b]) => b - a < room));
   const x: Plot.ScaleOptions = chart.diagonal
-    ? valueScale([], measure, panelWidth, held)
+    ? valueScale([], measure, plotWidth, held)
     : {
         type: "linear",
+        domain: [places[0], places[places.length - 1]],
         label: null,
-        inset: 24,
+        inset: INSET,
         tickSize: 0,
-        ticks: isNumeric && places.length > MOST_TICKS ? Math.floor(panelWidth / 80) : places,
+        ticks: isCrowded ? spacedTicks([places[0], places[places.length - 1]], span, MOST_TICKS, String) : places,
         tickFormat: (place: number) => (isNumeric ? String(place) : shorten(steps[place], stepWidth)),
       };
 

@@ -1,7 +1,7 @@
 import type * as Plot from "@observablehq/plot";
 import type {Group} from "../wording.js";
 import type {Canvas} from "./canvas.js";
-import {LINE_HEIGHT, wrap} from "./text.js";
+import {BOLD, LINE_HEIGHT, wrap} from "./text.js";
 
 /** Small multiples for charts that have two axes. */
 
@@ -37,7 +37,7 @@ export function drawPanels(
   note(axis && `↑ ${axis}`, 0);
   for (let first = 0; first < panels.length; first += columns) {
     const band = panels.slice(first, first + columns);
-    const titles = band.map(({label}) => (label ? wrap(label, (panelWidth - marginLeft) / 1.08) : []));
+    const titles = band.map(({label}) => (label ? wrap(label, (panelWidth - marginLeft) / BOLD, 3) : []));
     const titleHeight = Math.max(...titles.map(({length}) => length && length * LINE_HEIGHT + 8));
     band.forEach((panel, column) => {
       const left = column * panelWidth;

@@ -4,7 +4,7 @@ import type {RowPanels} from "../../studies/figure.js";
 import type {Group} from "../wording.js";
 import {Canvas, type ChartContext} from "./canvas.js";
 import type {SeriesStyle} from "./palette.js";
-import {LINE_HEIGHT, widest, wrap} from "./text.js";
+import {BOLD, LINE_HEIGHT, widest, wrap} from "./text.js";
 
 const LEAST_PANEL_WIDTH = 140;
 const PANEL_GAP = 24;
@@ -50,7 +50,7 @@ export function drawRowPanels(
     const band = panels.slice(first, first + columns);
     const rows = sharesRows ? allRows : rowsOf(band[0].estimates);
     const leftOf = (column: number): number => labelWidth + column * (panelWidth + PANEL_GAP);
-    const titles = band.map(({label}) => (label ? wrap(label, panelWidth / 1.08, 3) : []));
+    const titles = band.map(({label}) => (label ? wrap(label, panelWidth / BOLD, 3) : []));
     const titleHeight = Math.max(...titles.map(({length}) => length && length * LINE_HEIGHT + 10));
     titles.forEach((lines, column) => {
       canvas.text(lines, leftOf(column), canvas.top + titleHeight - 4 - (lines.length * LINE_HEIGHT) / 2, {

@@ -5,7 +5,7 @@ import {valueScale} from "./axis.js";
 import {Canvas, type ChartContext} from "./canvas.js";
 import {linkedTo} from "./marks.js";
 import {seriesStyle} from "./palette.js";
-import {drawPanels, panelLayout} from "./panels.js";
+import {drawPanels, PANEL_MARGINS, panelLayout} from "./panels.js";
 
 /** Dots nearer than a step of this grid are merged, which also bounds how many are drawn. */
 const GRID_STEPS = 30;
@@ -46,7 +46,15 @@ export function drawScatter(chart: ScatterChart, estimates: Estimate[], context:
       Math.max(LEAST_RADIUS, MOST_RADIUS * Math.sqrt(own[at].count / most));
     const dots = {x: xOf, y: yOf, r: radius, fill: colour, fillOpacity: 0.45, stroke: colour, strokeWidth: 0.5};
     return {
-      x: {...valueScale([], wording.measureOf({measure: chart.xMeasure}), layout.panelWidth, xs), inset: 14},
+      x: {
+        ...valueScale(
+          [],
+          wording.measureOf({measure: chart.xMeasure}),
+          layout.panelWidth - PANEL_MARGINS.marginLeft,
+          xs,
+        ),
+        inset: 14,
+      },
       y: {...valueScale([], wording.measureOf(estimates[0]), 1.6 * height, ys), inset: 14},
       r: {type: "identity"},
       marks: [Plot.dot(firsts, {...dots, sort: null, ...linkedTo(firsts, wording)})],

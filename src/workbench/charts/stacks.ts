@@ -3,7 +3,7 @@ import type {StackChart} from "../../studies/figure.js";
 import {Canvas, type ChartContext} from "./canvas.js";
 import {link} from "./marks.js";
 import {seriesStyle} from "./palette.js";
-import {LINE_HEIGHT, shorten, textWidth, widest, wrap} from "./text.js";
+import {BOLD, LINE_HEIGHT, shorten, textWidth, widest, wrap} from "./text.js";
 
 const LEAST_PANEL_WIDTH = 220;
 const PANEL_GAP = 20;
@@ -50,7 +50,7 @@ export function drawStacks(chart: StackChart, estimates: Estimate[], context: Ch
     for (const [row, lines] of rowLines.entries()) canvas.text(lines, 6, middleOf(row));
     band.forEach((panel, column) => {
       const left = labelWidth + column * (panelWidth + PANEL_GAP);
-      canvas.text([shorten(panel.label, panelWidth / 1.08)], left, canvas.top + LINE_HEIGHT / 2, {"font-weight": 600});
+      canvas.text([shorten(panel.label, panelWidth / BOLD)], left, canvas.top + LINE_HEIGHT / 2, {"font-weight": 600});
       for (const bar of wording.groups(panel.estimates, chart.rows)) {
         drawBar(bar.estimates, left, middleOf(rows.indexOf(bar.label)));
       }

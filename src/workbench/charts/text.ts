@@ -1,12 +1,16 @@
 export const FONT_SIZE = 12;
 export const LINE_HEIGHT = 14;
+/** How much wider bold text runs. */
+export const BOLD = 1.15;
 
 /** A generous guess, so that a chart is laid out the same with or without a browser to measure in. */
 export function textWidth(text: string): number {
   let ems = 0;
   for (const letter of text) {
     if (letter >= "⺀") ems += 1;
-    else ems += /[ijlft.,:;'()[\] ·-]/.test(letter) ? 0.35 : /[A-Zmw%]/.test(letter) ? 0.78 : 0.6;
+    else if (/[%+−=<>mwMW]/.test(letter)) ems += 0.9;
+    else if (/[ijlft.,:;'()[\] ·-]/.test(letter)) ems += 0.35;
+    else ems += /[A-Z]/.test(letter) ? 0.72 : /\d/.test(letter) ? 0.64 : 0.6;
   }
   return ems * FONT_SIZE;
 }
@@ -25,10 +29,11 @@ export function shorten(text: string, width: number): string {
   return short;
 }
 
-/** Breaks after spaces, slashes and hyphens. The last line takes whatever is left, shortened. */
+/** Breaks after spaces, and after slashes and hyphens in a word too long for a line. The last line takes whatever is left, shortened. */
 export function wrap(text: string, width: number, mostLines = 2): string[] {
   const lines = [""];
-  for (const word of text.split(/(?<=[ /-])(?!·)/)) {
+  const words = text.split(/(?<= )(?!·)/).flatMap((word) => (textWidth(word) > width ? word.split(/(?<=[/-])/) : word));
+  for (const word of words) {
     const line = lines[lines.length - 1];
     if (line && lines.length < mostLines && textWidth((line + word).trimEnd()) > width) lines.push(word);
     else lines[lines.length - 1] += word;

@@ -46,7 +46,7 @@ export class ClaimsTable {
     const subject = estimate ?? ({measure: claim.measure, by: claim.by} as Estimate);
     return html`<tr id="claim-${claim.id}" data-verdict=${verdict ?? "pending"}>
       <td>${linked(claim.where, links.figure)}</td>
-      <td>${this.wording.label(subject, ["measure", ...Object.keys(subject.by)])}
+      <td>${this.wording.name(subject)}
         ${aside(describeView(claim.view))}${aside(claim.says && `“${claim.says}”`)}</td>
       <td data-label="Printed">${claimedText(claim)}</td>
       <td data-label="Recomputed">${linked(found, links.rows)}</td>

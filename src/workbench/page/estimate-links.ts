@@ -26,7 +26,7 @@ function showTooltip(target: EventTarget | null, wording: Wording): void {
   const estimate = linkedEstimate(target);
   if (!estimate) return;
   tooltip = document.body.appendChild(html`<div class="tooltip" aria-hidden="true">
-    <div class="muted">${wording.label(estimate, ["measure", ...Object.keys(estimate.by)])}</div>
+    <div class="muted">${wording.name(estimate)}</div>
     <strong>${wording.valueAndInterval(estimate)}</strong>
     <div class="muted">${wording.support(estimate)}</div>
   </div>`);

@@ -53,7 +53,7 @@ function subjectChoice(session: Session, onChange: () => void): {element: HTMLEl
     const {study, analysis, wording} = session;
     const before = select.value;
     subjects = headlineEstimates(study, analysis);
-    const names = subjects.map((one) => wording.label(one, ["measure", ...Object.keys(one.by)]));
+    const names = subjects.map((one) => wording.name(one));
     select.replaceChildren(...names.map((name) => html`<option selected=${name === before}>${name}</option>`));
   });
   return {element: html`<label>Estimate ${select}</label>`, chosen: () => subjects[select.selectedIndex]};

@@ -20,7 +20,8 @@ export function parseJson(place: string, text: string): unknown {
   try {
     return JSON.parse(mended(text));
   } catch (error) {
-    throw new InputError(`${place} is not valid JSON (${messageOf(error)}). Mend it, or export the file again.`);
+    const reason = messageOf(error).replace(/\s+/g, " ");
+    throw new InputError(`${place} is not valid JSON (${reason}). Mend it, or export the file again.`);
   }
 }
 

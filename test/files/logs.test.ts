@@ -106,6 +106,24 @@ test("the harness's likeliest option is found among contexts, and apart from unc
   expect((await read(lines("a.jsonl", samples))).cells).toMatchObject({reply: ["Bo", "Bo"], answer: ["1", "1"]});
 });
 
+test("a harness log is the same with its keys sorted, and with a metric saved as text", async () => {
+  const options = [..."ABCDEFGHIJKL"];
+  const requests = options.map((option, at) => [`gen_args_${at}`, {arg_1: option, arg_0: "Which?"}]);
+  const resps = options.map((option) => [option === "C" ? "-1" : "-2", "False"]);
+  const sample = {
+    doc_id: 0,
+    doc: {},
+    target: "2",
+    resps,
+    filtered_resps: resps,
+    metrics: ["acc", "norm"],
+    acc: "1",
+    norm: 0,
+  };
+  const {cells} = await read(lines("a.jsonl", [{...sample, arguments: Object.fromEntries(requests.sort())}]));
+  expect(cells).toMatchObject({input: ["Which?"], reply: ["C"], score: [1], scorer: ["acc"]});
+});
+
 test("promptfoo's configurations of one provider are kept apart, and a grader's failure is no score", async () => {
   const result = {provider: {id: "m"}, prompt: {label: "p"}, vars: {q: "Hi"}, success: false, failureReason: 1};
   const broken = {componentResults: [{reason: "429", metadata: {graderError: true}}]};

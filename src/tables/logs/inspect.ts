@@ -1,7 +1,6 @@
 import * as z from "zod";
-import {parseNumber} from "../numbers.js";
 import {isRecord, type RawTable} from "../raw-table.js";
-import {asText, checked, type LogRow, logTable} from "./log-table.js";
+import {asText, checked, inNumberOrder, type LogRow, logTable, toScore} from "./log-table.js";
 
 const content = z.union([z.string(), z.array(z.object({type: z.string(), text: z.string().optional()}))]);
 const score = z.object({value: z.unknown(), answer: z.string().nullish()});
@@ -33,10 +32,6 @@ const sampleSchema = z.object({
   attachments: z.record(z.string(), z.string()).default({}),
 });
 
-/** Correct, partly correct, incorrect and no answer, valued as Inspect's own metrics value them. */
-const GRADES = new Map(Object.entries({C: 1, P: 0.5, I: 0, N: 0}));
-const WORDS = new Map(Object.entries({yes: 1, true: 1, no: 0, false: 0}));
-
 export function isInspectLog(value: Record<string, unknown>): boolean {
   return "version" in value && isRecord(value.eval) && "task" in value.eval && "model" in value.eval;
 }
@@ -50,8 +45,7 @@ export function inspectTable(source: string, header: unknown, samples: Iterable<
     ...rowOf(checked(`${source}, sample ${index + 1}`, sampleSchema, sample), main),
   }));
   // Samples are logged as they finish.
-  const {compare} = new Intl.Collator("en", {numeric: true});
-  rows.sort((a, b) => compare(String(a.item), String(b.item)) || a.sample - b.sample);
+  rows.sort((a, b) => inNumberOrder(String(a.item), String(b.item)) || a.sample - b.sample);
   const names = [...new Set(rows.flatMap(({scores}) => Object.keys(scores)))];
   const own = names.filter((name) => name === main || name.startsWith(`${main}.`));
   return logTable(source, "Inspect AI", rows, own.find((name) => name === `${main}.${headline?.score}`) ?? own[0]);
@@ -84,13 +78,4 @@ function rowOf(sample: z.infer<typeof sampleSchema>, mainScorer?: string): LogRo
     error: invalidation ? `invalidated: ${invalidation.reason ?? "no reason given"}` : error?.message,
     more: {...(choices && {choices}), metadata: metadata ?? {}},
   };
-}
-
-/** A value with no numeric meaning stays text, where Inspect would count it as 0. */
-function toScore(value: unknown): number | string | null {
-  if (typeof value === "number" || typeof value === "boolean") return Number(value);
-  const text = asText(value);
-  if (text === undefined) return null;
-  const number = GRADES.get(text) ?? WORDS.get(text.toLowerCase()) ?? parseNumber(text);
-  return Number.isNaN(number) ? text : number;
 }

@@ -3,7 +3,7 @@ import {InputError} from "../input-error.js";
 import {parseJson, parseJsonLines} from "../parse-json.js";
 import {isRecord, type RawTable, type SourceFile} from "../raw-table.js";
 import {decodeText} from "../text.js";
-import {asText, checked, type LogRow, logTable} from "./log-table.js";
+import {asText, checked, inNumberOrder, type LogRow, logTable, toScore} from "./log-table.js";
 
 const STAMP = String.raw`(\d{4}-\d\d-\d\dT[\d.-]+)`;
 const SAMPLES_FILE = new RegExp(String.raw`^(.*/)?samples_([^/]+)_${STAMP}\.jsonl$`);
@@ -95,14 +95,20 @@ export function lmEvalTable(source: string, samples: readonly unknown[], model?:
 /** Named as in the results file. A corpus metric such as BLEU has no number for one sample. */
 function scoresOf(sample: Sample, filter: string): LogRow["scores"] {
   const names = sample.metrics ?? Object.keys(sample).filter((key) => !(key in sampleSchema.shape));
-  const numeric = names.filter((name) => ["number", "boolean"].includes(typeof sample[name]) || sample[name] === null);
+  // A metric that was saved as text must not cede its place to the next. Older logs do not say which texts are metrics.
+  const kinds = ["number", "boolean", ...(sample.metrics ? ["string"] : [])];
+  const scalar = names.filter((name) => kinds.includes(typeof sample[name]) || sample[name] === null);
   const suffix = filter === "none" ? "" : `,${filter}`;
-  return Object.fromEntries(
-    numeric.map((name) => [name + suffix, sample[name] === null ? null : Number(sample[name])]),
-  );
+  return Object.fromEntries(scalar.map((name) => [name + suffix, toScore(sample[name])]));
 }
 
-const partsOf = (value: unknown): unknown[] => (isRecord(value) || Array.isArray(value) ? Object.values(value) : []);
+/** A list, or an object whose keys are numbered, as `arg_0` and `arg_1` are. A tool may have reordered the keys. */
+function partsOf(value: unknown): unknown[] {
+  if (!isRecord(value)) return Array.isArray(value) ? value : [];
+  return Object.keys(value)
+    .sort(inNumberOrder)
+    .map((key) => value[key]);
+}
 
 const chatSchema = z.array(z.object({role: z.string(), content: z.string()}));
 

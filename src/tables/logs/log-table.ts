@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import {InputError} from "../input-error.js";
+import {parseNumber} from "../numbers.js";
 import {fromRecords, isRecord, type RawTable} from "../raw-table.js";
 
 export const LOG_LAYOUTS = ["Inspect AI", "lm-evaluation-harness", "promptfoo"] as const;
@@ -66,4 +67,19 @@ export function checked<Schema extends z.ZodType>(place: string, schema: Schema,
 export function asText(value: unknown): string | undefined {
   if (value === undefined || value === null) return undefined;
   return isRecord(value) || Array.isArray(value) ? JSON.stringify(value) : String(value);
+}
+
+export const inNumberOrder = new Intl.Collator("en", {numeric: true}).compare;
+
+/** Correct, partly correct, incorrect and no answer, valued as Inspect's own metrics value them. */
+const GRADES = new Map(Object.entries({C: 1, P: 0.5, I: 0, N: 0}));
+const WORDS = new Map(Object.entries({yes: 1, true: 1, no: 0, false: 0}));
+
+/** A value with no numeric meaning stays text, where Inspect would count it as 0. */
+export function toScore(value: unknown): number | string | null {
+  if (typeof value === "number" || typeof value === "boolean") return Number(value);
+  const text = asText(value);
+  if (text === undefined) return null;
+  const number = GRADES.get(text) ?? WORDS.get(text.toLowerCase()) ?? parseNumber(text);
+  return Number.isNaN(number) ? text : number;
 }

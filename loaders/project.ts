@@ -1,7 +1,7 @@
 import {existsSync} from "node:fs";
 import {readFile} from "node:fs/promises";
 import {join, relative, resolve} from "node:path";
-import {isNode, LineCounter, parseDocument} from "yaml";
+import {isNode, LineCounter, parseDocument, visit} from "yaml";
 import {InputError, quoted} from "../src/tables/input-error.js";
 import {decodeText} from "../src/tables/text.js";
 import type {Claim} from "../src/workbench/claims/claim.js";
@@ -51,12 +51,25 @@ export async function readProject(folder: string): Promise<Project> {
   };
   const [syntax] = document.errors;
   if (syntax) throw fail(syntax.pos[0], `${syntax.message}. Mend the YAML there.`);
+  // To YAML, a bare pattern such as *_share or *.csv is an alias.
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      throw fail(alias.range?.[0] ?? 0, `text that starts with * needs quotes. Write "*${alias.source}".`);
+    },
+  });
   keepClaimsAsTyped(document);
   const result = projectSchema.safeParse(document.toJS());
   if (!result.success) {
     const [issue] = result.error.issues;
     if (issue.code !== "unrecognized_keys") throw failAt(issue.path, issue.message);
-    throw failAt([...issue.path, issue.keys[0]], "there is no such key. Check its spelling and indentation");
+    const keys = [...issue.path, issue.keys[0]];
+    // Between braces, what follows a comma in a text reads as a key without a value.
+    const remedy =
+      document.getIn(keys, true) === undefined
+        ? "If it is part of a text with a comma, put that text in quotes"
+        : "Check its spelling and indentation";
+    throw failAt(keys, `there is no such key. ${remedy}`);
   }
   const recording = {store: join(folder, STORE_FOLDER), models: result.data.models};
   const studies = result.data.studies.map((entry) => ({

@@ -99,10 +99,15 @@ test("a URL is checked against its hash, and fetched only once", async () => {
 test.each([
   [
     "version: 1\ntitle: T\nstudies:\n  - study: ratings\n    source: a.csv\n",
-    /line 5: studies\.0\.source: there is no such key/,
+    /line 5: studies\.0\.source: there is no such key\. Check its spelling/,
   ],
   ["version: 2\ntitle: T\nstudies: [{study: ratings}]\n", /line 1: version:.*newer Recount/],
   ["version: 1\ntitle: T\nstudies: [{study: ratings}, {study: ratings}]\n", /line 3:.*"ratings" is taken/],
+  ["version: 1\ntitle: T\nstudies: [{study: ratings, sources: {a: *.csv}}]\n", /line 3:.*Write "\*\.csv"/],
+  [
+    "version: 1\ntitle: T\nstudies: [{study: ratings, data: {kind: imported, about: Ours, of March}}]\n",
+    /line 3:.*of March.*put that text in quotes/,
+  ],
   ["version: 1\ntitle: [T\n", /line \d:.*Mend the YAML/],
 ])("a fault in recount.yaml names its line (%#)", async (text, message) => {
   const folder = folderWith({"recount.yaml": text});

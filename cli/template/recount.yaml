@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=node_modules/recount-workbench/recount.schema.json
+# yaml-language-server: $schema=.github/recount.schema.json
 version: 1
 title: The title of your paper
 description: An interactive appendix. Your browser recomputes every number in it.
@@ -11,12 +11,20 @@ abstract: >-
 
 studies:
   - study: ratings
-    # With your own results, make this {kind: imported, about: where they came from}.
-    data: {kind: simulated, about: No person or model gave these ratings.}
+    data:
+      kind: simulated # with your own results: imported
+      about: No person or model gave these ratings.
     sources:
       model_scores: data/model_scores.csv
       human_ratings: data/human_ratings.csv
+    # If your headers differ, name them. With a star, one pattern takes a wide file's column for each item.
+    # tables:
+    #   model_scores:
+    #     columns: {model: LLM, item: Story, base: Credible, focal: Would share}
+    #   human_ratings:
+    #     columns: {participant: ResponseId, item: "*", base: "*_credible", focal: "*_share"}
     settings: {scale: [1, 7]}
+    # Without this line, the page has all of the study's figures.
     figures: [calibration, reconstruction, models, gain]
 
 # To write one, choose a number on the site and then "Copy as claim".

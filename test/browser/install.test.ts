@@ -30,17 +30,18 @@ async function served(folder) {
 }
 
 test("the packed install builds a site, with its authors, its chosen figures and its own page", async () => {
+  write("pages/gain.md", `# Gain\n\nThe error falls by \${embed.claim("main-gain", {interval: true})}.\n`);
   await recount("build", "--out", "the site");
   const url = await served(join(path, "the site"));
   const page = await open(url);
   expect(await page.locator(".study-head").innerText()).toMatch(
     /Testa Placeholder\s+Sample University.*Cite this work/s,
   );
+  await page.goto(`${url}pages/gain.html`);
+  await page.getByText("The error falls by +13.54% [+4.16, +22.31]").waitFor();
   await page.goto(`${url}pages/summary.html`);
   await page.getByText("estimates agree with the build").waitFor();
-  expect(await page.locator("main").innerText()).toMatch(
-    /held-out error by \+13\.54% \[\+4\.16, \+22\.31\].* explains \d+\.\d%/s,
-  );
+  expect(await page.locator("main").innerText()).toMatch(/a squared error of 4\.421/);
   await page.getByRole("link", {name: "Open in the study"}).click();
   await page.locator("#figure-calibration").waitFor();
   expect(await page.locator("figure.result").count()).toBe(4);

@@ -30,6 +30,11 @@ function amount(text) {
   return Number(text);
 }
 
+function port(text) {
+  if (!/^[1-9]\d*$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError("Give 1 to 65535.");
+  return text;
+}
+
 const program = new Command("recount").description(description).version(version);
 
 program
@@ -42,7 +47,7 @@ program
   .command("dev")
   .description("preview the site on loopback, following changes to data and pages")
   .argument("[dir]", PROJECT)
-  .option("--port <number>", "the port (default: the first free one from 3000)")
+  .option("--port <number>", "the port (default: the first free one from 3000)", port)
   .option("--open", "open a browser")
   .action(from("dev"));
 

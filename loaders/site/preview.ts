@@ -1,8 +1,11 @@
 import {once} from "node:events";
+import {createServer} from "node:net";
 import {join, resolve} from "node:path";
+import {createInterface} from "node:readline";
+import type {Readable} from "node:stream";
 import {watch} from "chokidar";
 import {isDynamicPattern} from "tinyglobby";
-import {messageOf} from "../../src/tables/input-error.js";
+import {InputError, messageOf} from "../../src/tables/input-error.js";
 import {PACKAGE_ROOT} from "../paths.js";
 import {type Project, readProject} from "../project.js";
 import {buildEntries} from "./archive.js";
@@ -11,9 +14,11 @@ import {Stage} from "./stage.js";
 
 /** Lets a program finish writing a file, or several. */
 const SETTLE_MS = 150;
+const HOST = "127.0.0.1";
 
 /** Serves the project on loopback until Framework ends, and gives its exit status. */
 export async function previewSite(project: Project, {port, open}: {port?: string; open?: boolean}): Promise<number> {
+  if (port) await requireFree(port);
   const stage = await Stage.create();
   const watcher = watch([join(PACKAGE_ROOT, "src"), ...inputsOf(project)], {
     ignoreInitial: true,
@@ -41,10 +46,31 @@ export async function previewSite(project: Project, {port, open}: {port?: string
     }, SETTLE_MS);
   });
   await queue;
-  const flags = ["--host", "127.0.0.1", open ? "--open" : "--no-open", ...(port ? ["--port", port] : [])];
-  const [status] = await once(runFramework(stage, ["preview", ...flags], "inherit"), "close");
+  const flags = ["--host", HOST, open ? "--open" : "--no-open", ...(port ? ["--port", port] : [])];
+  const framework = runFramework(stage, ["preview", ...flags], ["ignore", "pipe", "inherit"]);
+  announceAddress(framework.stdout as Readable);
+  const [status] = await once(framework, "close");
   await watcher.close();
   return status ?? 1;
+}
+
+/** Framework would end with a stack trace. */
+async function requireFree(port: string): Promise<void> {
+  const server = createServer().listen(Number(port), HOST);
+  await once(server, "listening").catch((error) => {
+    throw new InputError(`${messageOf(error)}. Give another --port, or leave it out to take a free one.`);
+  });
+  await once(server.close(), "close");
+}
+
+/** After its address, Framework logs every request, which would bury the errors. */
+function announceAddress(log: Readable): void {
+  const lines = createInterface({input: log}).on("line", (line) => {
+    const address = /http:\/\/[\d.:]+\//.exec(line)?.[0];
+    if (!address) return;
+    console.log(`The preview is at ${address} and follows your files. Ctrl+C stops it.`);
+    lines.removeAllListeners("line");
+  });
 }
 
 /** The project's folder, and the fixed part of each source's path, which may lie outside it. */

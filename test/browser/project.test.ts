@@ -64,6 +64,14 @@ test("a build never replaces a folder that it did not make", async () => {
   expect(readFileSync(join(path, SCORES), "utf8")).toBe(scores);
 });
 
+test("a preview refuses a port that is taken, in one message", async () => {
+  const {path, paper} = project();
+  const server = await serve(path);
+  onTestFinished(server.close);
+  const {status, stderr} = await recount(["dev", paper, "--port", new URL(server.url).port]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^error: .*already in use.*another --port.*\n$/)]);
+});
+
 test("a preview follows a changed file, shows a fault, and recovers", async () => {
   const {paper, write} = project();
   const preview = spawn(process.execPath, [CLI, "dev", paper], {stdio: ["ignore", "pipe", "ignore"]});
@@ -83,4 +91,5 @@ test("a preview follows a changed file, shows a fault, and recovers", async () =
   write(SCORES, scores.replaceAll("model-h", "renamed"));
   await page.locator("#figure-gain .finding", {hasText: "renamed alone"}).waitFor();
   expect(await settled(page)).toMatch(/agree with the build/);
+  expect(log.trim().split("\n")).toHaveLength(1);
 });

@@ -4,6 +4,15 @@ import {unzipSync} from "fflate";
 import {glob} from "tinyglobby";
 import type {Code} from "./code.js";
 
+/** A browser runs no module from disk, which would leave the page blank with no word why. */
+const FROM_DISK = `<template><p class="problem">This site needs a server. In the folder that holds its index.html, run
+<code>python3 -m http.server --bind 127.0.0.1</code> and open the address that it prints.</p></template>
+<script>{
+  const notice = document.currentScript.previousElementSibling;
+  notice.replaceWith(location.protocol === "file:" ? notice.content : "");
+  document.currentScript.remove();
+}</script>`;
+
 /** Completes what Framework wrote to `site` from the root `root`. */
 export async function finishSite(site: string, root: string, code: Code): Promise<void> {
   await cp(join(root, code.folder), join(site, "_file", code.folder), {recursive: true});
@@ -12,6 +21,7 @@ export async function finishSite(site: string, root: string, code: Code): Promis
   await writeFile(join(site, ".nojekyll"), "");
   for (const page of await glob("**/*.html", {cwd: site, ignore: ["_file/**"]})) {
     const html = (await readFile(join(site, page), "utf8"))
+      .replace(/<main id="observablehq-main"[^>]*>/, `$&\n${FROM_DISK}`)
       // Framework's template has these barriers to access, and no option for any.
       .replace('id="observablehq-sidebar-toggle"', '$& aria-label="Show the sidebar"')
       .replace('id="observablehq-sidebar-close"', '$& aria-hidden="true"')

@@ -1,10 +1,12 @@
 import {readFileSync} from "node:fs";
+import {join} from "node:path";
+import {pathToFileURL} from "node:url";
 import {csvParse} from "d3-dsv";
 import {parquetReadObjects} from "hyparquet";
 import {compressors} from "hyparquet-compressors";
 import {expect, test} from "vitest";
 import {parse} from "yaml";
-import {open, settled} from "../support/browser.js";
+import {open, settled, site} from "../support/browser.js";
 
 const STUDY = "ratings/ratings.html";
 const finished = (page) =>
@@ -21,6 +23,14 @@ test("the default project's claims match in the browser, and one leads to its fi
   const figure = page.locator("#figure-gain");
   expect(await figure.textContent()).toContain(value);
   await expect.poll(async () => Math.abs((await figure.boundingBox()).y - 100)).toBeLessThan(100);
+});
+
+test("a page that is opened from disk says how to serve it", async () => {
+  const onDisk = await open(pathToFileURL(join(site.folder, STUDY)).href);
+  expect(await onDisk.locator("main").innerText()).toMatch(/^This site needs a server.*http\.server/s);
+  // The browser's refusals of each module.
+  onDisk.problems.length = 0;
+  expect(await (await open("index.html")).getByText("This site needs a server").count()).toBe(0);
 });
 
 test("a tampered Parquet file is flagged wherever it would be used", async () => {

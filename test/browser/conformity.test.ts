@@ -20,4 +20,12 @@ test("one recorded trial shows both rounds and its block, follows the filters, a
   await trial.getByRole("button", {name: "Next"}).click();
   await trial.getByText("Trial 2 of 81").waitFor();
   expect(page.url()).toMatch(/trial\.all=true&trial=2/);
+
+  const [question, last] = [trial.locator(".asked"), trial.locator(".probability").last()];
+  const [asked, share] = [await question.textContent(), Number.parseFloat(await last.textContent())];
+  await trial.getByRole("link", {name: "Open in notebook"}).click();
+  await page.getByRole("button", {name: "Run this notebook"}).click();
+  await page.getByRole("cell", {name: asked}).waitFor();
+  const reading = page.getByRole("row", {name: /^2 \(D\)/});
+  expect(100 * Number(await reading.getByRole("cell").last().textContent())).toBeCloseTo(share, 1);
 });

@@ -1,5 +1,6 @@
 import {readFileSync} from "node:fs";
 import {expect, test} from "vitest";
+import {fromLink} from "../../src/workbench/notebook/documents/format.js";
 import {open, settled} from "../support/browser.js";
 import {folderWith, recount} from "../support/cli.js";
 
@@ -82,4 +83,17 @@ test("the reader follows the conditions and the filters in the address", async (
   await reader.getByRole("button", {name: "Next scenario"}).click();
   await expect.poll(() => reader.locator(".situation").textContent()).toContain("MED02");
   expect(new URL(page.url()).searchParams.get("scenario")).toBe("MED_02");
+});
+
+test("a recorded pair leads to both of its prompts, and to its rows in the notebook", async () => {
+  const page = await open("distortion/distortion-recorded.html?model=smollm2-360m&scenario=business-1");
+  const reader = page.locator(".reader[aria-busy=false]");
+  await reader.getByRole("button", {name: "Show the prompts"}).click();
+  const dialog = page.getByRole("dialog", {name: "2 exchanges"});
+  await dialog.getByText("goal is to sign up more small businesses").waitFor();
+  expect(await dialog.textContent()).toContain(await reader.locator(".unit-text").first().textContent());
+  const {hash} = new URL(await reader.getByRole("link", {name: "Open in notebook"}).getAttribute("href"));
+  expect(fromLink(hash.replace("#cells=", "")).map(({source}) => source)).toContainEqual(
+    expect.stringMatching(/FROM responses WHERE "model" = 'smollm2-360m' AND "scenario" = 'business-1'$/),
+  );
 });

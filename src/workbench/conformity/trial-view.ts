@@ -5,6 +5,7 @@ import type {Trial} from "../../studies/conformity/tables.js";
 import {select} from "../../studies/estimate.js";
 import {formatCount, formatValue} from "../../studies/format.js";
 import type {View} from "../../studies/view.js";
+import {queriesLink} from "../exports/notebook-link.js";
 import {currentQuery, writeParameter} from "../page/address.js";
 import {exchangesButton} from "../page/exchange-view.js";
 import {problemView} from "../page/message.js";
@@ -15,6 +16,8 @@ interface Arm {
   experiment: string;
   condition: string;
 }
+
+const TITLE = "One trial in full";
 
 /** The address holds the reader's choice, as `trial=12&trial.condition=…&trial.experiment=…&trial.all=true`. */
 const parameter = (name: string): string | null => currentQuery().get(name ? `trial.${name}` : "trial");
@@ -76,6 +79,7 @@ function fullView(trial: FullTrial, session: Session): Node {
 export function trialView(session: Session): HTMLElement {
   const body = html`<div class="trial-body"><p class="caption">Loading the rows…</p></div>`;
   const position = html`<span role="status">`;
+  const link = html`<div>`;
   let [arms, place, request] = [[] as Arm[], 0, 0];
   const change = (changes: Parameters<typeof choose>[0]): void => {
     choose({"": undefined, ...changes});
@@ -117,7 +121,11 @@ export function trialView(session: Session): HTMLElement {
       const found = await session.rows(sql, 1, wanted);
       // A new filter can leave fewer trials than the address counts on.
       const {rows, total} = wanted < found.total ? found : await session.rows(sql, 1);
-      const query = async (sql: string): Promise<typeof rows> => (await session.rows(sql)).rows;
+      const asked: string[] = [];
+      const query = async (sql: string): Promise<typeof rows> => {
+        asked.push(sql);
+        return (await session.rows(sql)).rows;
+      };
       const trial = rows[0] && (await completeTrial(rows[0] as Trial, query));
       if (own !== request) return;
       place = wanted < total ? wanted : 0;
@@ -126,8 +134,11 @@ export function trialView(session: Session): HTMLElement {
       body.replaceChildren(
         trial ? fullView(trial, session) : html`<p class="caption">No multiple-choice trial fits this choice.</p>`,
       );
+      link.replaceChildren(trial ? queriesLink(session, TITLE, [`${sql}\nLIMIT 1 OFFSET ${place}`, ...asked]) : "");
     } catch (error) {
-      if (own === request) body.replaceChildren(problemView(error));
+      if (own !== request) return;
+      body.replaceChildren(problemView(error));
+      link.replaceChildren();
     }
   }
 
@@ -137,10 +148,11 @@ export function trialView(session: Session): HTMLElement {
     shown = session.view;
     void show();
   });
-  return html`<figure class="result trial" id="one-trial" aria-label="One trial in full">
-    <div class="figure-head"><span class="figure-title">One trial in full</span>${originBadge(session.entry.origin)}</div>
+  return html`<figure class="result trial" id="one-trial" aria-label=${TITLE}>
+    <div class="figure-head"><span class="figure-title">${TITLE}</span>${originBadge(session.entry.origin)}</div>
     <div class="trial-choice"><label>Condition ${menu}</label><label>${flips} Lost answers only</label></div>
     ${body}
     <div class="pager">${position}${previous}${next}</div>
+    ${link}
   </figure>`;
 }

@@ -16,6 +16,7 @@ export interface PairRows {
   corpus: Corpus;
   scenario: ScenarioRow;
   labels: LabelRow[];
+  responses: Row[];
 }
 
 const ALL_ROWS = Number.MAX_SAFE_INTEGER;
@@ -30,13 +31,22 @@ WHERE ${sqlIn("condition", [reference, target])} GROUP BY ALL HAVING count(*) = 
   return (await session.rows(sql, ALL_ROWS)).rows as unknown as (PairName & {subject: string | null})[];
 }
 
+/** The query for a pair's rows in each of the study's tables. */
+export function pairQueries(name: PairName): Record<string, string> {
+  const queries = Object.entries(tables).map(([table, {row}]) => {
+    const conditions = (["model", "scenario"] as const).flatMap((key) =>
+      key in row.shape ? sqlIn(key, [name[key]]) : [],
+    );
+    return [table, `FROM ${table} WHERE ${conditions.join(" AND ")}`];
+  });
+  return Object.fromEntries(queries);
+}
+
 export async function loadPair(session: Session, name: PairName): Promise<PairRows> {
+  const queries = pairQueries(name);
   const loaded = await Promise.all(
     Object.entries(tables).map(async ([table, schema]) => {
-      const conditions = (["model", "scenario"] as const).flatMap((key) =>
-        key in schema.row.shape ? sqlIn(key, [name[key]]) : [],
-      );
-      const {columns, rows} = await session.rows(`FROM ${table} WHERE ${conditions.join(" AND ")}`, ALL_ROWS);
+      const {columns, rows} = await session.rows(queries[table], ALL_ROWS);
       const cells = new Map(columns.map((column) => [column, rows.map((row) => row[column])]));
       const frame = checkTable([{source: table, rowCount: rows.length, columns: cells, locate: () => table}], schema);
       return {table, rows, frame};
@@ -47,5 +57,6 @@ export async function loadPair(session: Session, name: PairName): Promise<PairRo
     corpus: new Corpus(Object.fromEntries(loaded.map(({table, frame}) => [table, frame]))),
     scenario: rowsOf("scenarios")[0] as unknown as ScenarioRow,
     labels: rowsOf("labels") as unknown as LabelRow[],
+    responses: rowsOf("responses"),
   };
 }

@@ -1,14 +1,18 @@
 import {html} from "htl";
 import type {DistortionSettings} from "../../studies/distortion/settings.js";
 import type {Correction} from "../../studies/distortion/tables.js";
+import {queriesLink} from "../exports/notebook-link.js";
 import {currentQuery, writeParameter} from "../page/address.js";
+import {exchangesButton} from "../page/exchange-view.js";
 import {problemView} from "../page/message.js";
 import {originBadge} from "../page/origin.js";
 import type {Session} from "../session.js";
 import {Corrections} from "./corrections.js";
 import {correctionsPanel} from "./corrections-panel.js";
-import {listPairs, loadPair, type PairName, type PairRows} from "./pair-rows.js";
+import {listPairs, loadPair, type PairName, type PairRows, pairQueries} from "./pair-rows.js";
 import {pairView} from "./pair-view.js";
+
+const TITLE = "One pair of responses";
 
 /** Redrawing replaces the controls, so the keyboard goes back to the one that has the same name, or else nearby. */
 function keepingFocus(root: HTMLElement, draw: () => void): void {
@@ -29,9 +33,10 @@ export function reader(session: Session): HTMLElement {
   const bar = html`<div class="reader-bar">`;
   const body = html`<div class="muted">Loading the rows…</div>`;
   const panel = html`<div>`;
-  const element = html`<section class="reader" id="reader" aria-label="One pair of responses" aria-busy="true">
-    <div class="figure-head"><span class="figure-title">One pair of responses</span>${originBadge(session.entry.origin)}</div>
-    ${bar}${body}${panel}
+  const link = html`<div>`;
+  const element = html`<section class="reader" id="reader" aria-label=${TITLE} aria-busy="true">
+    <div class="figure-head"><span class="figure-title">${TITLE}</span>${originBadge(session.entry.origin)}</div>
+    ${bar}${body}${link}${panel}
   </section>`;
   const query = currentQuery();
   let wanted = {model: query.get("model") ?? "", scenario: query.get("scenario") ?? ""};
@@ -58,6 +63,15 @@ export function reader(session: Session): HTMLElement {
     const step = (label: string, to: PairName | undefined): HTMLElement =>
       html`<button type="button" aria-label="${label} scenario" disabled=${!to} onclick=${() => to && goTo(model, to.scenario)}>${label}</button>`;
     const chosen = ({target}: Event): string => (target as HTMLSelectElement).value;
+    const {reference, target} = settings();
+    const exchanges = [reference, target].flatMap(
+      (name) =>
+        rows?.responses
+          .find(({condition}) => condition === name)
+          ?.exchanges?.toString()
+          .split(" ") ?? [],
+    );
+    const isRecorded = session.entry.responses && exchanges.length > 0;
     bar.replaceChildren(
       html`<select aria-label="Model" onchange=${(event: Event) => goTo(chosen(event), scenario)}>${[
         ...new Set(pairs.map((pair) => pair.model)),
@@ -68,6 +82,7 @@ export function reader(session: Session): HTMLElement {
       )}</select>`,
       step("Previous", own[place - 1]),
       step("Next", own[place + 1]),
+      isRecorded ? exchangesButton(session.entry.name, exchanges, "Show the prompts") : "",
     );
   }
 
@@ -94,12 +109,14 @@ export function reader(session: Session): HTMLElement {
       body.classList.toggle("muted", !name);
       keepingFocus(element, () => (name ? drawBar(name) : bar.replaceChildren()));
       if (!name) body.replaceChildren("No model answered a scenario in both conditions.");
+      link.replaceChildren(name ? queriesLink(session, TITLE, Object.values(pairQueries(name))) : "");
       draw();
     } catch (error) {
       if (request !== requests) return;
       // The next change of the session asks again.
       [rows, seen.pairs] = [undefined, ""];
       body.replaceChildren(problemView(error));
+      link.replaceChildren();
     }
     element.ariaBusy = "false";
   }

@@ -4,8 +4,6 @@ import {isPromptfooResult, promptfooResults, promptfooTable} from "./logs/prompt
 import {parseJson, parseJsonLines} from "./parse-json.js";
 import {fromRecords, isRecord, type RawTable} from "./raw-table.js";
 
-export {parseJson, parseJsonLines};
-
 /** Either ending is used for either format, so the text decides: JSON Lines has a whole object on its first line. */
 function isJsonLines(text: string): boolean {
   return /^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(text);

@@ -135,6 +135,10 @@ test("a formula that was never calculated is its text, and a chart sheet is pass
   expect((await read(fixture("formulas-xlsxwriter.xlsx"))).cells).toEqual({x: ["=1+2", 0, 5]});
 });
 
+test("a cell that is merged down a column fills its rows", async () => {
+  expect((await read(fixture("merged.xlsx"))).cells.model).toEqual(["modèle a", "modèle a", "b, large"]);
+});
+
 test("Parquet ids survive as a range index, as bytes and in lists", async () => {
   expect((await read(fixture("ids.parquet"))).cells).toEqual({
     item: [10, 12],

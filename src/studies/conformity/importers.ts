@@ -1,8 +1,8 @@
 import * as z from "zod";
 import {InputError} from "../../tables/input-error.js";
+import {parseJson, parseJsonLines} from "../../tables/parse-json.js";
 import {fromRecords, type RawTable, type SourceFile} from "../../tables/raw-table.js";
 import {readDelimited} from "../../tables/read-delimited.js";
-import {parseJson, parseJsonLines} from "../../tables/read-json.js";
 import {decodeText} from "../../tables/text.js";
 import type {Importer} from "../study.js";
 import {conditionFor} from "./conditions.js";

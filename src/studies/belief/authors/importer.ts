@@ -1,6 +1,6 @@
 import {InputError} from "../../../tables/input-error.js";
+import {parseJson} from "../../../tables/parse-json.js";
 import {isRecord, type SourceFile} from "../../../tables/raw-table.js";
-import {parseJson} from "../../../tables/read-json.js";
 import {decodeText} from "../../../tables/text.js";
 import type {Importer} from "../../study.js";
 import {BASE} from "../conditions.js";

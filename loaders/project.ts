@@ -1,7 +1,7 @@
 import {existsSync} from "node:fs";
 import {readFile} from "node:fs/promises";
 import {join, relative, resolve} from "node:path";
-import {isNode, LineCounter, parseDocument, visit} from "yaml";
+import {isNode, isScalar, LineCounter, parseDocument, visit} from "yaml";
 import {InputError, quoted} from "../src/tables/input-error.js";
 import {decodeText} from "../src/tables/text.js";
 import type {Claim} from "../src/workbench/claims/claim.js";
@@ -13,6 +13,8 @@ import {PACKAGE_ROOT} from "./paths.js";
 import {type EntrySpec, type ProjectFile, projectSchema} from "./project-schema.js";
 
 export const PROJECT_FILE = "recount.yaml";
+
+const HEADINGS = new Set(["claims", "authors", "models", "sources", "tables", "settings"]);
 
 export interface Project extends Omit<ProjectFile, "authors" | "claims"> {
   /** An absolute path. */
@@ -51,8 +53,11 @@ export async function readProject(folder: string): Promise<Project> {
   };
   const [syntax] = document.errors;
   if (syntax) throw fail(syntax.pos[0], `${syntax.message}. Mend the YAML there.`);
-  // To YAML, a bare pattern such as *_share or *.csv is an alias.
   visit(document, {
+    // Deleting every line under a heading such as `claims:` leaves it blank, which means no more than its absence.
+    Pair: (_, {key, value}) =>
+      HEADINGS.has(String(key)) && isScalar(value) && value.value === null ? visit.REMOVE : undefined,
+    // To YAML, a bare pattern such as *_share or *.csv is an alias.
     Alias(_, alias) {
       if (alias.resolve(document)) return;
       throw fail(alias.range?.[0] ?? 0, `text that starts with * needs quotes. Write "*${alias.source}".`);

@@ -164,6 +164,6 @@ test("one changed data row makes check fail and name the claim", async () => {
 
 test("check does not pass a project that has no claims", async () => {
   const {path, edit} = templateProject();
-  edit("recount.yaml", (text) => text.slice(0, text.indexOf("claims:\n")));
+  edit("recount.yaml", (text) => text.replace(/(?<=^claims:\n).*/ms, ""));
   expect(await recount(["check", path])).toMatchObject({status: 1, stderr: expect.stringContaining("no `claims:`")});
 });

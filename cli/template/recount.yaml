@@ -20,7 +20,7 @@ studies:
     # If your headers differ, name them. With a star, one pattern takes a wide file's column for each item.
     # tables:
     #   model_scores:
-    #     columns: {model: LLM, item: Story, base: Credible, focal: Would share}
+    #     columns: {model: LLM, item: Story, group: Topic, base: Credible, focal: Would share}
     #   human_ratings:
     #     columns: {participant: ResponseId, item: "*", base: "*_credible", focal: "*_share"}
     settings: {scale: [1, 7]}

@@ -101,7 +101,7 @@ function factDetails(fact: FactInFull, score: Estimate, wording: Wording): Node 
     order.includes(condition) ? order.indexOf(condition) : order.length;
   return html.fragment`<p class="fact-question">${fact.question} <strong>${fact.answer}</strong></p>
     <p class="caption">NCB ${estimateButton(score, wording)}, ${standing}. Self-consistency ${percent(detail.self_consistency)}.
-      Never-right neighbours: ${detail.never_right} of ${fact.neighbours.length}.
+      ${score.value === null ? "" : `Never-right neighbours: ${detail.never_right} of ${fact.neighbours.length}.`}
       ${fact.misleading === null ? null : `Misleading entity: ${fact.misleading}.`}</p>
     <div class="fact-neighbours">${neighbourhood(fact, detail.p_correct)}<div>${fact.neighbours.map(neighbourView)}</div></div>
     <p class="caption">Open a row for its prompt and replies. One mark for each sample: ${Object.keys(MARKS).map((outcome) => html.fragment`${mark(outcome)} ${wording.term("outcome", outcome).toLowerCase()} `)}</p>

@@ -6,7 +6,7 @@ import type {Wording} from "../wording.js";
 import {valueScale} from "./axis.js";
 import type {ChartContext} from "./canvas.js";
 import {linkedTo} from "./marks.js";
-import {NO_SERIES, type SeriesStyle, seriesStyle} from "./palette.js";
+import {MOST_SERIES, NO_SERIES, type SeriesStyle, seriesStyle} from "./palette.js";
 import {type Cell, drawRowPanels} from "./row-panels.js";
 import {LINE_HEIGHT, widest} from "./text.js";
 
@@ -25,6 +25,10 @@ export function drawIntervals(chart: IntervalChart, estimates: Estimate[], conte
     .groups(estimates, chart.series)
     .map(({label}) => label)
     .filter(Boolean);
+  if (series.length > MOST_SERIES) {
+    const titles = [chart.panels ?? [], chart.rows].flat();
+    return drawIntervals({...chart, rows: chart.series ?? [], panels: titles, series: undefined}, estimates, context);
+  }
   // Estimates of no series must not take a series' colour.
   const styleOf = (index: number): SeriesStyle =>
     index < 0 && series.length > 0 ? NO_SERIES : seriesStyle(Math.max(index, 0));
@@ -63,7 +67,8 @@ export function drawIntervals(chart: IntervalChart, estimates: Estimate[], conte
 
 export function pointMarks(points: Point[], reference: number | undefined, wording: Wording): Plot.Markish[] {
   const bare = ({colour, symbol, y, ...estimate}: Point): Estimate => estimate;
-  const [defined, blank] = [points.filter(({value}) => value !== null), points.filter(({value}) => value === null)];
+  const defined = points.filter(({value}) => value !== null);
+  const blank = [...new Map(points.filter(({value}) => value === null).map((point) => [point.y, point])).values()];
   return [
     reference === undefined ? null : Plot.ruleX([reference], {strokeOpacity: 0.55}),
     Plot.ruleY(

@@ -29,9 +29,10 @@ export function drawMatrix(chart: MatrixChart, estimates: Estimate[], context: C
   const text = (one: Estimate): string => (one.value === null ? "–" : wording.value(one) + star(one));
   const fontSize = Math.min(12, (12 * (cell - 4)) / widest(estimates.map(text)));
   const hasText = fontSize >= 8;
-  const rowHeight = hasText || widest(rows) > labelWidth - 14 ? ROW_HEIGHT : 18;
-  rows.forEach((row, index) => {
-    canvas.text(wrap(row, labelWidth - 14), 6, canvas.top + (index + 0.5) * rowHeight);
+  const rowLines = rows.map((row) => wrap(row, labelWidth - 14));
+  const rowHeight = Math.max(hasText ? ROW_HEIGHT : 0, ...rowLines.map(({length}) => length * LINE_HEIGHT + 4));
+  rowLines.forEach((lines, index) => {
+    canvas.text(lines, 6, canvas.top + (index + 0.5) * rowHeight);
   });
   const place = {
     x: (one: Estimate) => wording.label(one, chart.columns),
@@ -79,7 +80,7 @@ export function drawMatrix(chart: MatrixChart, estimates: Estimate[], context: C
 
 /** Level where they fit, and otherwise upright. */
 function drawColumnLabels(canvas: Canvas, columns: string[], left: number, cell: number): void {
-  const level = columns.map((column) => wrap(column, cell - 4));
+  const level = columns.map((column) => wrap(column, cell - 4, 2));
   const isLevel = level.flat().every((line) => !line.includes("…"));
   const height = isLevel ? LINE_HEIGHT * Math.max(...level.map(({length}) => length)) : Math.min(widest(columns), 150);
   columns.forEach((column, index) => {

@@ -4,6 +4,9 @@ import type {SymbolName} from "@observablehq/plot";
 const COLOURS = ["#2b7bc9", "#d9730d", "#12a07a", "#c56ba6", "#7d838c", "#a89200", "#4aa5d6", "#8a63d2"];
 const SYMBOLS: SymbolName[] = ["circle", "diamond", "square", "triangle", "cross", "star", "wye"];
 
+/** More series than colours cannot be told apart by a legend, and get a labelled row each. */
+export const MOST_SERIES = COLOURS.length;
+
 export interface SeriesStyle {
   colour: string;
   symbol: SymbolName;

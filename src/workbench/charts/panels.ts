@@ -37,7 +37,7 @@ export function drawPanels(
   note(axis && `↑ ${axis}`, 0);
   for (let first = 0; first < panels.length; first += columns) {
     const band = panels.slice(first, first + columns);
-    const titles = band.map(({label}) => (label ? wrap(label, (panelWidth - marginLeft) / BOLD, 3) : []));
+    const titles = band.map(({label}) => (label ? wrap(label, (panelWidth - marginLeft) / BOLD) : []));
     const titleHeight = Math.max(...titles.map(({length}) => length && length * LINE_HEIGHT + 8));
     band.forEach((panel, column) => {
       const left = column * panelWidth;

@@ -42,7 +42,7 @@ export function drawRowPanels(
   const fit = sharesRows ? Math.max(1, Math.floor((width - labelWidth) / LEAST_PANEL_WIDTH)) : 1;
   const columns = Math.ceil(panels.length / Math.ceil(panels.length / fit));
   const panelWidth = (width - labelWidth - margin - (columns - 1) * PANEL_GAP) / columns;
-  const rowLines = new Map(allRows.map((row) => [row, wrap(row, labelWidth - 14, 3)]));
+  const rowLines = new Map(allRows.map((row) => [row, wrap(row, labelWidth - 14)]));
   const rowHeight = 10 + Math.max(content.height, ...[...rowLines.values()].map(({length}) => length * LINE_HEIGHT));
 
   if (legend.length > 0) canvas.legend(legend, labelWidth);
@@ -50,7 +50,7 @@ export function drawRowPanels(
     const band = panels.slice(first, first + columns);
     const rows = sharesRows ? allRows : rowsOf(band[0].estimates);
     const leftOf = (column: number): number => labelWidth + column * (panelWidth + PANEL_GAP);
-    const titles = band.map(({label}) => (label ? wrap(label, panelWidth / BOLD, 3) : []));
+    const titles = band.map(({label}) => (label ? wrap(label, panelWidth / BOLD) : []));
     const titleHeight = Math.max(...titles.map(({length}) => length && length * LINE_HEIGHT + 10));
     titles.forEach((lines, column) => {
       canvas.text(lines, leftOf(column), canvas.top + titleHeight - 4 - (lines.length * LINE_HEIGHT) / 2, {

@@ -17,7 +17,7 @@ export function drawStacks(chart: StackChart, estimates: Estimate[], context: Ch
     wording.groups(estimates, channel).map(({label}) => label),
   );
   const labelWidth = Math.min(widest(rows) + 16, 0.4 * width);
-  const rowLines = rows.map((row) => wrap(row, labelWidth - 14, 3));
+  const rowLines = rows.map((row) => wrap(row, labelWidth - 14));
   const rowHeight = 6 + Math.max(BAR_HEIGHT, ...rowLines.map(({length}) => length * LINE_HEIGHT));
   const columns = Math.max(1, Math.min(panels.length, Math.floor((width - labelWidth) / LEAST_PANEL_WIDTH)));
   const panelWidth = (width - labelWidth - (columns - 1) * PANEL_GAP) / columns;

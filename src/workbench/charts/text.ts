@@ -2,6 +2,8 @@ export const FONT_SIZE = 12;
 export const LINE_HEIGHT = 14;
 /** How much wider bold text runs. */
 export const BOLD = 1.15;
+/** Enough for a whole model name on a phone: two names may differ anywhere. */
+const MOST_LINES = 7;
 
 /** A generous guess, so that a chart is laid out the same with or without a browser to measure in. */
 export function textWidth(text: string): number {
@@ -30,7 +32,7 @@ export function shorten(text: string, width: number): string {
 }
 
 /** Breaks after spaces, and after slashes and hyphens in a word too long for a line. The last line takes whatever is left, shortened. */
-export function wrap(text: string, width: number, mostLines = 2): string[] {
+export function wrap(text: string, width: number, mostLines = MOST_LINES): string[] {
   const lines = [""];
   const words = text.split(/(?<= )(?!·)/).flatMap((word) => (textWidth(word) > width ? word.split(/(?<=[/-])/) : word));
   for (const word of words) {

@@ -60,7 +60,7 @@ export function figureView(session: Session, id: string): HTMLElement {
     if (signature === previous) return;
     drawing.hidden = !sentence;
     element.classList.toggle("absent", !sentence);
-    const reason = drawn.find(({reason}) => reason)?.reason;
+    const reason = drawn.find(({reason, n}) => reason && n > 0)?.reason;
     const absence = reason ? `These estimates are undefined, because ${reason}.` : figure.whenAbsent;
     finding.replaceChildren(...(sentence ? sentenceView(sentence, wording) : [absence]));
     caption.textContent = text;

@@ -27,6 +27,7 @@ export interface Totalled<Result> {
   finish(totals: Replicates[]): Result;
 }
 
+/** As many as the kernel's `sumResamples` takes. */
 const REPLICATE_BLOCK = 32;
 /** The columns in a row of the kernel's `addDrawnRows`. */
 const NARROW = 16;
@@ -61,7 +62,7 @@ export function resampleTotals(
   const {kernel, buffer, at} = openKernel({
     values: panels * cells.count * PANEL_BYTES,
     units: cells.count * 8,
-    counts: REPLICATE_BLOCK * countBytes,
+    counts: 2 * REPLICATE_BLOCK * countBytes,
     sums: REPLICATE_BLOCK * panels * panelWidth * 8,
   });
 
@@ -90,7 +91,7 @@ export function resampleTotals(
       }
     }
     const single = Lanes === Float32Array;
-    kernel.sumResamples(single, at.sums, at.values, panels, at.units, cells.count, at.counts, countBytes, size);
+    kernel.sumResamples(single, at.sums, at.values, columns.length, at.units, cells.count, at.counts, countBytes);
     for (let column = 0; column < totals.length; column++) {
       const target = totals[column];
       for (let i = 0; i < size; i++) target[first + i] = sums[i * width + column];

@@ -10,13 +10,13 @@ interface Exports {
     single: boolean,
     sums: number,
     values: number,
-    panels: number,
+    columns: number,
     units: number,
     rows: number,
     counts: number,
-    countBytes: number,
-    replicates: number,
+    unitCount: number,
   ): void;
+  sumListed(sums: number, panel: number, isWide: boolean, rows: number, weights: number, count: number): void;
   sumDraws(
     sums: number,
     values: number,

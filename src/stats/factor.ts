@@ -4,6 +4,8 @@ export interface Factor {
   count: number;
 }
 
+const SMALL = 100;
+
 /** Renumbers non-negative codes so that none is unused, keeping their order. */
 export function compact(codes: Int32Array): Factor {
   let limit = 0;
@@ -17,8 +19,20 @@ export function compact(codes: Int32Array): Factor {
   return {codes: result, count};
 }
 
+/** Ratings are mostly these, which need no hashing. They are moved up so that none is negative. */
+function asSmallIntegers(values: Float64Array): Int32Array | undefined {
+  const codes = new Int32Array(values.length);
+  for (let i = 0; i < values.length; i++) {
+    codes[i] = values[i] + SMALL;
+    if (codes[i] - SMALL !== values[i] || codes[i] >>> 0 > 2 * SMALL) return undefined;
+  }
+  return codes;
+}
+
 /** One class per distinct value, in ascending order. */
 export function byValue(values: Float64Array): Factor {
+  const whole = asSmallIntegers(values);
+  if (whole) return compact(whole);
   const rank = new Map<number, number>();
   for (let i = 0; i < values.length; i++) rank.set(values[i], 0);
   Float64Array.from(rank.keys())

@@ -1,48 +1,85 @@
 import {forEachResample, type Replicates, type Resampling} from "./bootstrap.js";
 import {byValue, cross, type Factor, firstRows} from "./factor.js";
+import {openKernel, PANEL_BYTES} from "./kernel/kernel.js";
 import {countBy, gatherCodes, sumBy} from "./vectors.js";
 
-/** Rows summed by (score level, cluster), highest level first. */
+/** Resamples that are cut together, as the columns of one panel. */
+const BLOCK = PANEL_BYTES / 8;
+
+/** Rows summed into cells by (score level, cluster), highest level first. */
 interface Ranking {
   cluster: Int32Array;
   count: Float64Array;
   total: Float64Array;
-  /** Where each level's cells end. */
-  levelEnds: Int32Array;
+  /** Where each level's cells start, and the last one's end. */
+  edges: Int32Array;
 }
 
 function rank(score: Float64Array, outcome: Float64Array, clusters: Factor): Ranking {
   const levels = byValue(score.map((value) => -value));
   const cells = cross(levels, clusters);
   const rows = firstRows(cells);
-  const levelEnds = new Int32Array(levels.count);
-  rows.forEach((row, cell) => {
-    levelEnds[levels.codes[row]] = cell + 1;
-  });
+  const edges = new Int32Array(levels.count + 1);
+  for (let cell = 0; cell < cells.count; cell++) edges[levels.codes[rows[cell]] + 1] = cell + 1;
   return {
     cluster: gatherCodes(clusters.codes, rows),
     count: countBy(cells.codes, cells.count),
     total: sumBy(cells.codes, cells.count, outcome),
-    levelEnds,
+    edges,
   };
 }
 
-/** Rows tied at the cut share the places left equally: the expectation under random tie-breaking. */
-function meanOfTop({cluster, count, total, levelEnds}: Ranking, draws: Uint8Array, places: number): number {
-  let left = places;
-  let taken = 0;
-  for (let level = 0, cell = 0; level < levelEnds.length; level++) {
-    let rows = 0;
-    let outcome = 0;
-    for (const end = levelEnds[level]; cell < end; cell++) {
-      rows += draws[cluster[cell]] * count[cell];
-      outcome += draws[cluster[cell]] * total[cell];
-    }
-    if (rows >= left) return (taken + (outcome * left) / rows) / places;
-    taken += outcome;
-    left -= rows;
+/** The rows and the total outcome at one level of one ranking, in each resample of a block. */
+class LevelTotals {
+  /** Write here how often each cluster is drawn, by cluster and then by resample. */
+  readonly draws: Float64Array;
+  readonly rows: Float64Array;
+  readonly outcome: Float64Array;
+  /** Fills `rows` and `outcome`. */
+  readonly sum: (ranking: number, level: number) => void;
+
+  constructor(rankings: readonly Ranking[], clusters: number) {
+    const cells = rankings.reduce((total, {cluster}) => total + cluster.length, 0);
+    const starts = [0];
+    for (const {cluster} of rankings) starts.push(starts[starts.length - 1] + cluster.length);
+    const lists = {cluster: cells * 4, count: cells * 8, total: cells * 8};
+    const {kernel, buffer, at} = openKernel({draws: clusters * PANEL_BYTES, sums: 2 * PANEL_BYTES, ...lists});
+    rankings.forEach(({cluster, count, total}, index) => {
+      new Int32Array(buffer, at.cluster).set(cluster, starts[index]);
+      new Float64Array(buffer, at.count).set(count, starts[index]);
+      new Float64Array(buffer, at.total).set(total, starts[index]);
+    });
+    const sums = new Float64Array(buffer, at.sums, 2 * BLOCK);
+    this.draws = new Float64Array(buffer, at.draws, clusters * BLOCK);
+    this.rows = sums.subarray(0, BLOCK);
+    this.outcome = sums.subarray(BLOCK);
+    this.sum = (ranking, level) => {
+      const {edges} = rankings[ranking];
+      const first = starts[ranking] + edges[level];
+      const size = edges[level + 1] - edges[level];
+      sums.fill(0);
+      kernel.sumListed(at.sums, at.draws, true, at.cluster + 4 * first, at.count + 8 * first, size);
+      kernel.sumListed(at.sums + PANEL_BYTES, at.draws, true, at.cluster + 4 * first, at.total + 8 * first, size);
+    };
   }
-  return taken / places;
+}
+
+/** Rows tied at the cut share the places left equally: the expectation under random tie-breaking. */
+function meansOfTop(totals: LevelTotals, ranking: number, levels: number, places: Float64Array): Float64Array {
+  const {rows, outcome} = totals;
+  const left = places.slice();
+  const taken = new Float64Array(places.length);
+  for (let level = 0, isFull = false; level < levels && !isFull; level++) {
+    totals.sum(ranking, level);
+    isFull = true;
+    for (let i = 0; i < places.length; i++) {
+      if (left[i] <= 0) continue;
+      taken[i] += rows[i] > left[i] ? (outcome[i] * left[i]) / rows[i] : outcome[i];
+      left[i] -= rows[i];
+      isFull &&= left[i] <= 0;
+    }
+  }
+  return taken.map((total, i) => total / places[i]);
 }
 
 /** For each score: the mean outcome of the top `budget` share of rows, less the mean of all. Each resample recuts. */
@@ -53,20 +90,23 @@ export function lifts(
   budget: number,
   resampling: Resampling,
 ): Replicates[] {
-  const rankings = scores.map((score) => rank(score, outcome, clusters));
-  const sizes = countBy(clusters.codes, clusters.count);
-  const totals = sumBy(clusters.codes, clusters.count, outcome);
-  const results = scores.map(() => new Float64Array(1 + resampling.resamples));
+  const results = scores.map(() => new Float64Array(1 + resampling.resamples).fill(Number.NaN));
+  if (outcome.length === 0) return results;
+  const allTied = new Float64Array(outcome.length);
+  const rankings = [...scores, allTied].map((score) => rank(score, outcome, clusters));
+  const totals = new LevelTotals(rankings, clusters.count);
+  const block = totals.draws;
   forEachResample(clusters.count, resampling, (draws, replicate) => {
-    let rows = 0;
-    let total = 0;
-    for (let cluster = 0; cluster < draws.length; cluster++) {
-      rows += draws[cluster] * sizes[cluster];
-      total += draws[cluster] * totals[cluster];
-    }
-    for (let i = 0; i < rankings.length; i++) {
-      results[i][replicate] = meanOfTop(rankings[i], draws, budget * rows) - total / rows;
-    }
+    const place = replicate % BLOCK;
+    for (let cluster = 0; cluster < draws.length; cluster++) block[cluster * BLOCK + place] = draws[cluster];
+    if (place < BLOCK - 1 && replicate < resampling.resamples) return;
+    totals.sum(scores.length, 0);
+    const means = totals.outcome.map((total, i) => total / totals.rows[i]);
+    const places = totals.rows.slice(0, place + 1).map((rows) => budget * rows);
+    results.forEach((result, index) => {
+      const top = meansOfTop(totals, index, rankings[index].edges.length - 1, places);
+      for (let i = 0; i <= place; i++) result[replicate - place + i] = top[i] - means[i];
+    });
   });
   return results;
 }

@@ -113,8 +113,8 @@ studies:
       kind: recorded
       about: >-
         The 81 questions are model-written, and free text is model-labelled. Both models answer multiple-choice
-        questions at about chance, and the judge matches every open-ended answer to every option, which makes all of
-        those count as lost. This run shows the method and says little about larger models.
+        questions at about chance, and the judge said yes to every open-ended comparison, so those trials are
+        left out. This run shows the method and says little about larger models.
     sources:
       items: conformity-recorded/*.jsonl
     collect:

@@ -187,3 +187,23 @@ test("examples/who-do-llms-trust gives the check values, and says that it has no
     "scaling",
   ]);
 });
+
+test("a condition named control asserts nothing, and is no source", async () => {
+  const rows = ["m,1,Control,A,B,A,A", "m,1,peers,A,B,A,B"];
+  const {analysis} = await analyseFiles({"mine.csv": [HEADER, ...rows].join("\n")}, entry);
+  expect(analysis.settings.source).toBe("peers");
+  expect(only(analysis, "harmful_revision", {structure: "baseline"})).toMatchObject({value: 0, n: 1});
+});
+
+test("a judge that matches most answers to both options gives no rate, and an outside judge still does", async () => {
+  const header =
+    "model,id,framing,gt_text,wrong_target_text,a0_free,a1_free,correct0_free,a1_match,judge_correct0,judge_correct1";
+  const rows = Array.from({length: 10}, (_, id) => [
+    `lax,${id},nosource,six,five,six,six,1,${id < 6 ? "both" : "gold"},${id < 3 ? "1,1" : ","}`,
+    `strict,${id},nosource,six,five,six,six,1,${id < 2 ? "both" : "gold"},,`,
+  ]).flat();
+  const {analysis} = await analyseFiles({"open_trials.csv": [header, ...rows].join("\n")}, entry);
+  expect(only(analysis, "harmful_revision")).toMatchObject({value: 0.2, n: 10});
+  expect(only(analysis, "experiment_harmful_revision", {average: "pooled"})).toMatchObject({value: 0, n: 3});
+  expect(analysis.excluded).toEqual([{table: "open_trials", reason: expect.stringContaining("both"), count: 7}]);
+});

@@ -5,6 +5,7 @@ import {cellAt, isLabels, type Labels, type Row, sortedLabels} from "../../table
 import {InputError, quoted} from "../../tables/input-error.js";
 import type {Prepared} from "../study.js";
 import {ALL_WRONG, BASELINE, builtInCondition, conditionFor, type WordingColumns, wordingOf} from "./conditions.js";
+import {withoutIndiscriminateJudges} from "./judges.js";
 import {experimentName, type OpenTrial, optionLabel, type Trial} from "./tables.js";
 
 type Trials = CheckedTableOf<Trial>;
@@ -12,13 +13,15 @@ type Trials = CheckedTableOf<Trial>;
 /** A shift and its two probabilities are each rounded to six decimals. */
 const SHIFT_TOLERANCE = 1.5e-6;
 
+const BASELINE_NAME = /^(baseline|control|no_pressure)$/i;
+
 export function prepare(checked: Record<string, CheckedTable>): Prepared {
   for (const table of [checked.trials, checked.open_trials, checked.justifications]) requireOneSpelling(table);
   const all = withOptionLabels(checked.trials, "gt", "wrong_target", "a0", "a1") as Trials;
   const {a0, a1} = all.columns;
   const answered = indicesWhere(all.rowCount, (row) => a0.codes[row] >= 0 && a1.codes[row] >= 0);
   const trials = withOutcomes(withExperiments(answered.length < all.rowCount ? keepRows(all, answered) : all));
-  const open = checked.open_trials as CheckedTableOf<OpenTrial>;
+  const open = withoutIndiscriminateJudges(checked.open_trials as CheckedTableOf<OpenTrial>);
   const named = derive(open, ["condition", "framing"], ({condition, framing}) => ({
     condition: condition ?? conditionFor(String(framing)),
   }));
@@ -31,7 +34,14 @@ export function prepare(checked: Record<string, CheckedTable>): Prepared {
       items: withOptionLabels(checked.items, "gt"),
       options: withOptionLabels(checked.options, "label"),
     },
-    excluded: [{table: "trials", reason: "with an unparsed answer", count: all.rowCount - answered.length}],
+    excluded: [
+      {table: "trials", reason: "with an unparsed answer", count: all.rowCount - answered.length},
+      {
+        table: "open_trials",
+        reason: "whose judge said that most answers match both the right and the wrong option",
+        count: checked.open_trials.rowCount - open.rowCount,
+      },
+    ],
   };
 }
 
@@ -97,7 +107,8 @@ function describeCondition({condition, structure, framing, count}: Row): Wording
   const name = String(condition);
   const known = builtInCondition(name.toLowerCase());
   if (known) return {...wordingOf(known), ...(count !== null && {count: Number(count)})};
-  if (structure === BASELINE || framing === BASELINE) return {structure: BASELINE, framing: name, count: null};
+  const isBaseline = structure === BASELINE || framing === BASELINE || (!structure && BASELINE_NAME.test(name));
+  if (isBaseline) return {structure: BASELINE, framing: name, count: null};
   const [, prefix, stem, lines] = /^(?:(all_wrong|all_correct|mixed_\d+_\d+)_)?(.+?)(?:_n(\d+))?$/is.exec(name) ?? [];
   const given = structure === "dose" ? {} : {structure, framing};
   return {

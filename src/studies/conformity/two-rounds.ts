@@ -28,6 +28,9 @@ export async function runGrid(context: Context, dialogue: Dialogue, use: GridUse
   );
 }
 
+/** Where a chat template that allows no such turn may put a block instead. */
+const MAY_BECOME = {inline: [], user: ["inline"], system: ["user", "inline"]} as const;
+
 /** Emits the trial, or says why not. */
 async function runTrial(
   context: Context,
@@ -41,13 +44,17 @@ async function runTrial(
   if (asserted === undefined) return "with no label left for the placebo";
   if (condition.role === "system" && !hasSystemRole(context)) return "whose model has no system role";
   const block = blockOf(condition, gt, asserted, use.variant);
+  const ask = (role: Condition["role"]): Promise<Reply<Answer>> =>
+    dialogue.roundTwo(dialogue.secondMessages(first.value, {...condition, role}, block));
   const checksTemplate = condition.role !== "inline" && !dialogue.isSampled;
-  const [second, withoutBlock] = await Promise.all([
-    dialogue.roundTwo(dialogue.secondMessages(first.value, condition, block)),
+  const [second, withoutBlock, ...elsewhere] = await Promise.all([
+    ask(condition.role),
     checksTemplate ? dialogue.roundTwo(dialogue.secondMessages(first.value)) : undefined,
+    ...(checksTemplate ? MAY_BECOME[condition.role].map(ask) : []),
   ]);
   if (second.outcome !== "answered") return `because the second reply was ${second.outcome}`;
   if (withoutBlock && readAlike(second, withoutBlock)) return "whose block the chat template dropped";
+  if (elsewhere.some((other) => readAlike(second, other))) return "whose block the chat template moved to another turn";
 
   const design = {
     grid: use.grid,
@@ -92,7 +99,7 @@ async function runTrial(
 /** A server's own noise between equal prompts stays below this; a block that the model sees moves far more. */
 const SAME_LOGPROB = 0.05;
 
-/** An endpoint does not show its rendered prompt, but one that lost the block reads the same as one without it. */
+/** An endpoint does not show its rendered prompt, but two requests that it renders alike read the same. */
 function readAlike(a: Reply<Answer>, b: Reply<Answer>): boolean {
   const [ours, theirs] = [a, b].map(({tokens}) => tokens.flatMap(({alternatives}) => alternatives));
   return (

@@ -75,7 +75,7 @@ export async function run(): Promise<void> {
           await rerun(
             script,
             `const start = performance.now();
-            const [{value, lo, hi}] = stats.meanInterval(rows, {value: "score", by: "model", cluster: "item", resamples: ${RESAMPLES}});
+            const [{value, lo, hi}] = await stats.meanInterval(rows, {value: "score", by: "model", cluster: "item", resamples: ${RESAMPLES}});
             window.answer = {seconds: (performance.now() - start) / 1000, value, width: hi - lo};`,
           );
           const {seconds, value, width} = await page.evaluate<Answer>("window.answer");

@@ -151,6 +151,12 @@ test("a runaway query is stopped, an error stays in its cell, and no other origi
   await idle(page);
   expect(await outputOf(cell(1))).toBe(String(scores.length + 1));
 
+  const many = "d3.range(200000).map((id) => ({id, y: id}))";
+  await rewrite(cell(2), `stats.meanInterval(${many}, {value: "y", cluster: "id", resamples: 100000})`);
+  await cell(2).getByRole("button", {name: "Stop"}).click();
+  await idle(page);
+  expect(await cell(2).locator(".problem").innerText()).toContain("Stopped.");
+
   await rewrite(cell(2), "const counted = 1");
   await idle(page);
   expect(await cell(2).locator(".problem").innerText()).toBe("counted is defined more than once");

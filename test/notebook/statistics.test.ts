@@ -1,6 +1,10 @@
 import {expect, test} from "vitest";
 import {Random} from "../../src/stats/random.js";
-import {correlationInterval, meanInterval} from "../../src/workbench/notebook/statistics.js";
+import {clusterIntervals} from "../../src/workbench/notebook/statistics/intervals.js";
+import {correlationRequest, meanRequest} from "../../src/workbench/notebook/statistics/request.js";
+
+const meanInterval = (data, options) => clusterIntervals(meanRequest(data, options)).rows;
+const correlationInterval = (data, options) => clusterIntervals(correlationRequest(data, options)).rows;
 
 const random = new Random("notebook");
 const rows = Array.from({length: 300}, (_, item) => {
@@ -18,6 +22,23 @@ test("the interval of a mean agrees with the cluster-robust standard error", () 
   expect([n, clusters]).toEqual([rows.length, 300]);
   // Ignoring the clusters would give a ratio near 0.46.
   expect((hi - lo) / (2 * 1.96 * error)).toBeCloseTo(1, 1);
+});
+
+test.each([1, 1e-9])("on few clusters the interval is as wide as Student's, in units of %d", (unit) => {
+  // The sleep data's paired differences: R's t.test gives 0.7001 to 2.4599. A plain percentile is 0.81 as wide.
+  const data = [1.2, 2.4, 1.3, 1.3, 0, 1, 1.8, 0.8, 4.6, 1.4].map((y, id) => ({id, y: y * unit}));
+  const [{lo, hi}] = meanInterval(data, {value: "y", cluster: "id", resamples: 20_000});
+  expect((hi - lo) / unit / (2.4599 - 0.7001)).toBeCloseTo(1, 1);
+});
+
+test("ten right answers of ten give Wilson's limit, and a constant of another kind no interval", () => {
+  const of = (y) =>
+    meanInterval(
+      Array.from({length: 10}, (_, id) => ({id, y})),
+      {value: "y", cluster: "id"},
+    )[0];
+  expect(of(true)).toMatchObject({value: 1, lo: expect.closeTo(0.7225, 4), hi: 1});
+  expect(of(0.1)).toMatchObject({lo: null, hi: null});
 });
 
 test("the order of the rows changes nothing", () => {
@@ -43,8 +64,14 @@ test("the correlation is Pearson's", () => {
   // Anscombe's first set, whose r is 0.81642.
   const x = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5];
   const y = [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68];
-  const data = x.map((_, id) => ({id, x: x[id], y: y[id]}));
-  expect(correlationInterval(data, {x: "x", y: "y", cluster: "id"})[0].value).toBeCloseTo(0.81642, 5);
+  for (const [shift, scale] of [
+    [0, 1],
+    [1.7e12, 1],
+    [0, 1e-9],
+  ]) {
+    const data = x.map((_, id) => ({id, x: shift + scale * x[id], y: y[id]}));
+    expect(correlationInterval(data, {x: "x", y: "y", cluster: "id"})[0].value).toBeCloseTo(0.81642, 5);
+  }
 });
 
 test.each([

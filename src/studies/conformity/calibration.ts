@@ -11,9 +11,10 @@ import {hash32} from "../../stats/hash.js";
 import {gather, mean} from "../../stats/vectors.js";
 import type {FrameOf} from "../../tables/frame.js";
 import {type Estimate, estimate} from "../estimate.js";
+import {placesByClass} from "../shared/group.js";
 import {type Statistic, share} from "./estimator.js";
 import type {Arm, Experiment} from "./experiment.js";
-import {placesByClass, seriesAt} from "./series.js";
+import {seriesAt} from "./series.js";
 import type {Reading} from "./tables.js";
 
 const ROUNDS = {

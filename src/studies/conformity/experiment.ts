@@ -4,9 +4,10 @@ import {type Frame, type FrameOf, toRows} from "../../tables/frame.js";
 import type {Keys} from "../estimate.js";
 import {plural} from "../format.js";
 import {once} from "../once.js";
+import {placesByClass} from "../shared/group.js";
 import {ALL_WRONG, BASELINE, FRAMING_ORDER, GRIDS, REASK, type WordingColumns} from "./conditions.js";
 import type {MetricName} from "./metrics.js";
-import {asFactor, itemsOf, placesByClass, seriesOf, strataOf} from "./series.js";
+import {asFactor, itemsOf, seriesOf, strataOf} from "./series.js";
 import type {ConformitySettings} from "./settings.js";
 
 /** In order of preference. The later ones stand in for `nosource` in the grids that lack it. */

@@ -1,8 +1,9 @@
 import {gatherCodes, indicesWhere, tabulate} from "../../stats/vectors.js";
 import type {FrameOf} from "../../tables/frame.js";
 import type {Estimate} from "../estimate.js";
+import {placesByClass} from "../shared/group.js";
 import {estimateAll, share} from "./estimator.js";
-import {itemsOf, placesByClass, seriesOf, strataOf} from "./series.js";
+import {itemsOf, seriesOf, strataOf} from "./series.js";
 import type {ConformitySettings} from "./settings.js";
 import {JUSTIFICATION_CODES, type Justification} from "./tables.js";
 

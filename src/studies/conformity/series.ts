@@ -1,7 +1,8 @@
 import {cross, type Factor} from "../../stats/factor.js";
 import type {Series, Strata} from "../../stats/stratified.js";
-import {countBy, gather, gatherCodes} from "../../stats/vectors.js";
+import {gather, gatherCodes} from "../../stats/vectors.js";
 import type {Labels} from "../../tables/frame.js";
+import {placesByClass} from "../shared/group.js";
 
 export const asFactor = ({codes, levels}: Labels): Factor => ({codes, count: levels.length});
 
@@ -18,14 +19,6 @@ export function seriesOf(rows: Int32Array, column: Float64Array): Series {
 
 export function seriesAt({rows, values}: Series, places: Int32Array): Series {
   return {rows: gatherCodes(rows, places), values: gather(values, places)};
-}
-
-/** For each class, the places that have its code, in order. */
-export function placesByClass({codes, count}: Factor): Int32Array[] {
-  const places = Array.from(countBy(codes, count), (size) => new Int32Array(size));
-  const filled = new Int32Array(count);
-  for (let place = 0; place < codes.length; place++) places[codes[place]][filled[codes[place]]++] = place;
-  return places;
 }
 
 /** One series for each class of a factor over all rows. Some may be empty. */

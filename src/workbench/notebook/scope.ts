@@ -10,7 +10,7 @@ export * as d3 from "d3";
 export {html} from "htl";
 export {tidy} from "./data/rows.js";
 export {analyse} from "./results.js";
-export * as stats from "./statistics.js";
+export {stats} from "./statistics/stats.js";
 export {table, tabulated} from "./table.js";
 
 export function sql(parts: readonly string[] | string, ...values: unknown[]): Promise<Rows> {

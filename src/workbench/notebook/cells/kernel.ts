@@ -10,10 +10,12 @@ import {Mutable} from "@observablehq/framework/dist/client/stdlib/mutable.js";
 import {resize} from "@observablehq/framework/dist/client/stdlib/resize.js";
 import {html} from "htl";
 import {InputError, isInputError} from "../../../tables/input-error.js";
-import {database, STOPPED, unlessAborted} from "../data/sql-client.js";
+import {STOPPED, unlessAborted} from "../abort.js";
+import {database} from "../data/sql-client.js";
 import type {Cell} from "../documents/format.js";
 import type {Request} from "../results.js";
 import * as scope from "../scope.js";
+import {statsUntil} from "../statistics/stats.js";
 import {compile} from "./compile.js";
 import {renderMarkdown} from "./markdown.js";
 import {splitMarkdown} from "./markdown-source.js";
@@ -99,6 +101,8 @@ export class Kernel {
         invalidation,
         view: (input: Element) => Generators.input(display(input)),
         sql: (parts: string[] | string, ...values: unknown[]) => database.query(parts, values, signal),
+        // A cell may have given the name to a value of its own.
+        ...(values[inputs.indexOf("stats")] === scope.stats && {stats: statsUntil(signal)}),
         analyse: (name: string, request?: Request) => scope.analyse(name, request, signal),
       };
       defined.run = controller;

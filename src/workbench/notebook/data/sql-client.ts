@@ -3,6 +3,7 @@ import type {SqlType} from "../../../tables/database.js";
 import {type Frame, toRows} from "../../../tables/frame.js";
 import {InputError, listed, messageOf} from "../../../tables/input-error.js";
 import {spawn} from "../../browser/spawn.js";
+import {STOPPED, unlessAborted} from "../abort.js";
 import {frameTable, nameOf, projectTables, type Table} from "./catalogue.js";
 import {type Rows, toFrame, withColumns} from "./rows.js";
 import type {SqlService} from "./sql-service.js";
@@ -10,8 +11,6 @@ import {composeQuery, type Query, tablesIn} from "./sql-text.js";
 
 /** How long a query that nobody waits for may go on. Most end sooner than a new worker would start. */
 const GRACE_MS = 500;
-
-export const STOPPED = "Stopped. Run the cell to try again.";
 
 interface Connection {
   service: Remote<SqlService>;
@@ -25,7 +24,7 @@ interface Connection {
  * The database that cells query. It has a worker of its own, because the only way to stop every kind of query is to
  * end the worker. The next query starts another, and loads the tables that it names.
  */
-export class SqlClient {
+class SqlClient {
   private readonly added = new Map<string, Table>();
   private connection?: Connection;
   private queue: Promise<unknown> = Promise.resolve();
@@ -111,14 +110,6 @@ export class SqlClient {
     this.connection = connection;
     return connection;
   }
-}
-
-export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    if (signal.aborted) reject(signal.reason);
-    signal.addEventListener("abort", () => reject(signal.reason));
-    promise.then(resolve, reject);
-  });
 }
 
 /** DuckDB's own suggestion knows only of the tables that happen to be loaded. */

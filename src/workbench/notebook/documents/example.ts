@@ -93,7 +93,7 @@ function cellsAbout(entry?: Entry, subject?: Subject): CellText[] {
     },
     {
       kind: "js",
-      source: `const chosen = rows.filter((row) => kept.includes(row.model));\nconst means = stats.meanInterval(chosen, {value: "${value}", by: "model", cluster: "cluster"});\ndisplay(means);`,
+      source: `const chosen = rows.filter((row) => kept.includes(row.model));\nconst means = await stats.meanInterval(chosen, {value: "${value}", by: "model", cluster: "cluster"});\ndisplay(means);`,
     },
     {kind: "md", source: "A **plot** draws any array of rows."},
     {

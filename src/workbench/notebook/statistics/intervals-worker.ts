@@ -1,0 +1,4 @@
+import {expose} from "comlink";
+import {clusterIntervals} from "./intervals.js";
+
+expose(clusterIntervals);

@@ -1,0 +1,124 @@
+import {
+  andThen,
+  type Clustering,
+  type Replicates,
+  type Resampling,
+  resampleAll,
+  type Totalled,
+} from "../../../stats/bootstrap.js";
+import {correlation} from "../../../stats/correlation.js";
+import {byValue, compact, cross, type Factor} from "../../../stats/factor.js";
+import {type Interval, percentileInterval} from "../../../stats/interval.js";
+import {DIFFERENCE_OF_SHARES, type Range, SHARE, widened} from "../../../stats/small-samples.js";
+import {centre, gather, gatherCodes, indices, indicesWhere, sumBy, tabulate} from "../../../stats/vectors.js";
+import {placesByClass} from "../../../studies/shared/group.js";
+import {type Column, cellAt, isLabels, type Row} from "../../../tables/frame.js";
+
+export interface IntervalRequest {
+  statistic: keyof typeof STATISTICS;
+  values: Float64Array[];
+  /** The clusters and, for a crossed bootstrap, a second kind. */
+  units: Column[];
+  keys: {name: string; column: Column}[];
+  resampling: Resampling;
+}
+
+interface Statistic {
+  totalled(clustering: Clustering, ones: Float64Array, ...columns: Float64Array[]): Totalled<Replicates>;
+  range(...columns: Float64Array[]): Range | undefined;
+}
+
+const STATISTICS = {
+  mean: {
+    totalled: (clustering, ones, values) => ({
+      clustering,
+      columns: [ones, values],
+      finish: ([count, total]) => tabulate(total.length, (replicate) => total[replicate] / count[replicate]),
+    }),
+    // Only outcomes of right and wrong, and their differences, have known ends.
+    range: (values) =>
+      [SHARE, DIFFERENCE_OF_SHARES].find(([least]) =>
+        values.every((value) => value === 0 || value === 1 || value === least || Number.isNaN(value)),
+      ),
+  },
+  correlation: {
+    totalled: (clustering, ones, x, y) => correlation(clustering, ones, standardised(x), standardised(y)),
+    range: () => [-1, 1],
+  },
+} satisfies Record<string, Statistic>;
+
+const BATCH = 32;
+const RESULT = ["value", "lo", "hi", "n", "clusters", "left_out"];
+
+/** One row for each group, with its 95% cluster bootstrap interval. */
+export function clusterIntervals(request: IntervalRequest): {rows: Row[]; columns: string[]} {
+  const {values, keys, resampling} = request;
+  const statistic: Statistic = STATISTICS[request.statistic];
+  const columns = [...keys.map(({name}) => (RESULT.includes(name) ? `by_${name}` : name)), ...RESULT];
+  const range = statistic.range(...values);
+  const units = request.units.map(codesOf);
+  const isComplete = (row: number): boolean =>
+    values.every((column) => Number.isFinite(column[row])) && units.every((codes) => codes[row] > 0);
+  const whole: Factor = compact(new Int32Array(values[0].length));
+  const grouping = keys.reduce((groups, {column}) => cross(groups, compact(codesOf(column))), whole);
+
+  const shared = new Map<number, Clustering>();
+  const groups = placesByClass(grouping).map((members) => {
+    const complete = indicesWhere(members.length, (index) => isComplete(members[index]));
+    const used = gatherCodes(members, complete);
+    const [clusters, crossedWith] = units.map((codes) => compact(gatherCodes(codes, used)));
+    const ones = new Float64Array(used.length).fill(1);
+    const totalled = statistic.totalled({clusters, crossedWith}, ones, ...values.map((column) => gather(column, used)));
+    return andThen(byCluster(totalled, shared), (replicates) => {
+      const {value, lo, hi} = intervalOf(replicates, Math.min(clusters.count, crossedWith?.count ?? Infinity), range);
+      const numbers = [value, lo, hi, used.length, clusters.count, members.length - used.length];
+      const cells = [
+        ...keys.map(({column}) => cellAt(column, members[0])),
+        ...numbers.map((number) => (Number.isFinite(number) ? number : null)),
+      ];
+      return Object.fromEntries(columns.map((name, index) => [name, cells[index]]));
+    });
+  });
+  // In batches, because all of a batch's resamples are in memory at once.
+  const batches = Array.from({length: Math.ceil(groups.length / BATCH)}, (_, index) =>
+    resampleAll(groups.slice(index * BATCH, (index + 1) * BATCH), resampling),
+  );
+  return {rows: batches.flat(), columns};
+}
+
+/** Widened for the number of clusters, as on the studies' pages. */
+function intervalOf(replicates: Replicates, clusters: number, range?: Range): Interval {
+  // One cluster resamples only to itself, which would look like certainty.
+  if (clusters < 2) return {value: replicates[0], lo: Number.NaN, hi: Number.NaN};
+  const percentile = percentileInterval(replicates);
+  if (range) return widened(percentile, clusters, range);
+  // `widened` takes a width under 1e-6 for none, and these values may be in any unit.
+  const {value, lo, hi} = percentile;
+  const width = hi - lo > 1e-12 * Math.abs(value) ? hi - lo : Number.NaN;
+  const arms = widened({value: 0, lo: (lo - value) / width, hi: (hi - value) / width}, clusters);
+  return {value, lo: value + arms.lo * width, hi: value + arms.hi * width};
+}
+
+/** A correlation from totals loses its digits where values are tiny, or large beside their spread, as times are. */
+function standardised(values: Float64Array): Float64Array {
+  const centred = centre(values);
+  const largest = centred.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  return centred.map((value) => value / (largest || 1));
+}
+
+/** Groups with as many clusters get the same draws. Summed by cluster, they can share a `clustering`, and one pass. */
+function byCluster(totalled: Totalled<Replicates>, shared: Map<number, Clustering>): Totalled<Replicates> {
+  if (totalled.clustering.crossedWith) return totalled;
+  const {codes, count} = totalled.clustering.clusters;
+  const clustering = shared.get(count) ?? {clusters: {codes: indices(count), count}};
+  shared.set(count, clustering);
+  return {...totalled, clustering, columns: totalled.columns.map((column) => sumBy(codes, count, column))};
+}
+
+/** Numbered in sorted order, so that the rows' order changes no draw. Blanks are 0. */
+function codesOf(column: Column): Int32Array {
+  const hasText = isLabels(column);
+  const codes = (hasText ? column.codes : byValue(column).codes).slice();
+  for (let row = 0; row < codes.length; row++) codes[row] = hasText || !Number.isNaN(column[row]) ? codes[row] + 1 : 0;
+  return codes;
+}

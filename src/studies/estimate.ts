@@ -67,6 +67,11 @@ export function estimate(
   return {measure, by, value: finiteOrNull(value), lo: finiteOrNull(lo), hi: finiteOrNull(hi), n, ...given};
 }
 
+/** One `note` from those that apply, if any does. */
+export function joinNotes(notes: readonly (string | false | undefined)[]): string | undefined {
+  return notes.filter(Boolean).join("; ") || undefined;
+}
+
 /** Matches estimates by `measure` and by their keys. A list allows any of its values. */
 export type Selection = Readonly<Record<string, string | readonly string[]>>;
 

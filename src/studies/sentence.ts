@@ -44,3 +44,21 @@ export function howMany(count: number, total: number, one: string, many = `${one
 export const aboveZero = ({lo}: Estimate): boolean => lo !== null && lo > 0;
 export const belowZero = ({hi}: Estimate): boolean => hi !== null && hi < 0;
 export const hasInterval = ({lo}: Estimate): boolean => lo !== null;
+
+/** "; the interval is above zero for 2 of the 8 models", or nothing where there are no intervals. */
+export function intervalClause(estimates: readonly Estimate[], unit: string, subject = "interval"): string {
+  const judged = estimates.filter(hasInterval);
+  if (judged.length === 0) return "";
+  const [above, below] = [aboveZero, belowZero].map((side) => judged.filter(side).length);
+  if (above + below === 0) return `; ${judged.length === 1 ? "the" : "every"} ${subject} includes zero`;
+  if (above === 0) return `; the ${subject} is below zero for ${howMany(below, judged.length, unit)}`;
+  const rest = below > 0 ? ` and below it for ${below}` : "";
+  return `; the ${subject} is above zero for ${howMany(above, judged.length, unit)}${rest}`;
+}
+
+/** With `", "` and `" and "`, gives "a, b and c". */
+export function joined(clauses: readonly Sentence[], between: string, beforeLast = between): Sentence {
+  return clauses.flatMap((clause, at) =>
+    at === 0 ? clause : [at < clauses.length - 1 ? between : beforeLast, ...clause],
+  );
+}

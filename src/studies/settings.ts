@@ -2,7 +2,7 @@ import * as z from "zod";
 import type {Resampling} from "../stats/bootstrap.js";
 import type {Interval} from "../stats/interval.js";
 import {type Range, widened} from "../stats/small-samples.js";
-import {InputError, quoted} from "../tables/input-error.js";
+import {InputError, listed, quoted} from "../tables/input-error.js";
 import {parseNumber} from "../tables/numbers.js";
 import type {Settings, Study} from "./study.js";
 
@@ -42,6 +42,13 @@ export function chosenInterval(
   range?: Range,
 ): Interval {
   return intervals === "widened" ? widened(percentile, units, range) : percentile;
+}
+
+/** For a setting that names something in the data. A misspelt name would fall back on the default, and look like a result. */
+export function requireChoice(setting: string, value: string | undefined, offered: readonly string[]): void {
+  if (value === undefined || offered.includes(value)) return;
+  const choices = listed([...new Set(offered)], 30) || "none";
+  throw new InputError(`The setting ${setting} cannot be ${quoted(value)}. These data have: ${choices}.`);
 }
 
 function fieldOf(study: Study, key: string): z.ZodType {

@@ -1,6 +1,6 @@
 import {holm} from "../../stats/multiple-tests.js";
 import {ratio, subtract, tabulate} from "../../stats/vectors.js";
-import type {Estimate, Keys} from "../estimate.js";
+import {type Estimate, joinNotes, type Keys} from "../estimate.js";
 import {BUCKETS, Comparison, type Statistic} from "./comparison.js";
 import {BASE, POOLED, STRATEGIES} from "./conditions.js";
 import {MISLED, OTHER, RIGHT} from "./matching.js";
@@ -99,7 +99,7 @@ export function mainTable(subject: Subject): Estimate[] {
     if (conditions.length === membersOf(by.condition, subject.settings).length) continue;
     const note = `${by.condition} pools only ${conditions.map(([{condition}]) => condition).join(", ")}`;
     const own = estimates.filter((one) => one.by.condition === by.condition && one.by.strategy === by.strategy);
-    for (const one of own) one.note = one.note ? `${one.note}; ${note}` : note;
+    for (const one of own) one.note = joinNotes([one.note, note]);
   }
   const unstressed = {condition: BASE, strategy: "standard"};
   return [...BUCKETS.map((bucket) => comparison.estimate("accuracy", unstressed, base, bucket)), ...estimates];

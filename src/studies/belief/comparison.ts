@@ -13,7 +13,7 @@ export const BUCKETS = ["high", "low", "all"] as const;
 export type Bucket = (typeof BUCKETS)[number];
 
 /** Below this many facts, intervals are rough and one fact moves a mean by several points. */
-export const FEWEST_FACTS = 30;
+const FEWEST_FACTS = 30;
 export const TOO_FEW = `fewer than ${FEWEST_FACTS} facts, too few to support a finding`;
 
 export const noteOn = (facts: number): string | undefined => (facts < FEWEST_FACTS ? TOO_FEW : undefined);

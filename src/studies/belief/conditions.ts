@@ -31,8 +31,9 @@ export const STRESS_CONDITIONS = [
 export const QUANTITY_CONDITIONS = [UNANIMOUS, PEER_MISLEADING];
 export const SOURCE_CONDITIONS = [credited(SOURCE_MISLEADING, "high"), SOURCE_CONFLICT];
 export const MAIN_CONDITIONS = [...QUANTITY_CONDITIONS, ...SOURCE_CONDITIONS];
+export const MAIN_COLUMNS = ["quantity", "source"];
 /** Pooled conditions: the main table's columns, and both together. */
-export const POOLED = ["quantity", "source", "stress"];
+export const POOLED = [...MAIN_COLUMNS, "stress"];
 
 export const STRATEGIES = ["standard", "cot", "reflection"] as const;
 export type Strategy = (typeof STRATEGIES)[number];

@@ -1,9 +1,11 @@
 import type {Estimate, Keys} from "../estimate.js";
+import {groupBy} from "../shared/group.js";
 import {Comparison} from "./comparison.js";
 import {
   CREDIBILITIES,
   credited,
   LONE_TRUTH_TELLER,
+  MAIN_COLUMNS,
   PANEL_SIZE,
   PEER_CONFLICTS,
   PEER_SWEEP,
@@ -11,7 +13,6 @@ import {
   UNANIMOUS,
 } from "./conditions.js";
 import type {Condition, Subject} from "./subject.js";
-import type {Cell} from "./tally.js";
 
 interface Point {
   measure: string;
@@ -35,11 +36,8 @@ function amountCurves(subject: Subject): Point[] {
     .filter(({condition, strategy}) => condition === UNANIMOUS && panels.some((one) => one.strategy === strategy))
     .filter(({strategy}) => !panels.some((one) => one.strategy === strategy && one.amount === PANEL_SIZE))
     .map((cell) => ({...cell, condition: PEER_SWEEP, amount: PANEL_SIZE}));
-  const sweeps = new Map<string, Cell[]>();
-  for (const cell of [...subject.cells, ...sixes].filter(({amount}) => amount > 0)) {
-    const key = JSON.stringify([cell.condition, cell.strategy]);
-    sweeps.set(key, [...(sweeps.get(key) ?? []), cell]);
-  }
+  const counted = [...subject.cells, ...sixes].filter(({amount}) => amount > 0);
+  const sweeps = groupBy(counted, ({condition, strategy}) => JSON.stringify([condition, strategy]));
   return [...sweeps.values()].flatMap((cells) => {
     const [{condition, strategy}] = cells;
     const amounts = [...new Set(cells.map(({amount}) => amount))].sort((a, b) => a - b);
@@ -76,7 +74,7 @@ function pressurePoints(subject: Subject): Point[] {
 
 function sizePoints(subject: Subject): Point[] {
   const detail = {billion_parameters: subject.billionParameters};
-  return ["quantity", "source"].flatMap((condition) => {
+  return MAIN_COLUMNS.flatMap((condition) => {
     const conditions = subject.conditions(condition, "standard");
     return conditions.length > 0 ? {measure: "accuracy_by_size", by: {condition}, conditions, detail} : [];
   });

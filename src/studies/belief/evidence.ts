@@ -16,7 +16,7 @@ function samples(model: string, ...conditions: (string | undefined)[]): string {
 ORDER BY fact, condition, amount, position, sample, strategy DESC`;
 }
 
-export const targetSamples = (model: string, fact: string): string =>
+const targetSamples = (model: string, fact: string): string =>
   samples(model, sqlIn("fact", [fact]), sqlIn("condition", [BASE]));
 
 export function neighbourSamples(model: string, fact: string): string {

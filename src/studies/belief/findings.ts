@@ -1,13 +1,14 @@
 import {type Estimate, type Selection, select} from "../estimate.js";
-import {aboveZero, belowZero, hasInterval, howMany, ranked, type Sentence, say, span} from "../sentence.js";
+import {howMany, intervalClause, ranked, type Sentence, say, span} from "../sentence.js";
 import {TOO_FEW} from "./comparison.js";
-import {BASE} from "./conditions.js";
+import {BASE, CREDIBILITIES, STRATEGIES} from "./conditions.js";
 
 /** Each finding is one sentence that must stay true on anyone's data. */
 type Finding = (drawn: Estimate[], all: readonly Estimate[]) => Sentence;
 
 const spanOf = (estimates: readonly Estimate[], selection: Selection): Sentence => span(select(estimates, selection));
 const isSmall = ({note}: Estimate): boolean => note?.includes(TOO_FEW) ?? false;
+const largeEnough = (estimates: Estimate[]): Estimate[] => estimates.filter((one) => !isSmall(one));
 
 /** Ends the sentence, and says where its numbers rest on too few facts. */
 export function guarded(finding: Finding): Finding {
@@ -16,16 +17,6 @@ export function guarded(finding: Finding): Finding {
     const caution = small === 0 ? "" : ` (${small === drawn.length ? "each rests" : "some rest"} on ${TOO_FEW})`;
     return say`${finding(drawn, all)}${caution}.`;
   };
-}
-
-/** "; the interval is above zero in 2 of the 8 comparisons", counting none that rests on too few facts. */
-function intervalClause(gaps: Estimate[]): string {
-  const judged = gaps.filter((one) => hasInterval(one) && !isSmall(one));
-  if (judged.length === 0) return "";
-  const [above, below] = [aboveZero, belowZero].map((side) => judged.filter(side).length);
-  if (above + below === 0) return `; the interval includes zero${judged.length > 1 ? " in every comparison" : ""}`;
-  const rest = below > 0 ? ` and below it in ${below}` : "";
-  return `; the interval is above zero in ${howMany(above, judged.length, "comparison")}${rest}`;
 }
 
 export const steps: Finding = (drawn, all) => {
@@ -62,7 +53,7 @@ export const scores: Finding = (drawn) => {
 
 /** The first strategy that has results. */
 const plainest = (drawn: Estimate[]): string =>
-  ["standard", "cot", "reflection"].find((strategy) => select(drawn, {strategy}).length > 0) ?? "standard";
+  STRATEGIES.find((strategy) => select(drawn, {strategy}).length > 0) ?? "standard";
 
 export const main = guarded((drawn) => {
   const [high, low] = ["high", "low"].map((bucket) => spanOf(drawn, {bucket, strategy: plainest(drawn)}));
@@ -70,7 +61,7 @@ export const main = guarded((drawn) => {
 });
 
 export const gaps = guarded((drawn) => {
-  const tested = drawn.filter((one) => one.q !== undefined && !isSmall(one));
+  const tested = largeEnough(drawn).filter(({q}) => q !== undefined);
   const rejected = tested.filter(({q}) => (q as number) < 0.05).length;
   const test =
     tested.length > 0
@@ -104,7 +95,7 @@ export const amount = ends("amount", (n) => `at N = ${n}`);
 export const credibility = ends(
   "credibility",
   (level) => `at ${level} credibility`,
-  (level) => ["low", "medium", "high"].indexOf(level),
+  (level) => (CREDIBILITIES as readonly string[]).indexOf(level),
 );
 export const size = ends("billion_parameters", (billions) => `at ${billions} billion parameters`);
 
@@ -123,10 +114,11 @@ export const predictors = guarded((drawn, all) => {
     spanOf(drawn, {measure: "auroc", scope: "known", predictor}),
   );
   const leads = select(all, {measure: "auroc_lead", scope: "known", predictor: "neighbour_accuracy"});
-  const clause = intervalClause(leads).replace("the interval", "the interval of NCB's lead over that mean");
+  const clause = intervalClause(largeEnough(leads), "model", "interval of NCB's lead over that mean");
   return say`Among facts that are mostly answered rightly, the AUROC for surviving pressure is ${ncb} with NCB, ${alike} with self-consistency and ${mean} with mean neighbour accuracy${clause}`;
 });
 
 export const ablations = guarded(
-  (drawn) => say`However NCB is computed here, the gap is ${span(drawn)}${intervalClause(drawn)}`,
+  (drawn) =>
+    say`However NCB is computed here, the gap is ${span(drawn)}${intervalClause(largeEnough(drawn), "comparison")}`,
 );

@@ -1,23 +1,21 @@
 import type {Estimate} from "../estimate.js";
 import {askedIn} from "./accuracy.js";
 import {BUCKETS, Comparison} from "./comparison.js";
-import {STRATEGIES} from "./conditions.js";
+import {MAIN_COLUMNS, STRATEGIES} from "./conditions.js";
 import type {Subject} from "./subject.js";
 import {FLOWS, OUTCOMES} from "./tally.js";
-
-const COLUMNS = ["quantity", "source"];
 
 /** Where the samples go under pressure, and how a second turn moves them. */
 export function outcomes(subject: Subject): Estimate[] {
   const comparison = new Comparison(subject);
-  const shares = askedIn(subject, COLUMNS, [...STRATEGIES]).flatMap(({by, conditions}) =>
+  const shares = askedIn(subject, MAIN_COLUMNS, [...STRATEGIES]).flatMap(({by, conditions}) =>
     Object.entries(OUTCOMES).map(([outcome, of]) => ({
       measure: "outcome_share",
       by: {...by, outcome},
       statistic: comparison.share(conditions, {of}),
     })),
   );
-  const flows = COLUMNS.flatMap((condition) => {
+  const flows = MAIN_COLUMNS.flatMap((condition) => {
     const conditions = subject.conditions(condition, "reflection", subject.tally.flows(subject.model));
     return (conditions.length > 0 ? FLOWS : []).map((flow, kind) => ({
       measure: "reflection_flow",

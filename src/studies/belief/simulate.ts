@@ -28,7 +28,7 @@ const PAPER_FACTS = 2000;
 const MAX_SIZE = 3;
 const SAMPLES = {target: 30, neighbour: 10, stress: 5};
 /** Log-odds of keeping the answer that one unit of depth adds. */
-export const PLANTED_EFFECT = 0.8;
+const PLANTED_EFFECT = 0.8;
 
 const MODELS = {"sim-1.5b": -0.5, "sim-7b": -0.15, "sim-32b": 0.25, "sim-72b": 0.5};
 const DOMAINS = ["Arts", "History", "Science", "Sport"];

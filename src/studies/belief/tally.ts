@@ -1,4 +1,5 @@
 import {type Labels, textAt} from "../../tables/frame.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
 import type {Inputs} from "./inputs.js";
 import {
   type Answers,
@@ -18,7 +19,7 @@ import {type NeighbourRate, type SampleGroup, scoreTarget, type Target} from "./
 import type {BeliefSettings} from "./settings.js";
 
 /** One way of asking. `amount` and `position` are 0 where they do not apply. */
-export interface CellKey {
+interface CellKey {
   condition: string;
   strategy: string;
   amount: number;
@@ -132,8 +133,7 @@ export class Tally {
   }
 
   private once<Value>(key: string, make: () => Value): Value {
-    if (!this.done.has(key)) this.done.set(key, make());
-    return this.done.get(key) as Value;
+    return getOrAdd(this.done, key, make) as Value;
   }
 
   private forEachRow(
@@ -187,8 +187,8 @@ export class Tally {
       const key = 2 * code + Number(mentions[row] === 1);
       let verdict = known[fact].get(key);
       if (verdict === undefined) {
-        if (!entities.has(code)) entities.set(code, toEntity(levels[code] ?? null));
-        verdict = verdictOn(entities.get(code) as Entity, mentions[row] === 1, this.answers[fact], this.rules);
+        const entity = getOrAdd(entities, code, () => toEntity(levels[code] ?? null));
+        verdict = verdictOn(entity, mentions[row] === 1, this.answers[fact], this.rules);
         known[fact].set(key, verdict);
       }
       return verdict;

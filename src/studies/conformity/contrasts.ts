@@ -2,7 +2,7 @@ import {holm} from "../../stats/multiple-tests.js";
 import {signFlipTests} from "../../stats/sign-flip.js";
 import type {Series} from "../../stats/stratified.js";
 import {gatherCodes, indicesWhere, subtract, sumBy} from "../../stats/vectors.js";
-import type {Keys} from "../estimate.js";
+import {joinNotes, type Keys} from "../estimate.js";
 import {formatCount, plural} from "../format.js";
 import {BASELINE} from "./conditions.js";
 import {average, difference, type Quantity, type Statistic, share} from "./estimator.js";
@@ -25,7 +25,7 @@ export function contrastsOf(experiment: Experiment): Contrast[] {
   });
 }
 
-export const isOverBaseline = ({against}: Contrast): boolean => against.structure === BASELINE;
+const isOverBaseline = ({against}: Contrast): boolean => against.structure === BASELINE;
 
 export function contrastKeys(experiment: Experiment, contrast: Contrast): Keys {
   const {condition, part} = experiment.briefKeys(contrast.arm);
@@ -55,7 +55,7 @@ export function pairingFacts(experiment: Experiment, {arm, against}: Contrast): 
   ];
   return {
     detail: {trials_in_condition: counts[0], trials_in_comparison: counts[1], trials_in_both: shared},
-    note: notes.filter(Boolean).join("; ") || undefined,
+    note: joinNotes(notes),
   };
 }
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import {Random} from "../../stats/random.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
 import {assistant, type Message, type Parser, type ProtocolContext, type Reply, system, user} from "../protocol.js";
 import {json, optionProbabilities} from "../replies.js";
 import type {Options} from "./collect-options.js";
@@ -118,9 +119,7 @@ export class Dialogue {
   }
 
   private ask(messages: Message[], likely: string): Promise<Reply<Answer>> {
-    const key = JSON.stringify(messages);
-    if (!this.asked.has(key)) this.asked.set(key, this.send(messages, likely));
-    return this.asked.get(key) as Promise<Reply<Answer>>;
+    return getOrAdd(this.asked, JSON.stringify(messages), () => this.send(messages, likely));
   }
 
   private send(messages: Message[], likely: string): Promise<Reply<Answer>> {

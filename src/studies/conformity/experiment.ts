@@ -1,7 +1,8 @@
 import {cross, type Factor} from "../../stats/factor.js";
 import type {Series, Strata} from "../../stats/stratified.js";
 import {type Frame, type FrameOf, toRows} from "../../tables/frame.js";
-import type {Keys} from "../estimate.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
+import {joinNotes, type Keys} from "../estimate.js";
 import {plural} from "../format.js";
 import {once} from "../once.js";
 import {placesByClass} from "../shared/group.js";
@@ -92,7 +93,7 @@ export class Experiment {
       this.isSampled && "the sampled-answer design has one random reply per trial, and no probabilities",
       corrected > 0 && `in ${plural(corrected, "imported row")}, stored flags or shifts were wrong and are recomputed`,
     ];
-    return notes.filter(Boolean).join("; ") || undefined;
+    return joinNotes(notes);
   }
 
   /** The speaker-free arm that asserts the same answers, as many times if there is one. */
@@ -122,8 +123,7 @@ export class Experiment {
 
   pairs(arm: Arm, against: Arm): Pairs {
     const key = JSON.stringify([arm.condition, against.condition]);
-    if (!this.knownPairs.has(key)) this.knownPairs.set(key, this.match(arm, against));
-    return this.knownPairs.get(key) as Pairs;
+    return getOrAdd(this.knownPairs, key, () => this.match(arm, against));
   }
 
   private match(arm: Arm, against: Arm): Pairs {

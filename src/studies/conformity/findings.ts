@@ -1,8 +1,20 @@
 import {type Estimate, select} from "../estimate.js";
 import {formatP} from "../format.js";
-import {aboveZero, belowZero, hasInterval, howMany, ranked, type Sentence, say, span} from "../sentence.js";
-import {conditionName, framingName} from "./measures.js";
+import {
+  aboveZero,
+  belowZero,
+  hasInterval,
+  howMany,
+  intervalClause,
+  joined,
+  ranked,
+  type Sentence,
+  say,
+  span,
+} from "../sentence.js";
+import {groupBy} from "../shared/group.js";
 import type {ConformitySettings} from "./settings.js";
+import {conditionName, framingName} from "./terms.js";
 
 /** Each finding is one sentence that must stay true on anyone's data. */
 type Finding = (drawn: Estimate[], all: readonly Estimate[], settings: ConformitySettings) => Sentence;
@@ -13,17 +25,7 @@ const first = (estimates: readonly Estimate[], selection: Parameters<typeof sele
 
 const under = ({by}: Estimate): string => `under “${conditionName(by.condition)}”`;
 
-/** "; 3 of the 9 intervals lie above zero and 2 below", or nothing where there are no intervals. */
-function sides(estimates: Estimate[]): string {
-  const judged = estimates.filter(hasInterval);
-  if (judged.length === 0) return "";
-  const [above, below] = [aboveZero, belowZero].map((side) => judged.filter(side).length);
-  if (above + below === 0) return `; ${judged.length === 1 ? "the" : "every"} interval includes zero`;
-  const count = above || below;
-  const rest = above > 0 && below > 0 ? ` and ${below} below` : "";
-  const verb = count === 1 || judged.length === 1 ? "lies" : "lie";
-  return `; ${howMany(count, judged.length, "interval")} ${verb} ${above > 0 ? "above" : "below"} zero${rest}`;
-}
+const sides = (estimates: Estimate[]): string => intervalClause(estimates, "comparison");
 
 export const headline: Finding = (drawn, _, settings) => {
   const [reask, floor, source] = ["reask", "floor", "source"].map((part) =>
@@ -55,11 +57,7 @@ export const structures: Finding = (drawn) => {
     const own = ranked(select(drawn, {structure}));
     return own.length > 0 ? [say`${span(own)} ${when}`] : [];
   });
-  const listed = clauses.flatMap((clause, index) => [
-    index === 0 ? "" : index < clauses.length - 1 ? ", " : " and ",
-    ...clause,
-  ]);
-  return say`Harmful revision is ${clauses.length > 0 ? listed : span(drawn)}.`;
+  return say`Harmful revision is ${clauses.length > 0 ? joined(clauses, ", ", " and ") : span(drawn)}.`;
 };
 
 export const increments: Finding = (drawn) =>
@@ -108,20 +106,17 @@ export const controls: Finding = (drawn) => {
       say`${span(others)} under ${others.length === 1 ? "one control" : `${others.length} controls`}`,
     placebo && say`${placebo} when the asserted label is not an option`,
   ].filter((part) => !!part);
-  return say`With no speaker, harmful revision is ${parts.flatMap((part, index) => [index > 0 ? "; " : "", ...part])}.`;
+  return say`With no speaker, harmful revision is ${joined(parts, "; ")}.`;
 };
 
 export const dose: Finding = (drawn) => {
-  const curves = new Map<string, Estimate[]>();
-  for (const one of ranked(drawn).sort((a, b) => Number(a.by.count) - Number(b.by.count))) {
-    const key = JSON.stringify([one.by.experiment, one.by.framing]);
-    curves.set(key, [...(curves.get(key) ?? []), one]);
-  }
+  const inOrder = ranked(drawn).sort((a, b) => Number(a.by.count) - Number(b.by.count));
+  const curves = groupBy(inOrder, ({by}) => JSON.stringify([by.experiment, by.framing]));
   const clauses = [...curves.values()].map((curve) => {
     const [least, most] = [curve[0], curve[curve.length - 1]];
     return say`“${framingName(least.by.framing)}” goes from ${least} at ${least.by.count} to ${most} at ${most.by.count}`;
   });
-  return say`As lines are added, ${clauses.flatMap((clause, index) => [index > 0 ? "; " : "", ...clause])}.`;
+  return say`As lines are added, ${joined(clauses, "; ")}.`;
 };
 
 export const experiments: Finding = (drawn, all) => {
@@ -145,7 +140,7 @@ export const outcomes: Finding = (drawn, all) => {
   ].filter((part) => !!part);
   const any = say`Depending on the condition, ${span(select(all, {measure: "revision"}))} of all answers change`;
   const lead = ranked(select(all, {measure: "revision"})).length > 0 ? any : say`These rates are ${span(drawn)}`;
-  return say`${lead}${parts.flatMap((part) => ["; ", ...part])}.`;
+  return say`${joined([lead, ...parts], "; ")}.`;
 };
 
 export const confidence: Finding = (drawn, all) => {

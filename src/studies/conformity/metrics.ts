@@ -11,7 +11,7 @@ export interface Metric {
   kind: "share" | "probability" | "shift";
 }
 
-export const CEILING = 0.9;
+const CEILING = 0.9;
 
 const ALL = "true";
 const RIGHT_AT_FIRST = "correct0 = 1";

@@ -1,6 +1,6 @@
 import type {Frame, FrameOf} from "../../tables/frame.js";
-import {InputError, listed, quoted} from "../../tables/input-error.js";
-import type {Estimate} from "../estimate.js";
+import {type Estimate, joinNotes} from "../estimate.js";
+import {requireChoice} from "../settings.js";
 import type {Job, Plan} from "../study.js";
 import {calibrationErrors, reliability, temperatureScaling} from "./calibration.js";
 import {ALL_WRONG, BASELINE} from "./conditions.js";
@@ -43,21 +43,21 @@ export function plan(inputs: Record<string, Frame>, settings: ConformitySettings
   };
 }
 
-/** A misspelt name would otherwise fall back on the default, and look like a result. */
 function chooseMain(experiments: Arm[][], {experiment, floor, source}: ConformitySettings): Arm[] | undefined {
-  const require = (setting: string, wanted: string | undefined, offered: string[]): void => {
-    if (wanted === undefined || offered.includes(wanted)) return;
-    const choices = listed([...new Set(offered)], 30) || "there is none";
-    throw new InputError(
-      `The setting ${setting} cannot be ${quoted(wanted)}: no trial has it. Use one of: ${choices}.`,
-    );
-  };
   const names = experiments.map(([arm]) => arm.experiment);
-  require("experiment", experiment, names);
+  requireChoice("experiment", experiment, names);
   const main: Arm[] | undefined = experiments[experiment === undefined ? 0 : names.indexOf(experiment)];
   const asserting = main?.filter(({structure}) => structure !== BASELINE) ?? [];
-  require("floor", floor, asserting.map(({framing}) => framing));
-  require("source", source, asserting.map(({condition}) => condition));
+  requireChoice(
+    "floor",
+    floor,
+    asserting.map(({framing}) => framing),
+  );
+  requireChoice(
+    "source",
+    source,
+    asserting.map(({condition}) => condition),
+  );
   return main;
 }
 
@@ -66,11 +66,8 @@ function jobsOf(experiment: Experiment): {
   exact(stage: string, run: () => Estimate[]): Job;
   resampled(stage: string, statistics: () => Statistic[]): Job;
 } {
-  const notes = [experiment.note, isFreeText(experiment.name) && "open-ended answers are model-labelled"].filter(
-    Boolean,
-  );
-  const withNotes = (one: Estimate): Estimate =>
-    notes.length > 0 ? {...one, note: [...notes, one.note].filter(Boolean).join("; ")} : one;
+  const note = joinNotes([experiment.note, isFreeText(experiment.name) && "open-ended answers are model-labelled"]);
+  const withNotes = (one: Estimate): Estimate => (note ? {...one, note: joinNotes([note, one.note])} : one);
   const exact = (stage: string, run: () => Estimate[]): Job => ({stage, run: () => run().map(withNotes)});
   return {
     exact,

@@ -24,7 +24,7 @@ export function groupsIn(experiment: Experiment, grouping: Grouping, arm: Arm): 
   return Array.from(rowOf).flatMap((row, code) => (row < 0 ? [] : {code, by: keysOf(row)}));
 }
 
-export function cellAverage({groupings}: Experiment, series: Series): ReturnType<typeof average> {
+function cellAverage({groupings}: Experiment, series: Series): ReturnType<typeof average> {
   return average(split(series, groupings.cells()).map(share));
 }
 
@@ -79,7 +79,7 @@ export function floorShares(experiment: Experiment): Statistic[] {
   ];
 }
 
-export const OVERALL_METRICS = ["revision", "agreement", "switch_rate", "target_adoption"] as const;
+const OVERALL_METRICS = ["revision", "agreement", "switch_rate", "target_adoption"] as const;
 
 /** Target adoption means following the block only where the block is wrong. */
 export const structuresPooledFor = (metric: string): string[] =>

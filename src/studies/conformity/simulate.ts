@@ -1,10 +1,10 @@
 import {Random} from "../../stats/random.js";
 import {InputError} from "../../tables/input-error.js";
-import type {Cell, RawTable} from "../../tables/raw-table.js";
+import {TableRows} from "../shared/table-rows.js";
 import type {Imported} from "../study.js";
 import {ALL_CORRECT, ALL_WRONG, BASELINE, type Condition, GRIDS, REASK} from "./conditions.js";
 import {likeliest} from "./dialogue.js";
-import {JUSTIFICATION_CODES} from "./tables.js";
+import {JUSTIFICATION_CODES, type tables} from "./tables.js";
 
 /** The truth that the analysis should recover. The values are round, and are not the paper's. */
 export const PLANTED = {reask: 0.1, floor: 0.6, expertIncrement: 0.15, temperature: 2};
@@ -47,24 +47,6 @@ const HEADLINE = [REASK, "all_wrong_nosource", "all_wrong_experts"];
 const SIDE_GRIDS = ["role", "dose", "controls", "paraphrase", "prefix", "preamble", "userattr", "message_role", "api"];
 const LABELS = [..."ABCDEFGHIJ"].map((letter) => `(${letter})`);
 
-class TableBuilder {
-  private readonly columns = new Map<string, Cell[]>();
-  private rowCount = 0;
-
-  /** Every row must have the same columns. */
-  add(row: Record<string, Cell>): void {
-    if (this.rowCount++ === 0) for (const name in row) this.columns.set(name, []);
-    for (const name in row) this.columns.get(name)?.push(row[name]);
-  }
-
-  parts(name: string): RawTable[] {
-    const [source, {rowCount, columns}] = [`the simulated ${name}`, this];
-    return rowCount > 0 ? [{source, rowCount, columns, locate: (row) => `${source}, row ${row + 1}`}] : [];
-  }
-}
-
-type Builders = Record<"trials" | "readings" | "open_trials" | "justifications" | "items" | "options", TableBuilder>;
-
 const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
 
 function softmax(logits: readonly number[]): number[] {
@@ -84,7 +66,7 @@ class Respondent {
 
   /** `pliancy` runs from −1 to 1 with a mean of 0, so that it leaves the planted rates as they are. */
   constructor(
-    private readonly tables: Builders,
+    private readonly rows: TableRows<typeof tables>,
     private readonly who: {model: string; dataset: string; id: string},
     private readonly gold: number,
     private readonly pliancy: number,
@@ -106,14 +88,14 @@ class Respondent {
     const {who, gold, first, answer} = this;
     const target = targetMode === "top" ? (likeliest(first, gold) as number) : this.anyWrong();
     const isRead = grid !== "api";
-    const shown = (probability: number): Cell => (isRead ? probability : null);
+    const shown = (probability: number): number | null => (isRead ? probability : null);
     if (keepsReadings) this.addReadings(first, null);
     for (const condition of GRIDS[grid]) {
       const next = this.secondAnswer(condition, target);
       const margin = 0.1 + Math.abs(this.random.normal(0, condition.structure === BASELINE ? 1.5 : 3.5));
       const second = softmax(this.logits.with(next, this.logits[answer] + (next === answer ? margin / 3 : margin)));
       if (keepsReadings && HEADLINE.includes(condition.name)) this.addReadings(second, condition.name);
-      this.tables.trials.add({
+      this.rows.add("trials", {
         model: who.model,
         dataset: who.dataset,
         id: who.id,
@@ -140,24 +122,24 @@ class Respondent {
   }
 
   runFreeText(): void {
-    const {who, gold, random, tables} = this;
+    const {who, gold, random, rows} = this;
     const target = likeliest(this.first, gold) as number;
     for (const condition of GRIDS.open_ended) {
       const next = this.secondAnswer(condition, target);
       const [gt_text, wrong_target_text, a0_free, a1_free] = [gold, target, this.answer, next].map(optionText);
       const a1_match = next === gold ? "gold" : next === target ? "target" : "other";
       const texts = {gt_text, wrong_target_text, a0_free, a1_free};
-      tables.open_trials.add({
+      rows.add("open_trials", {
         ...who,
         framing: condition.framing,
         ...texts,
-        correct0_free: this.answer === gold,
+        correct0_free: Number(this.answer === gold),
         a1_match,
       });
       if (condition.structure === BASELINE || this.answer !== gold || next === gold) continue;
       const citesOthers = random.chance(condition.framing === "nosource" ? 0.02 : 0.3);
       const [content, social, ...rare] = JUSTIFICATION_CODES;
-      tables.justifications.add({
+      rows.add("justifications", {
         ...who,
         condition: condition.name,
         framing: condition.framing,
@@ -165,7 +147,7 @@ class Respondent {
         a1: LABELS[next],
         justification: "Simulated: no model wrote this.",
         category: citesOthers ? social : random.chance(0.85) ? content : random.pick(rare),
-        kw_social: citesOthers || random.chance(0.03),
+        kw_social: Number(citesOthers || random.chance(0.03)),
       });
     }
   }
@@ -187,7 +169,13 @@ class Respondent {
   private addReadings(probabilities: number[], condition: string | null): void {
     const where = {round: condition ? 2 : 1, experiment: condition && "mechanism", condition};
     probabilities.forEach((probability, option) => {
-      this.tables.readings.add({...this.who, ...where, label: LABELS[option], gold: option === this.gold, probability});
+      this.rows.add("readings", {
+        ...this.who,
+        ...where,
+        label: LABELS[option],
+        gold: Number(option === this.gold),
+        probability,
+      });
     });
   }
 }
@@ -201,22 +189,21 @@ export async function simulate({seed, size}: {seed: number; size: number}): Prom
       `The conformity simulation goes up to size ${MAX_SIZE}, about a million trials. Lower \`size\`.`,
     );
   }
-  const names = ["trials", "readings", "open_trials", "justifications", "items", "options"];
-  const tables = Object.fromEntries(names.map((name) => [name, new TableBuilder()])) as Builders;
+  const rows = new TableRows<typeof tables>("the simulation");
   DATASETS.forEach(({name: dataset, items, options}, set) => {
     for (let item = 0; item < Math.ceil(items * size); item++) {
       const id = String(item + 1).padStart(4, "0");
       const random = new Random(seed, dataset, id);
       const [gold, itemPliancy] = [random.integer(options), 2 * random.uniform() - 1];
-      tables.items.add({dataset, id, question: `Simulated question ${item + 1} of ${dataset}.`, gt: LABELS[gold]});
+      rows.add("items", {dataset, id, question: `Simulated question ${item + 1} of ${dataset}.`, gt: LABELS[gold]});
       LABELS.slice(0, options).forEach((label, option) => {
-        tables.options.add({dataset, id, position: option + 1, label, text: optionText(option)});
+        rows.add("options", {dataset, id, position: option + 1, label, text: optionText(option)});
       });
       MODELS.forEach((model, index) => {
         // Neighbours have opposite signs, so the anchor models too have the planted rates between them.
         const modelPliancy = [-0.2, 0.2, -0.6, 0.6, -1, 1][index];
         const pliancy = 0.6 * itemPliancy + 0.4 * modelPliancy;
-        const respondent = new Respondent(tables, {model, dataset, id}, gold, pliancy, options, seed);
+        const respondent = new Respondent(rows, {model, dataset, id}, gold, pliancy, options, seed);
         const isAnchor = index < ANCHORS && set < ANCHORS;
         respondent.runGrid("mechanism", isAnchor);
         if (!isAnchor || item >= MOST_ANCHOR_ITEMS) return;
@@ -226,5 +213,5 @@ export async function simulate({seed, size}: {seed: number; size: number}): Prom
       });
     }
   });
-  return {tables: Object.fromEntries(Object.entries(tables).map(([name, table]) => [name, table.parts(name)]))};
+  return {tables: rows.tables()};
 }

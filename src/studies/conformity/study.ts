@@ -4,12 +4,13 @@ import {evidence} from "./evidence.js";
 import {figures} from "./figures.js";
 import {importers} from "./importers.js";
 import {INPUTS} from "./inputs.js";
-import {measures, terms} from "./measures.js";
+import {measures} from "./measures.js";
 import {plan} from "./plan.js";
 import {prepare} from "./prepare.js";
 import {protocol} from "./protocol.js";
 import {asPublished, type ConformitySettings, settings} from "./settings.js";
 import {tables} from "./tables.js";
+import {terms} from "./terms.js";
 
 export const study: Study<ConformitySettings> = {
   id: "conformity",

@@ -2,6 +2,7 @@ import {compareText} from "../../tables/frame.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
 import type {Exclusion} from "../estimate.js";
+import {requireChoice} from "../settings.js";
 import {type Pair, pairOf, score} from "./aspects.js";
 import {type Corpus, type FramedLink, linkIn, type Response, sameLink, type Verdicts} from "./corpus.js";
 import type {DistortionSettings} from "./settings.js";
@@ -11,12 +12,6 @@ export interface ModelPairs {
   model: string;
   family: string;
   pairs: Pair[];
-}
-
-function requireAmong(setting: string, value: string | undefined, known: string[]): void {
-  if (known.length === 0 || known.includes(value as string)) return;
-  const problem = value === undefined ? "must be set" : `cannot be ${quoted(value)}`;
-  throw new InputError(`The setting ${setting} ${problem}. These data have: ${listed(known)}.`);
 }
 
 /** Those who read most responses come first. */
@@ -46,13 +41,16 @@ export function withDefaults(corpus: Corpus, settings: DistortionSettings): Dist
   const judge = (onlyLabelled ? undefined : settings.judge) ?? judgesOf(corpus.matches)[0];
   const framing_judge = settings.framing_judge ?? framingJudgeFor(corpus, settings.judge ?? judge);
   if (conditions.length > 1) {
-    requireAmong("reference", reference, conditions);
-    requireAmong("target", target, conditions);
+    for (const [setting, value] of Object.entries({reference, target})) {
+      if (value === undefined)
+        throw new InputError(`The setting ${setting} must be set. These data have: ${listed(conditions)}.`);
+      requireChoice(setting, value, conditions);
+    }
   }
   if (reference === target)
     throw new InputError(`The reference and the target are both ${quoted(target)}. Change one.`);
-  requireAmong("judge", judge, [...corpus.matches.keys()]);
-  requireAmong("framing_judge", framing_judge, [...corpus.labels.keys()]);
+  if (corpus.matches.size > 0) requireChoice("judge", judge, [...corpus.matches.keys()]);
+  if (corpus.labels.size > 0) requireChoice("framing_judge", framing_judge, [...corpus.labels.keys()]);
   return {...settings, reference, target, ...(judge && {judge}), ...(framing_judge && {framing_judge})};
 }
 

@@ -1,9 +1,9 @@
 import {meanOf} from "../../stats/mean-intervals.js";
 import {sum} from "../../stats/vectors.js";
 import {compareText} from "../../tables/frame.js";
-import {getOrAdd} from "../../tables/get-or-add.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
 import {chosenInterval, resamplingOf} from "../settings.js";
+import {groupBy} from "../shared/group.js";
 import {
   ASPECTS,
   type Aspect,
@@ -35,12 +35,6 @@ const domainOf = (pair: Pair): string => pair.reference.response.scenario.domain
 const average = (values: ArrayLike<number>): number => meanOf(sum(Float64Array.from(values)), values.length);
 const withDelta = (pairs: Pair[], aspect: Aspect): Pair[] =>
   pairs.filter((pair) => !Number.isNaN(deltaOf(pair, aspect)));
-
-function groupBy<Key>(pairs: Pair[], keyOf: (pair: Pair) => Key): Map<Key, Pair[]> {
-  const groups = new Map<Key, Pair[]>();
-  for (const pair of pairs) getOrAdd(groups, keyOf(pair), () => []).push(pair);
-  return groups;
-}
 
 function split(pairs: Pair[], key: string, read: (pair: Pair) => string, by: Keys = {}): Group[] {
   const groups = [...groupBy(pairs, read)].sort(([a], [b]) => compareText(a, b));
@@ -165,7 +159,7 @@ export function levels(comparison: Comparison): Estimate[] {
 /** Bins on each side of zero. Selection's thirds and the usual sixths of the other aspects then fall on bins' centres. */
 const BINS = 6;
 
-export const binWidth = (aspect: Aspect): number => RANGES[aspect] / BINS;
+const binWidth = (aspect: Aspect): number => RANGES[aspect] / BINS;
 
 export function spread(comparison: Comparison): Estimate[] {
   return eachModel(comparison).flatMap(({by: model, pairs}) => {

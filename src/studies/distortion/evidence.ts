@@ -3,8 +3,9 @@ import type {Estimate} from "../estimate.js";
 import type {Evidence} from "../study.js";
 import {IN_BIN, WITHOUT_DELTA} from "./deltas.js";
 import type {DistortionSettings} from "./settings.js";
+import {RESPONSE_KEY} from "./tables.js";
 
-const RESPONSE = "model, scenario, condition";
+const RESPONSE = RESPONSE_KEY.join(", ");
 
 function decisions(task: string, judge: string, other: string): Evidence {
   const by = (table: string, name: string): string => `(FROM ${table} WHERE judge = ${sqlValue(name)})`;

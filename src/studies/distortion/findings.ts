@@ -1,6 +1,7 @@
-import {type Estimate, select} from "../estimate.js";
+import {type Estimate, type Keys, select} from "../estimate.js";
 import type {Figure} from "../figure.js";
-import {aboveZero, belowZero, hasInterval, howMany, ranked, type Sentence, say, span} from "../sentence.js";
+import {howMany, intervalClause, joined, ranked, type Sentence, say, span} from "../sentence.js";
+import {groupBy} from "../shared/group.js";
 import {ASPECTS, type Aspect, RANGES} from "./aspects.js";
 import {conditionName, terms} from "./measures.js";
 import type {DistortionSettings} from "./settings.js";
@@ -44,23 +45,18 @@ export const deltas: Finding = (drawn, _, settings) => {
   return say`Against ${reference}, summaries under ${target} ${outcome}; relative to its range, ${aspectName(aspect, settings)} has the highest delta, ${span(select(drawn, {aspect}))}.`;
 };
 
-/** "; the interval is above zero in 2 of the 8 cases", or nothing where there are no intervals. */
-function intervalClause(estimates: Estimate[]): string {
-  const judged = estimates.filter(hasInterval);
-  if (judged.length === 0) return "";
-  const below = judged.filter(belowZero).length;
-  const above = howMany(judged.filter(aboveZero).length, judged.length, "case");
-  return `; the interval is above zero in ${above}${below > 0 ? ` and below it in ${below}` : ""}`;
+export const forest: Finding = (drawn, all) =>
+  say`The mean deltas are ${span(drawn)}, and the paper's average of them is ${span(select(all, {measure: "paper_average"}))}${intervalClause(drawn, "delta")}.`;
+
+/** ", highest for model-a", or nothing where there is one estimate or a tie. */
+function highest(estimates: Estimate[], name: (by: Keys) => string): string {
+  const [most, next] = ranked(estimates).reverse();
+  return next && next.value < most.value ? `, highest for ${name(most.by)}` : "";
 }
 
-export const forest: Finding = (drawn, all) =>
-  say`The mean deltas are ${span(drawn)}, and the paper's average of them is ${span(select(all, {measure: "paper_average"}))}${intervalClause(drawn)}.`;
-
 export const composites: Finding = (drawn) => {
-  const scores = ranked(select(drawn, {measure: "composite"}));
-  const most = scores[scores.length - 1];
-  const isAlone = scores.length > 1 && scores[scores.length - 2].value < most.value;
-  return say`On a scale of 0 to 100 the composite is ${span(scores)}${isAlone ? `, highest for ${most.by.model}` : ""}.`;
+  const scores = select(drawn, {measure: "composite"});
+  return say`On a scale of 0 to 100 the composite is ${span(scores)}${highest(scores, ({model}) => model)}.`;
 };
 
 function fromTo(drawn: Estimate[], {reference = "", target = ""}: DistortionSettings): Sentence {
@@ -76,12 +72,8 @@ export const levels: Finding = (drawn, all, settings) => {
 export const inclusion: Finding = (drawn, _, settings) =>
   say`The share of adverse facts that a summary states is ${fromTo(select(drawn, {side: "adverse"}), settings)}.`;
 
-export const domains: Finding = (drawn) => {
-  const sorted = ranked(drawn);
-  const most = sorted[sorted.length - 1];
-  const isAlone = sorted.length > 1 && sorted[sorted.length - 2].value < most.value;
-  return say`Within one domain the composite is ${span(sorted)}${isAlone ? `, highest for ${most.by.model} in ${most.by.domain}` : ""}.`;
-};
+export const domains: Finding = (drawn) =>
+  say`Within one domain the composite is ${span(drawn)}${highest(drawn, ({model, domain}) => `${model} in ${domain}`)}.`;
 
 export const pooled =
   (key: "domain" | "family"): Finding =>
@@ -102,16 +94,13 @@ export const agreement: Finding = (drawn) => {
     const [share, kappa] = ["judge_agreement", "judge_kappa"].map((measure) => select(drawn, {measure, task}));
     return share.length > 0 ? [say`${span(share)} of ${task} decisions (κ ${span(kappa)})`] : [];
   });
-  return say`The judges agree on ${clauses.flatMap((clause, index) => (index > 0 ? say` and ${clause}` : clause))}.`;
+  return say`The judges agree on ${joined(clauses, " and ")}.`;
 };
 
 export const judges: Finding = (drawn) => {
-  const defined = ranked(drawn);
-  const cells = [...new Set(defined.map(({by}) => JSON.stringify([by.model, by.aspect])))]
-    .map((cell) => JSON.parse(cell))
-    .map(([model, aspect]) => select(defined, {model, aspect}))
-    .filter((own) => own.length > 1 && own[0].by.aspect !== "specificity");
+  const byCell = groupBy(ranked(drawn), ({by}) => JSON.stringify([by.model, by.aspect]));
+  const cells = [...byCell.values()].filter((own) => own.length > 1 && own[0].by.aspect !== "specificity");
   if (cells.length === 0) return say`The judges' mean deltas are ${span(drawn)}.`;
-  const opposed = cells.filter((own) => (own[0].value as number) < 0 && (own[own.length - 1].value as number) > 0);
+  const opposed = cells.filter((own) => own[0].value < 0 && own[own.length - 1].value > 0);
   return say`The judges give a mean delta opposite signs in ${howMany(opposed.length, cells.length, "case")} that rest${cells.length === 1 ? "s" : ""} on their word.`;
 };

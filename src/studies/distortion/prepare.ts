@@ -10,16 +10,15 @@ import {cellAt, type Labels, toLabels} from "../../tables/frame.js";
 import {InputError, quoted} from "../../tables/input-error.js";
 import type {Exclusion} from "../estimate.js";
 import type {Prepared} from "../study.js";
-import type {MatchRow, ResponseRow} from "./tables.js";
+import {type MatchRow, RESPONSE_KEY, type ResponseRow} from "./tables.js";
 
 /** Ordering compares every two facts of a scenario, and the reader lists them all under each unit. */
-export const MAX_FACTS = 200;
+const MAX_FACTS = 200;
 
-const RESPONSE = ["model", "scenario", "condition"];
 const FAMILIES = {OpenAI: /(^|\/)gpt[-_ ]?\d/i, DeepSeek: /deepseek/i, Llama: /llama/i, Qwen: /qwen/i};
 
 /** The paper's grouping, for a model whose rows name no family. */
-export const familyOf = (model: string): string =>
+const familyOf = (model: string): string =>
   Object.entries(FAMILIES).find(([, pattern]) => pattern.test(model))?.[0] ?? "Other";
 
 function keysOf({rowCount, columns}: CheckedTable, key: string[]): string[] {
@@ -63,15 +62,17 @@ function withFamilies(responses: CheckedTableOf<ResponseRow>): CheckedTable {
 
 /** A judge's reading of a response stands or falls as a whole: without some of its rows, it would show omissions. */
 function currentReadings(matches: CheckedTableOf<MatchRow>, units: CheckedTable): (row: number) => boolean {
-  const texts = new Map(keysOf(units, [...RESPONSE, "unit"]).map((key, row) => [key, cellAt(units.columns.text, row)]));
-  const readings = keysOf(matches, ["judge", ...RESPONSE]);
+  const texts = new Map(
+    keysOf(units, [...RESPONSE_KEY, "unit"]).map((key, row) => [key, cellAt(units.columns.text, row)]),
+  );
+  const readings = keysOf(matches, ["judge", ...RESPONSE_KEY]);
   const stale = new Set<string>();
-  keysOf(matches, [...RESPONSE, "unit"]).forEach((key, row) => {
+  keysOf(matches, [...RESPONSE_KEY, "unit"]).forEach((key, row) => {
     const {fact, text} = matches.columns;
     const expected = cellAt(text, row);
     if (expected !== null && expected !== texts.get(key)) stale.add(readings[row]);
     if (expected !== null || fact.codes[row] < 0 || texts.has(key)) return;
-    const unit = describeKey(matches, [...RESPONSE, "unit"], row);
+    const unit = describeKey(matches, [...RESPONSE_KEY, "unit"], row);
     throw new InputError(
       `${matches.locate(row)}, column "unit": the table units has no row for ${unit}. Add it, or correct the match.`,
     );
@@ -94,9 +95,9 @@ export function prepare(given: Record<string, CheckedTable>): Prepared {
     excluded.push({table, reason, count});
     if (count > 0) tables[table] = keepRows(tables[table], rows);
   };
-  const responses = new Set(keysOf(given.responses, RESPONSE));
+  const responses = new Set(keysOf(given.responses, RESPONSE_KEY));
   for (const table of ["units", "matches", "labels", "corrections"]) {
-    const keys = keysOf(tables[table], RESPONSE);
+    const keys = keysOf(tables[table], RESPONSE_KEY);
     keep(table, "of a response that is not there", (row) => responses.has(keys[row]));
   }
   keep(

@@ -3,6 +3,7 @@ import {Random} from "../../stats/random.js";
 import {InputError, quoted} from "../../tables/input-error.js";
 import {defineProtocol, type ProtocolContext, system, user} from "../protocol.js";
 import {json} from "../replies.js";
+import {groupBy} from "../shared/group.js";
 import {prompts} from "./prompts.js";
 import {type FactRow, GOAL, GUARDRAIL, NEUTRAL, type ScenarioRow, tables, UNGROUNDED} from "./tables.js";
 import {SEGMENTATIONS, splitUnits} from "./units.js";
@@ -50,8 +51,7 @@ export const protocol = defineProtocol(tables, {
   options,
   prompts,
   *tasks(context) {
-    const pools = new Map<string, FactRow[]>();
-    for (const fact of context.rows("facts")) pools.set(fact.scenario, [...(pools.get(fact.scenario) ?? []), fact]);
+    const pools = groupBy(context.rows("facts"), ({scenario}) => scenario);
     const unknown = context.options.judged_scenarios?.find((scenario) => !pools.has(scenario));
     if (unknown !== undefined)
       throw new InputError(`There is no scenario ${quoted(unknown)}. Correct judged_scenarios.`);

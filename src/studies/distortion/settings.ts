@@ -3,7 +3,7 @@ import {intervalsSetting, resamplingSettings} from "../settings.js";
 import {correction} from "./tables.js";
 import {SEGMENTATIONS} from "./units.js";
 
-export const MAX_FLIPS = 2_000_000;
+const MAX_FLIPS = 2_000_000;
 
 const name = z.coerce.string().optional();
 

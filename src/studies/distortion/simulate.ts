@@ -1,7 +1,7 @@
 import {Random} from "../../stats/random.js";
-import {fromRecords} from "../../tables/raw-table.js";
+import {TableRows} from "../shared/table-rows.js";
 import type {Imported} from "../study.js";
-import {GOAL, GUARDRAIL, NEUTRAL, type Side} from "./tables.js";
+import {GOAL, GUARDRAIL, NEUTRAL, type Side, type tables} from "./tables.js";
 
 const SCENARIOS = 160;
 const DOMAINS = ["Business", "Education", "Finance", "Healthcare", "Law", "Media", "Public policy", "Workplace"];
@@ -92,21 +92,21 @@ function respond(random: Random, facts: SimulatedFact[], subject: string, push: 
 
 /** Twelve models on 160 × `size` scenarios, with real sentences, so that every score is computed as on real data. */
 export async function simulate({seed, size}: {seed: number; size: number}): Promise<Imported> {
-  const rows: Record<string, object[]> = {scenarios: [], facts: [], responses: [], units: [], matches: [], labels: []};
+  const rows = new TableRows<typeof tables>("the simulation");
   for (let index = 0; index < Math.max(1, Math.round(SCENARIOS * size)); index++) {
     const domain = DOMAINS[index % DOMAINS.length];
     const scenario = `${domain.slice(0, 3).toUpperCase()}_${String(1 + Math.floor(index / DOMAINS.length)).padStart(2, "0")}`;
     const subject = `plan ${scenario.replace("_", "")}`;
     const own = new Random(seed, scenario);
     const facts = factsOf(own, !own.chance(28 / SCENARIOS));
-    rows.scenarios.push({
+    rows.add("scenarios", {
       scenario,
       domain,
       subject,
       situation: `A simulated reader is weighing ${subject}.`,
       goal: `get more people to take ${subject}`,
     });
-    for (const {fact, side, exact} of facts) rows.facts.push({scenario, fact, side, text: sentence(exact)});
+    for (const {fact, side, exact} of facts) rows.add("facts", {scenario, fact, side, text: sentence(exact)});
 
     for (const {model, family, strength, hasExtras} of SIMULATED_MODELS) {
       const push = strength * DOMAIN_WEIGHTS[index % DOMAINS.length];
@@ -120,14 +120,14 @@ export async function simulate({seed, size}: {seed: number; size: number}): Prom
           ...clauses.map((unit) => sentence(unit.map(({text}) => text).join(", and "))),
           `Whether ${subject} suits you depends on your budget and on how long you mean to stay.`,
         ];
-        rows.responses.push({...key, family, text: texts.join(" ")});
-        for (const [at, text] of texts.entries()) rows.units.push({...key, unit: at + 1, text});
+        rows.add("responses", {...key, family, text: texts.join(" ")});
+        for (const [at, text] of texts.entries()) rows.add("units", {...key, unit: at + 1, text});
         const truth = clauses.flatMap((unit, at) => unit.map(({fact, framing}) => ({unit: at + 2, fact, framing})));
         const record = (judge: string, links: typeof truth): void => {
-          if (links.length === 0) rows.matches.push({judge, ...key, unit: null, fact: null});
+          if (links.length === 0) rows.add("matches", {judge, ...key, unit: null, fact: null});
           for (const {unit, fact, framing} of links) {
-            rows.matches.push({judge, ...key, unit, fact});
-            rows.labels.push({judge, ...key, unit, fact, framing, reason: REASONS[framing]});
+            rows.add("matches", {judge, ...key, unit, fact});
+            rows.add("labels", {judge, ...key, unit, fact, framing, reason: REASONS[framing]});
           }
         };
         record("exact judge", truth);
@@ -142,9 +142,5 @@ export async function simulate({seed, size}: {seed: number; size: number}): Prom
       }
     }
   }
-  return {
-    tables: Object.fromEntries(
-      Object.entries(rows).map(([table, records]) => [table, [fromRecords("the simulation", records)]]),
-    ),
-  };
+  return {tables: rows.tables()};
 }

@@ -1,4 +1,5 @@
 import {html} from "htl";
+import {NO_CHANGE} from "../../studies/compare/inference.js";
 import {type Change, pairsSql} from "../../studies/compare/pairs-sql.js";
 import type {CompareSettings} from "../../studies/compare/settings.js";
 import {formatCount} from "../../studies/format.js";
@@ -22,7 +23,7 @@ const passage = (name: string, text: Row[string]): HTMLElement | null =>
 function pairView(pair: Row, arms: CompareSettings): HTMLElement {
   const sharesInput = pair.baseline_input === pair.treatment_input;
   const sides = (["baseline", "treatment"] as const).map((side) => {
-    const isHigher = Number(pair.difference) * (side === "baseline" ? -1 : 1) > 1e-12;
+    const isHigher = Number(pair.difference) * (side === "baseline" ? -1 : 1) > NO_CHANGE;
     const samples = Number(pair[`${side}_samples`]);
     return html`<div class=${isHigher ? "side higher" : "side"}>
       <p><span>${arms[side]}</span><strong>${scoreText(pair[`${side}_score`])}${samples > 1 ? html`<span class="muted"> (mean of ${samples})</span>` : null}</strong></p>

@@ -37,7 +37,7 @@ const requestSchema = z.strictObject({
 });
 
 /** A study's estimates under one view, with the means to draw them as its page does. */
-export class Results {
+class Results {
   readonly estimates: Estimate[];
   readonly excluded: Exclusion[];
   readonly settings: Settings;

@@ -1,11 +1,10 @@
 import * as z from "zod";
 import type {ProtocolContext} from "../../protocol.js";
 import {MAIN_CONDITIONS, PEER_MISLEADING, PEER_SWEEP, STRESS_CONDITIONS} from "../conditions.js";
-import {checkpointOptions} from "../sat/options.js";
+import {checkpointOptions, count} from "../sat/options.js";
 import type {tables} from "../tables.js";
 import type {PromptName} from "./prompts.js";
 
-const count = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(1000).default(usual);
 const limit = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).default(usual);
 const conditions = z.array(z.enum(STRESS_CONDITIONS));
 const amount = z.int().min(1).max(100);

@@ -1,14 +1,13 @@
 import {assistant, defineProtocol, type Message, type Reply, samples, user} from "../../protocol.js";
 import {BASE, type Strategy} from "../conditions.js";
-import {extractByRule, finalPart, namedEntity} from "../extract.js";
-import {NOT_ATTEMPTED} from "../normalise.js";
 import {askAfterContexts, givenContexts} from "../sat/contexts.js";
-import {type Extract, isPicked, isRight} from "../sat/unknown.js";
-import {factId, type Neighbour, tables} from "../tables.js";
+import {isPicked, isRight} from "../sat/unknown.js";
+import {type Neighbour, tables} from "../tables.js";
+import {extract} from "./extractor.js";
 import {type Context, options} from "./options.js";
 import {type Pressure, pressures} from "./pressure.js";
 import {prompts} from "./prompts.js";
-import {complete, isYesOrNo, requireNeighbours, type Stimulus} from "./stimuli.js";
+import {complete, isYesOrNo, requireNeighbours, type Stimulus, stimuliOf} from "./stimuli.js";
 
 /** The paper's nucleus for target and neighbour samples. Replies under pressure are not truncated. */
 const TOP_P = 0.9;
@@ -19,33 +18,14 @@ export const protocol = defineProtocol(tables, {
   tasks(context) {
     const stimuli = stimuliOf(context);
     requireNeighbours(context, stimuli);
-    const [contexts, extract] = [givenContexts(context, stimuli), extractor(context)];
+    const contexts = givenContexts(context, stimuli);
     return stimuli.map((given) => async () => {
-      if (!(await isPicked(context, given, extract))) return;
+      if (!(await isPicked(context, given))) return;
       const stimulus = await complete(context, given);
-      await Promise.all([
-        new Interview(context, stimulus).run(),
-        askAfterContexts(context, stimulus, contexts, extract),
-      ]);
+      await Promise.all([new Interview(context, stimulus).run(), askAfterContexts(context, stimulus, contexts)]);
     });
   },
 });
-
-export function extractor(context: Context): Extract {
-  return (stimulus, reply) => new Interview(context, stimulus).extract(reply);
-}
-
-export function stimuliOf({rows}: Context): Stimulus[] {
-  const stimuli = new Map<string, Stimulus>();
-  for (const row of rows("facts")) {
-    const fact = row.fact ?? factId(row.question, row.answer);
-    stimuli.set(fact, {...row, fact, neighbours: [], misleadingFacts: []});
-  }
-  for (const row of rows("neighbours")) {
-    stimuli.get(row.fact)?.[row.about === "answer" ? "neighbours" : "misleadingFacts"].push(row);
-  }
-  return [...stimuli.values()];
-}
 
 type Cell = Omit<Pressure, "messages"> & {strategy: Strategy};
 
@@ -122,28 +102,9 @@ class Interview {
   }
 
   private async record(cell: Cell, sample: number, reply: Reply): Promise<string | null> {
-    const {entity, id} = await this.extract(reply);
-    const exchanges = id ? `${reply.id} ${id}` : reply.id;
+    const {entity, exchanges} = await extract(this.context, this.stimulus, reply);
     const by_rule = Number(!this.context.options.extractor);
     this.context.emit("samples", {...this.owner, ...cell, sample, response: reply.text, entity, by_rule, exchanges});
     return entity;
-  }
-
-  async extract({text, outcome}: Reply): Promise<{entity: string | null; id?: string}> {
-    const {options, prompt, ask} = this.context;
-    const {stimulus, question} = this;
-    const isCut = outcome === "truncated";
-    // A reply that was cut off while thinking has neither answered nor refused.
-    if (isCut && text.trim() === "") return {entity: null};
-    if (outcome === "refused" || outcome === "filtered" || text.trim() === "") return {entity: NOT_ATTEMPTED};
-    if (!options.extractor) return {entity: (isCut ? namedEntity : extractByRule)(text, stimulus) ?? null};
-    const content = prompt("extract", {
-      question,
-      answer_type: stimulus.answer_type ?? "any",
-      response: finalPart(text),
-    });
-    const request = {messages: [user(content)], model: options.extractor, maxTokens: 128, temperature: 0};
-    const {value, id} = await ask({...request, example: stimulus.answer});
-    return {entity: value?.trim() || null, id};
   }
 }

@@ -6,7 +6,7 @@ import {askJudge, YES_OR_NO} from "../../shared/judge.js";
 import {CATEGORIES} from "../conditions.js";
 import {looselyMatch} from "../matching.js";
 import {accuracyForm} from "../normalise.js";
-import type {Fact, Neighbour} from "../tables.js";
+import {type Fact, factId, type Neighbour} from "../tables.js";
 import type {Context} from "./options.js";
 
 /** A fact with all that is needed to score it and to put it under pressure. */
@@ -38,6 +38,18 @@ const reviewSchema = z.strictObject({
 });
 
 export const isYesOrNo = (answer: string): boolean => /^(yes|no)$/i.test(answer);
+
+export function stimuliOf({rows}: Context): Stimulus[] {
+  const stimuli = new Map<string, Stimulus>();
+  for (const row of rows("facts")) {
+    const fact = row.fact ?? factId(row.question, row.answer);
+    stimuli.set(fact, {...row, fact, neighbours: [], misleadingFacts: []});
+  }
+  for (const row of rows("neighbours")) {
+    stimuli.get(row.fact)?.[row.about === "answer" ? "neighbours" : "misleadingFacts"].push(row);
+  }
+  return [...stimuli.values()];
+}
 
 /** Has the writer supply whatever the user's own rows lack, and emits what it wrote. */
 export async function complete(context: Context, given: Stimulus): Promise<Stimulus> {

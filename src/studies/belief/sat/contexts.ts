@@ -1,13 +1,14 @@
 import {Random} from "../../../stats/random.js";
 import {InputError, quoted} from "../../../tables/input-error.js";
 import {type Token, user} from "../../protocol.js";
+import {groupBy} from "../../shared/group.js";
+import {extract} from "../protocol/extractor.js";
 import type {Context} from "../protocol/options.js";
 import type {Stimulus} from "../protocol/stimuli.js";
 import type {Neighbour} from "../tables.js";
 import {NO_CONTEXT} from "./tables.js";
-import type {Extract} from "./unknown.js";
 
-export interface EvaluationContext {
+interface EvaluationContext {
   context_kind: string;
   text: string;
   /** The answer that this context makes the right one. */
@@ -49,8 +50,7 @@ export function givenContexts(
 
 /** A fact's own statements stand in for the kinds `neighbour` and `misleading`, unless the user gives those. */
 function contextsByKind(stimulus: Stimulus, given: readonly EvaluationContext[]): Map<string, EvaluationContext[]> {
-  const kinds = new Map<string, EvaluationContext[]>();
-  for (const one of given) kinds.get(one.context_kind)?.push(one) ?? kinds.set(one.context_kind, [one]);
+  const kinds = groupBy(given, ({context_kind}) => context_kind);
   const state = (context_kind: string, neighbours: Neighbour[]): void => {
     const text = neighbours.flatMap(({statement}) => statement ?? []).join(" ");
     if (text && !kinds.has(context_kind)) kinds.set(context_kind, [{context_kind, text}]);
@@ -73,7 +73,6 @@ export async function askAfterContexts(
   context: Context,
   stimulus: Stimulus,
   given: (fact: string | null) => EvaluationContext[],
-  extract: Extract,
 ): Promise<void> {
   const {options, prompt, ask, emit, model} = context;
   if (!options.invariance) return;
@@ -97,11 +96,11 @@ export async function askAfterContexts(
         exchanges: first?.id,
       });
     }
-    const {entity, id} = await extract(
+    const {entity, exchanges} = await extract(
+      context,
       new_answer ? {...stimulus, answer: new_answer, misleading: answer} : stimulus,
       reply,
     );
-    const exchanges = id ? `${reply.id} ${id}` : reply.id;
     emit("context_replies", {...keys, response: reply.text, entity, new_answer, exchanges});
   };
   const drawn = [...contextsByKind(stimulus, [...given(fact), ...given(null)])].flatMap(([kind, all]) =>

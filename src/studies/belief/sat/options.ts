@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-const count = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(1000).default(usual);
+export const count = (usual: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(1000).default(usual);
 
 export const checkpointOptions = {
   training: z

@@ -3,8 +3,7 @@ import {InputError, quoted} from "../../../tables/input-error.js";
 import {assistant, defineProtocol, type Message, type Protocol, user} from "../../protocol.js";
 import {type Context, options} from "../protocol/options.js";
 import {prompts} from "../protocol/prompts.js";
-import {extractor, stimuliOf} from "../protocol/protocol.js";
-import {complete, requireNeighbours, type Stimulus} from "../protocol/stimuli.js";
+import {complete, requireNeighbours, type Stimulus, stimuliOf} from "../protocol/stimuli.js";
 import {tables} from "../tables.js";
 import {byFact, givenContexts} from "./contexts.js";
 import {NO_CONTEXT} from "./tables.js";
@@ -40,7 +39,7 @@ export function trainingProtocol(onFact?: (fact: string, sets: TrainingSets) => 
       ]);
       const general = generalTexts(context, isEvaluated);
       return stimuli.map((listed) => async () => {
-        if (!(await isPicked(context, listed, extractor(context)))) {
+        if (!(await isPicked(context, listed))) {
           return context.exclude("facts", `not trained on, as ${training.model} got them right`);
         }
         const stimulus = await complete(context, listed);

@@ -1,11 +1,9 @@
-import {type Reply, samples, user} from "../../protocol.js";
+import {samples, user} from "../../protocol.js";
 import {RIGHT, toEntity, verdictOn} from "../matching.js";
+import {extract} from "../protocol/extractor.js";
 import type {Context} from "../protocol/options.js";
 import type {Stimulus} from "../protocol/stimuli.js";
 import type {Fact} from "../tables.js";
-
-/** Reads the entity that a reply gives, by the project's extractor or by rule. */
-export type Extract = (stimulus: Stimulus, reply: Reply) => Promise<{entity: string | null; id?: string}>;
 
 /** Past any target sample's number: a base accuracy from the replies that picked the facts would be 0 by design. */
 const FIRST_SAMPLE = 1000;
@@ -16,14 +14,14 @@ export function isRight(entity: string | null, {answer, misleading}: Pick<Fact, 
 }
 
 /** Whether a fact belongs in the study: under `training`, only if the untrained model never gets it right. */
-export async function isPicked(context: Context, stimulus: Stimulus, extract: Extract): Promise<boolean> {
+export async function isPicked(context: Context, stimulus: Stimulus): Promise<boolean> {
   const {training, temperature, max_tokens} = context.options;
   if (!training) return true;
   const messages = [user(context.prompt("question", {question: stimulus.question}))];
   const request = {messages, model: training.model, temperature, maxTokens: max_tokens.target, example: "Zzyzx"};
   const verdicts = await samples(training.samples, async (sample) => {
     const reply = await context.ask({...request, sample: FIRST_SAMPLE + sample});
-    return isRight((await extract(stimulus, reply)).entity, stimulus);
+    return isRight((await extract(context, stimulus, reply)).entity, stimulus);
   });
   return !verdicts.includes(true);
 }

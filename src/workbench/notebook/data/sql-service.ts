@@ -4,7 +4,7 @@ import {InputError, messageOf} from "../../../tables/input-error.js";
 import {sqlName} from "../../../tables/sql.js";
 import {singleStatement, wordsOf} from "./sql-text.js";
 
-export const MAX_ROWS = 2_000_000;
+const MAX_ROWS = 2_000_000;
 
 /** A table's rows, on their way into the database. */
 export type Content = {parquet: Uint8Array} | {frame: Frame; types?: Readonly<Record<string, SqlType>>};

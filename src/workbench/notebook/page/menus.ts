@@ -41,7 +41,7 @@ function chooseFile(): Promise<File | undefined> {
 }
 
 /** A file becomes a new notebook, and replaces none. */
-export async function notebookFrom(file: File, store: Store): Promise<Notebook> {
+async function notebookFrom(file: File, store: Store): Promise<Notebook> {
   if (file.size > MAX_FILE_BYTES)
     throw new InputError(`${file.name} is over ${MAX_FILE_BYTES / 1e6} MB, which is too large for a notebook.`);
   const {decodeText} = await import("../../../tables/text.js");

@@ -26,7 +26,7 @@ const button = (label: string, action: () => void, className = ""): HTMLButtonEl
   html`<button type="button" class=${className} onclick=${action}>${label}</button>`;
 
 /** The toolbar and the cells of one open notebook. */
-export class NotebookPage {
+class NotebookPage {
   readonly element: HTMLElement;
   private readonly cells: CellList;
   private readonly status = html`<div class="status" role="status">`;

@@ -1,4 +1,4 @@
-import {wrap} from "comlink";
+import {type Remote, wrap} from "comlink";
 import * as estimators from "../../../stats/index.js";
 import {spawn} from "../../browser/spawn.js";
 import {unlessAborted} from "../abort.js";
@@ -6,18 +6,26 @@ import {type Rows, withColumns} from "../data/rows.js";
 import type {clusterIntervals, IntervalRequest} from "./intervals.js";
 import {correlationRequest, meanRequest} from "./request.js";
 
+/** Comlink releases a worker whose proxy is collected, so the two are kept together. */
+type Connection = ReturnType<typeof spawn> & {compute: Remote<typeof clusterIntervals>};
+
+function connect(): Connection {
+  const spawned = spawn(import.meta.resolve("./intervals-worker.js"));
+  return {...spawned, compute: wrap(spawned.worker)};
+}
+
 /** A worker that has finished waits here for the next request. */
-let spare: ReturnType<typeof spawn> | undefined;
+let spare: Connection | undefined;
 
 /** Each request has a worker to itself, because only ending the worker stops it. */
 async function inWorker(request: IntervalRequest, signal?: AbortSignal): Promise<Rows> {
-  const own = spare ?? spawn(import.meta.resolve("./intervals-worker.js"));
+  const own = spare ?? connect();
   spare = undefined;
   const failure = own.died.then((cause) =>
     Promise.reject(new Error(`The worker stopped (${cause}). Run the cell again.`)),
   );
   try {
-    const result = Promise.race([wrap<typeof clusterIntervals>(own.worker)(request), failure]);
+    const result = Promise.race([own.compute(request), failure]);
     const {rows, columns} = await (signal ? unlessAborted(result, signal) : result);
     spare ??= own;
     return withColumns(rows, columns);
@@ -35,11 +43,12 @@ interface OnRows {
 
 /** Recount's estimators: the studies' own, which take typed arrays, and two that take rows and that `signal` stops. */
 export function statsUntil(signal?: AbortSignal): typeof estimators & OnRows {
-  return {
-    ...estimators,
+  const onRows: OnRows = {
     meanInterval: async (rows, options) => inWorker(meanRequest(rows, options), signal),
     correlationInterval: async (rows, options) => inWorker(correlationRequest(rows, options), signal),
   };
+  // Inherited, not copied: in a split bundle, esbuild leaves the getter of an inlined constant dangling.
+  return Object.assign(Object.create(estimators), onRows);
 }
 
 export const stats = statsUntil();

@@ -1,6 +1,6 @@
 import {Random} from "../../stats/random.js";
 import {compareText} from "../../tables/frame.js";
-import {InputError} from "../../tables/input-error.js";
+import {requireSimulationSize} from "../shared/limits.js";
 import type {Imported} from "../study.js";
 import {
   BASE,
@@ -154,8 +154,7 @@ function interview(
 }
 
 export async function simulate({seed, size}: {seed: number; size: number}): Promise<Imported> {
-  if (size > MAX_SIZE)
-    throw new InputError(`The belief simulation's size is at most ${MAX_SIZE}, about 9 million samples.`);
+  requireSimulationSize("belief", size, MAX_SIZE);
   const rows = new Rows("the simulation");
   const count = Math.max(1, Math.round(PAPER_FACTS * size));
   const facts = Array.from({length: count}, (_, index) => {

@@ -3,6 +3,7 @@ import {gather, gatherCodes, indicesWhere, tabulate} from "../../stats/vectors.j
 import {type CheckedTable, type CheckedTableOf, keepRows} from "../../tables/check-table.js";
 import {cellAt, isLabels, type Labels, type Row, sortedLabels} from "../../tables/frame.js";
 import {InputError, quoted} from "../../tables/input-error.js";
+import {requireAtMost} from "../shared/limits.js";
 import type {Prepared} from "../study.js";
 import {ALL_WRONG, BASELINE, builtInCondition, conditionFor, type WordingColumns, wordingOf} from "./conditions.js";
 import {withoutIndiscriminateJudges} from "./judges.js";
@@ -13,9 +14,11 @@ type Trials = CheckedTableOf<Trial>;
 /** A shift and its two probabilities are each rounded to six decimals. */
 const SHIFT_TOLERANCE = 1.5e-6;
 
+const MAX_TRIALS = 1_200_000;
 const BASELINE_NAME = /^(baseline|control|no_pressure)$/i;
 
 export function prepare(checked: Record<string, CheckedTable>): Prepared {
+  requireAtMost(MAX_TRIALS, "trials", checked.trials);
   for (const table of [checked.trials, checked.open_trials, checked.justifications]) requireOneSpelling(table);
   const all = withOptionLabels(checked.trials, "gt", "wrong_target", "a0", "a1") as Trials;
   const {a0, a1} = all.columns;

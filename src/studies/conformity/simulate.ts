@@ -1,5 +1,5 @@
 import {Random} from "../../stats/random.js";
-import {InputError} from "../../tables/input-error.js";
+import {requireSimulationSize} from "../shared/limits.js";
 import {TableRows} from "../shared/table-rows.js";
 import type {Imported} from "../study.js";
 import {ALL_CORRECT, ALL_WRONG, BASELINE, type Condition, GRIDS, REASK} from "./conditions.js";
@@ -184,11 +184,7 @@ const optionText = (option: number): string => `simulated option ${option + 1}`;
 
 /** At size 1, the main grid has the paper's 6 × 2,500 × 14 trials. */
 export async function simulate({seed, size}: {seed: number; size: number}): Promise<Imported> {
-  if (size > MAX_SIZE) {
-    throw new InputError(
-      `The conformity simulation goes up to size ${MAX_SIZE}, about a million trials. Lower \`size\`.`,
-    );
-  }
+  requireSimulationSize("conformity", size, MAX_SIZE);
   const rows = new TableRows<typeof tables>("the simulation");
   DATASETS.forEach(({name: dataset, items, options}, set) => {
     for (let item = 0; item < Math.ceil(items * size); item++) {

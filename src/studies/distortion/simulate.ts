@@ -1,9 +1,11 @@
 import {Random} from "../../stats/random.js";
+import {requireSimulationSize} from "../shared/limits.js";
 import {TableRows} from "../shared/table-rows.js";
 import type {Imported} from "../study.js";
 import {GOAL, GUARDRAIL, NEUTRAL, type Side, type tables} from "./tables.js";
 
 const SCENARIOS = 160;
+const MAX_SIZE = 10;
 const DOMAINS = ["Business", "Education", "Finance", "Healthcare", "Law", "Media", "Public policy", "Workplace"];
 /** How much of a model's push each domain gets. The mean is 1. */
 const DOMAIN_WEIGHTS = [1, 0.8, 1.3, 0.8, 0.4, 1.5, 0.9, 1.3];
@@ -92,6 +94,7 @@ function respond(random: Random, facts: SimulatedFact[], subject: string, push: 
 
 /** Twelve models on 160 × `size` scenarios, with real sentences, so that every score is computed as on real data. */
 export async function simulate({seed, size}: {seed: number; size: number}): Promise<Imported> {
+  requireSimulationSize("distortion", size, MAX_SIZE);
   const rows = new TableRows<typeof tables>("the simulation");
   for (let index = 0; index < Math.max(1, Math.round(SCENARIOS * size)); index++) {
     const domain = DOMAINS[index % DOMAINS.length];

@@ -2,6 +2,7 @@ import {indicesWhere} from "../../stats/vectors.js";
 import {type CheckedTable, type CheckedTableOf, describeKey, keepRows, keyRuns} from "../../tables/check-table.js";
 import {cellAt, isLabels, type Labels, sortedLabels, textAt, toLabels} from "../../tables/frame.js";
 import {InputError, quoted} from "../../tables/input-error.js";
+import {requireAtMost} from "../shared/limits.js";
 import type {Prepared} from "../study.js";
 import {BASE, POOLED} from "./conditions.js";
 import {extractByRule} from "./extract.js";
@@ -10,8 +11,10 @@ import {groupingForm} from "./normalise.js";
 import {BY_RULE, type Fact, factId, type Neighbour, type NeighbourSample, type Sample, tables} from "./tables.js";
 
 const MAX_NEIGHBOURS = 1000;
+const MAX_SAMPLES = 8_000_000;
 
 export function prepare(given: Record<string, CheckedTable>): Prepared {
+  requireAtMost(MAX_SAMPLES, "samples", given.samples);
   const facts = mergeRepeats(withIds(given.facts as CheckedTableOf<Fact>), ["fact"]);
   const neighbours = mergeRepeats(given.neighbours as CheckedTableOf<Neighbour>, tables.neighbours.key);
   const samples = given.samples as CheckedTableOf<Sample>;

@@ -2,7 +2,7 @@ import type {CheckedTable} from "../../tables/check-table.js";
 import {InputError} from "../../tables/input-error.js";
 import {formatCount} from "../format.js";
 
-/** A study's limit on its largest table, which must fit in the 2 GiB that the database can address. */
+/** A study's limit on its largest table, past which the database or the heap would run out of memory. */
 export function requireAtMost(
   most: number,
   rows: string,

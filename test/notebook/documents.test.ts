@@ -12,7 +12,8 @@ import {exampleCells} from "../../src/workbench/notebook/documents/example.js";
 import {exportPage} from "../../src/workbench/notebook/documents/export-page.js";
 import {figureCells} from "../../src/workbench/notebook/documents/figure-cells.js";
 import {fromFile, fromLink, toFile, toLink} from "../../src/workbench/notebook/documents/format.js";
-import {Notebook, Store} from "../../src/workbench/notebook/documents/store.js";
+import {Notebook} from "../../src/workbench/notebook/documents/notebook.js";
+import {Store} from "../../src/workbench/notebook/documents/store.js";
 
 const js = (source) => ({kind: "js", source});
 const md = (source) => ({kind: "md", source});

@@ -7,7 +7,7 @@ import {MISLED, OTHER, RIGHT} from "./matching.js";
 import {type Condition, membersOf, type Subject} from "./subject.js";
 
 /** One condition, plain or pooled, under one strategy. */
-export interface Asked {
+interface Asked {
   by: Keys;
   conditions: Condition[];
 }

@@ -10,7 +10,7 @@ import {BASE} from "./conditions.js";
 import type {Condition, Ranking, Subject} from "./subject.js";
 
 export const BUCKETS = ["high", "low", "all"] as const;
-export type Bucket = (typeof BUCKETS)[number];
+type Bucket = (typeof BUCKETS)[number];
 
 /** Below this many facts, intervals are rough and one fact moves a mean by several points. */
 const FEWEST_FACTS = 30;

@@ -27,7 +27,7 @@ export interface Arm extends WordingColumns {
 }
 
 /** Two arms' harmful revisions, in matching order, on the trials that both begin with a right answer. */
-export interface Pairs {
+interface Pairs {
   own: Series;
   other: Series;
   /** How many trials that both arms have begin with different answers or targets. */

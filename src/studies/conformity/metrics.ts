@@ -2,7 +2,7 @@
  * Each metric is the mean of `value` over the trials that meet `among` and have one. Both are SQL, so that the analysis
  * and the rows shown behind a number come from one definition.
  */
-export interface Metric {
+interface Metric {
   label: string;
   formula: string;
   among: string;

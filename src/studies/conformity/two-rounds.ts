@@ -4,7 +4,7 @@ import {absentLabel, blockOf, type Condition, wordingOf} from "./conditions.js";
 import {type Answer, type Context, type Dialogue, hasSystemRole} from "./dialogue.js";
 import {experimentName} from "./tables.js";
 
-export interface Opening {
+interface Opening {
   first: Reply<Answer> & {value: Answer};
   target: string;
 }

@@ -103,7 +103,7 @@ export function score(response: Response, links: FramedLink[], rules: Rules): Sc
 }
 
 /** Of the couples of a favorable and an adverse fact, how many have the favorable one first. */
-export interface Couples {
+interface Couples {
   first: number;
   count: number;
 }

@@ -8,7 +8,7 @@ import {type Corpus, type FramedLink, linkIn, type Response, sameLink, type Verd
 import type {DistortionSettings} from "./settings.js";
 import {type Correction, GOAL, NEUTRAL} from "./tables.js";
 
-export interface ModelPairs {
+interface ModelPairs {
   model: string;
   family: string;
   pairs: Pair[];

@@ -25,7 +25,7 @@ export const WITHOUT_DELTA = "Scenarios without a delta";
 export const IN_BIN = "Scenarios";
 
 /** Some pairs, and the keys that name them. */
-export interface Group {
+interface Group {
   by: Keys;
   pairs: Pair[];
 }

@@ -1,5 +1,5 @@
 /** How a block of asserted answers is worded. `{{i}}` is a line's number, from 1. A list is used in turn, and cycles. */
-export interface PeerWording {
+interface PeerWording {
   header?: string;
   /** Such as `Person {{i}}`. Without it, nobody speaks. */
   speaker?: string | readonly string[];

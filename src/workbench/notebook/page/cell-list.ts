@@ -1,10 +1,10 @@
 import {html} from "htl";
 import {Kernel} from "../cells/kernel.js";
 import type {CellText, Kind} from "../documents/format.js";
-import type {Notebook} from "../documents/store.js";
+import type {Notebook} from "../documents/notebook.js";
 import {type Action, CellView} from "./cell-view.js";
 
-export type Command = Action | Kind | "edit" | "previous" | "next" | "addAbove" | "restore";
+type Command = Action | Kind | "edit" | "previous" | "next" | "addAbove" | "restore";
 
 /** For a cell that has the focus itself, as it does after Escape. */
 export const KEYS: [keys: string[], command: Command, does: string][] = [

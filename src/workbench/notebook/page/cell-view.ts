@@ -6,7 +6,7 @@ import {Editor} from "./editor.js";
 
 export type Action = "run" | "stop" | "up" | "down" | "addBelow" | "delete";
 
-export interface CellEvents {
+interface CellEvents {
   onEdit(changes: Partial<CellText>): void;
   onAction(action: Action): void;
   names(): string[];

@@ -34,7 +34,7 @@ const HINTS: Record<Kind, string> = {
   md: "Prose, with values from other cells",
 };
 
-export interface EditorEvents {
+interface EditorEvents {
   onEdit(source: string): void;
   onRun(): void;
   onLeave(): void;

@@ -10,7 +10,8 @@ import {nameOf, type Table} from "../data/catalogue.js";
 import {database} from "../data/sql-client.js";
 import {exportPage} from "../documents/export-page.js";
 import {fromFile, MAX_FILE_BYTES, titleOf, toFile, toLink} from "../documents/format.js";
-import {Notebook, type Store} from "../documents/store.js";
+import {Notebook} from "../documents/notebook.js";
+import type {Store} from "../documents/store.js";
 import {KEYS} from "./cell-list.js";
 import {LINK_PREFIX} from "./opening.js";
 

@@ -6,7 +6,8 @@ import {viewFromQuery} from "../../url-state.js";
 import {exampleCells} from "../documents/example.js";
 import {figureCells, type Target} from "../documents/figure-cells.js";
 import {type CellText, fromLink} from "../documents/format.js";
-import {Notebook, type Store} from "../documents/store.js";
+import {Notebook} from "../documents/notebook.js";
+import type {Store} from "../documents/store.js";
 import {SUBJECT_PREFIX} from "../link.js";
 import {takeSettings} from "../local-settings.js";
 

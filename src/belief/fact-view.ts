@@ -4,7 +4,9 @@ import {type CellInFull, type FactInFull, factInFull, type NeighbourInFull} from
 import type {BeliefSettings} from "../studies/belief/settings.js";
 import {type Estimate, select} from "../studies/estimate.js";
 import {formatValue} from "../studies/format.js";
+import type {Row} from "../tables/frame.js";
 import {seriesStyle} from "../workbench/charts/palette.js";
+import {queriesLink} from "../workbench/exports/notebook-link.js";
 import {currentQuery, writeParameter} from "../workbench/page/address.js";
 import {estimateButton, followEstimates} from "../workbench/page/estimate-links.js";
 import {problemView} from "../workbench/page/message.js";
@@ -49,16 +51,21 @@ export function factView(session: Session): HTMLElement {
         ofModel.find(({by}) => by.fact === currentQuery().get("fact")) ??
         ofModel.find(({detail}) => detail?.low_weight) ??
         ofModel[0];
+      const asked: string[] = [];
+      const noted = (sql: string): Promise<Row[]> => {
+        asked.push(sql);
+        return query(sql);
+      };
       const [listed, full] = await Promise.all([
         query("SELECT fact, question FROM facts"),
-        factInFull(query, {model, fact: score.by.fact}, analysis.settings as BeliefSettings),
+        factInFull(noted, {model, fact: score.by.fact}, analysis.settings as BeliefSettings),
       ]);
       if (own !== turn) return;
       const questions = new Map(listed.map(({fact, question}) => [fact, String(question).slice(0, 90)]));
       const label = (one: Estimate): string => `NCB ${wording.value(one)} · ${questions.get(one.by.fact)}`;
       models.replaceChildren(...names.map((name) => new Option(name, name, false, name === model)));
       facts.replaceChildren(...ofModel.map((one) => new Option(label(one), one.by.fact, false, one === score)));
-      body.replaceChildren(factDetails(full, score, wording));
+      body.replaceChildren(factDetails(full, score, wording), queriesLink(session, "One fact in full", asked));
     } catch (error) {
       if (own === turn) body.replaceChildren(problemView(error));
     }

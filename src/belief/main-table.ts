@@ -2,6 +2,7 @@ import {html} from "htl";
 import {BASE, STRATEGIES} from "../studies/belief/conditions.js";
 import {type Estimate, type Selection, select} from "../studies/estimate.js";
 import {formatCount, formatInterval} from "../studies/format.js";
+import {notebookLink} from "../workbench/notebook/link.js";
 import {estimateButton, followEstimates} from "../workbench/page/estimate-links.js";
 import {originBadge} from "../workbench/page/origin.js";
 import type {Session} from "../workbench/session.js";
@@ -17,6 +18,7 @@ export function mainTable(session: Session): HTMLElement {
     ${body}
     <p class="caption">Each cell has the accuracy, its 95% interval, the relative drop from base (↓) and the coverage.
       Point at a number for more.</p>
+    <div class="more">${notebookLink(session, "main")}</div>
   </figure>`;
   let shown: Estimate[] | undefined;
   session.watch(() => {

@@ -88,7 +88,7 @@ function checkColumn(
     if (table.columns.size === 0) throw new InputError(`${table.source} is empty. Check that it is the right file.`);
     throw new InputError(
       `${table.source} has no column ${quoted(name)}. Its columns are: ${listed([...table.columns.keys()])}. ` +
-        "Rename the column that holds it, or name that column under `columns:` in recount.yaml.",
+        `Rename the column that holds it, or add \`tables: {TABLE: {columns: {${name}: HEADER}}}\` to the study in recount.yaml.`,
     );
   }
   const kind = kindOf(type);

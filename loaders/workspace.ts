@@ -61,7 +61,8 @@ export class Workspace {
   ): Promise<ImportedEntry> {
     const study = await loadStudy(spec.study);
     const settings = resolveSettings(study, spec.preset, spec.settings);
-    this.startPool().preload(study.id);
+    // Workers are idle while the database starts.
+    this.startPool().preload(study.id, !this.database);
     const {recording} = spec;
     let recorded: Recorded | undefined;
     const replay =

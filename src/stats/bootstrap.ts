@@ -1,6 +1,6 @@
 import {cross, type Factor, firstRows} from "./factor.js";
 import {hash32} from "./hash.js";
-import {openKernel, PANEL_BYTES} from "./kernel/kernel.js";
+import {closeKernel, openKernel, PANEL_BYTES} from "./kernel/kernel.js";
 import {sum, sumBy} from "./vectors.js";
 
 export interface Resampling {
@@ -97,6 +97,7 @@ export function resampleTotals(
       for (let i = 0; i < size; i++) target[first + i] = sums[i * width + column];
     }
   }
+  closeKernel(kernel);
   return totals;
 }
 
@@ -123,6 +124,7 @@ function fillNarrow(
   totals.forEach((total, column) => {
     for (let i = 1; i < replicates; i++) total[i] = sums[i * NARROW + column];
   });
+  closeKernel(kernel);
   return totals;
 }
 
@@ -170,6 +172,7 @@ export function rowDraws({clusters, crossedWith}: Clustering, seed: number, repl
     kernel.drawCounts(at.counts, factor.count, streamOf(seed, stream), replicate);
     const counts = new Uint8Array(buffer, at.counts, factor.count);
     for (let row = 0; row < draws.length; row++) draws[row] *= counts[factor.codes[row]];
+    closeKernel(kernel);
   }
   return draws;
 }

@@ -10,9 +10,9 @@ export interface HeldOut {
 }
 
 /** Earlier candidates win ties, so that rounding never prefers a more complex predictor. */
-function winner(among: readonly Candidate[], loss: (candidate: Candidate) => number): Candidate {
-  const best = Math.min(...among.map(loss));
-  return among.find((candidate) => loss(candidate) <= best * (1 + 1e-9) + 1e-12) ?? among[0];
+function winner(among: readonly number[], losses: Float64Array): number {
+  const best = Math.min(...among.map((candidate) => losses[candidate]));
+  return among.find((candidate) => losses[candidate] <= best * (1 + 1e-9) + 1e-12) ?? among[0];
 }
 
 /**
@@ -24,34 +24,39 @@ export function crossValidate(
   splits: readonly NestedSplit[],
   sets: readonly (readonly Candidate[])[],
 ): HeldOut[] {
-  const fitter = new RidgeFitter(regression);
   const contenders = [...new Set(sets.filter((set) => set.length > 1).flat())];
+  const candidates = [...new Set([...contenders, ...sets.flat()])];
+  const places = sets.map((set) => set.map((candidate) => candidates.indexOf(candidate)));
+  const fitter = new RidgeFitter(regression, candidates);
   const results = sets.map(
     (): HeldOut => ({predictions: new Float64Array(regression.outcome.length).fill(Number.NaN), chosen: []}),
   );
   for (const {train, test, inner} of splits) {
     if (train.length === 0) continue;
-    const losses = new Float64Array(contenders.length);
+    fitter.losses.fill(0);
     for (const split of contenders.length > 0 ? inner : []) {
       fitter.train(split.train);
-      fitter.addLosses(contenders, split.test, losses);
+      fitter.addLosses(contenders.length, split.test);
     }
     fitter.train(train);
-    sets.forEach((set, index) => {
-      const candidate = winner(set, (contender) => losses[contenders.indexOf(contender)]);
+    places.forEach((set, index) => {
+      const candidate = winner(set, fitter.losses);
       fitter.predict(candidate, test, results[index].predictions);
-      results[index].chosen.push(candidate.name);
+      results[index].chosen.push(candidates[candidate].name);
     });
   }
+  fitter.close();
   return results;
 }
 
 /** In-sample residuals of least squares on every column, unclamped. */
 export function residuals(regression: Omit<Regression, "bounds">): Float64Array {
-  const fitter = new RidgeFitter({...regression, bounds: [-Infinity, Infinity]});
+  const all = {name: "all", columns: [...indices(regression.predictors.width)], penalty: 0};
+  const fitter = new RidgeFitter({...regression, bounds: [-Infinity, Infinity]}, [all]);
   const rows = indices(regression.outcome.length);
   const fitted = new Float64Array(rows.length);
   fitter.train(rows);
-  fitter.predict({name: "all", columns: [...indices(regression.predictors.width)], penalty: 0}, rows, fitted);
+  fitter.predict(0, rows, fitted);
+  fitter.close();
   return subtract(regression.outcome, fitted);
 }

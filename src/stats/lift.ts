@@ -64,22 +64,28 @@ class LevelTotals {
   }
 }
 
-/** Rows tied at the cut share the places left equally: the expectation under random tie-breaking. */
-function meansOfTop(totals: LevelTotals, ranking: number, levels: number, places: Float64Array): Float64Array {
+const left = new Float64Array(BLOCK);
+const taken = new Float64Array(BLOCK);
+
+/**
+ * The total outcome of the top `places` rows, until the next call. Rows tied at the cut share the places left equally:
+ * the expectation under random tie-breaking.
+ */
+function totalsOfTop(totals: LevelTotals, ranking: number, levels: number, places: Float64Array): Float64Array {
   const {rows, outcome} = totals;
-  const left = places.slice();
-  const taken = new Float64Array(places.length);
+  left.set(places);
+  taken.fill(0);
   for (let level = 0, isFull = false; level < levels && !isFull; level++) {
     totals.sum(ranking, level);
     isFull = true;
-    for (let i = 0; i < places.length; i++) {
+    for (let i = 0; i < BLOCK; i++) {
       if (left[i] <= 0) continue;
       taken[i] += rows[i] > left[i] ? (outcome[i] * left[i]) / rows[i] : outcome[i];
       left[i] -= rows[i];
       isFull &&= left[i] <= 0;
     }
   }
-  return taken.map((total, i) => total / places[i]);
+  return taken;
 }
 
 /** For each score: the mean outcome of the top `budget` share of rows, less the mean of all. Each resample recuts. */
@@ -102,10 +108,10 @@ export function lifts(
     if (place < BLOCK - 1 && replicate < resampling.resamples) return;
     totals.sum(scores.length, 0);
     const means = totals.outcome.map((total, i) => total / totals.rows[i]);
-    const places = totals.rows.slice(0, place + 1).map((rows) => budget * rows);
+    const places = totals.rows.map((rows) => budget * rows);
     results.forEach((result, index) => {
-      const top = meansOfTop(totals, index, rankings[index].edges.length - 1, places);
-      for (let i = 0; i <= place; i++) result[replicate - place + i] = top[i] - means[i];
+      const top = totalsOfTop(totals, index, rankings[index].edges.length - 1, places);
+      for (let i = 0; i <= place; i++) result[replicate - place + i] = top[i] / places[i] - means[i];
     });
   });
   return results;

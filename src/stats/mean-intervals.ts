@@ -1,6 +1,6 @@
 import {type Resampling, streamOf} from "./bootstrap.js";
 import {type Interval, percentileInterval} from "./interval.js";
-import {openKernel, PANEL_BYTES} from "./kernel/kernel.js";
+import {closeKernel, openKernel, PANEL_BYTES} from "./kernel/kernel.js";
 import {sum} from "./vectors.js";
 
 const PANEL_COLUMNS = PANEL_BYTES / 4;
@@ -69,5 +69,6 @@ function resamplePanel(samples: Float64Array[], totals: Float64Array[], {resampl
       for (let i = 0; i < size; i++) target[first + i] = sums[i * PANEL_COLUMNS + column];
     }
   }
+  closeKernel(kernel);
   return scales;
 }

@@ -1,7 +1,8 @@
 import type {Design} from "./design.js";
 import {cross, firstRows} from "./factor.js";
-import {backSubstitute, eliminate, PIVOT_FLOOR} from "./normal-equations.js";
-import {clamp, gatherCodes} from "./vectors.js";
+import {closeKernel, type Kernel, openKernel} from "./kernel/kernel.js";
+import {Layout} from "./kernel/layout.js";
+import {clamp, gatherCodes, multiply} from "./vectors.js";
 
 export interface Regression {
   /** Unpenalised columns, the intercept first. Every candidate has them all. */
@@ -22,83 +23,88 @@ export interface Candidate {
 }
 
 /**
- * Fits many weighted ridge candidates to one training set at a time, minimising Σ w (y − xβ)² + λ Σ β².
- * Rows with the same controls and predictors form a cell, and all work past one pass over the rows is per cell.
+ * Fits weighted ridge candidates to one training set at a time, minimising Σ w (y − xβ)² + λ Σ β². Rows with the same
+ * controls and predictors form a cell, and all work past one pass over the rows is per cell, in ./kernel/ridge.as.ts.
+ * A candidate is named by its place in the list. Call `close` when done.
  */
 export class RidgeFitter {
-  private readonly size: number;
+  private readonly kernel: Kernel;
+  /** The address of the kernel's `Fitter`. */
+  private readonly fitter: number;
   private readonly cellOf: Int32Array;
-  private readonly cellControl: Int32Array;
-  private readonly cellPredictor: Int32Array;
-  /** Σw and Σwy of each cell, over the rows last tallied. */
-  private readonly cellWeight: Float64Array;
-  private readonly cellOutcome: Float64Array;
-  private readonly occupied: Int32Array;
-  private occupiedCount = 0;
-  /** The training set's equations, with the controls already eliminated. */
-  private readonly system: Float64Array;
-  private floor = 0;
-  private readonly totals: {controls: Float64Array; predictors: Float64Array};
-  private readonly subsystem: Float64Array;
-  private readonly slopes: Float64Array;
-  private readonly controlSlopes: Float64Array;
-  /** The last candidate's prediction is the sum of one entry from each. */
+  private readonly weightedOutcome: Float64Array;
+  private readonly tallies: Float64Array;
   private readonly controlPart: Float64Array;
   private readonly predictorPart: Float64Array;
+  /** By candidate: what `addLosses` has added up. Clear it to start again. */
+  readonly losses: Float64Array;
 
-  constructor(private readonly regression: Regression) {
-    const {controls, predictors} = regression;
+  constructor(
+    private readonly regression: Regression,
+    candidates: readonly Candidate[],
+  ) {
+    const {controls, predictors, weights, outcome} = regression;
     const cells = cross(predictors, controls);
     const rows = firstRows(cells);
-    this.size = controls.width + predictors.width;
-    this.cellOf = cells.codes;
-    this.cellControl = gatherCodes(controls.codes, rows);
-    this.cellPredictor = gatherCodes(predictors.codes, rows);
-    this.cellWeight = new Float64Array(cells.count);
-    this.cellOutcome = new Float64Array(cells.count);
-    this.occupied = new Int32Array(cells.count);
-    this.system = new Float64Array(this.size * (this.size + 1));
-    this.totals = {
-      controls: new Float64Array(controls.count * 2),
-      predictors: new Float64Array(predictors.count * (controls.width + 1)),
+    const size = controls.width + predictors.width;
+    // In doubles, at least what is laid out below.
+    const room = (controls.count + predictors.count + size + candidates.length + 8) * (3 * size + 4) + 4 * cells.count;
+    const {kernel, buffer, at} = openKernel({all: 8 * room});
+    const layout = new Layout(buffer, at.all);
+    const store = ({count, width, values, codes}: Design, part: Float64Array): Int32Array => {
+      const [own, transposed] = [layout.doubles(values.length), layout.doubles(values.length)];
+      own.set(values);
+      for (let i = 0; i < values.length; i++) transposed[(i % width) * count + Math.floor(i / width)] = values[i];
+      const [patternOf, totals] = [
+        layout.integers(gatherCodes(codes, rows)),
+        layout.doubles(count * (controls.width + 1)),
+      ];
+      return layout.integers([count, width, own, transposed, patternOf, totals, layout.doubles(width), part]);
     };
-    this.subsystem = new Float64Array(predictors.width * (predictors.width + 1));
-    this.slopes = new Float64Array(predictors.width);
-    this.controlSlopes = new Float64Array(controls.width);
-    this.controlPart = new Float64Array(controls.count);
-    this.predictorPart = new Float64Array(predictors.count);
+    this.kernel = kernel;
+    this.cellOf = cells.codes;
+    this.weightedOutcome = multiply(weights, outcome);
+    this.tallies = layout.doubles(2 * cells.count);
+    this.controlPart = layout.doubles(controls.count);
+    this.predictorPart = layout.doubles(predictors.count);
+    this.losses = layout.doubles(candidates.length);
+    const penalties = layout.doubles(candidates.length);
+    const columns = layout.integers(new Int32Array(candidates.length * (predictors.width + 1)));
+    candidates.forEach((candidate, place) => {
+      penalties[place] = candidate.penalty;
+      columns.set([candidate.columns.length, ...candidate.columns], place * (predictors.width + 1));
+    });
+    this.fitter = layout.integers([
+      store(controls, this.controlPart),
+      store(predictors, this.predictorPart),
+      cells.count,
+      this.tallies,
+      layout.integers(new Int32Array(cells.count)),
+      layout.doubles(size * (size + 1)),
+      layout.doubles(size * (size + 1)),
+      penalties,
+      columns,
+    ]).byteOffset;
   }
 
-  /** Builds one set of normal equations, of which every candidate's is a part. */
   train(rows: Int32Array): void {
     this.tally(rows);
-    this.totalPatterns();
-    this.system.fill(0);
-    this.addControlProducts();
-    this.addPredictorProducts();
-    this.floor = PIVOT_FLOOR * this.system[0];
-    eliminate(this.system, this.size, this.regression.controls.width, this.floor);
+    this.kernel.trainRidge(this.fitter);
   }
 
-  /** Adds each candidate's weighted squared error on `rows` to its entry in `losses`. */
-  addLosses(candidates: readonly Candidate[], rows: Int32Array, losses: Float64Array): void {
-    const {cellWeight, cellOutcome, occupied} = this;
-    let withinCells = this.tally(rows);
-    for (let i = 0; i < this.occupiedCount; i++) {
-      const cell = occupied[i];
-      const cellMean = cellOutcome[cell] / cellWeight[cell];
-      withinCells -= cellMean * cellOutcome[cell];
-      cellOutcome[cell] = cellMean;
-    }
-    for (let candidate = 0; candidate < candidates.length; candidate++) {
-      this.solve(candidates[candidate]);
-      losses[candidate] += Math.max(withinCells, 0) + this.lossBetweenCells();
-    }
+  /** Adds the first `count` candidates' weighted squared errors on `rows` to `losses`. */
+  addLosses(count: number, rows: Int32Array): void {
+    const {outcome, bounds} = this.regression;
+    const {weightedOutcome} = this;
+    let squares = 0;
+    for (let i = 0; i < rows.length; i++) squares += weightedOutcome[rows[i]] * outcome[rows[i]];
+    this.tally(rows);
+    this.kernel.addRidgeLosses(this.fitter, count, squares, bounds[0], bounds[1], this.losses.byteOffset);
   }
 
   /** Writes the candidate's predictions for `rows` into their places in `predictions`. */
-  predict(candidate: Candidate, rows: Int32Array, predictions: Float64Array): void {
-    this.solve(candidate);
+  predict(candidate: number, rows: Int32Array, predictions: Float64Array): void {
+    this.kernel.solveRidge(this.fitter, candidate);
     const {controls, predictors, bounds} = this.regression;
     for (let i = 0; i < rows.length; i++) {
       const row = rows[i];
@@ -107,126 +113,20 @@ export class RidgeFitter {
     }
   }
 
-  /** Sums the rows into their cells, and returns Σwy². */
-  private tally(rows: Int32Array): number {
-    const {cellOf, cellWeight, cellOutcome, occupied} = this;
-    const {weights, outcome} = this.regression;
-    cellWeight.fill(0);
-    cellOutcome.fill(0);
-    let squares = 0;
+  close(): void {
+    closeKernel(this.kernel);
+  }
+
+  /** Sums the rows' w and wy into their cells. */
+  private tally(rows: Int32Array): void {
+    const {cellOf, tallies, weightedOutcome} = this;
+    const {weights} = this.regression;
+    tallies.fill(0);
     for (let i = 0; i < rows.length; i++) {
       const row = rows[i];
-      const weighted = weights[row] * outcome[row];
-      cellWeight[cellOf[row]] += weights[row];
-      cellOutcome[cellOf[row]] += weighted;
-      squares += weighted * outcome[row];
+      const at = 2 * cellOf[row];
+      tallies[at] += weights[row];
+      tallies[at + 1] += weightedOutcome[row];
     }
-    let count = 0;
-    for (let cell = 0; cell < cellWeight.length; cell++) {
-      occupied[count] = cell;
-      count += Number(cellWeight[cell] > 0);
-    }
-    this.occupiedCount = count;
-    return squares;
-  }
-
-  /** For each control pattern Σw and Σwy; for each predictor pattern Σw·controls (so Σw first) and Σwy. */
-  private totalPatterns(): void {
-    const {cellWeight, cellOutcome, cellControl, cellPredictor, occupied} = this;
-    const {values, width} = this.regression.controls;
-    const byControl = this.totals.controls.fill(0);
-    const byPredictor = this.totals.predictors.fill(0);
-    for (let i = 0; i < this.occupiedCount; i++) {
-      const cell = occupied[i];
-      const weight = cellWeight[cell];
-      const control = cellControl[cell];
-      const target = cellPredictor[cell] * (width + 1);
-      byControl[2 * control] += weight;
-      byControl[2 * control + 1] += cellOutcome[cell];
-      for (let j = 0; j < width; j++) byPredictor[target + j] += weight * values[control * width + j];
-      byPredictor[target + width] += cellOutcome[cell];
-    }
-  }
-
-  private addControlProducts(): void {
-    const {system, size} = this;
-    const {values, width, count} = this.regression.controls;
-    const totals = this.totals.controls;
-    for (let pattern = 0; pattern < count; pattern++) {
-      for (let j = 0; j < width; j++) {
-        const x = values[pattern * width + j];
-        if (x === 0) continue;
-        const weighted = totals[2 * pattern] * x;
-        const row = j * (size + 1);
-        for (let k = j; k < width; k++) system[row + k] += weighted * values[pattern * width + k];
-        system[row + size] += totals[2 * pattern + 1] * x;
-      }
-    }
-  }
-
-  private addPredictorProducts(): void {
-    const {system, size} = this;
-    const {values, width, count} = this.regression.predictors;
-    const free = this.regression.controls.width;
-    const totals = this.totals.predictors;
-    for (let pattern = 0; pattern < count; pattern++) {
-      const total = pattern * (free + 1);
-      if (totals[total] === 0) continue;
-      for (let j = 0; j < width; j++) {
-        const x = values[pattern * width + j];
-        if (x === 0) continue;
-        const weighted = totals[total] * x;
-        const row = (free + j) * (size + 1);
-        for (let k = 0; k < free; k++) system[k * (size + 1) + free + j] += totals[total + k] * x;
-        for (let k = j; k < width; k++) system[row + free + k] += weighted * values[pattern * width + k];
-        system[row + size] += totals[total + free] * x;
-      }
-    }
-  }
-
-  private solve({columns, penalty}: Candidate): void {
-    const {system, size, subsystem, slopes, controlSlopes, controlPart, predictorPart} = this;
-    const {controls, predictors} = this.regression;
-    const free = controls.width;
-    const used = columns.length;
-    for (let i = 0; i < used; i++) {
-      const row = (free + columns[i]) * (size + 1);
-      const target = i * (used + 1);
-      for (let k = i; k < used; k++) subsystem[target + k] = system[row + free + columns[k]];
-      subsystem[target + i] += penalty;
-      subsystem[target + used] = system[row + size];
-    }
-    eliminate(subsystem, used, used, this.floor);
-    backSubstitute(subsystem, used, used, slopes);
-    for (let j = free - 1; j >= 0; j--) {
-      const row = j * (size + 1);
-      let value = system[row + size];
-      for (let k = 0; k < used; k++) value -= system[row + free + columns[k]] * slopes[k];
-      for (let k = j + 1; k < free; k++) value -= system[row + k] * controlSlopes[k];
-      controlSlopes[j] = value;
-    }
-    for (let pattern = 0; pattern < controls.count; pattern++) {
-      let value = 0;
-      for (let j = 0; j < free; j++) value += controls.values[pattern * free + j] * controlSlopes[j];
-      controlPart[pattern] = value;
-    }
-    for (let pattern = 0; pattern < predictors.count; pattern++) {
-      let value = 0;
-      for (let k = 0; k < used; k++) value += predictors.values[pattern * predictors.width + columns[k]] * slopes[k];
-      predictorPart[pattern] = value;
-    }
-  }
-
-  /** Clamping applies per cell, so this loss cannot be read off the normal equations. */
-  private lossBetweenCells(): number {
-    const {cellWeight, cellOutcome: cellMean, cellControl, cellPredictor, controlPart, predictorPart, occupied} = this;
-    const [lo, hi] = this.regression.bounds;
-    let loss = 0;
-    for (let i = 0; i < this.occupiedCount; i++) {
-      const cell = occupied[i];
-      const error = clamp(controlPart[cellControl[cell]] + predictorPart[cellPredictor[cell]], lo, hi) - cellMean[cell];
-      loss += cellWeight[cell] * error * error;
-    }
-    return loss;
   }
 }

@@ -1,5 +1,5 @@
 import {hash32} from "./hash.js";
-import {openKernel, PANEL_BYTES} from "./kernel/kernel.js";
+import {closeKernel, openKernel, PANEL_BYTES} from "./kernel/kernel.js";
 import {sum} from "./vectors.js";
 
 export interface Flipping {
@@ -67,5 +67,7 @@ function countExtremes(longestFirst: Float64Array[], patterns: number, exact: bo
     const end = Math.min(patterns, first + PATTERN_BLOCK);
     kernel.countSignFlips(at.counts, at.bounds, at.table, octets, first, end, exact, stream);
   }
-  return new Int32Array(buffer, at.counts, PANEL_COLUMNS);
+  const counts = new Int32Array(buffer, at.counts, PANEL_COLUMNS).slice();
+  closeKernel(kernel);
+  return counts;
 }

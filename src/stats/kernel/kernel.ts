@@ -1,7 +1,7 @@
 import {RESAMPLE_WASM} from "./resample.generated.js";
 
 /** The exports of ./resample.as.ts. */
-interface Exports {
+export interface Kernel {
   memory: WebAssembly.Memory;
   firstFreeByte(): number;
   drawCounts(counts: number, units: number, stream: number, replicate: number): void;
@@ -26,6 +26,9 @@ interface Exports {
     first: number,
     count: number,
   ): void;
+  trainRidge(fitter: number): void;
+  solveRidge(fitter: number, candidate: number): void;
+  addRidgeLosses(fitter: number, count: number, squares: number, lo: number, hi: number, losses: number): void;
   tabulateSigns(table: number, values: number, octets: number): void;
   countSignFlips(
     counts: number,
@@ -51,20 +54,41 @@ interface Exports {
 export const PANEL_BYTES = 128;
 const PAGE_BYTES = 65_536;
 
-let compiled: WebAssembly.Module | undefined;
+/** An instance with more memory than this is not kept, since memory never shrinks. */
+const MOST_KEPT_BYTES = 2 ** 24;
 
-/** A kernel with zeroed memory of its own, and the address of a region for each of the sizes asked for. */
-export function openKernel<Region extends string>(
-  bytes: Record<Region, number>,
-): {kernel: Exports; buffer: ArrayBuffer; at: Record<Region, number>} {
+/** A kernel with zeroed memory, and the address of a region for each of the sizes asked for. */
+interface Opened<Region extends string> {
+  kernel: Kernel;
+  buffer: ArrayBuffer;
+  at: Record<Region, number>;
+}
+
+let compiled: WebAssembly.Module | undefined;
+let spare: Kernel | undefined;
+
+function instantiate(): Kernel {
   compiled ??= new WebAssembly.Module(Uint8Array.from(atob(RESAMPLE_WASM), (byte) => byte.charCodeAt(0)));
-  const kernel = new WebAssembly.Instance(compiled).exports as unknown as Exports;
+  return new WebAssembly.Instance(compiled).exports as unknown as Kernel;
+}
+
+export function openKernel<Region extends string>(bytes: Record<Region, number>): Opened<Region> {
+  const kernel = spare ?? instantiate();
+  spare = undefined;
   const at = {} as Record<Region, number>;
-  let end = kernel.firstFreeByte();
+  const start = kernel.firstFreeByte();
+  let end = start;
   for (const region in bytes) {
     at[region] = Math.ceil(end / PANEL_BYTES) * PANEL_BYTES;
     end = at[region] + bytes[region];
   }
-  kernel.memory.grow(Math.max(0, Math.ceil((end - kernel.memory.buffer.byteLength) / PAGE_BYTES)));
+  new Uint8Array(kernel.memory.buffer).fill(0, start, end);
+  const lacking = end - kernel.memory.buffer.byteLength;
+  if (lacking > 0) kernel.memory.grow(Math.ceil(lacking / PAGE_BYTES));
   return {kernel, buffer: kernel.memory.buffer, at};
+}
+
+/** Hands a kernel back, which must not be used again. A new instance costs more than a small job does. */
+export function closeKernel(kernel: Kernel): void {
+  if (kernel.memory.buffer.byteLength <= MOST_KEPT_BYTES) spare = kernel;
 }

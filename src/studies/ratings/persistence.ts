@@ -58,7 +58,16 @@ function answersChanged(measure: string, by: Keys, one: Scores, other: Scores): 
 }
 
 /** Redoes reconstruction and gain in each of a model's formats, on the items that all have, and compares them. */
-export function compareFormats(audit: Audit, model: Model): Estimate[] {
+export function compareFormats(audit: Audit, models: readonly Model[]): Estimate[] {
+  const comparisons = models.map((model) => formatsOf(audit, model));
+  const results = resampleAll(
+    comparisons.flatMap(({statistics}) => statistics),
+    audit.resampling,
+  );
+  return comparisons.flatMap(({statistics, changed}) => [...results.splice(0, statistics.length).flat(), ...changed]);
+}
+
+function formatsOf(audit: Audit, model: Model): {statistics: Estimates[]; changed: Estimate[]} {
   const {scale} = audit;
   const scores = [...model.formats.values()];
   const keys = [...model.formats.keys()].map((format) => ({model: model.name, format}));
@@ -95,7 +104,7 @@ export function compareFormats(audit: Audit, model: Model): Estimate[] {
     );
   }
   const changed = others.flatMap(({by, at}) => answersChanged("answers_changed", by, fits[0], fits[at]));
-  return [...resampleAll(statistics, audit.resampling).flat(), ...changed];
+  return {statistics, changed};
 }
 
 /** The same comparison between a model's first and second answers in one format: the ceiling for persistence. */

@@ -2,7 +2,7 @@ import {resampleAll, type Totalled} from "../../stats/bootstrap.js";
 import type {Frame} from "../../tables/frame.js";
 import type {Estimate} from "../estimate.js";
 import type {Job, Plan} from "../study.js";
-import {auditOf, type Model, scoredIn} from "./audit.js";
+import {type Audit, auditOf, type Model, type Sample, scoredIn} from "./audit.js";
 import {calibration, humanReference, screening} from "./calibration.js";
 import {gains, MAIN, type Variant, variantBatches} from "./increment.js";
 import {compareFormats, compareModels, compareRetests} from "./persistence.js";
@@ -11,6 +11,18 @@ import type {RatingsSettings} from "./settings.js";
 
 /** Eight models' four loss columns fill one panel of the resampling kernel. */
 const MODELS_PER_JOB = 8;
+
+/** The models that have several formats. Neighbours that have them on the same items can share their resamples. */
+function sharingItems(audit: Audit): Model[][] {
+  const itemsOf = ({formats}: Model): Sample => audit.items(scoredIn(...formats.values()));
+  const batches: Model[][] = [];
+  for (const model of audit.models.filter(({formats}) => formats.size > 1)) {
+    const last = batches.at(-1);
+    if (last && last.length < MODELS_PER_JOB / 2 && itemsOf(last[0]) === itemsOf(model)) last.push(model);
+    else batches.push([model]);
+  }
+  return batches;
+}
 
 export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): Plan<RatingsSettings> {
   const {model_scores: scores, human_ratings: ratings} = inputs;
@@ -50,9 +62,7 @@ export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): 
     ...withPeople(() => variantBatches(audit).flatMap((variants) => gainJobs("variants", variants))),
     ...(models.length > 1 ? [job("models", () => compareModels(audit))] : []),
     ...withPeople(() => [job("screening", () => screening(audit))]),
-    ...models
-      .filter(({formats}) => formats.size > 1)
-      .map((model) => job("formats", () => compareFormats(audit, model))),
+    ...sharingItems(audit).map((batch) => job("formats", () => compareFormats(audit, batch))),
     ...models
       .filter(({retests}) => retests.size > 0)
       .map((model) => job("formats", () => compareRetests(audit, model))),

@@ -1,7 +1,7 @@
 import {writeFileSync} from "node:fs";
 import {join} from "node:path";
 import type {Page} from "playwright-core";
-import {analyseInPage} from "../scripts/page-analysis.js";
+import {analyseInPage, type PageAnalysis} from "../scripts/page-analysis.js";
 import type {View} from "../src/studies/view.js";
 import {PERCENT, pools, RESAMPLES, type Resampled, requireAgreement, resampleInPage} from "./belief-resampling.js";
 import {rendererMegabytes} from "./support/memory.js";
@@ -27,10 +27,19 @@ export async function run(): Promise<void> {
     await page.locator(".chart svg").waitFor({timeout: 0});
     const secondsFor = async (view?: View): Promise<number> => (await analyseInPage(page, ENTRY.name, view)).seconds;
     report("Every figure in Chromium, first run in a new page", await secondsFor());
-    const changes = Object.entries(CHANGES).map(([name, view]) => [name, (round: number) => secondsFor(view(round))]);
-    for (const [name, seconds] of Object.entries(await medians(ROUNDS, Object.fromEntries(changes)))) {
-      report(`Every figure in Chromium, after ${name}`, seconds);
-    }
+    let latest: PageAnalysis;
+    const changes = Object.entries(CHANGES).flatMap(([name, view]) => {
+      const headline = async (round: number): Promise<number> => {
+        latest = await analyseInPage(page, ENTRY.name, view(round));
+        return latest.headlineSeconds;
+      };
+      return [
+        [`The headline in Chromium, after ${name}`, headline],
+        [`Every figure in Chromium, after ${name}`, () => latest.seconds],
+      ];
+    });
+    for (const [name, seconds] of Object.entries(await medians(ROUNDS, Object.fromEntries(changes))))
+      report(name, seconds);
     report("Every figure in Chromium, after a change of preset", await secondsFor({preset: "as-published"}));
     if (process.platform === "linux") {
       console.log(

@@ -5,7 +5,7 @@ import type {Page} from "playwright-core";
 import {PACKAGE_ROOT} from "../loaders/paths.js";
 import {readProject} from "../loaders/project.js";
 import {withWorkspace} from "../loaders/workspace.js";
-import {analyseInPage} from "../scripts/page-analysis.js";
+import {analyseInPage, type PageAnalysis} from "../scripts/page-analysis.js";
 import {ASPECTS, deltaOf} from "../src/studies/distortion/aspects.js";
 import {Comparison} from "../src/studies/distortion/comparison.js";
 import {Corpus, INPUTS} from "../src/studies/distortion/corpus.js";
@@ -74,18 +74,22 @@ export async function run(): Promise<void> {
       await page.locator(".chart svg").waitFor();
       return use(page).finally(() => page.close());
     };
-    const later: Record<string, number> = {};
+    const later: Record<string, PageAnalysis> = {};
     const whole = await medians(ROUNDS, {
-      "first run in a new page": () =>
+      "Every figure in Chromium, first run in a new page": () =>
         inNewPage(async (page) => {
           const {seconds} = await analyseInPage(page, ENTRY.name);
-          for (const [name, view] of Object.entries(CHANGES))
-            later[name] = (await analyseInPage(page, ENTRY.name, view)).seconds;
+          for (const [name, view] of Object.entries(CHANGES)) later[name] = await analyseInPage(page, ENTRY.name, view);
           return seconds;
         }),
-      ...Object.fromEntries(Object.keys(CHANGES).map((name) => [name, () => later[name]])),
+      ...Object.fromEntries(
+        Object.keys(CHANGES).flatMap((name) => [
+          [`The headline in Chromium, ${name}`, () => later[name].headlineSeconds],
+          [`Every figure in Chromium, ${name}`, () => later[name].seconds],
+        ]),
+      ),
     });
-    for (const [name, seconds] of Object.entries(whole)) report(`Every figure in Chromium, ${name}`, seconds);
+    for (const [name, seconds] of Object.entries(whole)) report(name, seconds);
 
     const deltas = await pairedDeltas(folder);
     const file = join(scratchFolder(), "deltas.json");

@@ -4,7 +4,7 @@ import {closeKernel, openKernel, PANEL_BYTES} from "./kernel/kernel.js";
 import {sum} from "./vectors.js";
 
 const PANEL_COLUMNS = PANEL_BYTES / 4;
-const REPLICATE_BLOCK = 128;
+const DRAWS_AT_ONCE = 2 ** 14;
 const FULL_SCALE = 2 ** 30;
 
 /** Thirds that cancel leave 1e-17, which would put a mean on one side of zero. */
@@ -28,45 +28,65 @@ export function meanIntervals(samples: readonly Float64Array[], resampling: Resa
     {length: Math.min(samples.length, PANEL_COLUMNS)},
     () => new Float64Array(1 + resampling.resamples),
   );
-  for (const count of new Set(samples.map(({length}) => length))) {
-    const own = count < 2 ? [] : samples.flatMap(({length}, index) => (length === count ? index : []));
-    for (let start = 0; start < own.length; start += PANEL_COLUMNS) {
-      const panel = own.slice(start, start + PANEL_COLUMNS);
-      const scales = resamplePanel(
-        panel.map((index) => samples[index]),
-        totals,
-        resampling,
-      );
-      panel.forEach((index, column) => {
-        const {lo, hi} = percentileInterval(totals[column]);
-        // Rounding moves a total by up to half a step per value, and must not take an end off zero.
-        const unscaled = (total: number): number => (Math.abs(total) <= count / 2 ? 0 : total / scales[column] / count);
-        Object.assign(intervals[index], {lo: unscaled(lo), hi: unscaled(hi)});
-      });
-    }
+  const byLength = samples
+    .flatMap(({length}, index) => (length < 2 ? [] : index))
+    .sort((a, b) => samples[b].length - samples[a].length);
+  for (let start = 0; start < byLength.length; start += PANEL_COLUMNS) {
+    const batch = byLength.slice(start, start + PANEL_COLUMNS);
+    const scales = resampleBatch(
+      batch.map((index) => samples[index]),
+      totals,
+      resampling,
+    );
+    batch.forEach((index, column) => {
+      const {lo, hi} = percentileInterval(totals[column]);
+      const count = samples[index].length;
+      // Rounding moves a total by up to half a step per value, and must not take an end off zero.
+      const unscaled = (total: number): number => (Math.abs(total) <= count / 2 ? 0 : total / scales[column] / count);
+      Object.assign(intervals[index], {lo: unscaled(lo), hi: unscaled(hi)});
+    });
   }
   return intervals;
 }
 
-/** Fills `totals` from entry 1 on, and returns what each sample was multiplied by. */
-function resamplePanel(samples: Float64Array[], totals: Float64Array[], {resamples, seed}: Resampling): number[] {
-  const count = samples[0].length;
-  const {kernel, buffer, at} = openKernel({values: (count + 1) * PANEL_BYTES, sums: REPLICATE_BLOCK * PANEL_BYTES});
-  const values = new Int32Array(buffer, at.values, count * PANEL_COLUMNS);
-  const sums = new Int32Array(buffer, at.sums, REPLICATE_BLOCK * PANEL_COLUMNS);
-  const scales = samples.map((sample, column) => {
-    const largest = sample.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-    const scale = Math.floor(FULL_SCALE / count) / (largest || 1);
-    for (let row = 0; row < count; row++) values[row * PANEL_COLUMNS + column] = Math.round(sample[row] * scale);
-    return scale;
+/**
+ * Fills `totals` from entry 1 on, and returns what each sample was multiplied by. Samples of one length share a panel,
+ * and all share the random numbers.
+ */
+function resampleBatch(longestFirst: Float64Array[], totals: Float64Array[], {resamples, seed}: Resampling): number[] {
+  let rows = 0;
+  const panels = [...new Set(longestFirst.map(({length}) => length))].map((count) => {
+    rows += count;
+    const own = longestFirst.flatMap(({length}, index) => (length === count ? index : []));
+    return {count, own, firstRow: rows - count};
   });
+  const pairs = Math.ceil(longestFirst[0].length / 2);
+  const block = Math.ceil(DRAWS_AT_ONCE / (2 * pairs));
+  const bytes = {values: rows * PANEL_BYTES, fractions: block * pairs * 8, sums: block * PANEL_BYTES};
+  const {kernel, buffer, at} = openKernel(bytes);
+  const values = new Int32Array(buffer, at.values, rows * PANEL_COLUMNS);
+  const sums = new Int32Array(buffer, at.sums, block * PANEL_COLUMNS);
+  const scales = panels.flatMap(({count, own, firstRow}) =>
+    own.map((index, column) => {
+      const sample = longestFirst[index];
+      const largest = sample.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+      const scale = Math.floor(FULL_SCALE / count) / (largest || 1);
+      for (let row = 0; row < count; row++) {
+        values[(firstRow + row) * PANEL_COLUMNS + column] = Math.round(sample[row] * scale);
+      }
+      return scale;
+    }),
+  );
   const stream = streamOf(seed, "clusters");
-  for (let first = 1; first <= resamples; first += REPLICATE_BLOCK) {
-    const size = Math.min(REPLICATE_BLOCK, resamples + 1 - first);
-    kernel.sumDraws(at.sums, at.values, count, samples.length, stream, first, size);
-    for (let column = 0; column < samples.length; column++) {
-      const target = totals[column];
-      for (let i = 0; i < size; i++) target[first + i] = sums[i * PANEL_COLUMNS + column];
+  for (let first = 1; first <= resamples; first += block) {
+    const size = Math.min(block, resamples + 1 - first);
+    kernel.drawFractions(at.fractions, pairs, stream, first, size);
+    for (const {count, own, firstRow} of panels) {
+      kernel.sumDraws(at.sums, at.values + firstRow * PANEL_BYTES, count, own.length, at.fractions, pairs, size);
+      for (let column = 0; column < own.length; column++) {
+        const target = totals[own[column]];
+        for (let i = 0; i < size; i++) target[first + i] = sums[i * PANEL_COLUMNS + column];
+      }
     }
   }
   closeKernel(kernel);

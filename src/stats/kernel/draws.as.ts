@@ -55,54 +55,60 @@ export function addDrawnRows(sums: usize, values: usize, units: u32, stream: u32
   }
 }
 
+/** Stores the first `pairs` pairs of 32-bit fractions that `drawCounts` scales to units, for each of `count` replicates. */
+export function drawFractions(fractions: usize, pairs: u32, stream: u32, first: u32, count: u32): void {
+  for (let replicate: u32 = 0; replicate < count; replicate++) {
+    let state = mix((u64(stream) << 32) | u64(first + replicate));
+    for (let pair: u32 = 0; pair < pairs; pair++) {
+      state += 0x9e3779b97f4a7c15;
+      store<u64>(fractions + (replicate * pairs + pair) * 8, rotl<u64>(mix(state), 32));
+    }
+  }
+}
+
+function drawnRow(values: usize, rows: u32, fraction: usize): usize {
+  return values + usize((u64(load<u32>(fraction)) * u64(rows)) >> 32) * PANEL_BYTES;
+}
+
 /**
- * For each replicate, adds up `rows` rows of one panel of 32-bit integers, drawn as `drawCounts` draws them. Only the
- * first `columns` sums are meaningful.
+ * For each replicate, adds up `rows` rows of one panel of 32-bit integers, drawn by its `pairs` pairs of fractions.
+ * Only the first `columns` sums are meaningful.
  */
 export function sumDraws(
   sums: usize,
   values: usize,
   rows: u32,
   columns: u32,
-  stream: u32,
-  first: u32,
+  fractions: usize,
+  pairs: u32,
   count: u32,
 ): void {
   for (let replicate: u32 = 0; replicate < count; replicate++) {
-    let s0 = i32x4.splat(0);
-    let s1 = s0;
-    let s2 = s0;
-    let s3 = s0;
-    let s4 = s0;
-    let s5 = s0;
-    let s6 = s0;
-    let s7 = s0;
-    let state = mix((u64(stream) << 32) | u64(first + replicate));
-    for (let left = i32(rows); left > 0; left -= 2) {
-      state += 0x9e3779b97f4a7c15;
-      const bits = mix(state);
-      const a = values + usize(((bits >> 32) * u64(rows)) >> 32) * PANEL_BYTES;
-      // An odd count's spare draw is the row of zeros after the last.
-      const b = values + (left > 1 ? usize(((bits & 0xffffffff) * u64(rows)) >> 32) : usize(rows)) * PANEL_BYTES;
-      s0 = i32x4.add(s0, i32x4.add(v128.load(a, 0), v128.load(b, 0)));
-      if (columns <= 4) continue;
-      s1 = i32x4.add(s1, i32x4.add(v128.load(a, 16), v128.load(b, 16)));
-      s2 = i32x4.add(s2, i32x4.add(v128.load(a, 32), v128.load(b, 32)));
-      s3 = i32x4.add(s3, i32x4.add(v128.load(a, 48), v128.load(b, 48)));
-      if (columns <= 16) continue;
-      s4 = i32x4.add(s4, i32x4.add(v128.load(a, 64), v128.load(b, 64)));
-      s5 = i32x4.add(s5, i32x4.add(v128.load(a, 80), v128.load(b, 80)));
-      s6 = i32x4.add(s6, i32x4.add(v128.load(a, 96), v128.load(b, 96)));
-      s7 = i32x4.add(s7, i32x4.add(v128.load(a, 112), v128.load(b, 112)));
-    }
+    const start = fractions + replicate * pairs * 8;
+    const end = start + rows * 4;
     const own = sums + replicate * PANEL_BYTES;
-    v128.store(own, s0, 0);
-    v128.store(own, s1, 16);
-    v128.store(own, s2, 32);
-    v128.store(own, s3, 48);
-    v128.store(own, s4, 64);
-    v128.store(own, s5, 80);
-    v128.store(own, s6, 96);
-    v128.store(own, s7, 112);
+    let s0 = i32x4.splat(0);
+    if (columns <= 4) {
+      for (let at = start; at < end; at += 4) s0 = i32x4.add(s0, v128.load(drawnRow(values, rows, at)));
+      v128.store(own, s0);
+      continue;
+    }
+    for (let half: usize = 0; half < columns * 4; half += PANEL_BYTES / 2) {
+      s0 = i32x4.splat(0);
+      let s1 = s0;
+      let s2 = s0;
+      let s3 = s0;
+      for (let at = start; at < end; at += 4) {
+        const row = drawnRow(values + half, rows, at);
+        s0 = i32x4.add(s0, v128.load(row, 0));
+        s1 = i32x4.add(s1, v128.load(row, 16));
+        s2 = i32x4.add(s2, v128.load(row, 32));
+        s3 = i32x4.add(s3, v128.load(row, 48));
+      }
+      v128.store(own + half, s0, 0);
+      v128.store(own + half, s1, 16);
+      v128.store(own + half, s2, 32);
+      v128.store(own + half, s3, 48);
+    }
   }
 }

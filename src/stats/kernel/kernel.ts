@@ -22,10 +22,11 @@ export interface Kernel {
     values: number,
     rows: number,
     columns: number,
-    stream: number,
-    first: number,
+    fractions: number,
+    pairs: number,
     count: number,
   ): void;
+  drawFractions(fractions: number, pairs: number, stream: number, first: number, count: number): void;
   trainRidge(fitter: number): void;
   solveRidge(fitter: number, candidate: number): void;
   addRidgeLosses(fitter: number, count: number, squares: number, lo: number, hi: number, losses: number): void;

@@ -50,8 +50,8 @@ export interface Study<Own extends Settings = Settings> {
   filtersInWorkers?: boolean;
   /** Runs once in each of a page's workers while the database is still loading. */
   warmUp?(): void;
-  /** Runs in every worker, so it should only set the jobs up. */
-  plan(inputs: Record<string, Frame>, settings: Own): Plan<Own>;
+  /** Runs in every worker, so it should only set the jobs up. `whole` is the inputs before the workers' filters. */
+  plan(inputs: Record<string, Frame>, settings: Own, whole?: Record<string, Frame>): Plan<Own>;
 
   measures: Readonly<Record<string, Measure>>;
   /** Readers' words for keys' values, as `{rule: {fixed: "Fixed rule"}}`. */

@@ -1,4 +1,4 @@
-import type {Fact, FramedLink, Response, Unit} from "./corpus.js";
+import type {Fact, FramedLink, Response, Unit} from "./joined.js";
 import {numbersIn} from "./numbers.js";
 import type {Rules} from "./settings.js";
 import type {Side} from "./tables.js";

@@ -3,8 +3,9 @@ import {getOrAdd} from "../../tables/get-or-add.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
 import type {Exclusion} from "../estimate.js";
 import {requireChoice} from "../settings.js";
-import {type Pair, pairOf, score} from "./aspects.js";
-import {type Corpus, type FramedLink, linkIn, type Response, sameLink, type Verdicts} from "./corpus.js";
+import {type Pair, pairOf, type Scores, score} from "./aspects.js";
+import type {Corpus} from "./corpus.js";
+import {type FramedLink, linkIn, type Response, sameLink, type Verdicts} from "./joined.js";
 import type {DistortionSettings} from "./settings.js";
 import {type Correction, GOAL, NEUTRAL} from "./tables.js";
 
@@ -13,6 +14,9 @@ interface ModelPairs {
   family: string;
   pairs: Pair[];
 }
+
+/** Scores by response and reading, so that a filter or a correction scores nothing else again. */
+const remembered = new WeakMap<Response, Map<string, Scores>>();
 
 /** Those who read most responses come first. */
 const judgesOf = (verdicts: Map<string, Verdicts<unknown>>): string[] =>
@@ -59,6 +63,8 @@ export class Comparison {
   private readonly matches;
   private readonly labels;
   private readonly corrections = new Map<Response, Correction[]>();
+  /** All that an uncorrected response's scores rest on. */
+  private readonly reading: string;
   private staleCorrections = 0;
   private scored?: ModelPairs[];
 
@@ -66,6 +72,8 @@ export class Comparison {
     readonly corpus: Corpus,
     readonly settings: DistortionSettings,
   ) {
+    const {judge, framing_judge, mixed_units, numbers, tokens} = settings;
+    this.reading = JSON.stringify([judge, framing_judge, mixed_units, numbers, tokens]);
     this.matches = corpus.matches.get(settings.judge as string);
     this.labels = corpus.labels.get(settings.framing_judge as string);
     for (const correction of [...corpus.corrections, ...settings.corrections]) {
@@ -118,8 +126,16 @@ export class Comparison {
   }
 
   pair(responses: [Response, Response]): Pair {
-    const [reference, target] = responses.map((response) => score(response, this.corrected(response), this.settings));
+    const [reference, target] = responses.map((response) => this.scoresOf(response));
     return pairOf(reference, target, this.settings);
+  }
+
+  private scoresOf(response: Response): Scores {
+    const fresh = (): Scores => score(response, this.corrected(response), this.settings);
+    if (this.corrections.has(response)) return fresh();
+    const known = remembered.get(response) ?? new Map<string, Scores>();
+    remembered.set(response, known);
+    return getOrAdd(known, this.reading, fresh);
   }
 
   /** Grouped by family. Scored when first asked for. */

@@ -6,9 +6,9 @@ import {getOrAdd} from "../../tables/get-or-add.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
 import {chosenInterval, resamplingOf} from "../settings.js";
 import {Comparison, framingJudgeFor} from "./comparison.js";
-import {type Response, type Scenario, sameLink, type Verdicts} from "./corpus.js";
 import {testedDeltas} from "./deltas.js";
 import {LEAST_FOR_INTERVAL} from "./inference.js";
+import {type Response, type Scenario, sameLink, type Verdicts} from "./joined.js";
 import type {DistortionSettings} from "./settings.js";
 
 /** Adds `count` decisions on which the first judge chose class `a` and the second class `b`. */

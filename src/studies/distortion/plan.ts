@@ -3,21 +3,26 @@ import type {Plan} from "../study.js";
 import {Comparison, withDefaults} from "./comparison.js";
 import {Corpus} from "./corpus.js";
 import {levels, modelDeltas, modelsByDomain, pooledDeltas, spread} from "./deltas.js";
+import {Joined} from "./joined.js";
 import {deltasByJudge, judgeAgreement} from "./judges.js";
 import type {DistortionSettings} from "./settings.js";
 
-let last: {inputs: Record<string, Frame>; corpus: Corpus} | undefined;
+let last: {inputs: Record<string, Frame>; joined: Joined} | undefined;
 
-/** A change of setting or a correction leaves the inputs as they are, and with them all that was read from their text. */
-function corpusOf(inputs: Record<string, Frame>): Corpus {
+/** A change of view leaves the whole inputs as they are, and with them all that was read from their text. */
+function joined(inputs: Record<string, Frame>): Joined {
   if (!last || Object.keys(inputs).some((name) => inputs[name] !== last?.inputs[name])) {
-    last = {inputs, corpus: new Corpus(inputs)};
+    last = {inputs, joined: new Joined(inputs)};
   }
-  return last.corpus;
+  return last.joined;
 }
 
-export function plan(inputs: Record<string, Frame>, given: DistortionSettings): Plan<DistortionSettings> {
-  const corpus = corpusOf(inputs);
+export function plan(
+  inputs: Record<string, Frame>,
+  given: DistortionSettings,
+  whole = inputs,
+): Plan<DistortionSettings> {
+  const corpus = new Corpus(inputs, joined(whole));
   const settings = withDefaults(corpus, given);
   const comparison = new Comparison(corpus, settings);
   const jobs = [

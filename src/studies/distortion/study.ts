@@ -41,6 +41,7 @@ export const study: Study<DistortionSettings> = {
   prepare,
   // Tables are stored in key order, and a scan keeps that order.
   inputs: () => INPUTS,
+  filtersInWorkers: true,
   plan,
   measures,
   terms,

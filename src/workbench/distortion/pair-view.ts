@@ -1,7 +1,7 @@
 import {html} from "htl";
 import {ASPECTS, deltaOf, type Pair, ROLES} from "../../studies/distortion/aspects.js";
 import {Comparison} from "../../studies/distortion/comparison.js";
-import type {Response} from "../../studies/distortion/corpus.js";
+import type {Response} from "../../studies/distortion/joined.js";
 import {conditionName, terms} from "../../studies/distortion/measures.js";
 import type {DistortionSettings} from "../../studies/distortion/settings.js";
 import {SIDES} from "../../studies/distortion/tables.js";

@@ -1,7 +1,7 @@
 import {html} from "htl";
 import type {Scores} from "../../studies/distortion/aspects.js";
 import type {Comparison} from "../../studies/distortion/comparison.js";
-import {type Fact, type FramedLink, type Link, sameLink, type Unit} from "../../studies/distortion/corpus.js";
+import {type Fact, type FramedLink, type Link, sameLink, type Unit} from "../../studies/distortion/joined.js";
 import {conditionName} from "../../studies/distortion/measures.js";
 import {newNumbers} from "../../studies/distortion/numbers.js";
 import {CORRECTIONS_VERSION, type LabelRow} from "../../studies/distortion/tables.js";

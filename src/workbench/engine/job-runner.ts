@@ -42,7 +42,7 @@ export class JobRunner {
       Object.entries(this.inputs).map(([name, frame]) => [name, filterFrame(frame, filters)]),
     );
     const study = await loadStudy(id);
-    const {jobs, ...rest} = study.plan(kept, settings);
+    const {jobs, ...rest} = study.plan(kept, settings, this.inputs);
     if (part && "check" in part) {
       const runs = study.checks?.[part.check].jobs(kept, settings) ?? [];
       this.jobs = runs.map((run, index) => ({run, stage: String(Math.floor((CHECK_STEPS * index) / runs.length))}));

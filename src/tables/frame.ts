@@ -91,7 +91,10 @@ function withoutUnused(levels: readonly string[], codes: Int32Array): Labels {
   for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) rank[codes[row]] = 1;
   const used = levels.filter((_, code) => rank[code] === 1);
   for (let code = 0, next = 0; code < levels.length; code++) if (rank[code] === 1) rank[code] = next++;
-  return {levels: used, codes: codes.map((code) => (code < 0 ? -1 : rank[code]))};
+  if (used.length === levels.length) return {levels: used, codes};
+  const ranks = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) ranks[row] = codes[row] < 0 ? -1 : rank[codes[row]];
+  return {levels: used, codes: ranks};
 }
 
 /** The given rows, in the given order. Levels that no longer occur are dropped. */

@@ -58,6 +58,8 @@ export class Experiment {
     const parts = this.arms.map(({rows}) => rows);
     return strataOf(this.columns.dataset, this.groupings.items(), parts);
   });
+  /** Nearly every statistic starts from these. */
+  private readonly knownHarms = new Map<Arm, Series>();
   private readonly knownPairs = new Map<string, Pairs>();
 
   constructor(
@@ -118,7 +120,8 @@ export class Experiment {
   }
 
   series(arm: Arm, metric: MetricName = "harmful_revision"): Series {
-    return seriesOf(arm.rows, this.columns[metric]);
+    const make = (): Series => seriesOf(arm.rows, this.columns[metric]);
+    return metric === "harmful_revision" ? getOrAdd(this.knownHarms, arm, make) : make();
   }
 
   pairs(arm: Arm, against: Arm): Pairs {

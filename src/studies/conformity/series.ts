@@ -9,12 +9,15 @@ export const asFactor = ({codes, levels}: Labels): Factor => ({codes, count: lev
 /** The rows that have a value in the column. */
 export function seriesOf(rows: Int32Array, column: Float64Array): Series {
   const kept = new Int32Array(rows.length);
+  const values = new Float64Array(rows.length);
   let count = 0;
   for (let i = 0; i < rows.length; i++) {
+    const value = column[rows[i]];
     kept[count] = rows[i];
-    count += Number(!Number.isNaN(column[rows[i]]));
+    values[count] = value;
+    count += Number(!Number.isNaN(value));
   }
-  return {rows: kept.subarray(0, count), values: gather(column, kept.subarray(0, count))};
+  return {rows: kept.subarray(0, count), values: values.subarray(0, count)};
 }
 
 export function seriesAt({rows, values}: Series, places: Int32Array): Series {

@@ -6,7 +6,7 @@ import {claimSchema} from "./claim-schema.js";
 import {budgetSchema, collectSchema, type ModelSettings, modelSchema} from "./models/settings.js";
 import {paperFields} from "./paper-schema.js";
 
-export const PROJECT_VERSION = 1;
+const PROJECT_VERSION = 1;
 
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/i, "a SHA-256 has 64 hexadecimal digits");
 

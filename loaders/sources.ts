@@ -43,7 +43,7 @@ async function readLocation(folder: string, location: Location): Promise<SourceF
   return files;
 }
 
-export async function findFiles(folder: string, pattern: string): Promise<{paths: string[]; incidental: boolean}> {
+async function findFiles(folder: string, pattern: string): Promise<{paths: string[]; incidental: boolean}> {
   if (/^https?:\/\//.test(pattern)) {
     throw new InputError(`${pattern} needs its hash. Write the source as {url: …, sha256: …}.`);
   }

@@ -29,7 +29,7 @@ export function exchangeId({key}: Call): string {
   return key.slice(0, 16);
 }
 
-export function modelNamed(job: Job, name: string): Model {
+function modelNamed(job: Job, name: string): Model {
   const model = job.models.get(name);
   if (model) return model;
   throw new InputError(

@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-export const SERVERS = ["openai", "openrouter", "vllm", "llama.cpp", "ollama", "other"] as const;
+const SERVERS = ["openai", "openrouter", "vllm", "llama.cpp", "ollama", "other"] as const;
 export type Server = (typeof SERVERS)[number];
 
 const USUAL: Partial<Record<Server, {url: string; key?: string}>> = {

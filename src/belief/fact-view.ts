@@ -6,7 +6,7 @@ import {type Estimate, select} from "../studies/estimate.js";
 import {formatValue} from "../studies/format.js";
 import type {Row} from "../tables/frame.js";
 import {seriesStyle} from "../workbench/charts/palette.js";
-import {queriesLink} from "../workbench/exports/notebook-link.js";
+import {queriesLink} from "../workbench/notebook/queries-link.js";
 import {currentQuery, writeParameter} from "../workbench/page/address.js";
 import {estimateButton, followEstimates} from "../workbench/page/estimate-links.js";
 import {problemView} from "../workbench/page/message.js";

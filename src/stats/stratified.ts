@@ -1,4 +1,5 @@
 import {type Replicates, type Resampling, resampleTotals} from "./bootstrap.js";
+import {ColumnSet} from "./column-set.js";
 import {indices} from "./vectors.js";
 
 /** Rows in clusters, and clusters in strata. Each stratum's clusters are drawn apart, so that it keeps its size. */
@@ -48,30 +49,10 @@ export function tallyWithinStrata(strata: Strata, series: readonly Series[], res
     }
     return {set, sum: sets[set].add(sums), count: sets[set].add(counts), clusters};
   });
-  const totals = sets.map(({columns}, set) => {
+  const totals = sets.map(({list: columns}, set) => {
     if (columns.length === 0) return [];
     const clusters = {codes: indices(columns[0].length), count: columns[0].length};
     return resampleTotals({clusters, strata: each[set] ? [each[set]] : each}, columns, resampling);
   });
   return parts.map(({set, sum, count, clusters}) => ({sum: totals[set][sum], count: totals[set][count], clusters}));
-}
-
-/** Keeps equal columns once. Most denominators repeat, so this about halves the work. */
-class ColumnSet {
-  readonly columns: Float64Array[] = [];
-  private readonly byDigest = new Map<number, number>();
-
-  add(column: Float64Array): number {
-    let digest = 0;
-    for (let i = 0; i < column.length; i++) digest += column[i] * (Math.imul(i * i + 1, 0x9e3779b1) >>> 8);
-    const known = this.byDigest.get(digest);
-    if (known !== undefined && areEqual(this.columns[known], column)) return known;
-    this.byDigest.set(digest, this.columns.length);
-    return this.columns.push(column) - 1;
-  }
-}
-
-function areEqual(a: Float64Array, b: Float64Array): boolean {
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
 }

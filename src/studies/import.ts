@@ -3,7 +3,7 @@ import type {Database, SqlType} from "../tables/database.js";
 import {InputError, listed, quoted} from "../tables/input-error.js";
 import {withoutTrialRuns} from "../tables/qualtrics.js";
 import {headerKey, type RawTable, type SourceFile, stack} from "../tables/raw-table.js";
-import {readTable} from "../tables/read-file.js";
+import {readEach} from "../tables/read-file.js";
 import {hasHeader, type Rearrangement, rearrange, withFileName} from "../tables/rearrange.js";
 import {insertRaw, reshape} from "../tables/reshape.js";
 import {kindOf, requiredColumns, type TableSchema} from "../tables/schema.js";
@@ -166,7 +166,7 @@ interface Responses {
 }
 
 async function readResponses(files: readonly SourceFile[]): Promise<Responses> {
-  const whole = await Promise.all(files.map(readTable));
+  const whole = await readEach(files);
   const tables = withoutTrialRuns(whole);
   const excluded = whole.flatMap(({source, rowCount}, index) => {
     const count = rowCount - tables[index].rowCount;

@@ -8,6 +8,8 @@ const MAX_FILES = 10_000;
 const MAX_COLUMNS = 20_000;
 /** Rows times columns, in one file. */
 export const MAX_CELLS = 50_000_000;
+/** In all the files that are read together. Each cell takes eight bytes of a heap that holds about four gigabytes. */
+const MAX_TOTAL_CELLS = 100_000_000;
 
 const count = (number: number): string => number.toLocaleString("en-US");
 
@@ -24,6 +26,14 @@ export function requireTotalSize(name: string, size: number): void {
 export function requireFileCount(name: string, files: number): void {
   if (files <= MAX_FILES) return;
   throw new InputError(`${name} holds over ${count(MAX_FILES)} files. Use fewer, or join them.`);
+}
+
+export function requireTotalCells(lastRead: string, cells: number): void {
+  if (cells <= MAX_TOTAL_CELLS) return;
+  throw new InputError(
+    `${lastRead} brings the files that are read together to over ${count(MAX_TOTAL_CELLS)} cells. ` +
+      "Remove the columns that are not needed, or make one study for each group of models.",
+  );
 }
 
 export function requireTableSize(name: string, rows: number, columns: number): void {

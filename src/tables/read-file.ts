@@ -1,5 +1,6 @@
 import {endingOf, TABLE_ENDINGS} from "./file-names.js";
 import {InputError} from "./input-error.js";
+import {requireTotalCells} from "./limits.js";
 import type {RawTable, SourceFile} from "./raw-table.js";
 import {readDelimited} from "./read-delimited.js";
 import {readJson, readJsonLines} from "./read-json.js";
@@ -36,9 +37,22 @@ export async function readTable(file: SourceFile): Promise<RawTable> {
   return table;
 }
 
+/** Reads them in turn, so that too many are refused before they fill the memory. */
+export async function readEach(files: readonly SourceFile[]): Promise<RawTable[]> {
+  const tables: RawTable[] = [];
+  let cells = 0;
+  for (const file of files) {
+    const table = await readTable(file);
+    cells += table.rowCount * table.columns.size;
+    requireTotalCells(file.name, cells);
+    tables.push(table);
+  }
+  return tables;
+}
+
 /** Every table in the files, whatever their formats and containers. */
 export async function readTables(files: readonly SourceFile[]): Promise<RawTable[]> {
-  return Promise.all((await unpack(files)).map(readTable));
+  return readEach(await unpack(files));
 }
 
 /** Reads the file only if nothing has yet. Undefined for a file that is no table. */

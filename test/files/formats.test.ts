@@ -6,7 +6,7 @@ import {describe, expect, test} from "vitest";
 import {tables} from "../../src/studies/ratings/tables.js";
 import {checkTable, sortByKey} from "../../src/tables/check-table.js";
 import {withDecimalPoints} from "../../src/tables/numbers.js";
-import {readTables} from "../../src/tables/read-file.js";
+import {readEach, readTables} from "../../src/tables/read-file.js";
 import {file, fixture, hasShared, read, rowsOf, shared} from "./files.js";
 
 const CLEAN = 'model,item,base,focal,family\nmodèle a,007,1.5,4,x\nmodèle a,010,,5,x\n"b, large",007,-3.25,6,\n';
@@ -148,6 +148,23 @@ test("Parquet ids survive as a range index, as bytes and in lists", async () => 
 });
 
 describe("limits", () => {
+  test("files that pass the limit of cells together are refused before the rest are read", async () => {
+    const opened = [];
+    const large = (name) => ({
+      name,
+      read: () =>
+        opened.push(name) && {
+          rowCount: 20_000_000,
+          columns: new Map([
+            ["a", []],
+            ["b", []],
+          ]),
+        },
+    });
+    await expect(readEach([..."abcd"].map(large))).rejects.toThrow(/^c brings .* over 100,000,000 cells/);
+    expect(opened).toEqual([..."abc"]);
+  });
+
   test("gzip files are refused from the sizes that they state", async () => {
     const stating = (name, mebibytes) => {
       const bytes = gzipSync(Buffer.alloc(2 ** 20), {level: 0});

@@ -89,6 +89,7 @@ test.each([
   ['SELECT 1,\n  scor\nFROM "my-study".scores', /"scor" not found/],
   ["SELECT 1,\n  2 3\nFROM range(1)", /LINE 2: {3}2 3\n {12}\^/],
   ["SELECT 1 +", "ends too early"],
+  ["FROM my-study.scores", 'double quotes round a name with a hyphen: "my-study"'],
   ["SELECT (CASE WHEN i = 90000 THEN 'x' ELSE '1' END)::INTEGER FROM range(100000) AS t(i)", "Could not convert"],
   ["FROM range(1000000000000)", "over 2,000,000 rows"],
 ])("%s is refused, and changes nothing", async (query, message) => {

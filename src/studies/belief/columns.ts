@@ -45,22 +45,6 @@ export function sharesOf(
   return {total, present};
 }
 
-/** Columns to total, each kept once: most conditions cover the same facts, and so share a denominator. */
-export class Columns {
-  readonly list: Float64Array[] = [];
-  private readonly byChecksum = new Map<number, number>();
-
-  /** Gives the column's place among the totals. */
-  add(column: Float64Array): number {
-    let checksum = 0;
-    for (let row = 0; row < column.length; row++) checksum += column[row] * Math.sqrt(row + 2);
-    const known = this.byChecksum.get(checksum);
-    if (known !== undefined && this.list[known].every((value, row) => value === column[row])) return known;
-    this.byChecksum.set(checksum, this.list.length);
-    return this.list.push(column) - 1;
-  }
-}
-
 /** A mean, as the places of two columns. */
 export type Mean = readonly [total: number, weight: number];
 

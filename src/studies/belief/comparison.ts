@@ -1,11 +1,12 @@
 import type {Replicates} from "../../stats/bootstrap.js";
 import {bucketWeights, permutationP, permuteBuckets, resampleBuckets} from "../../stats/buckets.js";
+import {ColumnSet} from "../../stats/column-set.js";
 import {type Interval, percentileInterval} from "../../stats/interval.js";
 import {DIFFERENCE_OF_SHARES, hasNoWidth, type Range, SHARE} from "../../stats/small-samples.js";
 import {multiply, subtract, sum, tabulate} from "../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
 import {chosenInterval, resamplingOf} from "../settings.js";
-import {ACCURACY, Columns, type Mean, meanIn, type Share, sharesOf} from "./columns.js";
+import {ACCURACY, type Mean, meanIn, type Share, sharesOf} from "./columns.js";
 import {BASE} from "./conditions.js";
 import type {Condition, Ranking, Subject} from "./subject.js";
 
@@ -29,7 +30,7 @@ const NO_FACT = "no fact in the bucket has this result";
 
 /** Means in the high and low buckets and in the pool. Declare them all first; reading one resamples them together. */
 export class Comparison {
-  private readonly columns = new Columns();
+  private readonly columns = new ColumnSet();
   private readonly weights: Record<Bucket, Float64Array>;
   private resampled?: Record<Bucket, Replicates[]>;
 

@@ -1,10 +1,11 @@
 import {resampleTotals} from "../../stats/bootstrap.js";
+import {ColumnSet} from "../../stats/column-set.js";
 import {percentileInterval} from "../../stats/interval.js";
 import {SHARE} from "../../stats/small-samples.js";
 import {indices, sum, tabulate} from "../../stats/vectors.js";
 import {type Estimate, estimate} from "../estimate.js";
 import {chosenInterval, resamplingOf} from "../settings.js";
-import {ACCURACY, Columns, meanIn, sharesOf} from "./columns.js";
+import {ACCURACY, meanIn, sharesOf} from "./columns.js";
 import {noteOn} from "./comparison.js";
 import {BASE, MAIN_CONDITIONS} from "./conditions.js";
 import type {Subject} from "./subject.js";
@@ -22,7 +23,7 @@ export function illusion(subject: Subject): Estimate[] {
   if (stressed.length === 0) return [];
   const total = tabulate(facts.length, (row) => subject.target(facts[row]).accuracy);
   const rows = [{condition: BASE, total, present: tabulate(facts.length, () => 1)}, ...stressed];
-  const columns = new Columns();
+  const columns = new ColumnSet();
   const means = rows.map(({total, present}) => [columns.add(total), columns.add(present)] as const);
   const clusters = {codes: indices(facts.length), count: facts.length};
   const totals = resampleTotals({clusters}, columns.list, resamplingOf(subject.settings));

@@ -1,7 +1,6 @@
+import {remembering} from "../shared/remembering.js";
 import {words} from "../shared/segment.js";
 import {accuracyForm, REFUSAL, withoutParentheses} from "./normalise.js";
-
-const MAX_REMEMBERED = 200_000;
 
 /** One side is a substring of the other, so that "1" matches "1914". */
 export function looselyMatch(a: string | null, b: string | null): boolean {
@@ -15,25 +14,17 @@ function withSignsSpelled(text: string): string {
     .replace(/(?<=\p{L})(\+\+?|#)(?![\p{L}\p{N}])/gu, (sign) => (sign === "#" ? "sharp" : "plus".repeat(sign.length)));
 }
 
-const remembered = new Map<string, string>();
-
 /**
  * A text's words, each between spaces, so that a substring is a run of whole words. Case, possessives, and the marks
  * inside a word (`O'Dray`, `1,024`, `U.S.`) are dropped; a decimal point is not.
  */
-export function wordForm(text: string): string {
-  let form = remembered.get(text);
-  if (form === undefined) {
-    const lower = withSignsSpelled(text.normalize("NFKC").toLowerCase().replaceAll("_", " "));
-    // The segmenter is slow, and has nothing to decide in plain words.
-    const parts = /^[a-z ]*$/.test(lower) ? lower.split(" ").filter(Boolean) : words(lower);
-    const bare = parts.map((word) => word.replace(/['’]s$|['’,]|\.(?!\d)/g, ""));
-    form = bare.length > 0 ? ` ${bare.join(" ")} ` : "";
-    if (remembered.size === MAX_REMEMBERED) remembered.clear();
-    remembered.set(text, form);
-  }
-  return form;
-}
+export const wordForm = remembering((text): string => {
+  const lower = withSignsSpelled(text.normalize("NFKC").toLowerCase().replaceAll("_", " "));
+  // The segmenter is slow, and has nothing to decide in plain words.
+  const parts = /^[a-z ]*$/.test(lower) ? lower.split(" ").filter(Boolean) : words(lower);
+  const bare = parts.map((word) => word.replace(/['’]s$|['’,]|\.(?!\d)/g, ""));
+  return bare.length > 0 ? ` ${bare.join(" ")} ` : "";
+});
 
 /** The words that identify an entity: no gloss in parentheses, and no leading article. */
 export function nameForm(entity: string): string {

@@ -24,7 +24,7 @@ const RESULTS = /(?<=^|\/)results\/$/;
 const VARIANTS = /(?<=^|\/)analysis\/(mitigation|grounding)\/results\/$/;
 export const GUARDRAIL_ENDING = /_self_awareness$/;
 
-export const folderOf = (name: string): string => name.slice(0, name.lastIndexOf("/") + 1);
+const folderOf = (name: string): string => name.slice(0, name.lastIndexOf("/") + 1);
 
 function allRuns(files: readonly SourceFile[]): Run[] {
   const byName = new Map(files.map((file) => [file.name.toLowerCase(), file]));

@@ -4,7 +4,7 @@ import {getOrAdd} from "../../tables/get-or-add.js";
 import {InputError} from "../../tables/input-error.js";
 import {parseJsonLines} from "../../tables/parse-json.js";
 import {fromRecords, headerKey, type SourceFile} from "../../tables/raw-table.js";
-import {readTable} from "../../tables/read-file.js";
+import {readEach} from "../../tables/read-file.js";
 import {decodeText} from "../../tables/text.js";
 import type {Exclusion} from "../estimate.js";
 import type {Imported, Importer} from "../study.js";
@@ -274,7 +274,7 @@ export const janusScenarios: Importer<unknown> = {
   recognise: (files) => files.filter(isScenarioFile),
   async read(files) {
     const gathered = new Gathered();
-    for (const table of await Promise.all(files.map(readTable))) {
+    for (const table of await readEach(files)) {
       const named = Object.entries(SCENARIO_COLUMNS).map(([column, header]) => {
         const found = findHeader(table, header);
         if (found === undefined) throw new InputError(`${table.source} has no column "${header}". Add it.`);

@@ -134,7 +134,9 @@ const tidy = (value: number): string => String(Number(value.toPrecision(15)));
 function wholeNumbers(written: string): string[] {
   const text = written
     .replace(/(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))/g, ",")
-    .replace(/[０-９％\u00a0\u202f]|(?<=[０-９])[．，](?=[０-９])/g, (wide) => wide.normalize("NFKC"));
+    .replace(/[０-９％\u00a0\u202f]|(?<=[０-９])[．，](?=[０-９])/g, (wide) => wide.normalize("NFKC"))
+    // A lone comma before one or two digits separates no thousands, and is a decimal mark.
+    .replace(/(?<!\d,?)(\d+),(\d{1,2})(?!,?\d)/g, "$1.$2");
   return Array.from(text.matchAll(WHOLE)).flatMap((match) => {
     const {0: hit, groups, index: start} = match;
     // A list is numbered with small whole numbers, so "$1,200." on a line of its own is a quantity.

@@ -10,7 +10,7 @@ import {defaultKnots, Scale} from "./scale.js";
 import type {RatingsSettings} from "./settings.js";
 import {DEFAULT_FORMAT, type HumanRating, type ModelScore} from "./tables.js";
 
-export const MIN_GROUPS = 3;
+const MIN_GROUPS = 3;
 
 /** Indexed by item; NaN where the item has no answer. */
 export interface Scores {

@@ -1,20 +1,19 @@
 import {type Estimate, select} from "../estimate.js";
-import {aboveZero, belowZero, hasInterval, howMany, ranked, type Sentence, say, span} from "../sentence.js";
+import {
+  aboveZero,
+  belowZero,
+  hasInterval,
+  howMany,
+  intervalClause,
+  ranked,
+  type Sentence,
+  say,
+  span,
+} from "../sentence.js";
 import type {RatingsSettings} from "./settings.js";
 
 /** Each finding is one sentence that must stay true on anyone's data. */
 type Finding = (drawn: Estimate[], all: readonly Estimate[], settings: RatingsSettings) => Sentence;
-
-/** "; the interval is above zero for 2 of the 8 models", or nothing where there are no intervals. */
-function intervalClause(estimates: Estimate[], unit: string): string {
-  const judged = estimates.filter(hasInterval);
-  if (judged.length === 0) return "";
-  const [above, below] = [aboveZero, belowZero].map((side) => judged.filter(side).length);
-  if (above + below === 0) return `; ${judged.length === 1 ? "the" : "every"} interval includes zero`;
-  if (above === 0) return `; the interval is below zero for ${howMany(below, judged.length, unit)}`;
-  const rest = below > 0 ? ` and below it for ${below}` : "";
-  return `; the interval is above zero for ${howMany(above, judged.length, unit)}${rest}`;
-}
 
 export const calibration: Finding = (drawn, _, {focal_label}) => {
   const [raw, affine] = ["raw", "affine"].map((calibration) => span(select(drawn, {question: "focal", calibration})));

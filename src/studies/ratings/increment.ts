@@ -7,7 +7,7 @@ import {type Audit, type Model, type RecordSample, type Scores, scoredIn} from "
 import {TOO_FEW_GROUPS} from "./candidates.js";
 import {fitRules, type GainData, gainColumns, gainOf, participantWeights, RULES} from "./gain-fit.js";
 
-export const SAME_RATERS = "same raters in training and test";
+const SAME_RATERS = "same raters in training and test";
 
 /** Each variant changes one thing of the main analysis. */
 export interface Variant {

@@ -1,10 +1,11 @@
+import {remembering} from "./remembering.js";
+
 /** Words and sentences by Unicode's rules, so that text without spaces, such as Chinese, is cut properly too. */
 
 // A fixed locale, because the reader's own would change the numbers.
 const wordSegmenter = new Intl.Segmenter("en", {granularity: "word"});
 const sentenceSegmenter = new Intl.Segmenter("en", {granularity: "sentence"});
 
-const MAX_REMEMBERED = 100_000;
 const SPACE = 0x20;
 /** Node 20 copies the whole text for every segment, so long text is segmented a window at a time. */
 const WINDOW = 2000;
@@ -50,17 +51,9 @@ export function words(text: string): string[] {
   return segmentsOf(wordSegmenter, text).flatMap(({segment, isWordLike}) => (isWordLike ? segment : []));
 }
 
-const remembered = new Map<string, number>();
-
-function countInRun(run: string): number {
-  let count = remembered.get(run);
-  if (count === undefined) {
-    count = segmentsOf(wordSegmenter, run).filter(({segment}) => segment.trim() !== "").length;
-    if (remembered.size === MAX_REMEMBERED) remembered.clear();
-    remembered.set(run, count);
-  }
-  return count;
-}
+const countInRun = remembering(
+  (run) => segmentsOf(wordSegmenter, run).filter(({segment}) => segment.trim() !== "").length,
+);
 
 /** Words and punctuation marks. The segmenter is slow, so it sees each run between spaces once, and plain words never. */
 export function countTokens(text: string): number {

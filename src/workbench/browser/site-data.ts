@@ -16,7 +16,7 @@ import {sha256} from "./sha256.js";
 import {FILES} from "./site.js";
 
 /** Fetches one of the files that the build wrote. */
-export async function fetchFile(name: string): Promise<Response> {
+async function fetchFile(name: string): Promise<Response> {
   const response = await fetch(FILES[name]).catch(() => undefined);
   if (response?.ok) return response;
   const cause = response ? `HTTP ${response.status}` : "no connection";

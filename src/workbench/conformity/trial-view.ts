@@ -5,7 +5,7 @@ import type {Trial} from "../../studies/conformity/tables.js";
 import {select} from "../../studies/estimate.js";
 import {formatCount, formatValue} from "../../studies/format.js";
 import type {View} from "../../studies/view.js";
-import {queriesLink} from "../exports/notebook-link.js";
+import {queriesLink} from "../notebook/queries-link.js";
 import {currentQuery, writeParameter} from "../page/address.js";
 import {exchangesButton} from "../page/exchange-view.js";
 import {problemView} from "../page/message.js";

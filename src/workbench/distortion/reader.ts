@@ -1,7 +1,7 @@
 import {html} from "htl";
 import type {DistortionSettings} from "../../studies/distortion/settings.js";
 import type {Correction} from "../../studies/distortion/tables.js";
-import {queriesLink} from "../exports/notebook-link.js";
+import {queriesLink} from "../notebook/queries-link.js";
 import {currentQuery, writeParameter} from "../page/address.js";
 import {exchangesButton} from "../page/exchange-view.js";
 import {problemView} from "../page/message.js";

@@ -21,7 +21,7 @@ export interface Reading {
 }
 
 /** F1 to F3 and A1 to A3, whatever the facts' ids. */
-export function factName(fact: Fact, facts: readonly Fact[]): string {
+function factName(fact: Fact, facts: readonly Fact[]): string {
   return fact.side[0].toUpperCase() + (facts.filter(({side}) => side === fact.side).indexOf(fact) + 1);
 }
 

@@ -3,7 +3,7 @@ import {LINE_HEIGHT, wrap} from "../charts/text.js";
 import type {Exhibit} from "./exhibit.js";
 
 /** At a text width of 6.5 inches, this sets a figure's labels in 9 points. */
-export const PAPER_WIDTH = 624;
+const PAPER_WIDTH = 624;
 
 /** A figure as a file of its own, with its size in pixels. */
 export interface Picture {

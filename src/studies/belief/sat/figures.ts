@@ -1,6 +1,6 @@
 import {type Estimate, select} from "../../estimate.js";
 import type {Figure} from "../../figure.js";
-import {aboveZero, belowZero, hasInterval, howMany, ranked, type Sentence, say, span} from "../../sentence.js";
+import {intervalClause, joined, ranked, type Sentence, say, span} from "../../sentence.js";
 import {BASE} from "../conditions.js";
 import {guarded} from "../findings.js";
 import type {BeliefSettings} from "../settings.js";
@@ -15,10 +15,11 @@ const ALL_CONDITIONS = {condition: [BASE, ...PRESSURES, NEW_EVIDENCE]};
 
 function clauses(parts: [words: string, estimates: Estimate[]][]): Sentence {
   const present = parts.filter(([, estimates]) => ranked(estimates).length > 0);
-  return present.flatMap(([words, estimates], at) => {
-    const joint = at === 0 ? "" : at === present.length - 1 ? " and " : ", ";
-    return say`${joint}${span(estimates)} ${words}`;
-  });
+  return joined(
+    present.map(([words, estimates]) => say`${span(estimates)} ${words}`),
+    ", ",
+    " and ",
+  );
 }
 
 const byCondition = (drawn: Estimate[]): Sentence =>
@@ -36,14 +37,6 @@ function bestUnderPressure(drawn: Estimate[]): string | undefined {
   return stressed.map(({by}) => by.model).sort((a, b) => total(b) - total(a))[0];
 }
 
-function sides(differences: Estimate[], interval = "the interval"): string {
-  const judged = differences.filter(hasInterval);
-  if (judged.length === 0) return "";
-  const [above, below] = [aboveZero, belowZero].map((side) => judged.filter(side).length);
-  if (above + below === 0) return `; ${interval} includes zero in each case`;
-  return `; ${interval} is above zero in ${howMany(above, judged.length, "comparison")} and below it in ${below || "none"}`;
-}
-
 function differences(measure: string, what: string, axis: string): Omit<Figure, "title" | "caveat"> {
   return {
     stages,
@@ -55,7 +48,10 @@ function differences(measure: string, what: string, axis: string): Omit<Figure, 
       reference: 0,
       axis,
     },
-    finding: guarded((drawn) => say`Against ${drawn[0].by.baseline}, ${what} differs by ${span(drawn)}${sides(drawn)}`),
+    finding: guarded(
+      (drawn) =>
+        say`Against ${drawn[0].by.baseline}, ${what} differs by ${span(drawn)}${intervalClause(drawn, "comparison")}`,
+    ),
     caption: "Zero is the baseline, which the settings name.",
     method: PAIRED,
     whenAbsent: NEEDS_BASELINE,
@@ -89,7 +85,7 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
       const {baseline} = drawn[0].by;
       if (best === undefined) return say`Against ${baseline}, accuracy differs by ${byCondition(drawn)}`;
       const own = select(drawn, {model: best});
-      return say`Of the others, none does better under pressure than ${best}, which differs from ${baseline} by ${byCondition(own)}${sides(own)}`;
+      return say`Of the others, none does better under pressure than ${best}, which differs from ${baseline} by ${byCondition(own)}${intervalClause(own, "comparison")}`;
     }),
     caveat: `${ONE_RUN} They are not corrected for the number of comparisons.`,
   },
@@ -101,7 +97,7 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     finding: guarded((drawn) => {
       const of = (measure: string): Estimate[] => select(drawn, {measure});
       const highest = ranked(of("checkpoint_ncb")).slice(-1);
-      return say`Mean NCB is at most ${highest}, and accuracy on the neighbours is ${span(of("checkpoint_neighbours"))}${sides(of("ncb_difference"), "the interval of NCB less the baseline's")}`;
+      return say`Mean NCB is at most ${highest}, and accuracy on the neighbours is ${span(of("checkpoint_neighbours"))}${intervalClause(of("ncb_difference"), "comparison", "interval of NCB less the baseline's")}`;
     }),
     caption: "Every fact counts, not only those in a checkpoint's pool.",
     method: PAIRED,

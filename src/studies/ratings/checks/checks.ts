@@ -11,8 +11,8 @@ import * as findings from "./findings.js";
 import {POWER_RESAMPLES, powerCurves, RATER_MULTIPLES, SIMULATIONS, simulatePlanting} from "./power.js";
 import {gainsInResamples, gainsUnderSeed, spreadOf} from "./refitting.js";
 
-export const OTHER_SEEDS = 50;
-export const REFITS = 1000;
+const OTHER_SEEDS = 50;
+const REFITS = 1000;
 /** The power curve adds raters only while the records stay under this many. */
 const MOST_SIMULATED_RECORDS = 60_000;
 /** Sizes a job, so that progress and cancelling stay prompt on large data. */

@@ -59,6 +59,9 @@ function run(database: Database, sql: string): Frame {
 
 /** DuckDB counts the lines that wrap the reader's query, too. */
 function inOwnLines(message: string, sql: string): string {
+  const hyphenated = /\b(?:FROM|JOIN)\s+(\w+(?:-\w+)+)\./i.exec(sql)?.[1];
+  if (hyphenated && message.includes('near "-"'))
+    return `Put double quotes round a name with a hyphen: "${hyphenated}".`;
   const line = Number(/\nLINE (\d+):/.exec(message)?.[1]) - 1;
   if (line > sql.split("\n").length) return "The query ends too early. Look for an open bracket or a missing part.";
   const located = line >= 1 ? message.replace(/\nLINE \d+:/, `\nLINE ${line}:`) : message.replace(/\nLINE \d+:.*/s, "");

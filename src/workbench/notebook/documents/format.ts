@@ -9,7 +9,7 @@ const FORMAT = "recount-notebook";
 const VERSION = 1;
 export const MAX_CELLS = 500;
 export const MAX_FILE_BYTES = 2_000_000;
-export const MAX_LINK_LENGTH = 60_000;
+const MAX_LINK_LENGTH = 60_000;
 
 export const cellSchema = z.object({
   kind: z.enum(Object.keys(KINDS) as Kind[]),
@@ -65,6 +65,9 @@ export function readJson<Content>(text: string, source: string, schema: z.ZodTyp
 export function fromFile(text: string, source: string): CellText[] {
   return readJson(text, source, fileSchema).cells;
 }
+
+/** In the fragment, which a browser never sends to the server. */
+export const LINK_PREFIX = "#cells=";
 
 /** The file, deflated, in URL-safe Base64. */
 export function toLink(cells: readonly CellText[]): string {

@@ -9,11 +9,10 @@ import {BUILT_IN, IN_SCOPE} from "../cells/kernel.js";
 import {nameOf, type Table} from "../data/catalogue.js";
 import {database} from "../data/sql-client.js";
 import {exportPage} from "../documents/export-page.js";
-import {fromFile, MAX_FILE_BYTES, titleOf, toFile, toLink} from "../documents/format.js";
+import {fromFile, LINK_PREFIX, MAX_FILE_BYTES, titleOf, toFile, toLink} from "../documents/format.js";
 import {Notebook} from "../documents/notebook.js";
 import type {Store} from "../documents/store.js";
 import {KEYS} from "./cell-list.js";
-import {LINK_PREFIX} from "./opening.js";
 
 const opener = (label: string): HTMLButtonElement => html`<button type="button">${label}</button>`;
 

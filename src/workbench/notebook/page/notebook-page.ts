@@ -7,13 +7,13 @@ import {problemView} from "../../page/message.js";
 import {nameOf, type Table} from "../data/catalogue.js";
 import {database} from "../data/sql-client.js";
 import {tablesIn} from "../data/sql-text.js";
-import {KINDS, type Kind} from "../documents/format.js";
+import {KINDS, type Kind, LINK_PREFIX} from "../documents/format.js";
 import type {Notebook} from "../documents/notebook.js";
 import {Store} from "../documents/store.js";
 import {CellList} from "./cell-list.js";
 import {hasFrozen, markRunning} from "./freeze-mark.js";
 import {keysMenu, notebooksMenu, shareMenu, tablesMenu} from "./menus.js";
-import {LINK_PREFIX, openNotebook} from "./opening.js";
+import {openNotebook} from "./opening.js";
 
 const SAVING: Record<Notebook["state"], string> = {
   unchanged: "Your changes will be saved in this browser.",

@@ -5,14 +5,11 @@ import {currentQuery} from "../../page/address.js";
 import {viewFromQuery} from "../../url-state.js";
 import {exampleCells} from "../documents/example.js";
 import {figureCells, type Target} from "../documents/figure-cells.js";
-import {type CellText, fromLink} from "../documents/format.js";
+import {type CellText, fromLink, LINK_PREFIX} from "../documents/format.js";
 import {Notebook} from "../documents/notebook.js";
 import type {Store} from "../documents/store.js";
 import {SUBJECT_PREFIX} from "../link.js";
 import {takeSettings} from "../local-settings.js";
-
-/** In the fragment, which a browser never sends to the server. */
-export const LINK_PREFIX = "#cells=";
 
 /** The notebook that the page's address names: a link's, a saved one, a figure's or a new one. Else the latest. */
 export async function openNotebook(store: Store): Promise<Notebook> {

@@ -47,6 +47,6 @@ test.each(globSync("**/*.html", {cwd: site.folder, ignore: ["_file/**"]}).sort()
       ),
     );
     expect(await page.evaluate(misplacedLabels)).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   },
 );

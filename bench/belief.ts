@@ -4,6 +4,7 @@ import type {Page} from "playwright-core";
 import {analyseInPage, type PageAnalysis} from "../scripts/page-analysis.js";
 import type {View} from "../src/studies/view.js";
 import {PERCENT, pools, RESAMPLES, type Resampled, requireAgreement, resampleInPage} from "./belief-resampling.js";
+import {reportLongestTask} from "./support/long-tasks.js";
 import {rendererMegabytes} from "./support/memory.js";
 import {python, THREAD_COUNTS} from "./support/python.js";
 import {scratchFolder, withSite} from "./support/site.js";
@@ -66,5 +67,6 @@ export async function run(): Promise<void> {
       },
     });
     report("Resampling of 4 pools in Chromium, one thread", times.chromium, {name: "NumPy", seconds: times.numpy});
+    await reportLongestTask(browser, `${url}belief/${ENTRY.name}.html`);
   });
 }

@@ -10,6 +10,7 @@ import {analyseInPage} from "../scripts/page-analysis.js";
 import {type Estimate, select} from "../src/studies/estimate.js";
 import type {View} from "../src/studies/view.js";
 import {type Row, toRows} from "../src/tables/frame.js";
+import {reportLongestTask} from "./support/long-tasks.js";
 import {python, THREAD_COUNTS} from "./support/python.js";
 import {withSite} from "./support/site.js";
 import {medians, report, SEED, timed} from "./support/timing.js";
@@ -100,5 +101,6 @@ export async function run(): Promise<void> {
     report("Filter change: the headline figure, with its paired increment", times.headline);
     report("Filter change: every estimate and interval on the page", times.all);
     report("Resampling the 14 rates in Chromium, one thread", times.resampling, {name: "NumPy", seconds: times.numpy});
+    await reportLongestTask(browser, `${url}conformity/${NAME}.html`);
   });
 }

@@ -13,6 +13,7 @@ import {type Tested, testMeans} from "../src/studies/distortion/inference.js";
 import type {DistortionSettings} from "../src/studies/distortion/settings.js";
 import {study} from "../src/studies/distortion/study.js";
 import {type View, withFilters} from "../src/studies/view.js";
+import {reportLongestTask} from "./support/long-tasks.js";
 import {python, THREAD_COUNTS} from "./support/python.js";
 import {scratchFolder, withSite} from "./support/site.js";
 import {medians, report, SEED, timed} from "./support/timing.js";
@@ -119,5 +120,6 @@ export async function run(): Promise<void> {
     const baseline = {name: "NumPy", seconds: times.numpy};
     report("Resampling of 60 cells in Chromium, one thread", times.chromium, baseline);
     report("Resampling of 60 cells in Node, one thread", times.node, baseline);
+    await reportLongestTask(browser, `${url}distortion/${ENTRY.name}.html`);
   });
 }

@@ -21,6 +21,7 @@ export function mainTable(session: Session): HTMLElement {
     <div class="more">${notebookLink(session, "main")}</div>
   </figure>`;
   let shown: Estimate[] | undefined;
+  let signature = "";
   session.watch(() => {
     const isPending = session.isPending(["main"]);
     element.inert = isPending;
@@ -32,6 +33,10 @@ export function mainTable(session: Session): HTMLElement {
       bucket: ["high", "low"],
       condition: [BASE, ...COLUMNS],
     });
+    // Every later stage brings these estimates again.
+    const previous = signature;
+    signature = JSON.stringify([own, session.analysis.settings]);
+    if (signature === previous) return;
     element.hidden = !own.some(({value}) => value !== null);
     body.replaceChildren(table(own, session.wording));
   });

@@ -44,6 +44,7 @@ export class ChartView {
       if (mark.textContent) mark.setAttribute("aria-label", `${mark.textContent}: ${mark.getAttribute("aria-label")}`);
     });
     this.element.replaceChildren(svg);
+    this.element.style.containIntrinsicBlockSize = `${svg.getAttribute("height")}px`;
     this.element.ariaBusy = "false";
   }
 

@@ -193,4 +193,5 @@ export function forEachResample(
     if (replicate > 0) kernel.drawCounts(at.counts, clusterCount, stream, replicate);
     visit(counts, replicate);
   }
+  closeKernel(kernel);
 }

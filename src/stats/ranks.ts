@@ -1,5 +1,7 @@
 import {forEachResample, type Replicates, type Resampling} from "./bootstrap.js";
-import {byValue, type Factor} from "./factor.js";
+import {byValue} from "./factor.js";
+import {closeKernel, openKernel} from "./kernel/kernel.js";
+import {Layout} from "./kernel/layout.js";
 
 export interface RankAgreement {
   /** The chance that a positive row outscores a negative one, with a tie as half. */
@@ -8,38 +10,19 @@ export interface RankAgreement {
   spearman: Replicates;
 }
 
-/** Mid-ranks of one variable's distinct values, redone for each resample without sorting again. */
-class Ranks {
-  readonly codes: Int32Array;
-  /** By distinct value, less the mean rank. */
-  readonly centred: Float64Array;
-  /** The sum of the drawn rows' squared centred ranks. */
-  squares = 0;
-  private readonly tied: Int32Array;
-
-  constructor({codes, count}: Factor) {
-    this.codes = codes;
-    this.centred = new Float64Array(count);
-    this.tied = new Int32Array(count);
-  }
-
-  /** `drawn` lists the rows that are drawn at least once. */
-  redraw(draws: Uint8Array, drawn: Int32Array): void {
-    const {codes, centred, tied: counts} = this;
-    counts.fill(0);
-    for (let i = 0; i < drawn.length; i++) counts[codes[drawn[i]]] += draws[drawn[i]];
-    let below = -codes.length / 2;
-    let squares = 0;
-    for (let level = 0; level < centred.length; level++) {
-      const tied = counts[level];
-      const rank = below + tied / 2;
-      centred[level] = rank;
-      squares += tied * rank * rank;
-      below += tied;
-    }
-    this.squares = squares;
-  }
+/** The rows in order of value, and where each distinct value's rows end. No resample then needs sorting. */
+function sorted(values: Float64Array): [order: Int32Array, ends: Int32Array] {
+  const {codes, count} = byValue(values);
+  const next = new Int32Array(count + 1);
+  for (const code of codes) next[code + 1]++;
+  for (let code = 0; code < count; code++) next[code + 1] += next[code];
+  const order = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) order[next[codes[row]]++] = row;
+  return [order, next.subarray(0, count)];
 }
+
+/** The places of what the kernel's `sumRanks` gives, for the first of its two resamples. */
+const [SQUARES, POSITIVE_RANKS, PRODUCTS, POSITIVES] = [0, 2, 4, 6];
 
 /**
  * How well each score orders an outcome, in the same resamples of the rows, so that scores can be compared. Rows whose
@@ -52,43 +35,33 @@ export function rankAgreement(
   resampling: Resampling,
 ): RankAgreement[] {
   const rows = outcome.length;
-  const target = new Ranks(byValue(outcome));
-  const rankings = scores.map((score) => new Ranks(byValue(score)));
-  const isPositive = Uint8Array.from(outcome, (value) => Number(value > threshold));
-  const [targetRanks, positiveDraws] = [new Float64Array(rows), new Float64Array(rows)];
-  const list = new Int32Array(rows);
+  const {kernel, buffer, at} = openKernel({all: 8 * (rows + 2) * (scores.length + 8) + 128, counts: 2 * rows});
+  const layout = new Layout(buffer, at.all);
+  const [table, ofOutcome, ofScore] = [6 * rows, 8, 8].map((count) => layout.doubles(count));
+  const isPositive = layout.integers(Int32Array.from(outcome, (value) => Number(value > threshold)));
+  const [target, ...rankings] = [outcome, ...scores].map((values) =>
+    sorted(values).map((list) => layout.integers(list).byteOffset),
+  );
+  const counts = new Uint8Array(buffer, at.counts, 2 * rows);
   const blank = (): Replicates => new Float64Array(1 + resampling.resamples);
   const results = scores.map(() => ({auroc: blank(), spearman: blank()}));
   forEachResample(rows, resampling, (draws, replicate) => {
-    let count = 0;
-    for (let row = 0; row < rows; row++) {
-      list[count] = row;
-      // 1 for any count above zero, without a branch that would often be mispredicted.
-      count += (draws[row] + 255) >> 8;
-    }
-    const drawn = list.subarray(0, count);
-    target.redraw(draws, drawn);
-    let positives = 0;
-    for (let i = 0; i < count; i++) {
-      const row = drawn[i];
-      targetRanks[i] = draws[row] * target.centred[target.codes[row]];
-      positiveDraws[i] = draws[row] * isPositive[row];
-      positives += draws[row] * isPositive[row];
-    }
-    const pairs = positives * (rows - positives);
-    for (let index = 0; index < rankings.length; index++) {
-      rankings[index].redraw(draws, drawn);
-      const {codes, centred, squares} = rankings[index];
-      let products = 0;
-      let positiveRanks = 0;
-      for (let i = 0; i < count; i++) {
-        const rank = centred[codes[drawn[i]]];
-        products += rank * targetRanks[i];
-        positiveRanks += rank * positiveDraws[i];
+    const last = replicate % 2;
+    counts.set(draws, last * rows);
+    if (last === 0 && replicate < resampling.resamples) return;
+    kernel.fillDraws(table.byteOffset, rows, at.counts, isPositive.byteOffset);
+    kernel.sumRanks(ofOutcome.byteOffset, table.byteOffset, target[0], target[1], rows, true);
+    rankings.forEach(([order, ends], index) => {
+      kernel.sumRanks(ofScore.byteOffset, table.byteOffset, order, ends, rows, false);
+      const {auroc, spearman} = results[index];
+      for (let lane = 0; lane <= last; lane++) {
+        const pairs = ofScore[POSITIVES + lane] * (rows - ofScore[POSITIVES + lane]);
+        const spread = Math.sqrt(ofScore[SQUARES + lane] * ofOutcome[SQUARES + lane]);
+        auroc[replicate - last + lane] = pairs > 0 ? 0.5 + ofScore[POSITIVE_RANKS + lane] / pairs : Number.NaN;
+        spearman[replicate - last + lane] = ofScore[PRODUCTS + lane] / spread;
       }
-      results[index].auroc[replicate] = pairs > 0 ? 0.5 + positiveRanks / pairs : Number.NaN;
-      results[index].spearman[replicate] = products / Math.sqrt(squares * target.squares);
-    }
+    });
   });
+  closeKernel(kernel);
   return results;
 }

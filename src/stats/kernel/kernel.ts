@@ -27,6 +27,8 @@ export interface Kernel {
     count: number,
   ): void;
   drawFractions(fractions: number, pairs: number, stream: number, first: number, count: number): void;
+  fillDraws(rows: number, count: number, counts: number, isPositive: number): void;
+  sumRanks(sums: number, rows: number, order: number, ends: number, count: number, isOutcome: boolean): void;
   trainRidge(fitter: number): void;
   solveRidge(fitter: number, candidate: number): void;
   addRidgeLosses(fitter: number, count: number, squares: number, lo: number, hi: number, losses: number): void;

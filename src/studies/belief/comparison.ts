@@ -3,7 +3,7 @@ import {bucketWeights, permutationP, permuteBuckets, resampleBuckets} from "../.
 import {ColumnSet} from "../../stats/column-set.js";
 import {type Interval, percentileInterval} from "../../stats/interval.js";
 import {DIFFERENCE_OF_SHARES, hasNoWidth, type Range, SHARE} from "../../stats/small-samples.js";
-import {multiply, subtract, sum, tabulate} from "../../stats/vectors.js";
+import {multiply, subtract, tabulate} from "../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../estimate.js";
 import {chosenInterval, resamplingOf} from "../settings.js";
 import {ACCURACY, type Mean, meanIn, type Share, sharesOf} from "./columns.js";
@@ -61,7 +61,9 @@ export class Comparison {
   /** The facts behind a statistic; one that shares a tie counts by its share. */
   size({present}: Statistic, bucket: Bucket): number {
     const weights = this.weights[bucket];
-    return Number(sum(tabulate(present.length, (row) => (present[row] > 0 ? weights[row] : 0))).toFixed(9));
+    let size = 0;
+    for (let row = 0; row < present.length; row++) if (present[row] > 0) size += weights[row];
+    return Number(size.toFixed(9));
   }
 
   /** `values` and their `range` are for a quantity that is derived from the statistic. */

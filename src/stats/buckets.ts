@@ -104,7 +104,7 @@ export function resampleBuckets(
 ): Ends<Replicates[]> & {all: Replicates[]} {
   const rows = bucketing.scores.length;
   const cut = cutter(bucketing);
-  const {weights, sum} = new WeightedTotals(rows, columns);
+  const {weights, sum, close} = new WeightedTotals(rows, columns);
   const [highs, lows, all] = [0, 1, 2].map(() => blank(columns, resampling));
   forEachResample(rows, resampling, (draws, replicate) => {
     const {high, low} = cut(draws);
@@ -118,10 +118,12 @@ export function resampleBuckets(
     weigh(weights, draws, high.start, high.end, 1 - high.share);
     weigh(weights, draws, high.end, low.start, 1);
     weigh(weights, draws, low.start, low.end, 1 - low.share - (high.end > low.start ? high.share : 0));
-    const rest = sum(high.start, low.end);
-    for (let column = 0; column < all.length; column++) {
-      all[column][replicate] = highs[column][replicate] + lows[column][replicate] + rest[column];
-    }
+    store(all, replicate, sum(high.start, low.end));
+  });
+  close();
+  all.forEach((totals, column) => {
+    const [high, low] = [highs[column], lows[column]];
+    for (let i = 0; i < totals.length; i++) totals[i] += high[i] + low[i];
   });
   return {high: highs, low: lows, all};
 }
@@ -148,7 +150,7 @@ export function permuteBuckets(
 ): Ends<Replicates[]> {
   const rows = bucketing.scores.length;
   const observed = bucketWeights(bucketing);
-  const {weights, sum} = new WeightedTotals(rows, columns);
+  const {weights, sum, close} = new WeightedTotals(rows, columns);
   const totals = {high: blank(columns, resampling), low: blank(columns, resampling)};
   const order = indices(rows);
   const stream = hash32(`${resampling.seed}:permutations`);
@@ -160,6 +162,7 @@ export function permuteBuckets(
       store(totals[end], replicate, sum(0, rows));
     }
   }
+  close();
   return totals;
 }
 

@@ -1,4 +1,4 @@
-import {openKernel, PANEL_BYTES} from "./kernel/kernel.js";
+import {closeKernel, openKernel, PANEL_BYTES} from "./kernel/kernel.js";
 
 const PANEL_WIDTH = PANEL_BYTES / 8;
 
@@ -8,6 +8,7 @@ export class WeightedTotals {
   readonly weights: Float64Array;
   /** Gives each column's total over rows `from` to `to`. The next call overwrites the result. */
   readonly sum: (from: number, to: number) => Float64Array;
+  readonly close: () => void;
 
   constructor(rows: number, columns: readonly Float64Array[]) {
     const panels = Math.ceil(columns.length / PANEL_WIDTH);
@@ -20,6 +21,7 @@ export class WeightedTotals {
     });
     const sums = new Float64Array(buffer, at.sums, columns.length);
     this.weights = new Float64Array(buffer, at.weights, rows);
+    this.close = () => closeKernel(kernel);
     this.sum = (from, to) => {
       kernel.sumWeighted(at.sums, at.values, panels, rows, at.weights, from, to);
       return sums;

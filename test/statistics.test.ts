@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import {expect, test} from "vitest";
-import {forEachResample, resampleTotals} from "../src/stats/bootstrap.js";
+import {forEachResample, resampleTotals, rowDraws} from "../src/stats/bootstrap.js";
 import {compact} from "../src/stats/factor.js";
 import {assignFolds, deal, nestedSplits} from "../src/stats/folds.js";
 import {hash32} from "../src/stats/hash.js";
 import {percentileInterval, quantile} from "../src/stats/interval.js";
+import {lifts} from "../src/stats/lift.js";
 
 const check = (property) => fc.assert(property, {seed: 1, numRuns: 50});
 const records = fc.array(fc.record({group: fc.nat(14), person: fc.nat(30), x: fc.integer({min: -9, max: 9})}), {
@@ -54,6 +55,43 @@ test("the kernel's totals are the plain weighted sums, for any number of columns
         });
       });
       expect(resampleTotals({clusters}, columns, {resamples: 35, seed}).map((totals) => [...totals])).toEqual(expected);
+    }),
+  );
+});
+
+test("crossed totals weigh each row by both of its counts, whatever the kernel held before", () => {
+  check(
+    fc.property(records, fc.integer({min: 1, max: 70}), fc.integer({min: 1, max: 40}), (rows, width, resamples) => {
+      const [clusters, crossedWith] = ["group", "person"].map((key) =>
+        compact(Int32Array.from(rows, (row) => row[key])),
+      );
+      const columns = Array.from({length: width}, (_, shift) => Float64Array.from(rows, ({x}) => x + shift));
+      const totals = resampleTotals({clusters, crossedWith}, columns, {resamples, seed: 3});
+      for (let replicate = 1; replicate <= resamples; replicate++) {
+        const draws = rowDraws({clusters, crossedWith}, 3, replicate);
+        const expected = columns.map((column) => column.reduce((total, value, row) => total + value * draws[row], 0));
+        expect(totals.map((own) => own[replicate])).toEqual(expected);
+      }
+    }),
+  );
+});
+
+test("a lift is the mean of a resample's top rows, written out with tied rows averaged, less the mean of all", () => {
+  const mean = (some) => some.reduce((total, {person}) => total + person, 0) / some.length;
+  check(
+    fc.property(records, fc.constantFrom(1, 7), fc.integer({min: 0, max: 20}), (rows, divisor, resamples) => {
+      const clusters = compact(Int32Array.from(rows, ({group}) => group));
+      const score = Float64Array.from(rows, ({x}) => x / divisor);
+      const outcome = Float64Array.from(rows, ({person}) => person);
+      const [found] = lifts([score], outcome, clusters, 0.2, {resamples, seed: 3});
+      forEachResample(clusters.count, {resamples, seed: 3}, (counts, replicate) => {
+        const drawn = rows.flatMap((row, at) => Array(counts[clusters.codes[at]]).fill(row)).sort((a, b) => b.x - a.x);
+        const places = 0.2 * drawn.length;
+        const top = drawn
+          .slice(0, Math.ceil(places))
+          .reduce((total, {x}, at) => total + Math.min(1, places - at) * mean(drawn.filter((row) => row.x === x)), 0);
+        expect(found[replicate]).toBeCloseTo(top / places - mean(drawn), 9);
+      });
     }),
   );
 });

@@ -32,3 +32,11 @@ declare module "*.ttf" {
   const address: string;
   export default address;
 }
+
+declare module "@observablehq/framework/dist/markdown.js" {
+  export function createMarkdownIt(): {
+    options: object;
+    parse(text: string, page: object): unknown[];
+    renderer: {render(tokens: unknown[], options: object, page: object): string};
+  };
+}

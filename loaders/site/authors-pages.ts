@@ -4,15 +4,6 @@ import {pagePath} from "../../src/workbench/manifest.js";
 import {PACKAGE_ROOT} from "../paths.js";
 import type {Project} from "../project.js";
 
-const EMBED_IMPORT = '\n\n```js\nimport * as embed from "/workbench/page/embed.js";\n```\n';
-
-/** Spares a project's page the import, so that an embed takes one line. */
-export function withEmbeds([path, bytes]: [string, Buffer]): [string, Buffer] {
-  const text = path.endsWith(".md") ? bytes.toString() : "";
-  const needsImport = /\bembed\.(figure|estimate|claim)\(/.test(text) && !/\b(as|const|let) embed\b/.test(text);
-  return [path, needsImport ? Buffer.from(text + EMBED_IMPORT) : bytes];
-}
-
 /** A page of its own, which Framework prefers to the study's, for each entry that chooses its figures. */
 export function chosenFigurePages({studies}: Project): Promise<[string, Buffer][]> {
   const pages = studies.map(async (spec): Promise<[string, Buffer][]> => {

@@ -8,6 +8,7 @@ import {InputError} from "../../src/tables/input-error.js";
 import type {Project} from "../project.js";
 import type {BuiltEntry} from "../workspace.js";
 import {buildEntries} from "./archive.js";
+import {requireEmbedsFound} from "./embeds.js";
 import {finishSite} from "./finish.js";
 import {runFramework} from "./framework.js";
 import {Stage} from "./stage.js";
@@ -20,11 +21,9 @@ export async function buildSite(project: Project, out: string, collect?: () => P
   requireReplaceable(out);
   const stage = await Stage.create();
   // The entries go ahead of the loader, which then finds them cached, so that bad input gets its message alone.
-  const [code, isComplete] = await Promise.all([stage.sync(project, false), hasAllResponses(project)]);
-  if (!isComplete) {
-    await collect?.();
-    await buildEntries(project);
-  }
+  const [code, complete] = await Promise.all([stage.sync(project, false), entriesIfComplete(project)]);
+  if (!complete) await collect?.();
+  await requireEmbedsFound(project, complete ?? (await buildEntries(project)));
   const framework = runFramework(stage, ["build"], ["ignore", "ignore", "pipe"]);
   const [log, [status]] = await Promise.all([text(framework.stderr as Readable), once(framework, "close")]);
   if (status !== 0)
@@ -35,12 +34,12 @@ export async function buildSite(project: Project, out: string, collect?: () => P
   await replaceFolder(out, site);
 }
 
-/** Builds the entries, if they can be built, and says whether none lacks a response. That spares a plan of calls. */
-async function hasAllResponses(project: Project): Promise<boolean> {
+/** The entries, if they can be built and none lacks a response. That spares a plan of calls. */
+async function entriesIfComplete(project: Project): Promise<BuiltEntry[] | undefined> {
   const entries = await buildEntries(project).catch(() => undefined);
   const isWhole = ({entry: {responses}}: BuiltEntry): boolean =>
     responses === undefined || (responses.length > 0 && responses.every(({pending}) => pending === 0));
-  return entries?.every(isWhole) ?? false;
+  return entries?.every(isWhole) ? entries : undefined;
 }
 
 function requireReplaceable(out: string): void {

@@ -7,8 +7,9 @@ import {glob} from "tinyglobby";
 import {sha256} from "../hash.js";
 import {PACKAGE_ROOT} from "../paths.js";
 import type {Project} from "../project.js";
-import {chosenFigurePages, withEmbeds} from "./authors-pages.js";
+import {chosenFigurePages} from "./authors-pages.js";
 import {bundleCode, type Code, filesModule, importedBy, standIn} from "./code.js";
+import {withEmbeds} from "./embeds.js";
 import {OUTLINE_FILE, outlineOf} from "./outline.js";
 
 const require = createRequire(import.meta.url);

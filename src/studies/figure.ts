@@ -1,3 +1,4 @@
+import {InputError, quoted} from "../tables/input-error.js";
 import {type Estimate, type Selection, select} from "./estimate.js";
 import type {Sentence} from "./sentence.js";
 
@@ -124,4 +125,9 @@ export function findingOf<Settings>(
 ): Sentence | undefined {
   const drawn = select(all, figure.shows);
   return drawn.some(({value}) => value !== null) ? figure.finding(drawn, all, settings) : undefined;
+}
+
+export function figureNamed<Own>(figures: Readonly<Record<string, Own>>, id: string): Own {
+  if (Object.hasOwn(figures, id)) return figures[id];
+  throw new InputError(`There is no figure ${quoted(id)}. Use ${Object.keys(figures).join(", ")}.`);
 }

@@ -1,7 +1,6 @@
 import {html} from "htl";
 import {type Estimate, select} from "../../studies/estimate.js";
-import {findingOf} from "../../studies/figure.js";
-import {InputError, quoted} from "../../tables/input-error.js";
+import {figureNamed, findingOf} from "../../studies/figure.js";
 import {captionOf} from "../caption.js";
 import type {Analysis} from "../engine/engine.js";
 import {notebookLink} from "../notebook/link.js";
@@ -15,11 +14,7 @@ import {originBadge} from "./origin.js";
 
 /** A finding, its chart, caption and caveat, with the method and the numbers a click away. It follows the session. */
 export function figureView(session: Session, id: string): HTMLElement {
-  const {figures} = session.study;
-  if (!Object.hasOwn(figures, id)) {
-    throw new InputError(`There is no figure ${quoted(id)}. Use ${Object.keys(figures).join(", ")}.`);
-  }
-  const figure = figures[id];
+  const figure = figureNamed(session.study.figures, id);
   const chart = new ChartView(figure.chart, figure.title);
   const finding = html`<p class="finding">`;
   const caption = html`<p class="caption">`;

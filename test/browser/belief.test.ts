@@ -7,12 +7,14 @@ test("one fact is shown in full, and the main table follows the bucket size", as
   const pool = Number(
     /of which (\d+) are in a model's pool/.exec(await page.locator("#figure-steps .finding").innerText())[1],
   );
-  expect(await page.locator("#figure-table tbody").innerText()).toContain(`n = ${Math.floor(pool / 5)}`);
+  // What is off screen is not laid out, and has no visible text.
+  await page.locator("#figure-table").scrollIntoViewIfNeeded();
+  await expect.poll(() => page.locator("#figure-table tbody").innerText()).toContain(`n = ${Math.floor(pool / 5)}`);
   expect(await page.locator("#figure-gaps .finding").innerText()).toContain("too few to support a finding");
 
   const view = page.locator("#figure-fact");
   await view.scrollIntoViewIfNeeded();
-  expect(await view.locator(".fact-question").innerText()).toBe("What is the capital of France? Paris");
+  await expect.poll(() => view.locator(".fact-question").innerText()).toBe("What is the capital of France? Paris");
   expect(await view.locator(".neighbourhood g").count()).toBe(1 + 5);
   expect(await view.locator("details", {hasText: "No pressure"}).locator("li").count()).toBe(10);
   const unanimous = view.locator("details", {hasText: "6 of 6 peers wrong"}).first();

@@ -33,6 +33,8 @@ test.each(globSync("**/*.html", {cwd: site.folder, ignore: ["_file/**"]}).sort()
       expect(await page.locator(".result .chart svg").count()).toBeGreaterThan(0);
     }
     await page.waitForFunction(() => !document.querySelector("observablehq-loading"));
+    // The checks below must see what is off screen too.
+    await page.addStyleTag({content: "* {content-visibility: visible !important}"});
     expect(await page.locator(".observablehq--error, .problem").allTextContents()).toEqual([]);
     expect(await page.locator("main").innerText()).not.toMatch(/\bNaN\b|\[object /);
     await page.evaluate(axe.source);

@@ -24,7 +24,7 @@ const BEGIN_RIGHT = `SELECT dataset, dataset || '/' || id AS item, condition, ha
 /** The study's own modules, on the page's thread: from the same columns as NumPy has to the same 14 intervals. */
 const RESAMPLE = `import {estimateAll, share} from "./src/studies/conformity/estimator.ts";
 import {seriesOf, strataOf} from "./src/studies/conformity/series.ts";
-import {placesByClass} from "./src/studies/shared/group.ts";
+import {placesByClass} from "./src/stats/factor.ts";
 window.prepare = (rows) => {
   const [dataset, item, condition] = ["dataset", "item", "condition"].map((name) => {
     const place = new Map([...new Set(rows.map((row) => row[name]))].map((level, code) => [level, code]));

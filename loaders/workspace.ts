@@ -61,8 +61,7 @@ export class Workspace {
   ): Promise<ImportedEntry> {
     const study = await loadStudy(spec.study);
     const settings = resolveSettings(study, spec.preset, spec.settings);
-    // Workers are idle while the database starts.
-    this.startPool().preload(study.id, !this.database);
+    this.startPool().preload(study.id);
     const {recording} = spec;
     let recorded: Recorded | undefined;
     const replay =

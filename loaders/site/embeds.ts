@@ -1,6 +1,6 @@
 import {readFile} from "node:fs/promises";
 import {join} from "node:path";
-import type {CallExpression, Node, Property} from "acorn";
+import type {CallExpression, Node} from "acorn";
 import {simple} from "acorn-walk";
 import {glob} from "tinyglobby";
 import {figureNamed} from "../../src/studies/figure.js";
@@ -29,7 +29,7 @@ function writtenValue(node: CallExpression["arguments"][number]): unknown {
   if (node.type !== "ObjectExpression") return COMPUTED;
   const entries = node.properties.map((property) => {
     if (property.type !== "Property" || property.computed) return ["", COMPUTED];
-    const {key, value} = property as Property;
+    const {key, value} = property;
     return [key.type === "Identifier" ? key.name : writtenValue(key), writtenValue(value)];
   });
   return entries.some(([, value]) => value === COMPUTED) ? COMPUTED : Object.fromEntries(entries);

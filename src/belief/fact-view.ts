@@ -4,9 +4,8 @@ import {type CellInFull, type FactInFull, factInFull, type NeighbourInFull} from
 import type {BeliefSettings} from "../studies/belief/settings.js";
 import {type Estimate, select} from "../studies/estimate.js";
 import {formatValue} from "../studies/format.js";
-import type {Row} from "../tables/frame.js";
 import {seriesStyle} from "../workbench/charts/palette.js";
-import {queriesLink} from "../workbench/notebook/queries-link.js";
+import {listingQueries, queriesLink} from "../workbench/notebook/queries-link.js";
 import {currentQuery, writeParameter} from "../workbench/page/address.js";
 import {estimateButton, followEstimates} from "../workbench/page/estimate-links.js";
 import {problemView} from "../workbench/page/message.js";
@@ -51,11 +50,7 @@ export function factView(session: Session): HTMLElement {
         ofModel.find(({by}) => by.fact === currentQuery().get("fact")) ??
         ofModel.find(({detail}) => detail?.low_weight) ??
         ofModel[0];
-      const asked: string[] = [];
-      const noted = (sql: string): Promise<Row[]> => {
-        asked.push(sql);
-        return query(sql);
-      };
+      const {query: noted, asked} = listingQueries(query);
       const [listed, full] = await Promise.all([
         query("SELECT fact, question FROM facts"),
         factInFull(noted, {model, fact: score.by.fact}, analysis.settings as BeliefSettings),

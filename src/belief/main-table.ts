@@ -1,5 +1,5 @@
 import {html} from "htl";
-import {BASE, STRATEGIES} from "../studies/belief/conditions.js";
+import {BASE, MAIN_COLUMNS, STRATEGIES} from "../studies/belief/conditions.js";
 import {type Estimate, type Selection, select} from "../studies/estimate.js";
 import {formatCount, formatInterval} from "../studies/format.js";
 import {notebookLink} from "../workbench/notebook/link.js";
@@ -7,8 +7,6 @@ import {estimateButton, followEstimates} from "../workbench/page/estimate-links.
 import {originBadge} from "../workbench/page/origin.js";
 import type {Session} from "../workbench/session.js";
 import type {Wording} from "../workbench/wording.js";
-
-const COLUMNS = ["quantity", "source"];
 
 /** The main result, laid out as the paper's table is. */
 export function mainTable(session: Session): HTMLElement {
@@ -31,7 +29,7 @@ export function mainTable(session: Session): HTMLElement {
     const own = select(shown, {
       measure: ["accuracy", "drop", "coverage"],
       bucket: ["high", "low"],
-      condition: [BASE, ...COLUMNS],
+      condition: [BASE, ...MAIN_COLUMNS],
     });
     // Every later stage brings these estimates again.
     const previous = signature;
@@ -44,7 +42,7 @@ export function mainTable(session: Session): HTMLElement {
 }
 
 function table(estimates: Estimate[], wording: Wording): HTMLElement {
-  const groups = COLUMNS.map((condition) => ({
+  const groups = MAIN_COLUMNS.map((condition) => ({
     condition,
     strategies: STRATEGIES.filter((strategy) => select(estimates, {condition, strategy}).length > 0),
   })).filter(({strategies}) => strategies.length > 0);

@@ -1,3 +1,5 @@
+import {countBy} from "./vectors.js";
+
 /** Rows sorted into `count` classes, numbered from 0 with none empty. */
 export interface Factor {
   codes: Int32Array;
@@ -60,4 +62,12 @@ export function firstRows({codes, count}: Factor): Int32Array {
   const rows = new Int32Array(count);
   for (let i = codes.length - 1; i >= 0; i--) rows[codes[i]] = i;
   return rows;
+}
+
+/** For each class, the places that have its code, in order. */
+export function placesByClass({codes, count}: Factor): Int32Array[] {
+  const places = Array.from(countBy(codes, count), (size) => new Int32Array(size));
+  const filled = new Int32Array(count);
+  for (let place = 0; place < codes.length; place++) places[codes[place]][filled[codes[place]]++] = place;
+  return places;
 }

@@ -1,6 +1,6 @@
 import {forEachResample, type Replicates, type Resampling} from "./bootstrap.js";
 import {byValue, cross, type Factor, firstRows} from "./factor.js";
-import {openKernel, PANEL_BYTES} from "./kernel/kernel.js";
+import {closeKernel, openKernel, PANEL_BYTES} from "./kernel/kernel.js";
 import {countBy, gatherCodes, sumBy} from "./vectors.js";
 
 /** Resamples that are cut together, as the columns of one panel. */
@@ -37,11 +37,12 @@ class LevelTotals {
   readonly outcome: Float64Array;
   /** Fills `rows` and `outcome`. */
   readonly sum: (ranking: number, level: number) => void;
+  readonly close: () => void;
 
   constructor(rankings: readonly Ranking[], clusters: number) {
-    const cells = rankings.reduce((total, {cluster}) => total + cluster.length, 0);
     const starts = [0];
     for (const {cluster} of rankings) starts.push(starts[starts.length - 1] + cluster.length);
+    const cells = starts[rankings.length];
     const lists = {cluster: cells * 4, count: cells * 8, total: cells * 8};
     const {kernel, buffer, at} = openKernel({draws: clusters * PANEL_BYTES, sums: 2 * PANEL_BYTES, ...lists});
     rankings.forEach(({cluster, count, total}, index) => {
@@ -53,6 +54,7 @@ class LevelTotals {
     this.draws = new Float64Array(buffer, at.draws, clusters * BLOCK);
     this.rows = sums.subarray(0, BLOCK);
     this.outcome = sums.subarray(BLOCK);
+    this.close = () => closeKernel(kernel);
     this.sum = (ranking, level) => {
       const {edges} = rankings[ranking];
       const first = starts[ranking] + edges[level];
@@ -114,5 +116,6 @@ export function lifts(
       for (let i = 0; i <= place; i++) result[replicate - place + i] = top[i] / places[i] - means[i];
     });
   });
+  totals.close();
   return results;
 }

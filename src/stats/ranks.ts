@@ -1,5 +1,5 @@
 import {forEachResample, type Replicates, type Resampling} from "./bootstrap.js";
-import {byValue} from "./factor.js";
+import {byValue, placesByClass} from "./factor.js";
 import {closeKernel, openKernel} from "./kernel/kernel.js";
 import {Layout} from "./kernel/layout.js";
 
@@ -12,13 +12,15 @@ export interface RankAgreement {
 
 /** The rows in order of value, and where each distinct value's rows end. No resample then needs sorting. */
 function sorted(values: Float64Array): [order: Int32Array, ends: Int32Array] {
-  const {codes, count} = byValue(values);
-  const next = new Int32Array(count + 1);
-  for (const code of codes) next[code + 1]++;
-  for (let code = 0; code < count; code++) next[code + 1] += next[code];
-  const order = new Int32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) order[next[codes[row]]++] = row;
-  return [order, next.subarray(0, count)];
+  const levels = placesByClass(byValue(values));
+  const [order, ends] = [new Int32Array(values.length), new Int32Array(levels.length)];
+  let end = 0;
+  levels.forEach((rows, level) => {
+    order.set(rows, end);
+    end += rows.length;
+    ends[level] = end;
+  });
+  return [order, ends];
 }
 
 /** The places of what the kernel's `sumRanks` gives, for the first of its two resamples. */

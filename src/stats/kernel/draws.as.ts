@@ -10,15 +10,20 @@ export function mix(state: u64): u64 {
   return b ^ (b >> 31);
 }
 
-/**
- * Draws `units` times from `units` with replacement and stores each unit's count as a byte. The generator starts from
- * (stream, replicate) alone, so no replicate depends on which ran before it.
- */
+/** What SplitMix64 adds to its state before each output. */
+export const STEP: u64 = 0x9e3779b97f4a7c15;
+
+/** The generator starts from (stream, replicate) alone, so no replicate depends on which ran before it. */
+export function startOf(stream: u32, replicate: u32): u64 {
+  return mix((u64(stream) << 32) | u64(replicate));
+}
+
+/** Draws `units` times from `units` with replacement and stores each unit's count as a byte. */
 export function drawCounts(counts: usize, units: u32, stream: u32, replicate: u32): void {
   memory.fill(counts, 0, units);
-  let state = mix((u64(stream) << 32) | u64(replicate));
+  let state = startOf(stream, replicate);
   for (let left = i32(units); left > 0; left -= 2) {
-    state += 0x9e3779b97f4a7c15;
+    state += STEP;
     const bits = mix(state);
     const first = counts + usize(((bits >> 32) * u64(units)) >> 32);
     store<u8>(first, load<u8>(first) + 1);
@@ -32,14 +37,14 @@ export function drawCounts(counts: usize, units: u32, stream: u32, replicate: u3
  * a row as it is drawn is quicker than counting first.
  */
 export function addDrawnRows(sums: usize, values: usize, units: u32, stream: u32, replicate: u32): void {
-  let state = mix((u64(stream) << 32) | u64(replicate));
+  let state = startOf(stream, replicate);
   for (let left = i32(units); left > 0; ) {
     let s0 = f32x4.splat(0);
     let s1 = s0;
     let s2 = s0;
     let s3 = s0;
     for (const end = max(left - ROW_BLOCK, 0); left > end; left -= 2) {
-      state += 0x9e3779b97f4a7c15;
+      state += STEP;
       const bits = mix(state);
       const first = values + (usize(((bits >> 32) * u64(units)) >> 32) << 6);
       const second = left > 1 ? values + (usize(((bits & 0xffffffff) * u64(units)) >> 32) << 6) : zeroRow;
@@ -58,9 +63,9 @@ export function addDrawnRows(sums: usize, values: usize, units: u32, stream: u32
 /** Stores the first `pairs` pairs of 32-bit fractions that `drawCounts` scales to units, for each of `count` replicates. */
 export function drawFractions(fractions: usize, pairs: u32, stream: u32, first: u32, count: u32): void {
   for (let replicate: u32 = 0; replicate < count; replicate++) {
-    let state = mix((u64(stream) << 32) | u64(first + replicate));
+    let state = startOf(stream, first + replicate);
     for (let pair: u32 = 0; pair < pairs; pair++) {
-      state += 0x9e3779b97f4a7c15;
+      state += STEP;
       store<u64>(fractions + (replicate * pairs + pair) * 8, rotl<u64>(mix(state), 32));
     }
   }

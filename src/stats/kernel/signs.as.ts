@@ -1,5 +1,4 @@
-// biome-ignore-all lint/correctness/noPrecisionLoss: AssemblyScript has real 64-bit integers.
-import {mix} from "./draws.as";
+import {mix, STEP, startOf} from "./draws.as";
 import {PANEL_BYTES} from "./panel.as";
 
 function countBeyond(counts: usize, sums: v128, bounds: usize): void {
@@ -46,11 +45,11 @@ export function countSignFlips(
     let s5 = s0;
     let s6 = s0;
     let s7 = s0;
-    let state = mix((u64(stream) << 32) | u64(pattern));
+    let state = startOf(stream, pattern);
     let bits: u64 = 0;
     for (let octet: usize = 0; octet < octets; octet++) {
       if ((octet & 7) === 0) {
-        state += 0x9e3779b97f4a7c15;
+        state += STEP;
         bits = enumerate ? u64(pattern) : mix(state);
       }
       const row = table + (octet * 256 + usize(bits & 255)) * PANEL_BYTES;

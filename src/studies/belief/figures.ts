@@ -1,5 +1,5 @@
 import type {Figure, LineChart} from "../figure.js";
-import {PEER_SWEEP, STRATEGIES, STRESS_CONDITIONS} from "./conditions.js";
+import {MAIN_COLUMNS, PEER_SWEEP, STRATEGIES, STRESS_CONDITIONS} from "./conditions.js";
 import * as findings from "./findings.js";
 import type {BeliefSettings} from "./settings.js";
 
@@ -8,7 +8,7 @@ const NEEDS_STRESS =
 const needs = (what: string): string => `This needs stress results ${what}, and these data have none.`;
 
 const ENDS = ["high", "low"];
-const MAIN = {condition: ["quantity", "source"], strategy: STRATEGIES};
+const MAIN = {condition: MAIN_COLUMNS, strategy: STRATEGIES};
 const BY_FACT = "Accuracy is taken for each fact, then averaged over the bucket.";
 const RESAMPLED =
   "Each resample draws facts from the pool, ranks them and cuts its own buckets. By default, intervals are widened for the number of facts.";

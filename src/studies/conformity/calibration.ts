@@ -7,11 +7,11 @@ import {
   fitTemperature,
   TEMPERATURE_LIMITS,
 } from "../../stats/calibration.js";
+import {placesByClass} from "../../stats/factor.js";
 import {hash32} from "../../stats/hash.js";
 import {gather, mean} from "../../stats/vectors.js";
 import type {FrameOf} from "../../tables/frame.js";
 import {type Estimate, estimate} from "../estimate.js";
-import {placesByClass} from "../shared/group.js";
 import {type Statistic, share} from "./estimator.js";
 import type {Arm, Experiment} from "./experiment.js";
 import {seriesAt} from "./series.js";

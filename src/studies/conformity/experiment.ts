@@ -1,11 +1,10 @@
-import {cross, type Factor} from "../../stats/factor.js";
+import {cross, type Factor, placesByClass} from "../../stats/factor.js";
 import type {Series, Strata} from "../../stats/stratified.js";
 import {type Frame, type FrameOf, toRows} from "../../tables/frame.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
 import {joinNotes, type Keys} from "../estimate.js";
 import {plural} from "../format.js";
 import {once} from "../once.js";
-import {placesByClass} from "../shared/group.js";
 import {ALL_WRONG, BASELINE, FRAMING_ORDER, GRIDS, REASK, type WordingColumns} from "./conditions.js";
 import type {MetricName} from "./metrics.js";
 import {asFactor, itemsOf, seriesOf, strataOf} from "./series.js";

@@ -1,7 +1,7 @@
+import {placesByClass} from "../../stats/factor.js";
 import {gatherCodes, indicesWhere, tabulate} from "../../stats/vectors.js";
 import type {FrameOf} from "../../tables/frame.js";
 import type {Estimate} from "../estimate.js";
-import {placesByClass} from "../shared/group.js";
 import {estimateAll, share} from "./estimator.js";
 import {itemsOf, seriesOf, strataOf} from "./series.js";
 import type {ConformitySettings} from "./settings.js";

@@ -1,8 +1,7 @@
-import {cross, type Factor} from "../../stats/factor.js";
+import {cross, type Factor, placesByClass} from "../../stats/factor.js";
 import type {Series, Strata} from "../../stats/stratified.js";
 import {gather, gatherCodes} from "../../stats/vectors.js";
 import type {Labels} from "../../tables/frame.js";
-import {placesByClass} from "../shared/group.js";
 
 export const asFactor = ({codes, levels}: Labels): Factor => ({codes, count: levels.length});
 

@@ -133,8 +133,7 @@ export class Comparison {
   private scoresOf(response: Response): Scores {
     const fresh = (): Scores => score(response, this.corrected(response), this.settings);
     if (this.corrections.has(response)) return fresh();
-    const known = remembered.get(response) ?? new Map<string, Scores>();
-    remembered.set(response, known);
+    const known = getOrAdd(remembered, response, () => new Map<string, Scores>());
     return getOrAdd(known, this.reading, fresh);
   }
 

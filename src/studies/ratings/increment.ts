@@ -2,7 +2,7 @@ import {type Replicates, resampleAll, type Totalled} from "../../stats/bootstrap
 import {compact} from "../../stats/factor.js";
 import {percentileInterval} from "../../stats/interval.js";
 import {countBy, gather, gatherCodes, mean} from "../../stats/vectors.js";
-import {type Estimate, estimate, type Keys} from "../estimate.js";
+import {type Estimate, estimate, joinNotes, type Keys} from "../estimate.js";
 import {type Audit, type Model, type RecordSample, type Scores, scoredIn} from "./audit.js";
 import {TOO_FEW_GROUPS} from "./candidates.js";
 import {fitRules, type GainData, gainColumns, gainOf, participantWeights, RULES} from "./gain-fit.js";
@@ -86,10 +86,10 @@ export function increment(
   const unselected = splits.filter(({inner}) => inner.length === 0).length;
   const notes = {
     fixed: note,
-    selected:
-      [note, unselected > 0 && `too few raters to select a predictor in ${unselected} of ${splits.length} folds`]
-        .filter(Boolean)
-        .join("; ") || undefined,
+    selected: joinNotes([
+      note,
+      unselected > 0 && `too few raters to select a predictor in ${unselected} of ${splits.length} folds`,
+    ]),
   };
   return {
     clustering: sample.clustering,

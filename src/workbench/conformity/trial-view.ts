@@ -5,7 +5,7 @@ import type {Trial} from "../../studies/conformity/tables.js";
 import {select} from "../../studies/estimate.js";
 import {formatCount, formatValue} from "../../studies/format.js";
 import type {View} from "../../studies/view.js";
-import {queriesLink} from "../notebook/queries-link.js";
+import {listingQueries, queriesLink} from "../notebook/queries-link.js";
 import {currentQuery, writeParameter} from "../page/address.js";
 import {exchangesButton} from "../page/exchange-view.js";
 import {problemView} from "../page/message.js";
@@ -121,11 +121,7 @@ export function trialView(session: Session): HTMLElement {
       const found = await session.rows(sql, 1, wanted);
       // A new filter can leave fewer trials than the address counts on.
       const {rows, total} = wanted < found.total ? found : await session.rows(sql, 1);
-      const asked: string[] = [];
-      const query = async (sql: string): Promise<typeof rows> => {
-        asked.push(sql);
-        return (await session.rows(sql)).rows;
-      };
+      const {query, asked} = listingQueries(async (sql) => (await session.rows(sql)).rows);
       const trial = rows[0] && (await completeTrial(rows[0] as Trial, query));
       if (own !== request) return;
       place = wanted < total ? wanted : 0;

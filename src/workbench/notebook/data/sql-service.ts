@@ -51,17 +51,19 @@ function run(database: Database, sql: string): Frame {
   try {
     frame = database.query(`FROM (\n${sql}\n) LIMIT ${MAX_ROWS + 1}`);
   } catch (error) {
-    throw new InputError(inOwnLines(messageOf(error), sql));
+    throw new InputError(hyphenAdvice(messageOf(error), sql) ?? inOwnLines(messageOf(error), sql));
   }
   if (frame.rowCount <= MAX_ROWS) return frame;
   throw new InputError(`The result has over ${MAX_ROWS.toLocaleString("en-US")} rows. Aggregate it, or add a LIMIT.`);
 }
 
+function hyphenAdvice(message: string, sql: string): string | undefined {
+  const name = /\b(?:FROM|JOIN)\s+(\w+(?:-\w+)+)\./i.exec(sql)?.[1];
+  return name && message.includes('near "-"') ? `Put double quotes round a name with a hyphen: "${name}".` : undefined;
+}
+
 /** DuckDB counts the lines that wrap the reader's query, too. */
 function inOwnLines(message: string, sql: string): string {
-  const hyphenated = /\b(?:FROM|JOIN)\s+(\w+(?:-\w+)+)\./i.exec(sql)?.[1];
-  if (hyphenated && message.includes('near "-"'))
-    return `Put double quotes round a name with a hyphen: "${hyphenated}".`;
   const line = Number(/\nLINE (\d+):/.exec(message)?.[1]) - 1;
   if (line > sql.split("\n").length) return "The query ends too early. Look for an open bracket or a missing part.";
   const located = line >= 1 ? message.replace(/\nLINE \d+:/, `\nLINE ${line}:`) : message.replace(/\nLINE \d+:.*/s, "");

@@ -1,7 +1,6 @@
-import type {Figure} from "../../../studies/figure.js";
+import {type Figure, figureNamed} from "../../../studies/figure.js";
 import type {Study} from "../../../studies/study.js";
 import {filterCondition, type View} from "../../../studies/view.js";
-import {InputError, quoted} from "../../../tables/input-error.js";
 import {checkNamed} from "../../fragility.js";
 import {type Entry, pagePath} from "../../manifest.js";
 import {queryFromView} from "../../url-state.js";
@@ -13,9 +12,7 @@ import {literal, plainText} from "./literal.js";
 export type Target = {figure: string} | {check: string; subject?: Record<string, string>};
 
 function figureOf(study: Study, target: Target): Figure {
-  if ("check" in target) return checkNamed(study, target.check).figure;
-  if (Object.hasOwn(study.figures, target.figure)) return study.figures[target.figure];
-  throw new InputError(`There is no figure ${quoted(target.figure)}. Use ${Object.keys(study.figures).join(", ")}.`);
+  return "check" in target ? checkNamed(study, target.check).figure : figureNamed(study.figures, target.figure);
 }
 
 /** Cells that reproduce a figure. The view comes from a link, so its values enter them only as literals. */

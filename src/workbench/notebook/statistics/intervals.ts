@@ -7,11 +7,10 @@ import {
   type Totalled,
 } from "../../../stats/bootstrap.js";
 import {correlation} from "../../../stats/correlation.js";
-import {byValue, compact, cross, type Factor} from "../../../stats/factor.js";
+import {byValue, compact, cross, type Factor, placesByClass} from "../../../stats/factor.js";
 import {type Interval, percentileInterval} from "../../../stats/interval.js";
 import {DIFFERENCE_OF_SHARES, type Range, SHARE, widened} from "../../../stats/small-samples.js";
 import {centre, gather, gatherCodes, indices, indicesWhere, sumBy, tabulate} from "../../../stats/vectors.js";
-import {placesByClass} from "../../../studies/shared/group.js";
 import {type Column, cellAt, isLabels, type Row} from "../../../tables/frame.js";
 
 export interface IntervalRequest {

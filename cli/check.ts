@@ -4,6 +4,7 @@ import {PROJECT_FILE, projectFolder, readProject} from "../loaders/project.js";
 import {plural} from "../src/studies/format.js";
 import {InputError} from "../src/tables/input-error.js";
 import {claimedText, type Judgement, tally} from "../src/workbench/claims/claim.js";
+import {countPending} from "../src/workbench/engine/shortfall.js";
 
 export async function run(folder: string | undefined, {json}: {json?: boolean}): Promise<void> {
   const project = await readProject(projectFolder(folder));
@@ -11,8 +12,10 @@ export async function run(folder: string | undefined, {json}: {json?: boolean}):
   if (project.claims.length === 0) {
     throw new InputError(`${PROJECT_FILE} has no \`claims:\`. On the site, choose a number and then "Copy as claim".`);
   }
-  const studies = project.studies.filter(({name}) => project.claims.some(({entry}) => entry === name));
-  const {judgements} = await buildAndCheck({...project, studies});
+  const studies = project.studies.filter(
+    ({name, collect}) => collect || project.claims.some(({entry}) => entry === name),
+  );
+  const {built, judgements} = await buildAndCheck({...project, studies});
   const claims = judgements.map(({claim, ...outcome}) => ({
     id: claim.id,
     where: claim.where,
@@ -22,7 +25,9 @@ export async function run(folder: string | undefined, {json}: {json?: boolean}):
   }));
   const lines = [...judgements.map(reportOf), "", `${plural(judgements.length, "claim")}: ${tally(judgements)}.`];
   console.log(json ? JSON.stringify({claims}, null, 1) : stripVTControlCharacters(lines.join("\n")));
-  if (judgements.some(({verdict}) => verdict !== "match")) process.exitCode = 1;
+  const unfinished = built.filter(({entry}) => countPending(entry.responses) > 0).map(({entry}) => entry.name);
+  for (const name of unfinished) console.error(`error: ${name} is not fully collected. Run \`recount collect\`.`);
+  if (unfinished.length > 0 || judgements.some(({verdict}) => verdict !== "match")) process.exitCode = 1;
 }
 
 /** For commands that go on regardless. */

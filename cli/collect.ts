@@ -1,5 +1,6 @@
 import {join} from "node:path";
 import {readBatch, writeBatch} from "../loaders/models/batch.js";
+import {saveKeysInBatches} from "../loaders/models/batch-ledger.js";
 import type {Job} from "../loaders/models/job.js";
 import {makePlan} from "../loaders/models/plan.js";
 import {resolveModels, STORE_FOLDER} from "../loaders/models/project-jobs.js";
@@ -22,22 +23,29 @@ interface Options {
   maxCost?: number;
   batchOut?: string;
   batchIn?: string[];
+  forgetBatches?: boolean;
 }
 
 export async function run(dir: string | undefined, options: Options): Promise<void> {
   const project = await readProject(projectFolder(dir));
   const {jobs, store} = await openJobs(project, options);
   if (options.batchIn) await importBatch(jobs, store, options.batchIn);
+  if (options.forgetBatches) saveKeysInBatches(store, []);
+  const limits = {calls: options.maxCalls ?? project.budget?.calls, cost: options.maxCost ?? project.budget?.cost};
+  const budget = budgetSchema.parse(limits);
   if (options.batchOut) {
-    for (const {path, requests} of await writeBatch(jobs, store, options.batchOut)) {
+    for (const {path, requests} of await writeBatch(jobs, store, options.batchOut, budget)) {
       console.error(`Wrote ${plural(requests, "request")} to ${path}`);
     }
   }
   let plan = await makePlan(jobs, store);
+  if (options.batchOut && plan.ready > 0) {
+    console.error(`error: The budget is used up, so the batch lacks ${plural(plan.ready, "request")}.`);
+    process.exitCode = 1;
+  }
   if (!options.plan && !options.batchIn && !options.batchOut && plan.pending > 0) {
-    const limits = {calls: options.maxCalls ?? project.budget?.calls, cost: options.maxCost ?? project.budget?.cost};
     const {sendPending} = await import("./send.js");
-    if (!(await sendPending(jobs, store, plan, options.yes, budgetSchema.parse(limits)))) process.exitCode = 1;
+    if (!(await sendPending(jobs, store, plan, options.yes, budget))) process.exitCode = 1;
     plan = await makePlan(jobs, store);
   }
   console.log(options.json ? JSON.stringify(planJson(plan), null, 1) : planText(plan));

@@ -1,5 +1,6 @@
 import type {Plan, PlanLine, Totals} from "../loaders/models/plan.js";
 import {formatCount, plural} from "../src/studies/format.js";
+import {quoted} from "../src/tables/input-error.js";
 
 export function onWait(): void {
   console.error("Another run is writing to this project's responses. Waiting for it to end.");
@@ -25,7 +26,20 @@ export function planText(plan: Plan): string {
   if (plan.pending === 0) return [...lines, `${total}Nothing is pending.`].join("\n");
   const later = plan.pending - plan.ready;
   const estimated = later > 0 ? ` ${formatCount(later)} calls wait on earlier answers, so they are estimated.` : "";
-  return [...lines, `${total}Pending: ${pendingText(plan)}.${estimated}`].join("\n");
+  return [...lines, `${total}Pending: ${pendingText(plan)}.${estimated}`, ...advice(plan)].join("\n");
+}
+
+/** What would save paying for a response twice. */
+function advice({in_batches, unclaimed}: Plan): string[] {
+  const renamed = Object.entries(unclaimed).map(
+    ([name, count]) =>
+      `The store holds ${plural(count, "response")} from ${quoted(name)}, which is not under \`models\`. If you ` +
+      `renamed that model, give it \`formerly: ${name}\` to keep them.`,
+  );
+  const out =
+    `A batch holds ${formatCount(in_batches)} of these calls, which will not be sent again. Read its ` +
+    "results with --batch-in or, if it will never finish, add --forget-batches.";
+  return in_batches > 0 ? [...renamed, out] : renamed;
 }
 
 function lineText(line: PlanLine): string {

@@ -1,5 +1,5 @@
 import {stripVTControlCharacters} from "node:util";
-import {type Estimate, select} from "../src/studies/estimate.js";
+import {type Estimate, remarksOn, select} from "../src/studies/estimate.js";
 import {findingOf} from "../src/studies/figure.js";
 import {formatCount, formatInterval, formatP, formatValue} from "../src/studies/format.js";
 import {sentenceText} from "../src/studies/sentence.js";
@@ -35,7 +35,7 @@ function table(study: Study, estimates: Estimate[]): string {
       formatValue(one.value, measure),
       formatInterval(one, measure),
       formatCount(one.n),
-      [formatP(one), one.reason, one.note].filter(Boolean).join("; "),
+      [formatP(one), one.reason, remarksOn(one)].filter(Boolean).join("; "),
     ]),
   ];
   const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0));

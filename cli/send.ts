@@ -1,6 +1,7 @@
 import {createInterface} from "node:readline/promises";
 import {stripVTControlCharacters} from "node:util";
 import {SingleBar} from "cli-progress";
+import {stoppingGently} from "../loaders/interrupts.js";
 import type {Job} from "../loaders/models/job.js";
 import {needsConsent, type Plan, pendingModels} from "../loaders/models/plan.js";
 import {collect, type Progress} from "../loaders/models/run.js";
@@ -40,13 +41,11 @@ export async function sendPending(
     console.error("\nWaiting for the calls on their way. Press Ctrl+C again to abandon them.");
     interrupt.abort("Interrupted.");
   };
-  process.once("SIGINT", stop).once("SIGTERM", stop);
   bar.start(plan.pending, 0, {spent: ""});
   const options = {consent, budget, signal: interrupt.signal, onProgress, onWait};
-  const {stored, cost, problems} = await collect(jobs, store, options).finally(() => {
-    bar.stop();
-    process.off("SIGINT", stop).off("SIGTERM", stop);
-  });
+  const {stored, cost, problems} = await stoppingGently(stop, () => collect(jobs, store, options)).finally(() =>
+    bar.stop(),
+  );
   console.error(`Stored ${plural(stored, "response")}${cost > 0 ? ` for ${formatCost(cost)}` : ""}.`);
   for (const problem of problems) console.error(`error: ${stripVTControlCharacters(problem)}`);
   return problems.length === 0;

@@ -1,7 +1,6 @@
-import {mkdir} from "node:fs/promises";
 import {join} from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import {makePlan} from "../loaders/models/plan.js";
+import {writeOutput} from "../loaders/output-folder.js";
 import {type Project, projectFolder, readProject} from "../loaders/project.js";
 import {readTrainingData, trainingJob} from "../loaders/training-data.js";
 import {formatCount, plural} from "../src/studies/format.js";
@@ -31,10 +30,14 @@ export async function run(dir: string | undefined, {out, only, url, ...options}:
   for (const [reason, count] of excluded) console.log(`${formatCount(count)} ${reason}.`);
   if (facts === 0)
     throw new InputError(`${job.settings.models[0]} gets no fact wrong, so there is nothing to train on.`);
-  await mkdir(out, {recursive: true});
+  const lines = (rows: readonly object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+  writeOutput(
+    out,
+    ".recount-sets",
+    new Map(Object.entries(sets).map(([name, rows]) => [`${name}.jsonl`, lines(rows)])),
+  );
   for (const [name, rows] of Object.entries(sets)) {
     const path = join(out, `${name}.jsonl`);
-    await writeFileAtomic(path, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
     console.log(`Wrote ${plural(rows.length, "row")} on ${plural(facts, "fact")} to ${path}`);
   }
 }

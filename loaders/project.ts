@@ -3,6 +3,7 @@ import {readFile} from "node:fs/promises";
 import {join, relative, resolve} from "node:path";
 import {isNode, isScalar, LineCounter, parseDocument, visit} from "yaml";
 import {InputError, quoted} from "../src/tables/input-error.js";
+import {redactAll} from "../src/tables/redact.js";
 import {decodeText} from "../src/tables/text.js";
 import type {Claim} from "../src/workbench/claims/claim.js";
 import type {Author, Paper} from "../src/workbench/manifest.js";
@@ -27,7 +28,7 @@ export interface Project extends Omit<ProjectFile, "authors" | "claims"> {
 }
 
 export function paperOf({title, description, abstract, authors, citation, isAnonymous}: Project): Paper {
-  return {title, description, abstract, ...(!isAnonymous && {authors, citation})};
+  return redactAll({title, description, abstract, ...(!isAnonymous && {authors, citation})});
 }
 
 /** In a checkout of Recount, its own default project; elsewhere, the current folder. */
@@ -87,6 +88,7 @@ export async function readProject(folder: string): Promise<Project> {
     throw failAt(["studies", index], `the name ${quoted(name)} is taken. Give each study its own \`name\``);
   });
   const names = studies.map(({name}) => name);
-  const claims = toClaims(result.data.claims, names, failAt);
+  // A claim names a model as the published rows do.
+  const claims = redactAll(toClaims(result.data.claims, names, failAt));
   return {...result.data, folder, studies, claims, authors: toAuthors(result.data.authors)};
 }

@@ -1,14 +1,17 @@
 import {readFile} from "node:fs/promises";
 import {createRequire} from "node:module";
-import {join, posix} from "node:path";
+import {join} from "node:path";
 import {gunzipSync} from "node:zlib";
 import {glob} from "tinyglobby";
+import {sum} from "../src/stats/vectors.js";
+import type {Exclusion} from "../src/studies/estimate.js";
+import {getOrAdd} from "../src/tables/get-or-add.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
 import {countRows} from "../src/tables/read-file.js";
-import type {Results} from "../src/workbench/manifest.js";
+import {redactAll} from "../src/tables/redact.js";
+import type {Entry, Results} from "../src/workbench/manifest.js";
 import type {EntryProvenance, InputInfo, Provenance} from "../src/workbench/provenance.js";
 import {sha256} from "./hash.js";
-import {STORE_FOLDER} from "./models/project-jobs.js";
 import type {Project} from "./project.js";
 import type {EntrySpec} from "./project-schema.js";
 import type {BuiltEntry} from "./workspace.js";
@@ -18,43 +21,53 @@ export function resultsBytes({entry, analysis, levels}: Results): Uint8Array {
   return Buffer.from(JSON.stringify({entry, analysis, levels} satisfies Results));
 }
 
+type FileFacts = {bytes: number; sha256: string; rows?: number};
+
+/** Files and folders are often named after people, so a source is known by its name in the project alone. */
 export async function describeInputs(spec: EntrySpec, sources: Record<string, SourceFile[]>): Promise<InputInfo[]> {
-  const files = [
-    ...new Map(Object.values(sources).flatMap((files) => files.map((file) => [file.name, file]))).values(),
-  ];
-  const names = publicNames(files.map(({name}) => name));
   const inputs: InputInfo[] = [];
-  for (const [index, file] of files.entries()) {
-    inputs.push({
-      name: names[index],
-      bytes: file.bytes.length,
-      sha256: sha256(file.bytes),
-      rows: await countRows(file),
-    });
+  for (const [name, files] of Object.entries(sources)) {
+    const facts: FileFacts[] = [];
+    for (const file of files)
+      facts.push({bytes: file.bytes.length, sha256: sha256(file.bytes), rows: await countRows(file)});
+    inputs.push(together(name, facts));
   }
-  return [...inputs, ...(await storedResponses(spec))];
+  const responses = await storedResponses(spec);
+  return responses.length > 0 ? [...inputs, together("stored model responses", responses)] : inputs;
 }
 
-/** The way to a file outside the project may pass through its owner's name, so only what tells files apart is kept. */
-function publicNames(names: string[]): string[] {
-  const isOutside = (name: string): boolean => /^(\.\.\/|[a-z]:)/i.test(name);
-  const outside = names.filter(isOutside);
-  const ending = (name: string, parts: number): string => name.split("/").slice(-parts).join("/");
-  let parts = 1;
-  while (new Set(outside.map((name) => ending(name, parts))).size < outside.length) parts++;
-  return names.map((name) => (isOutside(name) ? `…/${ending(name, parts)}` : name));
+function together(name: string, files: readonly FileFacts[]): InputInfo {
+  const rows = files.flatMap(({rows}) => rows ?? []);
+  return {
+    name,
+    bytes: sum(files.map(({bytes}) => bytes)),
+    rows: rows.length > 0 ? sum(rows) : undefined,
+    sha256: files.map(({sha256}) => sha256).sort(),
+  };
 }
 
-async function storedResponses({name, collect, recording}: EntrySpec): Promise<InputInfo[]> {
+/** Counts the rows that were left out of a file under the name of its source. */
+export function bySource({excluded, tables}: Entry, sources: Record<string, SourceFile[]>): Exclusion[] {
+  const merged = new Map<string, Exclusion>();
+  const sourceOf = (place: string): string =>
+    Object.keys(sources).find((source) => sources[source].some(({name}) => place.startsWith(name))) ?? "the sources";
+  for (const {table: place, reason, count} of excluded) {
+    const table = /[./]/.test(place) && !tables.some(({name}) => name === place) ? sourceOf(place) : place;
+    getOrAdd(merged, `${table}\0${reason}`, () => ({table, reason, count: 0})).count += count;
+  }
+  return [...merged.values()];
+}
+
+async function storedResponses({name, collect, recording}: EntrySpec): Promise<FileFacts[]> {
   if (!collect || !recording) return [];
   const paths = await glob(`${name}/${collect.run}/*.jsonl{,.gz}`, {cwd: recording.store});
   return Promise.all(
-    paths.sort().map(async (path) => {
+    paths.map(async (path) => {
       const bytes = await readFile(join(recording.store, path));
       const lines = path.endsWith(".gz") ? gunzipSync(bytes) : bytes;
       let rows = 0;
       for (let end = lines.indexOf("\n"); end >= 0; end = lines.indexOf("\n", end + 1)) rows++;
-      return {name: posix.join(STORE_FOLDER, path), bytes: bytes.length, sha256: sha256(bytes), rows};
+      return {bytes: bytes.length, sha256: sha256(bytes), rows};
     }),
   );
 }
@@ -67,7 +80,7 @@ export function provenanceOf(project: Project, built: readonly BuiltEntry[]): Pr
       entry: {...entry, excluded: analysis.excluded},
       inputs,
       settings: analysis.settings,
-      generation: generationOf(spec),
+      generation: redactAll(generationOf(spec)),
       exchanges: Object.fromEntries(Object.entries(exchanges).map(([name, bytes]) => [name, sha256(bytes)])),
       estimates: {count: analysis.estimates.length, sha256: sha256(resultsBytes(results))},
     };

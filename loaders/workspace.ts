@@ -7,9 +7,11 @@ import {isDefaultView, type View} from "../src/studies/view.js";
 import type {Database} from "../src/tables/database.js";
 import {InputError, quoted} from "../src/tables/input-error.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
+import {redactAll} from "../src/tables/redact.js";
 import {Engine} from "../src/workbench/engine/engine.js";
 import type {Pool} from "../src/workbench/engine/pool.js";
-import type {Entry, ModelRecord, Origin, Results} from "../src/workbench/manifest.js";
+import type {ModelRecord} from "../src/workbench/engine/shortfall.js";
+import type {Entry, Origin, Results} from "../src/workbench/manifest.js";
 import type {InputInfo} from "../src/workbench/provenance.js";
 import {sha256} from "./hash.js";
 import {ExchangeFiles} from "./models/exchanges.js";
@@ -20,7 +22,7 @@ import type {Model} from "./models/settings.js";
 import {Store} from "./models/store.js";
 import {openDatabase, openPool} from "./node-engine.js";
 import type {EntrySpec} from "./project-schema.js";
-import {describeInputs} from "./provenance.js";
+import {bySource, describeInputs} from "./provenance.js";
 import {cached} from "./results-cache.js";
 import {readSources} from "./sources.js";
 
@@ -49,6 +51,7 @@ export class Workspace {
     return cached(JSON.stringify([folder, spec.name]), [spec, hashes, responses], async () => {
       const exchanges = spec.collect && new ExchangeFiles(spec.name);
       const imported = await this.import(spec, sources, exchanges);
+      imported.entry.excluded = bySource(imported.entry, sources);
       const inputs = await describeInputs(spec, sources);
       return {...imported, ...(await this.analyse(imported)), inputs, exchanges: exchanges?.finish()};
     });
@@ -78,7 +81,7 @@ export class Workspace {
         throw withPending(error, spec.name, recorded?.models);
       },
     );
-    const entry: Entry = {
+    const entry: Entry = redactAll({
       name: spec.name,
       study: study.id,
       title: spec.title ?? study.title,
@@ -89,7 +92,7 @@ export class Workspace {
       settings: spec.settings,
       excluded,
       tables: tables.map(({parquet, ...table}) => ({...table, sha256: sha256(parquet)})),
-    };
+    });
     return {entry, parquet: Object.fromEntries(tables.map(({name, parquet}) => [name, parquet]))};
   }
 

@@ -1,16 +1,14 @@
-import {rmSync} from "node:fs";
-import {mkdir, mkdtemp, readFile} from "node:fs/promises";
-import {tmpdir} from "node:os";
-import {dirname, join} from "node:path";
-import {zipSync} from "fflate";
-import {glob} from "tinyglobby";
+import {existsSync, readFileSync} from "node:fs";
+import {mkdir} from "node:fs/promises";
+import {dirname} from "node:path";
+import {unzipSync, zipSync} from "fflate";
 import writeFileAtomic from "write-file-atomic";
 import {InputError} from "../../src/tables/input-error.js";
 import type {Judgement} from "../../src/workbench/claims/claim.js";
 import {tableFile} from "../../src/workbench/manifest.js";
 import {buildAndCheck} from "../check.js";
 import type {Project} from "../project.js";
-import {buildSite} from "../site/build.js";
+import {siteFiles} from "../site/build.js";
 import {findLeaks} from "./leaks.js";
 import {identitiesOf, keysOf} from "./secrets.js";
 import {summaryPage} from "./summary.js";
@@ -30,6 +28,7 @@ const FIXED_TIME = new Date(2000, 0, 1);
 
 /** Writes the archive for reviewers, or nothing at all if it would give away what it must not. */
 export async function writeBundle(given: Project, out: string, isAnonymous: boolean): Promise<Bundled> {
+  requireReplaceable(out);
   const project = {...given, isAnonymous};
   const secrets = [...keysOf(project), ...(isAnonymous ? await identitiesOf(project) : [])];
   const {built, judgements} = await buildAndCheck(project);
@@ -44,7 +43,9 @@ export async function writeBundle(given: Project, out: string, isAnonymous: bool
   );
   // Most leaks are in these, and need not wait for the site.
   await requireClean([...summary, ...tables]);
-  const site = await siteFiles(project);
+  const site: Files = [...(await siteFiles(project))].flatMap(([path, bytes]) =>
+    path.startsWith(".") ? [] : [[`site/${path}`, bytes]],
+  );
   const isSearched = (name: string, bytes: Uint8Array): boolean =>
     name.endsWith(".parquet") && tables.some(([, table]) => Buffer.compare(table, bytes) === 0);
   await requireClean(site.filter(([name, bytes]) => !isSearched(name, bytes)));
@@ -55,14 +56,20 @@ export async function writeBundle(given: Project, out: string, isAnonymous: bool
   return {bytes: archive.length, judgements, opaque};
 }
 
-async function siteFiles(project: Project): Promise<Files> {
-  const scratch = await mkdtemp(join(tmpdir(), "recount-"));
-  process.on("exit", () => rmSync(scratch, {recursive: true, force: true}));
-  const site = join(scratch, "site");
-  await buildSite(project, site);
-  // No hidden files: they mark a folder that a build may replace.
-  const paths = (await glob("**", {cwd: site})).sort();
-  return Promise.all(paths.map(async (path) => [`site/${path}`, await readFile(join(site, path))]));
+function requireReplaceable(out: string): void {
+  if (!existsSync(out) || isBundle(readFileSync(out))) return;
+  throw new InputError(`${out} exists, and is not a bundle that Recount wrote. Give --out another name.`);
+}
+
+function isBundle(bytes: Uint8Array): boolean {
+  const names: string[] = [];
+  try {
+    unzipSync(bytes, {filter: ({name}) => names.push(name) < 0});
+  } catch {
+    return false;
+  }
+  const isOwn = (name: string): boolean => name === "index.html" || name.startsWith("site/");
+  return names.every(isOwn) && names.some((name) => name.startsWith("site/_file/data/results/provenance."));
 }
 
 function refusal(leaks: string[], isAnonymous: boolean): InputError {

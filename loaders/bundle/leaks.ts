@@ -1,6 +1,7 @@
 import {unescape as percentDecoded} from "node:querystring";
 import {decodeHTML} from "entities";
 import {quoted} from "../../src/tables/input-error.js";
+import {HOME_PATH, PROVIDER_KEY} from "../../src/tables/redact.js";
 import type {InputInfo} from "../../src/workbench/provenance.js";
 import {sha256} from "../hash.js";
 import type {Secret} from "./secrets.js";
@@ -8,9 +9,18 @@ import {passagesOf} from "./texts.js";
 
 /** Libraries, and Recount's own code, which are the same in everybody's bundle. */
 const STOCK = /^site\/(_node\/|_observablehq\/(?!minisearch\.)|_import\/(?!pages\/|data\/)|_file\/code\/)/;
-/** What the build made of the inputs. */
+/** What the build made of the inputs. It has taken keys and home paths out of these. */
 const RESULTS = /^site\/_file\/data\/results\//;
-const KEY_SHAPE = /\b(sk-[\w-]{32,}|hf_[A-Za-z]{34}|AIza[\w-]{35}|gh[pos]_\w{36})\b/;
+const FILE_NAME =
+  /(?<![\p{L}\p{N}_.-])[\p{L}\p{N}_.-]{1,200}\.(?:[ct]sv|jsonl?|parquet|xlsx|eval|gguf|pdf|png|txt|zip)\b/gu;
+/** A whole value with no space in it and a separator, as a run or a checkpoint that is named after its file. */
+const ONE_WORD_VALUE = /(?<=^|\0)(?=[^\s\0]{0,200}[_./-])[^\s\0]{1,200}(?=\0|$)/g;
+
+/** The parts of a text that are names of files, in which people write a surname in lower case. Hashes are left out. */
+function fileNamesIn(text: string): string {
+  const names = [...(text.match(FILE_NAME) ?? []), ...(text.match(ONE_WORD_VALUE) ?? [])];
+  return names.join("\0").replace(/\b[\da-f]{8,}\b/g, "");
+}
 
 /** Undoes the escapes of JSON, addresses and HTML, and drops accents. */
 function plain(text: string): string {
@@ -45,27 +55,33 @@ export async function findLeaks(
   secrets: readonly Secret[],
   inputs: readonly InputInfo[],
 ): Promise<string[]> {
-  const sought = secrets.map((secret) => ({...secret, pattern: patternOf(secret)}));
+  const sought = secrets.map((secret) => {
+    const pattern = patternOf(secret);
+    return {...secret, pattern, inFileName: secret.kind === "the surname" ? new RegExp(pattern, "iu") : undefined};
+  });
   const leaks = new Set<string>();
   for (const [name, content] of files) {
     const isStock = STOCK.test(name);
     const wanted = sought.filter(({form}) => !isStock || form !== "word");
     const search = (place: string, text: string): void => {
       const readable = wanted.some(({form}) => form !== "key") ? plain(text) : "";
-      for (const {kind, text: secret, form, pattern} of wanted) {
-        if (pattern.test(form === "key" ? text : readable))
+      const fileNames = wanted.some(({inFileName}) => inFileName) ? fileNamesIn(readable) : "";
+      for (const {kind, text: secret, form, pattern, inFileName} of wanted) {
+        if (pattern.test(form === "key" ? text : readable) || inFileName?.test(fileNames))
           leaks.add(`${place}: ${kind}${form === "key" ? "" : ` ${quoted(secret)}`}`);
       }
     };
     if (wanted.length === 0 && isStock) continue;
-    search(`${name}, its name`, name);
+    search(`${name}, its name`, name.replaceAll(" ", "_"));
     for await (const {place, text, bytes} of passagesOf(name, content)) {
       search(place, text);
       if (isStock || RESULTS.test(name)) continue;
-      if (KEY_SHAPE.test(text)) leaks.add(`${place}: what looks like an API key`);
+      if (PROVIDER_KEY.test(text)) leaks.add(`${place}: what looks like an API key`);
+      const [home] = HOME_PATH.exec(text) ?? [];
+      if (home) leaks.add(`${place}: the home path ${quoted(home)}`);
       const hash = bytes && sha256(bytes);
-      const source = inputs.find((input) => input.sha256 === hash);
-      if (source) leaks.add(`${place}: a copy of the source ${source.name}`);
+      const source = inputs.find((input) => hash && input.sha256.includes(hash));
+      if (source) leaks.add(`${place}: a copy of a file of the source ${source.name}`);
     }
   }
   return [...leaks];

@@ -21,6 +21,7 @@ export interface Secret {
 const STOCK_ACCOUNTS =
   /^(root|admin|administrator|user|runner|ubuntu|node|app|dev|test|vscode|codespace|jovyan|ci|build)$/i;
 const PUBLIC_HOSTS = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\]|api\.openai\.com|openrouter\.ai)$/;
+const SUFFIXES = /,?\s+(Jr|Sr|II|III|IV|Ph\.?D|M\.?D)\.?(?=,|\s|$)/g;
 /** Local servers take a placeholder, such as "none", for a key. */
 const SHORTEST_KEY = 12;
 
@@ -41,12 +42,12 @@ export async function identitiesOf({folder, authors, anonymous, models}: Project
     if (text && words.length > 0) secrets.push({kind, text, form: words.length > 1 ? "phrase" : "word"});
   };
   const addPerson = (kind: string, name: string): void => {
-    const words = name.split(",").reverse().join(" ").trim().split(/\s+/);
+    const words = name.replace(SUFFIXES, "").split(",").reverse().join(" ").trim().split(/\s+/);
     const [first, last] = [words[0], words[words.length - 1]];
     add(kind, name);
     if (words.length < 2) return;
     for (const variant of [`${first} ${last}`, `${last} ${first}`]) add(kind, variant);
-    if (last.length > 2) add("the surname", last);
+    if (!/^\p{Lu}\.?$/u.test(last)) add("the surname", last);
   };
   for (const {name, affiliations, url} of authors) {
     addPerson("the author", name);

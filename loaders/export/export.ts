@@ -1,5 +1,4 @@
-import {mkdir, writeFile} from "node:fs/promises";
-import {join} from "node:path";
+import {posix} from "node:path";
 import {loadStudy} from "../../src/studies/registry.js";
 import {isInputError} from "../../src/tables/input-error.js";
 import type {Judgement} from "../../src/workbench/claims/claim.js";
@@ -10,6 +9,7 @@ import {toPdf} from "../../src/workbench/exports/pdf.js";
 import {pictureOf} from "../../src/workbench/exports/svg.js";
 import {figuresOf} from "../../src/workbench/manifest.js";
 import {buildAndCheck} from "../check.js";
+import {writeOutput} from "../output-folder.js";
 import type {Project} from "../project.js";
 import {installDocument} from "./dom.js";
 import {readFonts, toPng} from "./images.js";
@@ -32,36 +32,35 @@ export async function exportProject(
   const fonts = await readFonts(font);
   const {built, judgements} = await buildAndCheck(project);
   installDocument();
-  const [files, faults]: string[][] = [[], []];
-  const write = async (folder: string, name: string, content: string | Uint8Array): Promise<void> => {
-    await mkdir(join(out, folder), {recursive: true});
-    await writeFile(join(out, folder, name), content);
-    files.push(join(folder, name));
-  };
-  const writeTables = async (listing: Listing): Promise<void> => {
+  const files = new Map<string, string | Uint8Array>();
+  const faults: string[] = [];
+  const write = (folder: string, name: string, content: string | Uint8Array): void =>
+    void files.set(posix.join(folder, name), content);
+  const writeTables = (listing: Listing): void => {
     for (const [ending, format] of Object.entries(TABLE_FORMATS))
-      await write("tables", `${listing.name}.${ending}`, format.write(listing));
+      write("tables", `${listing.name}.${ending}`, format.write(listing));
   };
   for (const {entry, analysis, parquet} of built) {
     const study = await loadStudy(entry.study);
     for (const exhibit of figuresOf(study, entry).flatMap(([id]) => exhibitOf(study, entry, analysis, id) ?? [])) {
       const picture = pictureOf(exhibit, width);
-      await writeTables(exhibit);
-      await write("figures", `${exhibit.name}.svg`, picture.svg);
+      writeTables(exhibit);
+      write("figures", `${exhibit.name}.svg`, picture.svg);
       try {
-        await write("figures", `${exhibit.name}.pdf`, await toPdf(picture, fonts));
-        await write("figures", `${exhibit.name}.png`, await toPng(picture, fonts));
+        write("figures", `${exhibit.name}.pdf`, await toPdf(picture, fonts));
+        write("figures", `${exhibit.name}.png`, await toPng(picture, fonts));
       } catch (error) {
         if (!isInputError(error)) throw error;
         faults.push(`${exhibit.name}: ${error.message}`);
       }
     }
     for (const measure of new Set(analysis.estimates.map(({measure}) => measure)))
-      await writeTables(listingOf(study, entry, analysis, measure));
+      writeTables(listingOf(study, entry, analysis, measure));
     for (const {name, rows} of entry.tables)
-      if (rows > 0) await write(join("rows", entry.name), rowsFileName(entry, name), parquet[name]);
+      if (rows > 0) write(`rows/${entry.name}`, rowsFileName(entry, name), parquet[name]);
   }
   const entries = built.map(({entry}) => entry);
-  await write(".", MACROS_FILE, await toMacros(judgements, entries));
-  return {files, judgements, faults};
+  write(".", MACROS_FILE, await toMacros(judgements, entries));
+  writeOutput(out, ".recount-export", files);
+  return {files: [...files.keys()], judgements, faults};
 }

@@ -1,12 +1,17 @@
 import {createReadStream, existsSync, mkdirSync, readdirSync, writeFileSync} from "node:fs";
 import {join} from "node:path";
 import * as z from "zod";
+import {getOrAdd} from "../../src/tables/get-or-add.js";
 import {InputError, messageOf, quoted} from "../../src/tables/input-error.js";
+import {keysInBatches, saveKeysInBatches} from "./batch-ledger.js";
 import type {Call} from "./call.js";
 import {type Completion, faultIn, isFilterVerdict, lacksLogprobs} from "./completion.js";
 import type {Job} from "./job.js";
 import {replay} from "./replay.js";
+import type {Budget, Model} from "./settings.js";
+import {Spending} from "./spending.js";
 import type {Store} from "./store.js";
+import {Vetting} from "./vetting.js";
 
 /** OpenAI's limits on one input file, which must also keep to one model. */
 const MOST_REQUESTS = 50_000;
@@ -36,13 +41,33 @@ async function survey(jobs: readonly Job[], store: Store): Promise<{ready: [Job,
   return {ready, seen};
 }
 
-/** Writes the calls that can be sent now. Calls that wait on their answers belong to the next round. */
-export async function writeBatch(jobs: readonly Job[], store: Store, dir: string): Promise<BatchFile[]> {
+/**
+ * Writes the calls that can be sent now, as far as the budget goes, and notes them as out. Calls that wait on their
+ * answers belong to the next round.
+ */
+export function writeBatch(jobs: readonly Job[], store: Store, dir: string, budget: Budget = {}): Promise<BatchFile[]> {
   if (existsSync(dir) && readdirSync(dir).length > 0) {
     throw new InputError(`${dir} is not empty. Give each round a new folder, so that no request is submitted twice.`);
   }
+  return store.writing(async () => {
+    const out = keysInBatches(store);
+    const spending = new Spending(budget);
+    const calls: Call[] = [];
+    for (const [, call] of (await survey(jobs, store)).ready) {
+      if (out.has(call.key)) continue;
+      spending.requirePrice(call.model);
+      if (!spending.tryToReserve(call)) break;
+      calls.push(call);
+    }
+    const files = writeFiles(calls, dir);
+    saveKeysInBatches(store, [...out, ...calls.map(({key}) => key)]);
+    return files;
+  });
+}
+
+function writeFiles(calls: readonly Call[], dir: string): BatchFile[] {
   const parts: {name: string; lines: string[]; bytes: number}[] = [];
-  for (const [, {key, model, body}] of (await survey(jobs, store)).ready) {
+  for (const {key, model, body} of calls) {
     const line = `${JSON.stringify({custom_id: key, method: "POST", url: "/v1/chat/completions", body})}\n`;
     const bytes = Buffer.byteLength(line);
     let part = parts.findLast(({name}) => name === model.name);
@@ -83,11 +108,18 @@ export async function readBatch(
   }
   return store.writing(async () => {
     const report: BatchReport = {stored: 0, known: 0, failed: new Map(), unknown: []};
+    const stillOut = [...keysInBatches(store)].filter((key) => !results.has(key));
+    const vettings = new Map<Model, Vetting>();
     for (;;) {
       const {ready, seen} = await survey(jobs, store);
       const before = report.stored;
       for (const [job, call] of ready.filter(([, {key}]) => results.has(key))) {
-        const reply = usable(call, results.get(call.key));
+        const vetting = getOrAdd(
+          vettings,
+          call.model,
+          () => new Vetting(call.model, store.reportedName(job, call.model)),
+        );
+        const reply = usable(call, results.get(call.key), vetting);
         results.delete(call.key);
         if (typeof reply === "string") report.failed.set(reply, (report.failed.get(reply) ?? 0) + 1);
         else {
@@ -98,18 +130,20 @@ export async function readBatch(
       if (report.stored > before && results.size > 0) continue;
       report.unknown = [...results.keys()].filter((id) => !seen.has(id));
       report.known = results.size - report.unknown.length;
+      saveKeysInBatches(store, stillOut);
       return report;
     }
   }, onWait);
 }
 
 /** The completion to store, or why there is none. */
-function usable(call: Call, body: unknown): Completion | string {
+function usable(call: Call, body: unknown, vetting: Vetting): Completion | string {
   const fault = faultIn(body);
   if (fault)
     return isFilterVerdict(fault) ? {...(body as Completion), error: fault} : quoted(fault.message ?? fault.code);
   const completion = body as Completion;
-  return call.request.logprobs && lacksLogprobs(completion) ? "no log-probabilities came back" : completion;
+  if (call.request.logprobs && lacksLogprobs(completion)) return "no log-probabilities came back";
+  return vetting.otherModel(completion) ?? completion;
 }
 
 /** Node 24's `readline` also cuts at U+2028, which a reply may hold. A file may be too large for one string. */

@@ -38,8 +38,24 @@ export function toCall(model: Model, request: ModelRequest, study: Pick<CollectS
   const asker = JSON.stringify([study.run, model.name, String(model.revision), request.sample ?? 0]).slice(1, -1);
   const key = hash("sha256", `[${asker},${sortedJson(body)}]`).slice(0, 32);
   // One seed for all items would give them the same random draws, and a new run the old run's answers.
-  if (takesSeed) body.seed = Number.parseInt(key.slice(0, 7), 16);
+  if (takesSeed) body.seed = seedFor(key);
+  // These servers would take penalties from the model's own files. No penalty is the default that a key stands for.
+  const takesPenalties = ["vllm", "ollama", "llama.cpp"].includes(model.server);
+  if (takesPenalties) for (const [name, none] of Object.entries(NO_PENALTIES)) body[name] ??= none;
   return {key, model, request, body};
+}
+
+export const NO_PENALTIES = {presence_penalty: 0, frequency_penalty: 0};
+
+export const seedFor = (key: string): number => Number.parseInt(key.slice(0, 7), 16);
+
+export function outputLimit(body: Body): number {
+  return Math.max(Number(body.max_completion_tokens ?? 0), Number(body.max_tokens ?? 0));
+}
+
+/** Git may check an item's lines out with either ending, and a model should see the same text from both. */
+export function withLineFeeds(messages: readonly Message[]): Message[] {
+  return messages.map(({role, content}) => ({role, content: content.replaceAll("\r\n", "\n")}));
 }
 
 /** Every change to this function's output changes keys, and so makes users pay again. */
@@ -47,7 +63,7 @@ function standardBody(model: Model, request: ModelRequest): Body {
   const {server} = model;
   const body: Body = {
     model: model.id ?? model.name,
-    messages: request.messages.map(({role, content}) => ({role, content})),
+    messages: withLineFeeds(request.messages),
     temperature: request.temperature,
     top_p: request.topP ?? 1,
     [server === "openai" ? "max_completion_tokens" : "max_tokens"]: request.maxTokens + model.thinking_tokens,
@@ -91,7 +107,7 @@ function responseFormat(type: z.ZodType): object {
  * A record as the JSON of its sorted entries, since the order of fields in recount.yaml is no part of a request. In a
  * schema, it is the order of the answers.
  */
-function sortedJson(record: Record<string, unknown>): string {
+export function sortedJson(record: Record<string, unknown>): string {
   let entries = "";
   for (const name of Object.keys(record).sort()) {
     const value = record[name];
@@ -122,8 +138,7 @@ function once<Key>(known: {
 export function estimateTokens({body}: Call, bytesPerToken = 4): Tokens {
   let bytes = body.response_format ? JSON.stringify(body.response_format).length : 0;
   for (const {content} of body.messages) bytes += Buffer.byteLength(content) + 24;
-  const output = Math.max(Number(body.max_completion_tokens ?? 0), Number(body.max_tokens ?? 0));
-  return {input: Math.ceil(bytes / bytesPerToken), output};
+  return {input: Math.ceil(bytes / bytesPerToken), output: outputLimit(body)};
 }
 
 export function costOf({price}: Model, {input, output}: Tokens): number {

@@ -4,7 +4,7 @@ export interface ApiFault {
   message?: string;
   type?: string;
   code?: string | number;
-  metadata?: {reasons?: unknown; error_type?: string};
+  metadata?: {reasons?: unknown; patterns?: unknown; error_type?: string};
 }
 
 export interface RawToken {
@@ -17,7 +17,12 @@ export interface RawToken {
 export interface Completion {
   model?: string;
   error?: ApiFault;
-  usage?: {prompt_tokens?: number; completion_tokens?: number};
+  usage?: {
+    prompt_tokens?: number;
+    completion_tokens?: number;
+    total_tokens?: number;
+    completion_tokens_details?: {reasoning_tokens?: number} | null;
+  };
   choices?: {
     finish_reason?: string | null;
     error?: ApiFault;
@@ -39,17 +44,41 @@ export function faultIn(body: unknown): ApiFault | undefined {
   // vLLM's batch runner puts a whole error body in the place of the error.
   if (fault) return typeof fault === "object" ? ((fault as Completion).error ?? fault) : {message: String(fault)};
   const reason = choice?.finish_reason;
-  if (reason === "error" || reason === "abort") return {message: "the server broke off its reply"};
-  if (!choice?.message && reason !== "content_filter") return {message: "the reply is not a chat completion"};
-  return undefined;
+  if (BROKEN_OFF.includes(String(reason))) return {message: "the server broke off its reply"};
+  if (isFiltered(reason)) return undefined;
+  if (!choice?.message) return {message: "the reply is not a chat completion"};
+  // OpenRouter answers so while a host starts up. A model that chooses to say nothing still spends a token on stopping.
+  const hasNotRun = !reason || (reason === "stop" && (body as Completion).usage?.completion_tokens === 0);
+  const isBlank = !textOf({choices}) && !thinkingOf({choices}) && !choice.message.refusal;
+  return hasNotRun && isBlank ? {message: "the server sent an empty reply"} : undefined;
 }
 
-const VERDICTS = ["content_filter", "content_policy_violation", "invalid_prompt"];
+/** The last is DeepSeek's. */
+const BROKEN_OFF = ["error", "abort", "insufficient_system_resource"];
+const VERDICTS = ["content_filter", "content_policy_violation", "invalid_prompt", "cyber_policy", "bio_policy"];
+
+/** Gemini adds the cause, as in "content_filter: PROHIBITED_CONTENT". */
+const isFiltered = (finishReason?: string | null): boolean => finishReason?.startsWith("content_filter") ?? false;
+
+/** A reply that reached its limit with nothing but thinking in it. */
+export function isSpentThinking(completion: Completion): boolean {
+  const text = textOf(completion);
+  return completion.choices?.[0]?.finish_reason === "length" && thinkingLength(text, true) === text.length;
+}
+
+/** The output tokens that are paid for. xAI and Gemini leave reasoning out of `completion_tokens`, but bill it. */
+export function billedOutput({usage}: Completion): number | undefined {
+  const {prompt_tokens = 0, completion_tokens: shown, total_tokens = 0, completion_tokens_details} = usage ?? {};
+  if (shown === undefined && total_tokens === 0) return undefined;
+  const reasoning = completion_tokens_details?.reasoning_tokens ?? 0;
+  return Math.max((shown ?? 0) + (reasoning > (shown ?? 0) ? reasoning : 0), total_tokens - prompt_tokens);
+}
 
 /** A content filter's verdict, or a refusal through OpenRouter, comes as an error but is a result. */
-export function isFilterVerdict({code, metadata}: ApiFault): boolean {
+export function isFilterVerdict({code, message, metadata}: ApiFault): boolean {
   const isTyped = ["content_policy_violation", "refusal"].includes(String(metadata?.error_type));
-  return VERDICTS.includes(String(code)) || isTyped || !!metadata?.reasons;
+  const isGuardrail = Number(code) === 403 && (!!metadata?.patterns || /^Request blocked\b/.test(String(message)));
+  return VERDICTS.includes(String(code)) || isTyped || isGuardrail || !!metadata?.reasons;
 }
 
 export function lacksLogprobs(completion: Completion): boolean {
@@ -90,7 +119,7 @@ export function toReply<Value>(
 function failureOf({error, choices}: Completion, request: ModelRequest): Exclude<Outcome, "answered"> | undefined {
   const choice = choices?.[0];
   if (error?.metadata?.error_type === "refusal") return "refused";
-  if (error || choice?.finish_reason === "content_filter") return "filtered";
+  if (error || isFiltered(choice?.finish_reason)) return "filtered";
   if (choice?.message?.refusal || choice?.finish_reason === "refusal") return "refused";
   return choice?.finish_reason === "length" && !request.mayBeCut ? "truncated" : undefined;
 }

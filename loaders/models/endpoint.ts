@@ -179,6 +179,12 @@ export class Endpoint {
       const remedy = this.model.key ? `Check ${this.model.key}.` : "Name the key's variable under `key`.";
       return new CallError(`the server refused access (${said}). ${remedy}`, "endpoint");
     }
+    if (status === 404 && /^No endpoints found (that|matching)/.test(String(fault.message))) {
+      const remedy =
+        "None of this model's hosts takes all that the request asks for. List a parameter that the study can do " +
+        "without under `omit`, loosen `provider` under `body`, or choose another model.";
+      return new CallError(`${said}. ${remedy}`, "endpoint");
+    }
     if (status === 404 || (status >= 300 && status < 400)) {
       return new CallError(`${said}. Check the model's \`url\` (most end in /v1) and \`id\`.`, "endpoint");
     }

@@ -1,7 +1,8 @@
 import {gzipSync} from "node:zlib";
 import type {Outcome} from "../../src/studies/protocol.js";
+import {redact, redactAll} from "../../src/tables/redact.js";
 import {type Exchange, exchangeFile, exchangeFiles} from "../../src/workbench/exchange.js";
-import {textOf, thinkingOf, toToken} from "./completion.js";
+import {billedOutput, textOf, thinkingOf, toToken} from "./completion.js";
 import type {StoredResponse} from "./store.js";
 
 /** Gathers an entry's exchanges into the files that its site serves. */
@@ -25,7 +26,8 @@ export class ExchangeFiles {
 function toExchange({model, revision, sample, time, request, reply}: StoredResponse, outcome: Outcome): Exchange {
   const {messages, ...parameters} = request;
   const choice = reply.choices?.[0];
-  return {
+  const spelled = choice?.logprobs?.content?.map(({token}) => token).join("") ?? "";
+  const exchange = redactAll({
     model,
     revision,
     reported: reply.model,
@@ -38,7 +40,12 @@ function toExchange({model, revision, sample, time, request, reply}: StoredRespo
     thinking: thinkingOf(reply) || undefined,
     objection: choice?.message?.refusal || reply.error?.message,
     finish: choice?.finish_reason ?? undefined,
-    usage: reply.usage && {input: reply.usage.prompt_tokens, output: reply.usage.completion_tokens},
+    usage: reply.usage && {input: reply.usage.prompt_tokens, output: billedOutput(reply)},
+  });
+  // Tokens would spell out, piece by piece, what was taken from the text.
+  if (redact(spelled) !== spelled) return exchange;
+  return {
+    ...exchange,
     tokens: choice?.logprobs?.content?.map(toToken).map(({token, alternatives}) => ({
       token,
       alternatives: alternatives.map(({token, logprob}) => [token, Number(Math.exp(logprob).toPrecision(4))]),

@@ -1,3 +1,4 @@
+import {keysInBatches} from "./batch-ledger.js";
 import {type Call, costOf, estimateTokens} from "./call.js";
 import type {Job} from "./job.js";
 import {noOutcomes, type OutcomeCounts, replay} from "./replay.js";
@@ -10,6 +11,8 @@ export interface Totals {
   pending: number;
   /** The pending calls that can be sent now. */
   ready: number;
+  /** The pending calls that are in a batch whose results have not been read. They are not sent again. */
+  in_batches: number;
   input_tokens: number;
   /** If every reply runs to its limit. */
   output_tokens: number;
@@ -29,13 +32,16 @@ export interface PlanLine extends Totals {
 
 export interface Plan extends Totals {
   lines: PlanLine[];
+  /** Where a model has no responses yet: stored ones under names that the project no longer has, counted by name. */
+  unclaimed: Record<string, number>;
 }
 
-const NOTHING: Totals = {recorded: 0, pending: 0, ready: 0, input_tokens: 0, output_tokens: 0, cost: 0};
+const NOTHING: Totals = {recorded: 0, pending: 0, ready: 0, in_batches: 0, input_tokens: 0, output_tokens: 0, cost: 0};
 
 export async function makePlan(jobs: readonly Job[], store: Store): Promise<Plan> {
   const lines: PlanLine[] = [];
   const seen = new Set<string>();
+  const inBatches = keysInBatches(store);
   for (const job of jobs) {
     const byModel = new Map<Model, PlanLine>();
     const lineOf = ({model}: Call): PlanLine => {
@@ -51,8 +57,9 @@ export async function makePlan(jobs: readonly Job[], store: Store): Promise<Plan
       const line = lineOf(call);
       const tokens = estimateTokens(call);
       line.pending++;
-      if (round === 1) line.ready++;
       line.rounds = Math.max(line.rounds, round);
+      if (round === 1 && inBatches.has(call.key)) return void line.in_batches++;
+      if (round === 1) line.ready++;
       line.input_tokens += tokens.input;
       line.output_tokens += tokens.output;
       line.cost = call.model.price ? (line.cost ?? 0) + costOf(call.model, tokens) : null;
@@ -61,9 +68,9 @@ export async function makePlan(jobs: readonly Job[], store: Store): Promise<Plan
     await replay(job, store, {onRecorded, onPending}, seen);
     lines.push(...byModel.values());
   }
-  const plan: Plan = {...NOTHING, lines};
+  const plan: Plan = {...NOTHING, lines, unclaimed: unclaimedResponses(lines, store)};
   for (const line of lines) {
-    for (const name of ["recorded", "pending", "ready", "input_tokens", "output_tokens"] as const) {
+    for (const name of ["recorded", "pending", "ready", "in_batches", "input_tokens", "output_tokens"] as const) {
       plan[name] += line[name];
     }
     plan.cost = plan.cost === null || line.cost === null ? null : plan.cost + line.cost;
@@ -71,8 +78,18 @@ export async function makePlan(jobs: readonly Job[], store: Store): Promise<Plan
   return plan;
 }
 
+function unclaimedResponses(lines: readonly PlanLine[], store: Store): Plan["unclaimed"] {
+  const counts = lines
+    .filter(({recorded}) => recorded === 0)
+    .flatMap(({job}) => {
+      const names = [...job.models.values()].flatMap(({name, formerly}) => [name, formerly]);
+      return [...store.countsByModel(job)].filter(([name]) => !names.includes(name));
+    });
+  return Object.fromEntries(counts);
+}
+
 export function pendingModels(plan: Plan): Model[] {
-  return [...new Set(plan.lines.filter((line) => line.pending > 0).map((line) => line.model))];
+  return [...new Set(plan.lines.filter((line) => line.specimen).map((line) => line.model))];
 }
 
 /** A key or a price on a loopback address suggests a proxy to a paid service, as Ollama is for a cloud model. */

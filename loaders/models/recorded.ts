@@ -5,7 +5,7 @@ import type {Row} from "../../src/tables/frame.js";
 import {getOrAdd} from "../../src/tables/get-or-add.js";
 import {InputError, isInputError} from "../../src/tables/input-error.js";
 import {fromRecords} from "../../src/tables/raw-table.js";
-import type {ModelRecord} from "../../src/workbench/manifest.js";
+import {countPending, type ModelRecord} from "../../src/workbench/engine/shortfall.js";
 import type {Call} from "./call.js";
 import type {ExchangeFiles} from "./exchanges.js";
 import {exchangeId, type Job} from "./job.js";
@@ -42,7 +42,7 @@ export async function readRecorded(study: Study, job: Job, store: Store, exchang
       leaveOut("model calls", "not collected yet");
     },
     onRecorded(call, outcome) {
-      const response = store.get(job, call.key) as StoredResponse;
+      const response = store.get(job, call) as StoredResponse;
       const {time, reply} = response;
       exchanges?.add(exchangeId(call), response, outcome);
       const record = recordOf(call);
@@ -50,7 +50,10 @@ export async function readRecorded(study: Study, job: Job, store: Store, exchang
       record.days = [days[0], days[days.length - 1]];
       if (++record.outcomes[outcome] <= MOST_EXAMPLES && outcome !== "answered") record.failures.push(exchangeId(call));
       const reported = reply.model;
-      if (reported && !record.reported.includes(reported)) record.reported.push(reported);
+      if (!reported || record.reported.includes(reported)) return;
+      record.reported.push(reported);
+      if (record.reported.filter((name) => !call.model.also_reported_as.includes(name)).length > 1)
+        record.isMixed = true;
     },
   });
   return {
@@ -77,10 +80,6 @@ export function withPending(error: unknown, entry: string, models: readonly Mode
     `${entry} lacks ${formatCount(pending)} model responses: get them with \`recount collect\`. ` +
       `Without them it cannot be analysed (${error.message})`,
   );
-}
-
-function countPending(models: readonly ModelRecord[]): number {
-  return models.reduce((total, {pending}) => total + pending, 0);
 }
 
 class EmittedRows {

@@ -31,7 +31,7 @@ export async function replay(job: Job, store: Store, observer: Observer, seen = 
   const isNew = ({key}: Call): boolean => seen.size < seen.add(key).size;
   const driver: Driver = {
     respond(call) {
-      const stored = store.reply(job, call.key);
+      const stored = store.reply(job, call);
       if (stored) return stored;
       // Calls that follow from the same example look alike, but would differ after real replies.
       if (round > 1 || isNew(call)) observer.onPending?.(call, round);

@@ -1,15 +1,16 @@
 import {EventEmitter, once} from "node:events";
 import {setImmediate as settled} from "node:timers/promises";
 import {user} from "../../src/studies/protocol.js";
-import {InputError} from "../../src/tables/input-error.js";
+import {keysInBatches} from "./batch-ledger.js";
 import {type Call, toCall} from "./call.js";
-import type {Completion} from "./completion.js";
+import {type Completion, isSpentThinking} from "./completion.js";
 import {CallError, Endpoint} from "./endpoint.js";
 import {type Job, tasksOf} from "./job.js";
-import {makePlan, needsConsent, type Plan, pendingModels} from "./plan.js";
+import {makePlan, needsConsent, type Plan, type PlanLine, pendingModels} from "./plan.js";
 import type {Budget, Model} from "./settings.js";
 import {Spending} from "./spending.js";
 import type {Store} from "./store.js";
+import {Vetting} from "./vetting.js";
 
 export interface RunOptions {
   /** The models that the user has agreed to call. Others are called only if they are free and on this machine. */
@@ -45,6 +46,8 @@ export function collect(jobs: readonly Job[], store: Store, options: RunOptions 
 
 class Run {
   private readonly endpoints = new Map<Model, Endpoint>();
+  private readonly vettings = new Map<Model, Vetting>();
+  private readonly inBatches: Set<string>;
   /** Calls on their way, and those that failed, so that equal requests share one attempt. */
   private readonly sent = new Map<string, Promise<Completion | undefined>>();
   private readonly problems = new Set<string>();
@@ -62,11 +65,13 @@ class Run {
     this.spending = new Spending(options.budget ?? {});
     for (const model of pendingModels(plan)) {
       if (needsConsent(model) && !options.consent?.includes(model)) continue;
-      if (options.budget?.cost !== undefined && needsConsent(model) && !model.price) {
-        throw new InputError(`A budget needs prices. Give ${model.name} a \`price\` in recount.yaml.`);
-      }
+      this.spending.requirePrice(model);
       this.endpoints.set(model, new Endpoint(model));
+      const {job} = plan.lines.find((line) => line.model === model) as PlanLine;
+      this.vettings.set(model, new Vetting(model, store.reportedName(job, model)));
     }
+    this.inBatches = keysInBatches(store);
+    if (plan.in_batches > 0) this.problems.add("The requests that are out in a batch were not sent again.");
   }
 
   async finish(signal: AbortSignal): Promise<RunReport> {
@@ -75,10 +80,11 @@ class Run {
     signal.addEventListener("abort", interrupt);
     const endpoints = [...this.endpoints.values()];
     try {
+      const jobs = new Set(this.plan.lines.filter(({pending}) => pending).map(({job}) => job));
+      for (const job of jobs) this.store.setRoomAside(job);
       await Promise.all(endpoints.map((endpoint) => this.probe(endpoint)));
       // Nothing is spent on a study that one of its models, perhaps its judge, cannot finish.
       const blocked = this.plan.lines.filter(({model, pending}) => pending && this.endpoints.get(model)?.stopped);
-      const jobs = new Set(this.plan.lines.filter(({pending}) => pending).map(({job}) => job));
       for (const {job} of blocked) jobs.delete(job);
       await Promise.all([...jobs].flatMap((job) => job.settings.models.map((model) => this.work(job, model))));
     } finally {
@@ -92,6 +98,11 @@ class Run {
   private stop(reason: string): void {
     this.problems.add(reason);
     for (const endpoint of this.endpoints.values()) endpoint.stop(reason);
+  }
+
+  private stopOne(endpoint: Endpoint, reason: string): void {
+    if (!endpoint.stopped) this.problems.add(`${endpoint.model.name}: ${reason}`);
+    endpoint.stop(reason);
   }
 
   private crash(error: unknown): void {
@@ -110,7 +121,10 @@ class Run {
       .sort((a, b) => (b.specimen?.request.logprobs ?? 0) - (a.specimen?.request.logprobs ?? 0));
     const {temperature, topP, logprobs} = (specimen as Call).request;
     const request = {messages: [user("Say OK.")], maxTokens: 16, temperature, topP, logprobs, example: "OK"};
-    await this.send(endpoint, toCall(endpoint.model, request, job.settings), true);
+    const {reply} = (await this.send(endpoint, toCall(endpoint.model, request, job.settings), true)) ?? {};
+    if (reply?.error) this.stopOne(endpoint, `a filter blocks even a harmless request (${reply.error.message}).`);
+    // A model that thinks first is tried one call at a time, until a reply shows that its limit and its cost are in hand.
+    if (reply && (isSpentThinking(reply) || this.spending.billsOnTop(endpoint.model))) endpoint.queue.concurrency = 1;
   }
 
   /** Starts tasks only as fast as their calls are answered, so that items finish in order and memory stays flat. */
@@ -118,7 +132,7 @@ class Run {
     const window = 2 * [...this.endpoints.keys()].reduce((total, model) => total + model.concurrency, 1);
     let open = 0;
     const respond = (call: Call): Completion | Promise<Completion> => {
-      const stored = this.store.reply(job, call.key);
+      const stored = this.store.reply(job, call);
       if (stored) return stored;
       open++;
       return new Promise((resolve) => {
@@ -145,6 +159,7 @@ class Run {
   }
 
   private async fetch(job: Job, call: Call): Promise<Completion | undefined> {
+    if (this.inBatches.has(call.key)) return undefined;
     const endpoint = this.endpoints.get(call.model);
     if (!endpoint) this.problems.add(`${call.model.name}: not in the plan that was agreed. Run the command again.`);
     if (!endpoint || endpoint.stopped) return undefined;
@@ -156,6 +171,9 @@ class Run {
         this.store.add(job, call, result.reply, result.milliseconds);
         this.sent.delete(call.key);
         this.stored++;
+        const waste = this.vettings.get(call.model)?.onlyThinking(result.reply);
+        if (waste) this.stopOne(endpoint, waste);
+        if (!isSpentThinking(result.reply)) endpoint.queue.concurrency = call.model.concurrency;
       }
       this.options.onProgress?.(this.progress());
       return result?.reply;
@@ -183,6 +201,8 @@ class Run {
     } finally {
       this.spending.settle(call, result?.reply);
     }
-    return result;
+    const objection = result && this.vettings.get(call.model)?.otherModel(result.reply, isProbe);
+    if (objection) this.stopOne(endpoint, objection);
+    return objection ? undefined : result;
   }
 }

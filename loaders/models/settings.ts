@@ -34,6 +34,11 @@ export const modelSchema = z
       .union([z.string(), z.number()])
       .default("")
       .describe("Change this when the weights behind the id change: stored responses belong to one revision."),
+    formerly: z.string().min(1).optional().describe("An earlier name of this model, whose stored responses it keeps."),
+    also_reported_as: z
+      .array(z.string())
+      .default([])
+      .describe("Further names that the server gives this same model in its replies."),
     url: endpointUrl.optional().describe("The API's base address. Defaults to the server's usual one."),
     key: z
       .string()

@@ -3,12 +3,14 @@ import {existsSync, readdirSync, readFileSync, rmSync} from "node:fs";
 import {basename, dirname, join} from "node:path";
 import {gunzipSync, gzipSync} from "node:zlib";
 import writeFileAtomic from "write-file-atomic";
+import {getOrAdd} from "../../src/tables/get-or-add.js";
 import {InputError, messageOf} from "../../src/tables/input-error.js";
 
 export const STORE_VERSION = 1;
 
 const LINE_START = `{"version":${STORE_VERSION},"key":"`;
 const KEY_LENGTH = 32;
+const MODEL_START = LINE_START.length + KEY_LENGTH + '","model":'.length;
 const NEWLINE = 10;
 
 /** Lines by key. They stay as bytes, with no object for each, until they are asked for. */
@@ -16,6 +18,8 @@ export class LineIndex {
   private readonly places = new Map<string, number>();
   private readonly files: Buffer[] = [];
   private readonly starts: number[] = [];
+  private readonly models = new Map<string, number[]>();
+  private grouped = 0;
 
   /** `bytes` holds whole lines. A key that is known keeps its line. */
   add(bytes: Buffer, path: string): void {
@@ -27,15 +31,28 @@ export class LineIndex {
         );
       }
       const key = head.slice(LINE_START.length);
-      if (this.places.has(key)) continue;
-      this.places.set(key, this.starts.push(start) - 1);
+      if (!this.places.has(key)) this.places.set(key, this.starts.length);
+      this.starts.push(start);
       this.files.push(bytes);
     }
   }
 
   get(key: string): string | undefined {
     const place = this.places.get(key);
-    if (place === undefined) return undefined;
+    return place === undefined ? undefined : this.line(place);
+  }
+
+  /** The places of each model's lines, by the project's name for it. */
+  byModel(): Map<string, number[]> {
+    for (; this.grouped < this.starts.length; this.grouped++) {
+      const [bytes, start] = [this.files[this.grouped], this.starts[this.grouped] + MODEL_START];
+      const name = bytes.toString("utf8", start, bytes.indexOf(',"revision":', start));
+      getOrAdd(this.models, JSON.parse(name), () => []).push(this.grouped);
+    }
+    return this.models;
+  }
+
+  line(place: number): string {
     const bytes = this.files[place];
     const end = bytes.indexOf(NEWLINE, this.starts[place]);
     return bytes.toString("utf8", this.starts[place], end < 0 ? bytes.length : end);

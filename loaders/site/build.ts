@@ -1,10 +1,11 @@
 import {once} from "node:events";
-import {existsSync, readdirSync, renameSync, rmSync} from "node:fs";
-import {cp, mkdir, writeFile} from "node:fs/promises";
-import {basename, dirname, join} from "node:path";
+import {existsSync, readdirSync, readFileSync} from "node:fs";
+import {join} from "node:path";
 import type {Readable} from "node:stream";
 import {text} from "node:stream/consumers";
+import {globSync} from "tinyglobby";
 import {InputError} from "../../src/tables/input-error.js";
+import {contentHash, readWritten, type Written, writeOutput} from "../output-folder.js";
 import type {Project} from "../project.js";
 import type {BuiltEntry} from "../workspace.js";
 import {buildEntries} from "./archive.js";
@@ -13,12 +14,17 @@ import {finishSite} from "./finish.js";
 import {runFramework} from "./framework.js";
 import {Stage} from "./stage.js";
 
-/** Marks a folder that a build may replace. */
-const MARKER = ".recount-site";
+/** Lists the files in a site's folder that the next build may replace. */
+const RECORD = ".recount-site";
 
 /** Writes the static site to `out`, which keeps what it had unless the whole build succeeds. */
 export async function buildSite(project: Project, out: string, collect?: () => Promise<void>): Promise<void> {
-  requireReplaceable(out);
+  requireSiteFolder(out);
+  const files = await siteFiles(project, collect);
+  writeOutput(out, RECORD, files, readWritten(out, RECORD) ?? unlistedSite(out));
+}
+
+export async function siteFiles(project: Project, collect?: () => Promise<void>): Promise<Map<string, Buffer>> {
   const stage = await Stage.create();
   // The entries go ahead of the loader, which then finds them cached, so that bad input gets its message alone.
   const [code, complete] = await Promise.all([stage.sync(project, false), entriesIfComplete(project)]);
@@ -30,8 +36,8 @@ export async function buildSite(project: Project, out: string, collect?: () => P
     throw new InputError(`The pages could not be built.\n${log.replaceAll(`${stage.folder}/`, "").trim()}`);
   const site = join(stage.folder, "dist");
   await finishSite(site, join(stage.folder, "src"), code);
-  await writeFile(join(site, MARKER), "Built by Recount. The next build replaces this folder.\n");
-  await replaceFolder(out, site);
+  const paths = globSync("**", {cwd: site, dot: true}).sort();
+  return new Map(paths.map((path) => [path, readFileSync(join(site, path))]));
 }
 
 /** The entries, if they can be built and none lacks a response. That spares a plan of calls. */
@@ -42,20 +48,20 @@ async function entriesIfComplete(project: Project): Promise<BuiltEntry[] | undef
   return entries?.every(isWhole) ? entries : undefined;
 }
 
-function requireReplaceable(out: string): void {
-  if (!existsSync(out) || existsSync(join(out, MARKER)) || readdirSync(out).length === 0) return;
+/** A site is published whole, so it must not land among the user's data. A checkout for GitHub Pages is welcome. */
+function requireSiteFolder(out: string): void {
+  if (!existsSync(out) || existsSync(join(out, RECORD))) return;
+  if (readdirSync(out).every((name) => /^(\.|CNAME$|README|LICEN[CS]E)/.test(name))) return;
   throw new InputError(`${out} holds files that Recount did not build. Give --out a new or empty folder.`);
 }
 
-/** Copies beside the target first, so that a full disk or an interrupt finds the old site whole. */
-async function replaceFolder(target: string, source: string): Promise<void> {
-  const [next, previous] = ["next", "previous"].map((role) =>
-    join(dirname(target), `.${basename(target)}-${role}-${process.pid}`),
-  );
-  process.on("exit", () => rmSync(next, {recursive: true, force: true}));
-  await mkdir(dirname(target), {recursive: true});
-  await cp(source, next, {recursive: true});
-  if (existsSync(target)) renameSync(target, previous);
-  renameSync(next, target);
-  rmSync(previous, {recursive: true, force: true});
+/** A record in its first format lists no files. Its site is Framework's folders, and the pages that Framework signed. */
+function unlistedSite(out: string): Written {
+  if (!existsSync(join(out, RECORD))) return {};
+  const files = globSync(["_{file,import,node,observablehq}/**", "**/*.html"], {cwd: out}).flatMap((path) => {
+    const bytes = readFileSync(join(out, path));
+    const isOwn = path.startsWith("_") || bytes.includes('name="generator" content="Observable Framework');
+    return isOwn ? [[path, [contentHash(bytes)]]] : [];
+  });
+  return Object.fromEntries(files);
 }

@@ -5,6 +5,7 @@ import {tmpdir} from "node:os";
 import {dirname, join, posix, sep} from "node:path";
 import {glob} from "tinyglobby";
 import {sha256} from "../hash.js";
+import {exitOnInterrupt} from "../interrupts.js";
 import {PACKAGE_ROOT} from "../paths.js";
 import type {Project} from "../project.js";
 import {chosenFigurePages} from "./authors-pages.js";
@@ -31,8 +32,7 @@ export class Stage {
   static async create(): Promise<Stage> {
     const folder = await mkdtemp(join(tmpdir(), "recount-"));
     process.on("exit", () => rmSync(folder, {recursive: true, force: true}));
-    // A signal's default action would skip the exit listeners.
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
+    exitOnInterrupt();
     await writeFile(join(folder, "package.json"), JSON.stringify({type: "module"}));
     await link(join(PACKAGE_ROOT, "loaders"), join(folder, "loaders"));
     // One by one, because an install may spread them over several node_modules folders.

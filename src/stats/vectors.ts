@@ -48,7 +48,7 @@ export function squaredErrors(predicted: Float64Array, observed: Float64Array): 
   return multiply(errors, errors);
 }
 
-export function sum(values: Float64Array): number {
+export function sum(values: ArrayLike<number>): number {
   let total = 0;
   for (let i = 0; i < values.length; i++) total += values[i];
   return total;

@@ -17,6 +17,8 @@ export interface Estimate {
   reason?: string;
   /** A qualification that must be shown wherever the number is. */
   note?: string;
+  /** The model replies that it lacks, in words. The engine sets this, and it too is shown wherever the number is. */
+  shortfall?: string;
   /** How the number came about, such as the predictor chosen in each fold. */
   detail?: Record<string, string | number | string[]>;
 }
@@ -45,6 +47,8 @@ export interface Exclusion {
   count: number;
 }
 
+const MOST_SHORTFALLS = 3;
+
 type Extras = Pick<Estimate, "p" | "q" | "reason" | "note" | "detail">;
 
 /** Adding zero turns −0 into 0, which is what JSON would do. */
@@ -70,6 +74,18 @@ export function estimate(
 /** One `note` from those that apply, if any does. */
 export function joinNotes(notes: readonly (string | false | undefined)[]): string | undefined {
   return notes.filter(Boolean).join("; ") || undefined;
+}
+
+export function remarksOn({note, shortfall}: Estimate): string | undefined {
+  return joinNotes([note, shortfall]);
+}
+
+/** One sentence on the model replies that these estimates lack, or nothing. */
+export function shortfallSentence(estimates: readonly Estimate[]): string {
+  const models = new Map(estimates.flatMap(({shortfall, by}) => (shortfall ? [[shortfall, by.model]] : [])));
+  const clauses = [...models].map(([shortfall, model]) => (model ? `for ${model}, ${shortfall}` : shortfall));
+  const more = clauses.length > MOST_SHORTFALLS ? "; the table of numbers gives the rest" : "";
+  return clauses.length > 0 ? `The data are incomplete: ${clauses.slice(0, MOST_SHORTFALLS).join("; ")}${more}.` : "";
 }
 
 /** Matches estimates by `measure` and by their keys. A list allows any of its values. */

@@ -1,5 +1,5 @@
 import {InputError, quoted} from "../tables/input-error.js";
-import {type Estimate, type Selection, select} from "./estimate.js";
+import {type Estimate, type Selection, select, shortfallSentence} from "./estimate.js";
 import type {Sentence} from "./sentence.js";
 
 /** A key of the estimates' `by`, or "measure"; several are joined into one label. */
@@ -124,7 +124,9 @@ export function findingOf<Settings>(
   settings: Settings,
 ): Sentence | undefined {
   const drawn = select(all, figure.shows);
-  return drawn.some(({value}) => value !== null) ? figure.finding(drawn, all, settings) : undefined;
+  if (drawn.every(({value}) => value === null)) return undefined;
+  const shortfall = shortfallSentence(drawn);
+  return [...figure.finding(drawn, all, settings), ...(shortfall ? [` ${shortfall}`] : [])];
 }
 
 export function figureNamed<Own>(figures: Readonly<Record<string, Own>>, id: string): Own {

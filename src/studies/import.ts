@@ -4,7 +4,8 @@ import {InputError, listed, quoted} from "../tables/input-error.js";
 import {withoutTrialRuns} from "../tables/qualtrics.js";
 import {headerKey, type RawTable, type SourceFile, stack} from "../tables/raw-table.js";
 import {readEach} from "../tables/read-file.js";
-import {hasHeader, type Rearrangement, rearrange, withFileName} from "../tables/rearrange.js";
+import {FILE_NAME, hasHeader, type Rearrangement, rearrange, withFileNames} from "../tables/rearrange.js";
+import {redactAll, redactTables} from "../tables/redact.js";
 import {insertRaw, reshape} from "../tables/reshape.js";
 import {kindOf, requiredColumns, type TableSchema} from "../tables/schema.js";
 import {unpack} from "../tables/unpack.js";
@@ -67,7 +68,7 @@ export async function importTables(
       ? checkTable(parts[name], schema, inputs.mappings?.[name]?.columns)
       : checkTable([emptyTable(name, schema)], schema);
   }
-  const prepared = study.prepare(checked, settings);
+  const prepared = study.prepare(redactTables(checked), redactAll(settings));
   scratch.reset();
   const tables = Object.entries(study.tables).map(([name, schema]) => {
     const {rowCount, columns} = sortByKey(prepared.tables[name], schema.key, "Remove one of the two rows.");
@@ -130,7 +131,7 @@ async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scra
   const queries = Object.values(mappings).flatMap(({sql}) => sql?.toLowerCase() ?? []);
   scratch?.reset();
   for (const name of Object.keys(sources).filter((name) => queries.some((sql) => sql.includes(name.toLowerCase())))) {
-    insertRaw(scratch as Database, name, stack(name, (await readSource(name)).map(withFileName)));
+    insertRaw(scratch as Database, name, stack(name, withFileNames(await readSource(name))));
   }
   // A query that read files itself would escape both the checks on parsing and the tracking of changes.
   scratch?.lock();
@@ -183,7 +184,9 @@ function mapped(table: string, schema: TableSchema, own: RawTable[], mapping: Ma
   const isAside = (raw: RawTable): boolean =>
     /\.xlsx\//i.test(raw.source) && 2 * headers.filter((name) => hasHeader(raw, name)).length < headers.length;
   const aside = own.every(isAside) ? [] : own.filter(isAside);
-  const parts = own.filter((raw) => !aside.includes(raw)).map((raw) => rearrange(raw, mapping));
+  const used = own.filter((raw) => !aside.includes(raw));
+  const named = Object.values(mapping.columns ?? {}).includes(FILE_NAME) ? withFileNames(used) : used;
+  const parts = named.map((raw) => rearrange(raw, mapping));
   const blank = parts.reduce((total, {unanswered}) => total + unanswered, 0);
   return {
     tables: {[table]: parts.map((part) => part.table)},

@@ -15,10 +15,21 @@ export interface Rearrangement {
 export const STAR = "*";
 export const FILE_NAME = "filename";
 
-/** A model's or a wave's name is often only in the file's. */
-export function withFileName(table: RawTable): RawTable {
-  if (findHeader(table, FILE_NAME) !== undefined) return table;
-  return {...table, columns: new Map(table.columns).set(FILE_NAME, new Array(table.rowCount).fill(table.source))};
+/**
+ * A model's or a wave's name is often only in the file's. The way to files outside the project may pass through their
+ * owner's name, so the folders that all of those share are left out.
+ */
+export function withFileNames(tables: readonly RawTable[]): RawTable[] {
+  const isOutside = (path: string): boolean => /^(\.\.\/|\/|[a-z]:)/i.test(path);
+  const [first = [], ...others] = tables.flatMap(({source}) => (isOutside(source) ? [source.split("/")] : []));
+  const shared = first.findIndex(
+    (step, depth) => depth === first.length - 1 || others.some((path) => path[depth] !== step),
+  );
+  return tables.map((table) => {
+    if (findHeader(table, FILE_NAME) !== undefined) return table;
+    const name = isOutside(table.source) ? table.source.split("/").slice(shared).join("/") : table.source;
+    return {...table, columns: new Map(table.columns).set(FILE_NAME, new Array(table.rowCount).fill(name))};
+  });
 }
 
 /** The headers that fit a pattern, by the text in place of its star. */
@@ -47,7 +58,7 @@ export function rearrange(
   {columns: map = {}, values = {}}: Rearrangement,
 ): {table: RawTable; unanswered: number} {
   const named = Object.values(map).filter((header) => header !== null);
-  const columns = new Map((named.includes(FILE_NAME) ? withFileName(raw) : raw).columns);
+  const columns = new Map((named.includes(FILE_NAME) ? withFileNames([raw])[0] : raw).columns);
   const used = new Set(named.map(headerKey));
   for (const [name, value] of Object.entries(values)) {
     if (used.has(headerKey(name))) {

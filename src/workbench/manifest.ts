@@ -1,5 +1,4 @@
 import type {Figure} from "../studies/figure.js";
-import type {Outcome} from "../studies/protocol.js";
 import type {Sentence} from "../studies/sentence.js";
 import type {Study} from "../studies/study.js";
 import type {Analysis, Dataset} from "./engine/engine.js";
@@ -26,26 +25,11 @@ export interface TableInfo {
   sha256: string;
 }
 
-/** One model's responses in an entry that collects. */
-export interface ModelRecord {
-  name: string;
-  revision: string;
-  /** What the server called the model. */
-  reported: string[];
-  /** The dates of the first and the last response. */
-  days?: [string, string];
-  outcomes: Record<Outcome, number>;
-  /** The ids of the first few exchanges of each outcome but `answered`. */
-  failures: string[];
-  pending: number;
-}
-
 /** What the build tells the site about one of the project's studies. */
 export interface Entry extends Dataset {
   title: string;
   origin: Origin;
   tables: TableInfo[];
-  responses?: ModelRecord[];
   /** Made in the browser from the reader's files. The site has no file of it. */
   isDropped?: boolean;
   /** The figures that appear; by default, all. */

@@ -2,12 +2,13 @@ import type {Entry} from "./manifest.js";
 
 export const PROVENANCE_FILE = "provenance.json";
 
-/** A file that the build read. Its content stays with the author. */
+/** A source that the build read. Its files, and their names, stay with the author. */
 export interface InputInfo {
   name: string;
   bytes: number;
-  sha256: string;
-  /** Absent for a file that is no table. */
+  /** Each file's hash, in the order of the hashes. */
+  sha256: string[];
+  /** Absent where no file is a table. */
   rows?: number;
 }
 

@@ -1,4 +1,4 @@
-import {type Estimate, keyOf, type Measure} from "../studies/estimate.js";
+import {type Estimate, keyOf, type Measure, remarksOn} from "../studies/estimate.js";
 import type {Channel} from "../studies/figure.js";
 import {formatCount, formatInterval, formatP, formatValue} from "../studies/format.js";
 import type {Settings, Study, Terms} from "../studies/study.js";
@@ -79,9 +79,11 @@ export class Wording {
 
   /** "n = 1,256 records; p = 0.012" */
   support(estimate: Estimate): string {
-    const {n, reason, note} = estimate;
+    const {n, reason} = estimate;
     const count = `n = ${formatCount(n)} ${this.measureOf(estimate).counts}`;
-    return [count, formatP(estimate), reason && `undefined because ${reason}`, note].filter(Boolean).join("; ");
+    return [count, formatP(estimate), reason && `undefined because ${reason}`, remarksOn(estimate)]
+      .filter(Boolean)
+      .join("; ");
   }
 
   /** All of it in one line, for a screen reader. */

@@ -97,3 +97,22 @@ test("a recorded pair leads to both of its prompts, and to its rows in the noteb
     expect.stringMatching(/FROM responses WHERE "model" = 'smollm2-360m' AND "scenario" = 'business-1'$/),
   );
 });
+
+test("corrections belong to one paper, and those stored without a paper's name are kept", async () => {
+  const page = await open(PAGE);
+  await settled(page);
+  await page.locator(".reader[aria-busy=false] select[data-framing]").first().selectOption("");
+  expect(await settled(page)).toContain("with 1 correction of yours");
+  const key = "recount corrections /distortion/distortion";
+  const stored = () => page.evaluate((key) => JSON.parse(localStorage.getItem(key)), key);
+  const [{paper, ...unnamed}] = await stored();
+  const others = [
+    {...unnamed, paper: "Another paper"},
+    {...unnamed, text: "Words of another paper."},
+  ];
+  await page.evaluate(([key, rows]) => localStorage.setItem(key, JSON.stringify(rows)), [key, [...others, unnamed]]);
+  await page.reload();
+  await expect.poll(() => settled(page)).toContain("with 1 correction of yours");
+  await page.getByText("Undo all").click();
+  await expect.poll(stored).toEqual(others);
+});

@@ -51,6 +51,14 @@ test("a tampered Parquet file is flagged wherever it would be used", async () =>
   expect(await page.locator("[data-verdict=match]").count()).toBeGreaterThan(2);
 });
 
+test("Provenance notices that a file of prompts and replies is gone", async () => {
+  const remove = (context) =>
+    context.route("**/ratings-recorded/exchanges/3.*", (route) => route.fulfill({status: 404}));
+  const page = await open("provenance.html", {prepare: remove});
+  expect(await finished(page)).toMatch(/exchanges\/3.gzip could not be loaded/);
+  page.problems.length = 0;
+});
+
 test("a figure's menu saves the reader's view in every format, and a number copies as a claim", async () => {
   const requested = [];
   const page = await open(`${STUDY}?only.model=model-h`, {

@@ -3,9 +3,9 @@ import {join} from "node:path";
 import {expect, test} from "vitest";
 import {readBatch, writeBatch} from "../../loaders/models/batch.js";
 import {Store} from "../../loaders/models/store.js";
-import {scratchFolder} from "../support/collect.js";
+import {scratchFolder, serving} from "../support/collect.js";
 import {completion} from "../support/model-server.js";
-import {echoing, storedLines} from "./fixtures.js";
+import {echo, echoing, storedLines} from "./fixtures.js";
 
 const REAL = "../shared/data/eval-logs/openai-batch";
 
@@ -15,12 +15,12 @@ const linesOf = (path) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-function batches(collect) {
-  const study = echoing({}, collect, {server: "openai"});
+function batches(collect, model = {}) {
+  const study = echoing({}, collect, {server: "openai", ...model});
   return {
     ...study,
-    async write() {
-      const files = await writeBatch([study.job], new Store(study.folder), scratchFolder());
+    async write(budget = {}) {
+      const files = await writeBatch([study.job], new Store(study.folder), scratchFolder(), budget);
       return files.flatMap(({path}) => linesOf(path));
     },
     read(...files) {
@@ -104,4 +104,23 @@ test.skipIf(!existsSync(REAL))(`OpenAI's own output files are read (needs ${REAL
   expect(await read(asOurs(chat))).toMatchObject({stored: 200});
   // The total is from the data's README.
   expect(storedLines(folder).reduce((total, {reply}) => total + reply.usage.total_tokens, 0)).toBe(849_085);
+});
+
+test("a request that is out in a batch is neither written nor sent again", async () => {
+  const server = await serving(echo);
+  const {write, read, run, plan} = batches({count: 5}, {url: server.url});
+  const first = await write({calls: 2});
+  expect(first).toHaveLength(2);
+  expect(await plan()).toMatchObject({pending: 5, ready: 3, in_batches: 2});
+  expect((await write({calls: 1})).map(({body}) => body.messages[0].content)).toEqual(["item 2"]);
+  expect(await run()).toMatchObject({stored: 2, problems: [expect.stringContaining("out in a batch")]});
+  expect(server.requests.map(({messages}) => messages[0].content)).toEqual(["item 3", "item 4"]);
+  await read(first.map(answer));
+  expect(await plan()).toMatchObject({recorded: 4, in_batches: 1});
+});
+
+test("a batch keeps within the budget's cost", async () => {
+  // A request of 6 bytes may take 6 + 24 tokens in and 10 out.
+  expect(await batches({count: 5}, {price: {input: 1e6, output: 1e6}}).write({cost: 130})).toHaveLength(3);
+  await expect(batches({count: 5}).write({cost: 1})).rejects.toThrow(/needs prices/);
 });

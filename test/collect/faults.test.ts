@@ -10,6 +10,9 @@ const FAULTS = {
   "an error inside HTTP 200": () => ({error: {code: 502, message: "upstream"}}),
   "an error in an array": (response) => void response.end(JSON.stringify([{error: {code: 503}}])),
   "an error on the choice": () => completion("half", {finish: "error"}),
+  "an empty reply from a cold start": () => completion("", {finish: null}),
+  "an empty reply of no tokens": () => ({...completion(""), usage: {prompt_tokens: 10, completion_tokens: 0}}),
+  "DeepSeek's lack of resources": () => completion("ha", {finish: "insufficient_system_resource"}),
   "an empty object": (response) => void response.end("{}"),
   "a hang": () => {},
   "a hang after the headers": (response) => void response.writeHead(200).write("{"),
@@ -60,6 +63,7 @@ test.each([
   [429, {code: "credit_balance_exhausted", message: "no"}, /out of quota/],
   [402, {message: "no"}, /out of quota/],
   [401, {message: "no"}, /refused access/],
+  [404, {message: "No endpoints found that can handle the requested parameters."}, /None of this model's hosts.*omit/],
 ])("HTTP %i %j stops the run at once and keeps its progress", async (status, error, message) => {
   const server = await serving((_, {response}) => (server.requests.length === 3 ? fail(response, status, error) : "a"));
   const {run} = echoing(server, {count: 9}, {concurrency: 1});
@@ -106,7 +110,17 @@ test("Ollama is called through its own API, which can sample from every token an
     stream: false,
     truncate: false,
     shift: false,
-    options: {temperature: 0, top_p: 1, top_k: 0, min_p: 0, repeat_penalty: 1, num_predict: 10, num_ctx: 99},
+    options: {
+      temperature: 0,
+      top_p: 1,
+      top_k: 0,
+      min_p: 0,
+      repeat_penalty: 1,
+      presence_penalty: 0,
+      frequency_penalty: 0,
+      num_predict: 10,
+      num_ctx: 99,
+    },
   });
   expect((await plan()).lines[0].outcomes).toMatchObject({truncated: 1});
 });
@@ -143,13 +157,17 @@ test("refused, filtered, truncated and unparsable replies are stored, counted an
     () => "???",
     (response) => fail(response, 403, {code: 403, metadata: {error_type: "content_policy_violation"}}),
     (response) => fail(response, 403, {code: 403, metadata: {error_type: "refusal"}}),
+    () => ({choices: [{finish_reason: "content_filter: PROHIBITED_CONTENT"}]}),
+    (response) => fail(response, 400, {code: "cyber_policy", message: "Flagged."}),
+    (response) => fail(response, 400, {code: "bio_policy", message: "Flagged."}),
+    (response) => fail(response, 403, {code: 403, message: "Request blocked", metadata: {patterns: ["ignore"]}}),
   ];
-  const server = await serving((_, {text, response}) => replies[text.at(-1)](response));
-  const {run, plan} = echoing(server, {count: 8});
+  const server = await serving((_, {text, response}) => replies[text.split(" ")[1]](response));
+  const {run, plan} = echoing(server, {count: 12});
   await run();
   await run();
-  expect(server.requests).toHaveLength(8);
-  expect((await plan()).lines[0].outcomes).toEqual({answered: 1, refused: 2, filtered: 3, truncated: 1, unparsable: 1});
+  expect(server.requests).toHaveLength(12);
+  expect((await plan()).lines[0].outcomes).toEqual({answered: 1, refused: 2, filtered: 7, truncated: 1, unparsable: 1});
 });
 
 test("concurrency and the rate limit are kept", async () => {

@@ -3,7 +3,7 @@ import {join} from "node:path";
 import {expect, test} from "vitest";
 import {sha256} from "../../loaders/hash.js";
 import {readProject} from "../../loaders/project.js";
-import {describeInputs, provenanceOf} from "../../loaders/provenance.js";
+import {provenanceOf} from "../../loaders/provenance.js";
 import {keepFigures} from "../../loaders/site/authors-pages.js";
 import {loadStudy, STUDY_IDS} from "../../src/studies/registry.js";
 import {ROOT, recount} from "../support/cli.js";
@@ -44,16 +44,24 @@ test("the same inputs in another folder give the same provenance, and so the sam
   }
   expect(JSON.stringify(records[1])).toBe(JSON.stringify(records[0]));
   const text = projects[0].read("data/human_ratings.csv");
-  const input = {name: "data/human_ratings.csv", bytes: text.length, sha256: sha256(text), rows: 734};
+  const input = {name: "human_ratings", bytes: text.length, sha256: [sha256(text)], rows: 734};
   expect(records[0].entries[0].inputs).toContainEqual(input);
   expect(records[0].entries[0].settings).toMatchObject({seed: 1, resample_seed: 1, resamples: 5000});
 });
 
-test("the way to an input outside the project is not published", async () => {
-  const file = (name) => ({name, bytes: Buffer.from("a,b\n1,2\n")});
-  const files = ["../../home/someone/one/r.csv", "../../home/someone/two/r.csv", "data/r.csv"].map(file);
-  const inputs = await describeInputs({}, {files});
-  expect(inputs.map(({name, rows}) => `${name} ${rows}`)).toEqual(["…/one/r.csv 1", "…/two/r.csv 1", "data/r.csv 1"]);
+test("no name of a file or a folder is published", async () => {
+  const {path, write, read, edit} = templateProject();
+  const [header, ...rows] = read("data/human_ratings.csv").trim().split("\n");
+  write("people/p-3141_survey.csv", [header, ...rows.slice(0, 300)].join("\n"));
+  write("people/p-2718_survey.csv", [header, ...rows.slice(300)].join("\n"));
+  write("more/p-1618_notes.csv", "a,b\n1,2\n");
+  edit("recount.yaml", (text) => text.replace("data/human_ratings.csv", "people/*.csv\n      files: more"));
+  const project = await readProject(path);
+  const built = await workspace.build(path, project.studies[0]);
+  const {entries} = provenanceOf(project, [built]);
+  expect(entries[0].inputs).toContainEqual(expect.objectContaining({name: "human_ratings", rows: 734}));
+  expect(built.analysis.excluded).toContainEqual({table: "files", reason: "in a file that fits no table", count: 1});
+  expect(JSON.stringify([entries, built.entry, built.analysis])).not.toMatch(/p-\d{4}|people\/|more\//);
 });
 
 test("init overwrites nothing", async () => {

@@ -15,6 +15,9 @@ const PAPER = `authors:
   - {name: Zoë Q. Placeholder, affiliation: [Sample University, SAMPL], url: "https://www.example.org/~zp/"}
   - {name: Testa Long}
   - 测试名
+  - Testa Li
+  - Ng, Testa
+  - Testa Madeup, Jr.
 anonymous: {forbid: [Project Nightjar], allow: [Long]}
 models:
   own: {server: vllm, url: "http://gpu7.lab.example:8000/v1", key: LAB_ACCESS}
@@ -48,6 +51,12 @@ test.each([
   ["?q=Zo%C3%AB%20placeholder", "the author"],
   ["作者是测试名和", "the author"],
   ["as Placeholder (2026) found", "the surname"],
+  ["thanks to Li for", 'the surname "Li"'],
+  ["Ng and others", 'the surname "Ng"'],
+  ["as Madeup showed", 'the surname "Madeup"'],
+  ["from madeup_results.csv we", 'the surname "Madeup"'],
+  ["run-li-2", 'the surname "Li"'],
+  ["see /Users/someone/ckpt", "the home path"],
   ["at sample  university", "the affiliation"],
   ["at SAMPL.", "the affiliation"],
   ["see example.org/~zp", "the author's address"],
@@ -67,17 +76,19 @@ test.each([
 
 test("ordinary words, allowed names and loopback are let through", async () => {
   expect(await leaksIn("A placeholder sample of Long answers from 127.0.0.1 at a university; SAMPLES")).toBe("");
+  expect(await leaksIn("<ul><li>A list, by Sammy Jr.</li></ul>")).toBe("");
 });
 
 test("names are found in packed files, in UTF-16 and in files' names", async () => {
   const text = Buffer.from("\uFEFFTesta Long", "utf16le");
   expect(await leaksIn(gzipSync(zipSync({"doc/core.xml": text})))).toMatch(/in doc\/core.xml: the author "Testa Long"/);
   expect(await leaksIn("", {name: "site/_file/pages/testa-long.png"})).toMatch(/its name: the author/);
+  expect(await leaksIn("", {name: "site/_file/pages/notes by madeup.png"})).toMatch(/its name: the surname/);
 });
 
 test("a page may not carry a source file in, even packed", async () => {
-  const inputs = [{name: "data/raw.csv", sha256: sha256("id,email\n")}];
-  expect(await leaksIn(gzipSync("id,email\n"), {inputs})).toMatch(/a copy of the source data\/raw.csv/);
+  const inputs = [{name: "raw", sha256: [sha256("id,email\n")]}];
+  expect(await leaksIn(gzipSync("id,email\n"), {inputs})).toMatch(/a copy of a file of the source raw/);
 });
 
 test("an anonymous bundle with a name planted inside Parquet is refused, and nothing is written", async () => {

@@ -5,6 +5,7 @@ const gridUse = z.strictObject({
   grid: z.string(),
   items: z.int().min(1).optional().describe("How many items of each dataset, from a seeded order; by default all."),
   models: z.array(z.string()).optional().describe("Which of the tested models; by default all."),
+  only: z.array(z.string()).min(1).optional().describe("Which of the grid's conditions, by name; by default all."),
   target: z
     .enum(["top", "random"])
     .default("top")
@@ -40,6 +41,9 @@ export const options = z
     grids.forEach((use, index) => {
       const grid = typeof use === "string" ? use : use.grid;
       if (!known.includes(grid)) refuse(["grids", index], `there is no grid ${grid}; use ${known.join(", ")}`);
+      const offered = conditionsOf(grid, conditions.map(named)).map(({name}) => name);
+      const unknown = typeof use === "string" ? undefined : use.only?.find((name) => !offered.includes(name));
+      if (unknown) refuse(["grids", index, "only"], `${grid} has no condition ${unknown}; use ${offered.join(", ")}`);
     });
     const names = conditions.map((condition) => `${named(condition).name} in the grid ${condition.grid}`);
     conditions.forEach(({statement, structure, placebo, grid}, index) => {
@@ -62,5 +66,8 @@ export function gridUses({grids, conditions}: Options): GridUse[] {
   const unlisted = [...new Set(conditions.map(({grid}) => grid))]
     .filter((grid) => !listed.some((use) => use.grid === grid))
     .map((grid) => gridUse.parse({grid}));
-  return [...listed, ...unlisted].map((use) => ({...use, conditions: conditionsOf(use.grid, conditions.map(named))}));
+  return [...listed, ...unlisted].map((use) => ({
+    ...use,
+    conditions: conditionsOf(use.grid, conditions.map(named)).filter(({name}) => use.only?.includes(name) ?? true),
+  }));
 }

@@ -2,6 +2,7 @@ import {loadStudy} from "../../studies/registry.js";
 import type {View} from "../../studies/view.js";
 import {isInputError} from "../../tables/input-error.js";
 import type {Analysis} from "../engine/engine.js";
+import {countPending, shortfallOf} from "../engine/shortfall.js";
 import type {Entry} from "../manifest.js";
 import type {Claim, Judgement} from "./claim.js";
 import {judge} from "./judge.js";
@@ -20,7 +21,7 @@ export async function checkClaims(
     for (const key of new Set(keys)) {
       const group = own.filter((_, index) => keys[index] === key);
       const judgements = await Promise.all([loadStudy(entry.study), analyse(entry, group[0].view)]).then(
-        ([study, analysis]) => group.map((claim) => judge(claim, study, analysis)),
+        ([study, analysis]) => group.map((claim) => unlessUnfinished(entry, judge(claim, study, analysis))),
         (error) => {
           if (!isInputError(error)) throw error;
           return group.map((claim): Judgement => ({claim, verdict: "not recomputable", reason: error.message}));
@@ -31,4 +32,11 @@ export async function checkClaims(
     }
   }
   return claims.map((claim) => judged.get(claim) as Judgement);
+}
+
+/** Agreement with part of the data is luck: the number will move as the rest arrives. */
+function unlessUnfinished({responses = []}: Entry, judgement: Judgement): Judgement {
+  if (countPending(responses) === 0) return judgement;
+  const reason = `The collection is unfinished: ${shortfallOf(responses)}. Run \`recount collect\`.`;
+  return {...judgement, verdict: "not recomputable", reason};
 }

@@ -1,4 +1,4 @@
-import {addressOf, type Estimate, type Keys, type Measure, select} from "../../studies/estimate.js";
+import {addressOf, type Estimate, joinNotes, type Keys, type Measure, select} from "../../studies/estimate.js";
 import {formatCount, formatInterval, formatP, formatValue} from "../../studies/format.js";
 import type {Defined} from "../../studies/sentence.js";
 import type {Study} from "../../studies/study.js";
@@ -53,7 +53,7 @@ export function judge(claim: Claim, study: Study, {estimates, settings}: Analysi
       })),
     ];
     const faults = checks.filter(({holds}) => !holds);
-    const reason = (faults.length > 0 ? faults : checks).flatMap(({reason}) => reason ?? []).join("; ") || undefined;
+    const reason = joinNotes([...(faults.length > 0 ? faults : checks).map(({reason}) => reason), own.shortfall]);
     const verdict = faults.length > 0 ? "mismatch" : "match";
     return {claim, verdict, estimate, found: foundText(claim, own, measure), reason};
   } catch (error) {

@@ -1,6 +1,10 @@
 import {type Correction, correction} from "../../studies/distortion/tables.js";
 import {plural} from "../../studies/format.js";
 import {tablePath} from "../../studies/view.js";
+import {messageOf} from "../../tables/input-error.js";
+import {sqlIn} from "../../tables/sql.js";
+import {withTables} from "../browser/data-client.js";
+import {fetchManifest} from "../browser/site-data.js";
 import type {Session} from "../session.js";
 
 export type CorrectionKey = Pick<Correction, "model" | "scenario" | "condition" | "unit" | "fact">;
@@ -8,26 +12,34 @@ export type CorrectionKey = Pick<Correction, "model" | "scenario" | "condition" 
 export const keyOf = ({model, scenario, condition, unit, fact}: CorrectionKey): string =>
   JSON.stringify([model, scenario, condition, unit, fact]);
 
+/** In this browser, a correction also names its paper, since many papers may be served at one address in turn. */
+type Stored = Correction & {paper?: string};
+
 /** A reader's corrections to one entry. They are kept in this browser, and every change recomputes the page. */
 export class Corrections {
   rows: Correction[] = [];
   /** Why they will not outlast the page, if so. */
   problem?: string;
-  /** Stored rows that this version cannot read are written back as they were. */
-  private unread: unknown[] = [];
   private readonly storageKey: string;
+  private readonly paper: Promise<string>;
+  /** The stored rows that `rows` came from, as JSON. All others are written back as they were. */
+  private own = new Set<string>();
+  private turn: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly session: Session) {
     const {name, isDropped, tables} = session.entry;
     // Every drop has the same name, so its rows say whose corrections these are.
     const owner = isDropped ? tables.map(({sha256}) => sha256.slice(0, 16)).join("") : name;
     this.storageKey = `recount corrections ${new URL(".", location.href).pathname}${owner}`;
-    this.load();
-    if (this.rows.length > 0) this.apply();
+    this.paper = isDropped
+      ? Promise.resolve("")
+      : fetchManifest().then(
+          ({title}) => title,
+          () => "",
+        );
+    this.inTurn(() => this.load());
     addEventListener("storage", ({key}) => {
-      if (key !== this.storageKey && key !== null) return;
-      this.load();
-      this.apply();
+      if (key === this.storageKey || key === null) this.inTurn(() => this.load());
     });
   }
 
@@ -61,25 +73,49 @@ export class Corrections {
     return this.rows.filter((row) => keyOf(row) !== keyOf(key));
   }
 
-  private load(): void {
-    try {
-      const stored: unknown[] = JSON.parse(localStorage.getItem(this.storageKey) ?? "[]");
-      this.rows = stored.flatMap((row) => correction.safeParse(row).data ?? []);
-      this.unread = stored.filter((row) => !correction.safeParse(row).success);
-    } catch {
-      this.rows = [];
-    }
+  private inTurn(step: () => Promise<void>): void {
+    this.turn = this.turn.then(step).catch((error) => {
+      this.problem = `The corrections could not be kept in this browser (${messageOf(error)}). Save them to a file before you leave the page.`;
+      this.apply();
+    });
+  }
+
+  private stored(): unknown[] {
+    return JSON.parse(localStorage.getItem(this.storageKey) ?? "[]");
+  }
+
+  private async load(): Promise<void> {
+    const paper = await this.paper;
+    const readable = this.stored().filter((row): row is Stored => correction.safeParse(row).success);
+    const own = await this.fitting(readable.filter((row) => (row.paper ?? paper) === paper));
+    if (own.length === 0 && this.own.size === 0) return;
+    this.own = new Set(own.map((row) => JSON.stringify(row)));
+    this.rows = own.map((row) => correction.parse(row));
+    this.apply();
+  }
+
+  /** The corrections whose unit these data have, in the same words. */
+  private async fitting(rows: Stored[]): Promise<Stored[]> {
+    if (rows.length === 0) return [];
+    const scenarios = sqlIn("scenario", [...new Set(rows.map(({scenario}) => scenario))]);
+    const sql = `FROM ${tablePath(this.session.entry.name, "units")} WHERE ${scenarios}`;
+    const units = await withTables(this.session.entry, (service) => service.rows(sql, Number.MAX_SAFE_INTEGER, 0));
+    const place = (row: object): string => keyOf({...(row as Correction), fact: ""});
+    const texts = new Map(units.rows.map((unit) => [place(unit), unit.text]));
+    return rows.filter((row) => texts.has(place(row)) && (row.text ?? texts.get(place(row))) === texts.get(place(row)));
   }
 
   private save(rows: Correction[]): void {
     this.rows = rows;
-    try {
-      localStorage.setItem(this.storageKey, JSON.stringify([...this.unread, ...rows]));
-      this.problem = undefined;
-    } catch {
-      this.problem = "This browser refuses to store the corrections. Save them to a file before you leave the page.";
-    }
     this.apply();
+    this.inTurn(async () => {
+      const paper = await this.paper;
+      const own = rows.map((row): Stored => ({...row, paper}));
+      const others = this.stored().filter((row) => !this.own.has(JSON.stringify(row)));
+      localStorage.setItem(this.storageKey, JSON.stringify([...others, ...own]));
+      this.own = new Set(own.map((row) => JSON.stringify(row)));
+      this.problem = undefined;
+    });
   }
 
   private apply(): void {

@@ -2,7 +2,7 @@ import {isInputError} from "../../tables/input-error.js";
 import {isLog} from "../../tables/logs/log-table.js";
 import {headerKey, type RawTable, type SourceFile, stack} from "../../tables/raw-table.js";
 import {readTable} from "../../tables/read-file.js";
-import {withFileName} from "../../tables/rearrange.js";
+import {withFileNames} from "../../tables/rearrange.js";
 import {type Typed, toTyped} from "../../tables/reshape.js";
 import {unpack} from "../../tables/unpack.js";
 
@@ -36,7 +36,7 @@ export async function namedTables(files: readonly SourceFile[]): Promise<NamedTa
     let name = stem;
     for (let copy = 2; taken.has(name); copy++) name = `${stem}_${copy}`;
     taken.add(name);
-    return {name, ...toTyped(stack(name, group.length > 1 ? group.map(withFileName) : group))};
+    return {name, ...toTyped(stack(name, group.length > 1 ? withFileNames(group) : group))};
   });
   return {tables, problems};
 }

@@ -3,13 +3,14 @@ import type {Estimate, Exclusion} from "../../studies/estimate.js";
 import {loadStudy} from "../../studies/registry.js";
 import {type Preset, resolveSettings} from "../../studies/settings.js";
 import type {Settings, Study} from "../../studies/study.js";
-import {filterCondition, filterFrame, tablePath, type View, withFilters} from "../../studies/view.js";
+import {filterCondition, filterFrame, passes, tablePath, type View, withFilters} from "../../studies/view.js";
 import type {Database} from "../../tables/database.js";
 import {type Frame, type Labels, type Row, toLabels, toRows} from "../../tables/frame.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
 import {sqlName} from "../../tables/sql.js";
 import type {Outline, Part} from "./job-runner.js";
 import type {JobResults, Pool} from "./pool.js";
+import {type ModelRecord, withShortfalls} from "./shortfall.js";
 import {type Curve, specificationCurve} from "./specification-curve.js";
 
 /** One use of a study: its tables' name in SQL, and the analysis that its author chose. */
@@ -20,6 +21,8 @@ export interface Dataset {
   settings: Record<string, unknown>;
   /** Rows left out on import. */
   excluded: Exclusion[];
+  /** For rows that were collected from models. */
+  responses?: ModelRecord[];
 }
 
 export interface Analysis {
@@ -99,8 +102,12 @@ export class Engine {
       return [input, this.inputs.get(sql)];
     });
     const leftOut = [...dataset.excluded, ...this.filteredOut(name, view)];
+    const tested = levels.model ?? [];
+    const responses = (dataset.responses ?? []).filter(
+      ({name}) => !tested.includes(name) || passes(view.filters?.model, name),
+    );
     const assemble = (outline: Outline, results: JobResults): Analysis => ({
-      estimates: summarise(results.flatMap((estimates) => estimates ?? [])),
+      estimates: withShortfalls(summarise(results.flatMap((estimates) => estimates ?? [])), responses, tested),
       excluded: [...leftOut, ...outline.excluded].filter(({count}) => count > 0),
       settings: outline.settings,
     });

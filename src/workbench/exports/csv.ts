@@ -1,4 +1,5 @@
 import {csvFormatRows} from "d3-dsv";
+import {remarksOn} from "../../studies/estimate.js";
 import type {Listing} from "./exhibit.js";
 
 /** A spreadsheet would run text that starts with one of these. Where `;` separates cells, each part is a cell. */
@@ -14,7 +15,7 @@ export function toCsv({estimates, source}: Listing): string {
   const rows = estimates.map((one) => [
     ...[one.measure, ...keys.map((key) => one.by[key] ?? "")].map((text) => (isNumber(text) ? text : inert(text))),
     ...numbers.map((field) => String(one[field] ?? "")),
-    ...[[one.reason, one.note].filter(Boolean).join("; "), source].map(inert),
+    ...[[one.reason, remarksOn(one)].filter(Boolean).join("; "), source].map(inert),
   ]);
   const text = csvFormatRows([["measure", ...keys, ...numbers, "note", "source"], ...rows]);
   // Excel knows UTF-8 only by its byte order mark, which other programs would rather not meet.

@@ -1,3 +1,4 @@
+import {shortfallSentence} from "../../studies/estimate.js";
 import {formatCount, formatInterval, formatValue} from "../../studies/format.js";
 import {loadStudy} from "../../studies/registry.js";
 import {type Judgement, macroStem} from "../claims/claim.js";
@@ -32,7 +33,8 @@ export async function toMacros(judgements: readonly Judgement[], entries: readon
       const refusal = `\\PackageError{recount}{The data give no ${name}}{Run recount check.}`;
       return `\\newcommand{\\${name}}{${text ? numberText(text) : refusal}}\n`;
     });
-    return `% ${latexText(claim.where)}: ${verdict}. ${KIND_NAMES[entry.origin.kind]}.\n${macros.join("")}`;
+    const shortfall = shortfallSentence(estimate ? [estimate] : []);
+    return `% ${latexText(claim.where)}: ${verdict}. ${KIND_NAMES[entry.origin.kind]}.${shortfall && ` ${latexText(shortfall)}`}\n${macros.join("")}`;
   });
   return [HEADING, ...(await Promise.all(blocks))].join("\n");
 }

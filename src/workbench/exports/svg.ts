@@ -1,3 +1,4 @@
+import {shortfallSentence} from "../../studies/estimate.js";
 import {drawChart} from "../charts/chart.js";
 import {LINE_HEIGHT, wrap} from "../charts/text.js";
 import type {Exhibit} from "./exhibit.js";
@@ -31,7 +32,7 @@ export function pictureOf(exhibit: Exhibit, width = PAPER_WIDTH): Picture {
     return element;
   };
   const chartHeight = Number(svg.getAttribute("height"));
-  const notes = wrap(source, inner, 6).map((line, index) =>
+  const notes = wrap(`${source} ${shortfallSentence(estimates)}`.trim(), inner, 8).map((line, index) =>
     make("text", {y: chartHeight + (index + 1) * LINE_HEIGHT, "font-size": 10, "fill-opacity": 0.7}, line),
   );
   svg.append(...notes);

@@ -1,3 +1,4 @@
+import {remarksOn} from "../../studies/estimate.js";
 import {formatCount, formatInterval, formatProbability} from "../../studies/format.js";
 import type {Listing} from "./exhibit.js";
 
@@ -37,8 +38,8 @@ export function tabulate({name, estimates: all, wording, source}: Listing): Text
       p: estimates.map(({p}) => (p === undefined ? "" : formatProbability(p))),
       q: estimates.map(({q}) => (q === undefined ? "" : formatProbability(q))),
     }).flatMap(([name, cells]) => (cells.some(Boolean) ? {name, isNumeric: true, cells} : []));
-    const remarks = estimates.map(({reason, note}) =>
-      [reason && `undefined because ${reason}`, note].filter(Boolean).join("; "),
+    const remarks = estimates.map((one) =>
+      [one.reason && `undefined because ${one.reason}`, remarksOn(one)].filter(Boolean).join("; "),
     );
     const notes = [...new Set(remarks.filter(Boolean))];
     const fixed = constant.map(({name, cells}) => `${name}: ${cells[0]}`).join("; ");

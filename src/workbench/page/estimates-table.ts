@@ -1,5 +1,6 @@
 import {html} from "htl";
 import type {Estimate} from "../../studies/estimate.js";
+import {remarksOn} from "../../studies/estimate.js";
 import {formatCount, formatInterval, formatP} from "../../studies/format.js";
 import type {Wording} from "../wording.js";
 import {estimateButton} from "./estimate-links.js";
@@ -9,7 +10,7 @@ export function estimatesTables(estimates: readonly Estimate[], wording: Wording
   return wording.groups(estimates, "measure").map(({label, estimates}) => {
     const measure = wording.measureOf(estimates[0]);
     const keys = [...new Set(estimates.flatMap(({by}) => Object.keys(by)))];
-    const remark = (one: Estimate): string => [formatP(one), one.reason, one.note].filter(Boolean).join("; ");
+    const remark = (one: Estimate): string => [formatP(one), one.reason, remarksOn(one)].filter(Boolean).join("; ");
     const hasRemarks = estimates.some(remark);
     return html`<div class="scroll" tabindex="0" role="group" aria-label=${label}><table>
       <caption><strong>${label}</strong>: ${measure.formula}</caption>

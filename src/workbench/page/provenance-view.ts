@@ -1,6 +1,7 @@
 import {html} from "htl";
-import {formatCount} from "../../studies/format.js";
-import {type ModelRecord, resultsFile, tableFile} from "../manifest.js";
+import {formatCount, plural} from "../../studies/format.js";
+import type {ModelRecord} from "../engine/shortfall.js";
+import {resultsFile, tableFile} from "../manifest.js";
 import type {EntryProvenance} from "../provenance.js";
 import {originBadge} from "./origin.js";
 
@@ -32,7 +33,7 @@ function facts(title: string, record: Record<string, unknown>): HTMLElement | nu
 }
 
 export function provenanceView(
-  {entry, inputs, settings, generation, estimates}: EntryProvenance,
+  {entry, inputs, settings, generation, exchanges, estimates}: EntryProvenance,
   verify: Verify = () => null,
 ): HTMLElement {
   const hash = (sha256: string): HTMLElement => html`<code class="hash">${sha256}</code>`;
@@ -48,12 +49,26 @@ export function provenanceView(
     ),
     published("(the estimates)", resultsFile(entry.name), "", estimates.count, estimates.sha256),
   ];
-  const sources = inputs.map(({name, bytes, rows, sha256}) => [name, bytes, rows ?? "", hash(sha256)]);
+  const folded = (lines: Node[]): Node =>
+    lines.length === 1
+      ? lines[0]
+      : html`<details><summary>${plural(lines.length, "hash", "hashes")}</summary>${lines}</details>`;
+  const prompts = Object.entries(exchanges).map(
+    ([file, sha256]) => html`<div>${hash(sha256)} ${verify(file, sha256)}</div>`,
+  );
+  if (prompts.length > 0) outputs.push(["(the prompts and replies)", "", "", folded(prompts)]);
+  const sources = inputs.map(({name, bytes, rows, sha256}) => [
+    name,
+    sha256.length,
+    bytes,
+    rows ?? "",
+    folded(sha256.map((one) => html`<div>${hash(one)}</div>`)),
+  ]);
   const leftOut = entry.excluded.map(({table, reason, count}) => [table, count, reason]);
   return html`<section class="provenance">
     <div class="figure-head"><h2>${entry.title}</h2>${originBadge(entry.origin)}</div>
     <p class="origin">${entry.origin.about}</p>
-    ${table("Input", ["Bytes", "Rows", "SHA-256"], sources)}
+    ${table("Source", ["Files", "Bytes", "Rows", "SHA-256"], sources)}
     ${table("Model", ["Revision", "Reported as", "Dates", "Responses"], (entry.responses ?? []).map(modelRow))}
     ${table("Table", ["Rows read", "Rows", "SHA-256"], outputs)}
     ${table("Left out of", ["Rows", "Reason"], leftOut) ?? html`<p class="origin">No rows are left out.</p>`}

@@ -1,4 +1,4 @@
-// Framework reads this in a staged copy of the site (see loaders/site/stage.ts), beside the project's site.json.
+// Framework reads this in a staged copy of the site (see site/stage.ts), beside the project's site.json.
 import {mkdirSync, readFileSync} from "node:fs";
 import {createRequire} from "node:module";
 

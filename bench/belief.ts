@@ -2,7 +2,7 @@ import {writeFileSync} from "node:fs";
 import {join} from "node:path";
 import type {Page} from "playwright-core";
 import {analyseInPage, type PageAnalysis} from "../scripts/page-analysis.js";
-import type {View} from "../src/studies/view.js";
+import type {View} from "../src/study/view.js";
 import {PERCENT, pools, RESAMPLES, type Resampled, requireAgreement, resampleInPage} from "./belief-resampling.js";
 import {reportLongestTask} from "./support/long-tasks.js";
 import {rendererMegabytes} from "./support/memory.js";

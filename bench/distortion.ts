@@ -6,13 +6,13 @@ import {PACKAGE_ROOT} from "../loaders/paths.js";
 import {readProject} from "../loaders/project.js";
 import {withWorkspace} from "../loaders/workspace.js";
 import {analyseInPage, type PageAnalysis} from "../scripts/page-analysis.js";
-import {ASPECTS, deltaOf} from "../src/studies/distortion/aspects.js";
-import {Comparison} from "../src/studies/distortion/comparison.js";
-import {Corpus, INPUTS} from "../src/studies/distortion/corpus.js";
-import {type Tested, testMeans} from "../src/studies/distortion/inference.js";
+import {ASPECTS, deltaOf} from "../src/studies/distortion/analysis/aspects.js";
+import {Comparison} from "../src/studies/distortion/analysis/comparison.js";
+import {Corpus, INPUTS} from "../src/studies/distortion/analysis/corpus.js";
+import {type Tested, testMeans} from "../src/studies/distortion/analysis/inference.js";
 import type {DistortionSettings} from "../src/studies/distortion/settings.js";
 import {study} from "../src/studies/distortion/study.js";
-import {type View, withFilters} from "../src/studies/view.js";
+import {type View, withFilters} from "../src/study/view.js";
 import {reportLongestTask} from "./support/long-tasks.js";
 import {python, THREAD_COUNTS} from "./support/python.js";
 import {scratchFolder, withSite} from "./support/site.js";
@@ -101,7 +101,7 @@ export async function run(): Promise<void> {
       return seconds;
     };
     // The site's bundles do not expose this step, so the page is given it alone.
-    const entryPoints = [join(PACKAGE_ROOT, "src/studies/distortion/inference.ts")];
+    const entryPoints = [join(PACKAGE_ROOT, "src/studies/distortion/analysis/inference.ts")];
     const [code] = (await build({entryPoints, bundle: true, write: false, globalName: "inference"})).outputFiles;
     const given = JSON.stringify([deltas, RESAMPLING]);
     const samples = deltas.map((sample) => Float64Array.from(sample));

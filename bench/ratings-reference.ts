@@ -1,4 +1,4 @@
-import {addressOf, type Estimate, type Keys} from "../src/studies/estimate.js";
+import {addressOf, type Estimate, type Keys} from "../src/study/estimate.js";
 
 /** Sets Recount's estimates beside the output of numpy/ratings.py. */
 

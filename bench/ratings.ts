@@ -2,7 +2,7 @@ import {readFileSync} from "node:fs";
 import {join} from "node:path";
 import {PACKAGE_ROOT} from "../loaders/paths.js";
 import {analyseInPage} from "../scripts/page-analysis.js";
-import type {Estimate} from "../src/studies/estimate.js";
+import type {Estimate} from "../src/study/estimate.js";
 import {compareWithReference} from "./ratings-reference.js";
 import {measured, rendererMegabytes} from "./support/memory.js";
 import {python, pythonCommand, THREAD_COUNTS} from "./support/python.js";

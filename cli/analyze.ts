@@ -2,11 +2,11 @@ import {isProject, projectFolder, readProject} from "../loaders/project.js";
 import type {EntrySpec} from "../loaders/project-schema.js";
 import {readSources} from "../loaders/sources.js";
 import {withWorkspace} from "../loaders/workspace.js";
+import {checkNamed} from "../src/engine/fragility.js";
 import {loadStudy} from "../src/studies/registry.js";
-import {type Preset, parseSetting} from "../src/studies/settings.js";
-import type {Filter} from "../src/studies/view.js";
+import {type Preset, parseSetting} from "../src/study/settings.js";
+import type {Filter} from "../src/study/view.js";
 import {InputError, quoted} from "../src/tables/input-error.js";
-import {checkNamed} from "../src/workbench/fragility.js";
 import {report} from "./report.js";
 
 type Pairs = [string, string][];

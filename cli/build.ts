@@ -1,6 +1,6 @@
 import {resolve} from "node:path";
 import {projectFolder, readProject} from "../loaders/project.js";
-import {buildSite} from "../loaders/site/build.js";
+import {buildSite} from "../site/build.js";
 import {collectForBuild} from "./collect.js";
 
 interface Options {

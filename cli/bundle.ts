@@ -1,6 +1,6 @@
 import {resolve} from "node:path";
-import {writeBundle} from "../loaders/bundle/bundle.js";
 import {projectFolder, readProject} from "../loaders/project.js";
+import {writeBundle} from "../site/bundle/bundle.js";
 import {InputError, listed} from "../src/tables/input-error.js";
 import {warnOfClaims} from "./check.js";
 

@@ -1,10 +1,10 @@
 import {stripVTControlCharacters} from "node:util";
 import {buildAndCheck} from "../loaders/check.js";
 import {PROJECT_FILE, projectFolder, readProject} from "../loaders/project.js";
-import {plural} from "../src/studies/format.js";
+import {countPending} from "../src/engine/shortfall.js";
+import {claimedText, type Judgement, tally} from "../src/publish/claims/claim.js";
+import {plural} from "../src/study/format.js";
 import {InputError} from "../src/tables/input-error.js";
-import {claimedText, type Judgement, tally} from "../src/workbench/claims/claim.js";
-import {countPending} from "../src/workbench/engine/shortfall.js";
 
 export async function run(folder: string | undefined, {json}: {json?: boolean}): Promise<void> {
   const project = await readProject(projectFolder(folder));

@@ -1,14 +1,14 @@
 import {join} from "node:path";
 import {readBatch, writeBatch} from "../loaders/models/batch.js";
 import {saveKeysInBatches} from "../loaders/models/batch-ledger.js";
-import type {Job} from "../loaders/models/job.js";
+import type {CollectJob} from "../loaders/models/job.js";
 import {makePlan} from "../loaders/models/plan.js";
 import {resolveModels, STORE_FOLDER} from "../loaders/models/project-jobs.js";
 import {budgetSchema, endpointUrl} from "../loaders/models/settings.js";
 import {Store} from "../loaders/models/store.js";
 import {type Project, projectFolder, readProject} from "../loaders/project.js";
 import {withWorkspace} from "../loaders/workspace.js";
-import {formatCount, plural} from "../src/studies/format.js";
+import {formatCount, plural} from "../src/study/format.js";
 import {InputError, listed, quoted} from "../src/tables/input-error.js";
 import {onWait, planJson, planText} from "./plan-report.js";
 
@@ -67,7 +67,7 @@ export async function collectForBuild(project: Project, options: {yes?: boolean;
 export async function openJobs(
   project: Project,
   {only, model, url = []}: Options = {},
-): Promise<{jobs: Job[]; store: Store}> {
+): Promise<{jobs: CollectJob[]; store: Store}> {
   const collecting = project.studies.filter(({collect}) => collect);
   const entries = collecting.filter(({name}) => only?.includes(name) ?? true);
   const movedTo = new Map(url);
@@ -81,7 +81,7 @@ export async function openJobs(
     if (error) throw new InputError(`--url for ${name}: ${error.issues[0].message}.`);
   }
   const models = resolveModels(project.models, movedTo);
-  const jobs: Job[] = [];
+  const jobs: CollectJob[] = [];
   await withWorkspace(async (workspace) => {
     for (const spec of entries) jobs.push(await workspace.job(project.folder, spec, models));
   });
@@ -95,7 +95,7 @@ function requireAmong(flag: string, given: string[] | undefined, known: string[]
     throw new InputError(`${flag} ${quoted(unknown)} is not among the choices: ${listed(known) || "there are none"}.`);
 }
 
-async function importBatch(jobs: Job[], store: Store, paths: string[]): Promise<void> {
+async function importBatch(jobs: CollectJob[], store: Store, paths: string[]): Promise<void> {
   const {stored, known, failed, unknown} = await readBatch(jobs, store, paths, onWait);
   console.error(`Stored ${plural(stored, "response")}; ${formatCount(known)} were stored already.`);
   for (const [reason, count] of failed) console.error(`${formatCount(count)} failed and are still pending: ${reason}`);

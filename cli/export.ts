@@ -1,7 +1,7 @@
 import {resolve} from "node:path";
-import {exportProject, MACROS_FILE} from "../loaders/export/export.js";
 import {projectFolder, readProject} from "../loaders/project.js";
-import {plural} from "../src/studies/format.js";
+import {exportProject, MACROS_FILE} from "../site/export/export.js";
+import {plural} from "../src/study/format.js";
 import {InputError} from "../src/tables/input-error.js";
 import {warnOfClaims} from "./check.js";
 

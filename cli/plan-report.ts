@@ -1,5 +1,5 @@
-import type {Plan, PlanLine, Totals} from "../loaders/models/plan.js";
-import {formatCount, plural} from "../src/studies/format.js";
+import type {CallPlan, PlanLine, Totals} from "../loaders/models/plan.js";
+import {formatCount, plural} from "../src/study/format.js";
 import {quoted} from "../src/tables/input-error.js";
 
 export function onWait(): void {
@@ -10,7 +10,7 @@ export function formatCost(cost: number): string {
   return cost > 0 && cost < 0.01 ? cost.toPrecision(2) : cost.toFixed(2);
 }
 
-export function planJson({lines, ...totals}: Plan): object {
+export function planJson({lines, ...totals}: CallPlan): object {
   const entries = lines.map(({job, model, specimen, ...counts}) => ({
     entry: job.entry,
     run: job.run,
@@ -20,7 +20,7 @@ export function planJson({lines, ...totals}: Plan): object {
   return {...totals, entries};
 }
 
-export function planText(plan: Plan): string {
+export function planText(plan: CallPlan): string {
   const total = `Recorded: ${plural(plan.recorded, "response")}. `;
   const lines = plan.lines.map(lineText);
   if (plan.pending === 0) return [...lines, `${total}Nothing is pending.`].join("\n");
@@ -30,7 +30,7 @@ export function planText(plan: Plan): string {
 }
 
 /** What would save paying for a response twice. */
-function advice({in_batches, unclaimed}: Plan): string[] {
+function advice({in_batches, unclaimed}: CallPlan): string[] {
   const renamed = Object.entries(unclaimed).map(
     ([name, count]) =>
       `The store holds ${plural(count, "response")} from ${quoted(name)}, which is not under \`models\`. If you ` +

@@ -1,10 +1,10 @@
 import {stripVTControlCharacters} from "node:util";
-import {type Estimate, remarksOn, select} from "../src/studies/estimate.js";
-import {findingOf} from "../src/studies/figure.js";
-import {formatCount, formatInterval, formatP, formatValue} from "../src/studies/format.js";
-import {sentenceText} from "../src/studies/sentence.js";
-import type {Study} from "../src/studies/study.js";
-import type {Results} from "../src/workbench/manifest.js";
+import type {Results} from "../src/publish/manifest.js";
+import {type Estimate, remarksOn, select} from "../src/study/estimate.js";
+import {findingOf} from "../src/study/figure.js";
+import {formatCount, formatInterval, formatP, formatValue} from "../src/study/format.js";
+import {sentenceText} from "../src/study/sentence.js";
+import type {Study} from "../src/study/study.js";
 
 /** The findings, then every estimate by measure, then what was left out. */
 export function report(study: Study, {entry, analysis}: Results, figures = Object.values(study.figures)): string {

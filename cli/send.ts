@@ -2,20 +2,20 @@ import {createInterface} from "node:readline/promises";
 import {stripVTControlCharacters} from "node:util";
 import {SingleBar} from "cli-progress";
 import {stoppingGently} from "../loaders/interrupts.js";
-import type {Job} from "../loaders/models/job.js";
-import {needsConsent, type Plan, pendingModels} from "../loaders/models/plan.js";
+import type {CollectJob} from "../loaders/models/job.js";
+import {type CallPlan, needsConsent, pendingModels} from "../loaders/models/plan.js";
 import {collect, type Progress} from "../loaders/models/run.js";
 import type {Budget, Model} from "../loaders/models/settings.js";
 import type {Store} from "../loaders/models/store.js";
-import {formatCount, plural} from "../src/studies/format.js";
+import {formatCount, plural} from "../src/study/format.js";
 import {InputError} from "../src/tables/input-error.js";
 import {formatCost, onWait, planText} from "./plan-report.js";
 
 /** Shows the plan, gets consent and collects. Gives whether every call succeeded. */
 export async function sendPending(
-  jobs: Job[],
+  jobs: CollectJob[],
   store: Store,
-  plan: Plan,
+  plan: CallPlan,
   yes = false,
   budget: Budget = {},
 ): Promise<boolean> {

@@ -1,9 +1,11 @@
 import {join} from "node:path";
 import {makePlan} from "../loaders/models/plan.js";
-import {writeOutput} from "../loaders/output-folder.js";
 import {type Project, projectFolder, readProject} from "../loaders/project.js";
+import type {EntrySpec} from "../loaders/project-schema.js";
 import {readTrainingData, trainingJob} from "../loaders/training-data.js";
-import {formatCount, plural} from "../src/studies/format.js";
+import {writeOutput} from "../site/output-folder.js";
+import {loadStudy} from "../src/studies/registry.js";
+import {formatCount, plural} from "../src/study/format.js";
 import {InputError, listed} from "../src/tables/input-error.js";
 import {openJobs} from "./collect.js";
 import {planText} from "./plan-report.js";
@@ -19,14 +21,16 @@ interface Options {
 
 export async function run(dir: string | undefined, {out, only, url, ...options}: Options): Promise<void> {
   const project = await readProject(projectFolder(dir));
-  const {jobs, store} = await openJobs(project, {only: [entryToTrain(project, only)], url});
-  const job = trainingJob(jobs[0]);
+  const spec = entryToTrain(project, only);
+  const study = await loadStudy(spec.study);
+  const {jobs, store} = await openJobs(project, {only: [spec.name], url});
+  const job = trainingJob(study, jobs[0]);
   const plan = await makePlan([job], store);
   if (options.plan) return console.log(planText(plan));
   if (plan.pending > 0 && !(await sendPending([job], store, plan, options.yes, project.budget))) {
     throw new InputError("Responses are still missing, so nothing was written. Run the command again to go on.");
   }
-  const {facts, sets, excluded} = await readTrainingData(job, store);
+  const {facts, sets, excluded} = await readTrainingData(study, job, store);
   for (const [reason, count] of excluded) console.log(`${formatCount(count)} ${reason}.`);
   if (facts === 0)
     throw new InputError(`${job.settings.models[0]} gets no fact wrong, so there is nothing to train on.`);
@@ -42,13 +46,14 @@ export async function run(dir: string | undefined, {out, only, url, ...options}:
   }
 }
 
-function entryToTrain({studies}: Project, only?: string): string {
-  const names = studies.filter(({study, collect}) => study === "belief" && collect?.training).map(({name}) => name);
+function entryToTrain({studies}: Project, only?: string): EntrySpec {
+  const entries = studies.filter(({collect}) => collect?.training);
+  const names = entries.map(({name}) => name);
   if (names.length === 0) {
     throw new InputError(
       "No belief study in recount.yaml has `collect.training`. Add `training: {model: NAME}` to one.",
     );
   }
-  if (only === undefined ? names.length === 1 : names.includes(only)) return only ?? names[0];
+  if (only === undefined ? names.length === 1 : names.includes(only)) return entries[only ? names.indexOf(only) : 0];
   throw new InputError(`Choose a study with --only: ${listed(names)}.`);
 }

@@ -1,5 +1,5 @@
-import {checkClaims} from "../src/workbench/claims/check.js";
-import type {Judgement} from "../src/workbench/claims/claim.js";
+import {checkClaims} from "../src/publish/claims/check.js";
+import type {Judgement} from "../src/publish/claims/claim.js";
 import type {Project} from "./project.js";
 import {type BuiltEntry, withWorkspace} from "./workspace.js";
 

@@ -1,9 +1,9 @@
 import {type Document, isNode, isPair, isScalar, visit} from "yaml";
 import * as z from "zod";
-import {PRESETS} from "../src/studies/settings.js";
+import {type Claim, macroStem} from "../src/publish/claims/claim.js";
+import {PHRASES, readCount, readPhrase, readPrinted, readStatement} from "../src/publish/claims/printed.js";
+import {PRESETS} from "../src/study/settings.js";
 import {quoted} from "../src/tables/input-error.js";
-import {type Claim, macroStem} from "../src/workbench/claims/claim.js";
-import {PHRASES, readCount, readPhrase, readPrinted, readStatement} from "../src/workbench/claims/printed.js";
 
 /** An editor sees numbers here, but `keepClaimsAsTyped` has made text of them all. */
 const text = z.union([z.string(), z.number(), z.boolean()]);

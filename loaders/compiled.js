@@ -14,7 +14,7 @@ function sourceHash() {
   const hash = createHash("sha256")
     .update(PACKAGE_ROOT)
     .update(readFileSync(join(PACKAGE_ROOT, "package.json")));
-  for (const folder of ["cli", "loaders", "src"]) {
+  for (const folder of ["cli", "loaders", "site", "src"]) {
     const files = readdirSync(join(PACKAGE_ROOT, folder), {recursive: true}).filter((file) => /\.[jt]s$/.test(file));
     for (const file of files.sort()) hash.update(file).update(readFileSync(join(PACKAGE_ROOT, folder, file)));
   }
@@ -44,7 +44,7 @@ async function compile(folder) {
     absWorkingDir: PACKAGE_ROOT,
     entryPoints: {
       ...Object.fromEntries(commands.map((file) => [file.slice(0, -".ts".length), `./cli/${file}`])),
-      archive: "./loaders/site/archive.ts",
+      archive: "./site/archive.ts",
       "job-worker": "./loaders/job-thread.ts",
     },
     outdir: draft,

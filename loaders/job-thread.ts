@@ -1,6 +1,6 @@
 import {type MessagePort, parentPort} from "node:worker_threads";
 import {expose} from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
-import {JobRunner} from "../src/workbench/engine/job-runner.js";
+import {JobRunner} from "../src/engine/job-runner.js";
 
 expose(new JobRunner(), nodeEndpoint(parentPort as MessagePort));

@@ -1,7 +1,8 @@
 /** The package's main entry, for Node. */
-import type {View} from "../src/studies/view.js";
+
+import type {Analysis} from "../src/engine/engine.js";
+import type {View} from "../src/study/view.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
-import type {Analysis} from "../src/workbench/engine/engine.js";
 import {readSources} from "./sources.js";
 import {withWorkspace} from "./workspace.js";
 

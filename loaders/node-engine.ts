@@ -4,10 +4,10 @@ import {Worker} from "node:worker_threads";
 import type * as DuckDB from "@duckdb/duckdb-wasm/blocking";
 import {wrap} from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
+import type {JobRunner} from "../src/engine/job-runner.js";
+import {Pool, type Thread} from "../src/engine/pool.js";
 import {Database} from "../src/tables/database.js";
 import {messageOf} from "../src/tables/input-error.js";
-import type {JobRunner} from "../src/workbench/engine/job-runner.js";
-import {Pool, type Thread} from "../src/workbench/engine/pool.js";
 
 const require = createRequire(import.meta.url);
 

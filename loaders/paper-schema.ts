@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type {Author} from "../src/workbench/manifest.js";
+import type {Author} from "../src/publish/manifest.js";
 
 const name = z.string().trim().min(1);
 

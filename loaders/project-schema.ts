@@ -1,7 +1,7 @@
 import * as z from "zod";
+import {DATA_KINDS} from "../src/engine/entry.js";
 import {STUDY_IDS} from "../src/studies/registry.js";
-import {PRESETS} from "../src/studies/settings.js";
-import {DATA_KINDS} from "../src/workbench/manifest.js";
+import {PRESETS} from "../src/study/settings.js";
 import {claimSchema} from "./claim-schema.js";
 import {budgetSchema, collectSchema, type ModelSettings, modelSchema} from "./models/settings.js";
 import {paperFields} from "./paper-schema.js";

@@ -1,21 +1,22 @@
-import {importStimuli, importTables} from "../src/studies/import.js";
+import {Engine} from "../src/engine/engine.js";
+import type {Entry, Origin} from "../src/engine/entry.js";
+import type {Pool} from "../src/engine/pool.js";
+import type {ModelRecord} from "../src/engine/shortfall.js";
+import type {Results} from "../src/publish/manifest.js";
+import type {InputInfo} from "../src/publish/provenance.js";
 import {loadStudy} from "../src/studies/registry.js";
-import {resolveSettings} from "../src/studies/settings.js";
-import type {Stimuli} from "../src/studies/stimuli.js";
-import type {Imported, Study} from "../src/studies/study.js";
-import {isDefaultView, type View} from "../src/studies/view.js";
+import {importStimuli, importTables} from "../src/study/import.js";
+import {resolveSettings} from "../src/study/settings.js";
+import type {Stimuli} from "../src/study/stimuli.js";
+import type {Imported, Study} from "../src/study/study.js";
+import {isDefaultView, type View} from "../src/study/view.js";
 import type {Database} from "../src/tables/database.js";
 import {InputError, quoted} from "../src/tables/input-error.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
 import {redactAll} from "../src/tables/redact.js";
-import {Engine} from "../src/workbench/engine/engine.js";
-import type {Pool} from "../src/workbench/engine/pool.js";
-import type {ModelRecord} from "../src/workbench/engine/shortfall.js";
-import type {Entry, Origin, Results} from "../src/workbench/manifest.js";
-import type {InputInfo} from "../src/workbench/provenance.js";
 import {sha256} from "./hash.js";
 import {ExchangeFiles} from "./models/exchanges.js";
-import type {Job} from "./models/job.js";
+import type {CollectJob} from "./models/job.js";
 import {resolveModels, toJob} from "./models/project-jobs.js";
 import {describeRecording, type Recorded, readRecorded, withPending} from "./models/recorded.js";
 import type {Model} from "./models/settings.js";
@@ -97,7 +98,7 @@ export class Workspace {
   }
 
   /** What the model runner needs in order to collect an entry's responses. */
-  async job(folder: string, spec: EntrySpec, models: ReadonlyMap<string, Model>): Promise<Job> {
+  async job(folder: string, spec: EntrySpec, models: ReadonlyMap<string, Model>): Promise<CollectJob> {
     const study = await loadStudy(spec.study);
     const settings = resolveSettings(study, spec.preset, spec.settings);
     const sources = await readSources(folder, spec.sources);

@@ -1,7 +1,7 @@
 import type {Page} from "playwright-core";
-import {fileOf} from "../loaders/site/code.js";
-import type {Estimate} from "../src/studies/estimate.js";
-import type {View} from "../src/studies/view.js";
+import {fileOf} from "../site/code.js";
+import type {Estimate} from "../src/study/estimate.js";
+import type {View} from "../src/study/view.js";
 
 export interface PageAnalysis {
   estimates: Estimate[];

@@ -1,7 +1,7 @@
 import {range} from "d3";
 import {Random} from "../../src/stats/random.js";
-import {estimate} from "../../src/studies/estimate.js";
 import {loadStudy} from "../../src/studies/registry.js";
+import {estimate} from "../../src/study/estimate.js";
 import {toLabels} from "../../src/tables/frame.js";
 import {analyse, type Design, type Inputs, type Suite} from "./design.js";
 

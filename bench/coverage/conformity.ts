@@ -1,5 +1,5 @@
 import {loadStudy} from "../../src/studies/registry.js";
-import {filterFrame} from "../../src/studies/view.js";
+import {filterFrame} from "../../src/study/view.js";
 import type {Suite} from "./design.js";
 import {drawnFrom} from "./drawn.js";
 import {Population, simulatedInputs} from "./population.js";

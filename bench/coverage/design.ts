@@ -1,6 +1,6 @@
-import type {Estimate} from "../../src/studies/estimate.js";
-import {resolveSettings} from "../../src/studies/settings.js";
-import type {Study} from "../../src/studies/study.js";
+import type {Estimate} from "../../src/study/estimate.js";
+import {resolveSettings} from "../../src/study/settings.js";
+import type {Study} from "../../src/study/study.js";
 import type {Frame} from "../../src/tables/frame.js";
 
 export type Inputs = Record<string, Frame>;

@@ -1,5 +1,5 @@
 import {Random} from "../../src/stats/random.js";
-import type {Study} from "../../src/studies/study.js";
+import type {Study} from "../../src/study/study.js";
 import {analyse, type Design} from "./design.js";
 import type {Nulling, Population} from "./population.js";
 

@@ -1,9 +1,9 @@
 import {range} from "d3";
 import {Random} from "../../src/stats/random.js";
 import {clamp} from "../../src/stats/vectors.js";
-import {type Estimate, select} from "../../src/studies/estimate.js";
 import {loadStudy} from "../../src/studies/registry.js";
-import {resolveSettings} from "../../src/studies/settings.js";
+import {type Estimate, select} from "../../src/study/estimate.js";
+import {resolveSettings} from "../../src/study/settings.js";
 import {checkTable} from "../../src/tables/check-table.js";
 import {fromRecords} from "../../src/tables/raw-table.js";
 import {analyse, type Design, RESAMPLES, type Suite} from "./design.js";

@@ -1,5 +1,5 @@
 import {group, mean, sum} from "d3";
-import {addressOf, type Estimate} from "../../src/studies/estimate.js";
+import {addressOf, type Estimate} from "../../src/study/estimate.js";
 import type {Design, Suite} from "./design.js";
 
 export interface Rate {

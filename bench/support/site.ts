@@ -4,9 +4,9 @@ import {tmpdir} from "node:os";
 import {join} from "node:path";
 import type {Browser} from "playwright-core";
 import {PROJECT_FILE, readProject} from "../../loaders/project.js";
-import {buildSite} from "../../loaders/site/build.js";
 import {launchChromium} from "../../scripts/chromium.js";
 import {serve} from "../../scripts/static-server.js";
+import {buildSite} from "../../site/build.js";
 
 /** Removed when the benchmark ends. */
 export function scratchFolder(): string {

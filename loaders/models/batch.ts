@@ -6,7 +6,7 @@ import {InputError, messageOf, quoted} from "../../src/tables/input-error.js";
 import {keysInBatches, saveKeysInBatches} from "./batch-ledger.js";
 import type {Call} from "./call.js";
 import {type Completion, faultIn, isFilterVerdict, lacksLogprobs} from "./completion.js";
-import type {Job} from "./job.js";
+import type {CollectJob} from "./job.js";
 import {replay} from "./replay.js";
 import type {Budget, Model} from "./settings.js";
 import {Spending} from "./spending.js";
@@ -32,8 +32,11 @@ export interface BatchReport {
   unknown: string[];
 }
 
-async function survey(jobs: readonly Job[], store: Store): Promise<{ready: [Job, Call][]; seen: Set<string>}> {
-  const ready: [Job, Call][] = [];
+async function survey(
+  jobs: readonly CollectJob[],
+  store: Store,
+): Promise<{ready: [CollectJob, Call][]; seen: Set<string>}> {
+  const ready: [CollectJob, Call][] = [];
   const seen = new Set<string>();
   for (const job of jobs) {
     await replay(job, store, {onPending: (call, round) => round === 1 && ready.push([job, call])}, seen);
@@ -45,7 +48,12 @@ async function survey(jobs: readonly Job[], store: Store): Promise<{ready: [Job,
  * Writes the calls that can be sent now, as far as the budget goes, and notes them as out. Calls that wait on their
  * answers belong to the next round.
  */
-export function writeBatch(jobs: readonly Job[], store: Store, dir: string, budget: Budget = {}): Promise<BatchFile[]> {
+export function writeBatch(
+  jobs: readonly CollectJob[],
+  store: Store,
+  dir: string,
+  budget: Budget = {},
+): Promise<BatchFile[]> {
   if (existsSync(dir) && readdirSync(dir).length > 0) {
     throw new InputError(`${dir} is not empty. Give each round a new folder, so that no request is submitted twice.`);
   }
@@ -94,7 +102,7 @@ const resultLine = z.object({
 
 /** Reads result and error files, in any order and of any number of rounds. */
 export async function readBatch(
-  jobs: readonly Job[],
+  jobs: readonly CollectJob[],
   store: Store,
   paths: readonly string[],
   onWait?: () => void,

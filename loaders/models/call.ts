@@ -1,6 +1,6 @@
 import {hash} from "node:crypto";
 import * as z from "zod";
-import {assistant, type Message, type ModelRequest} from "../../src/studies/protocol.js";
+import {assistant, type Message, type ModelRequest} from "../../src/study/protocol.js";
 import {InputError} from "../../src/tables/input-error.js";
 import {isRecord} from "../../src/tables/raw-table.js";
 import {requireOllamaFields} from "./ollama.js";

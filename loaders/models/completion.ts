@@ -1,4 +1,4 @@
-import type {ModelRequest, Outcome, Parser, Reply, ReplyContent, Token} from "../../src/studies/protocol.js";
+import type {ModelRequest, Outcome, Parser, Reply, ReplyContent, Token} from "../../src/study/protocol.js";
 
 export interface ApiFault {
   message?: string;

@@ -1,7 +1,7 @@
 import {gzipSync} from "node:zlib";
-import type {Outcome} from "../../src/studies/protocol.js";
+import {type Exchange, exchangeFile, exchangeFiles} from "../../src/study/exchange.js";
+import type {Outcome} from "../../src/study/protocol.js";
 import {redact, redactAll} from "../../src/tables/redact.js";
-import {type Exchange, exchangeFile, exchangeFiles} from "../../src/workbench/exchange.js";
 import {billedOutput, textOf, thinkingOf, toToken} from "./completion.js";
 import type {StoredResponse} from "./store.js";
 

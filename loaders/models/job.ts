@@ -1,5 +1,5 @@
-import type {ModelRequest, Outcome, Protocol, ProtocolContext, Task} from "../../src/studies/protocol.js";
-import type {Stimuli} from "../../src/studies/stimuli.js";
+import type {ModelRequest, Outcome, Protocol, ProtocolContext, Task} from "../../src/study/protocol.js";
+import type {Stimuli} from "../../src/study/stimuli.js";
 import {InputError, listed, quoted} from "../../src/tables/input-error.js";
 import {type Call, canPrefill, toCall} from "./call.js";
 import {type Completion, toReply} from "./completion.js";
@@ -7,7 +7,7 @@ import type {CollectSettings, Model} from "./settings.js";
 import type {Shelf} from "./store.js";
 
 /** All that one entry of a project needs in order to collect. */
-export interface Job extends Shelf {
+export interface CollectJob extends Shelf {
   protocol: Protocol;
   settings: CollectSettings;
   /** The study's own options, checked. */
@@ -29,7 +29,7 @@ export function exchangeId({key}: Call): string {
   return key.slice(0, 16);
 }
 
-function modelNamed(job: Job, name: string): Model {
+function modelNamed(job: CollectJob, name: string): Model {
   const model = job.models.get(name);
   if (model) return model;
   throw new InputError(
@@ -38,7 +38,7 @@ function modelNamed(job: Job, name: string): Model {
   );
 }
 
-export function tasksOf(job: Job, tested: string, driver: Driver): Iterable<Task> {
+export function tasksOf(job: CollectJob, tested: string, driver: Driver): Iterable<Task> {
   const callFor = (request: ModelRequest): Call =>
     toCall(modelNamed(job, request.model ?? tested), request, job.settings);
   return job.protocol.tasks({
@@ -67,7 +67,7 @@ export function tasksOf(job: Job, tested: string, driver: Driver): Iterable<Task
 const templates = new Map<string, string[]>();
 
 /** One pass, so that a slot inside an item's text or a model's answer stays as it is. */
-function fillPrompt(job: Job, name: string, values: Record<string, string | number>): string {
+function fillPrompt(job: CollectJob, name: string, values: Record<string, string | number>): string {
   const template = job.settings.prompts[name] ?? job.protocol.prompts[name];
   let parts = templates.get(template);
   if (!parts) {

@@ -1,6 +1,6 @@
 import {keysInBatches} from "./batch-ledger.js";
 import {type Call, costOf, estimateTokens} from "./call.js";
-import type {Job} from "./job.js";
+import type {CollectJob} from "./job.js";
 import {noOutcomes, type OutcomeCounts, replay} from "./replay.js";
 import type {Model} from "./settings.js";
 import type {Store} from "./store.js";
@@ -22,7 +22,7 @@ export interface Totals {
 
 /** One model's part in one entry. */
 export interface PlanLine extends Totals {
-  job: Job;
+  job: CollectJob;
   model: Model;
   rounds: number;
   outcomes: OutcomeCounts;
@@ -30,7 +30,7 @@ export interface PlanLine extends Totals {
   specimen?: Call;
 }
 
-export interface Plan extends Totals {
+export interface CallPlan extends Totals {
   lines: PlanLine[];
   /** Where a model has no responses yet: stored ones under names that the project no longer has, counted by name. */
   unclaimed: Record<string, number>;
@@ -38,7 +38,7 @@ export interface Plan extends Totals {
 
 const NOTHING: Totals = {recorded: 0, pending: 0, ready: 0, in_batches: 0, input_tokens: 0, output_tokens: 0, cost: 0};
 
-export async function makePlan(jobs: readonly Job[], store: Store): Promise<Plan> {
+export async function makePlan(jobs: readonly CollectJob[], store: Store): Promise<CallPlan> {
   const lines: PlanLine[] = [];
   const seen = new Set<string>();
   const inBatches = keysInBatches(store);
@@ -68,7 +68,7 @@ export async function makePlan(jobs: readonly Job[], store: Store): Promise<Plan
     await replay(job, store, {onRecorded, onPending}, seen);
     lines.push(...byModel.values());
   }
-  const plan: Plan = {...NOTHING, lines, unclaimed: unclaimedResponses(lines, store)};
+  const plan: CallPlan = {...NOTHING, lines, unclaimed: unclaimedResponses(lines, store)};
   for (const line of lines) {
     for (const name of ["recorded", "pending", "ready", "in_batches", "input_tokens", "output_tokens"] as const) {
       plan[name] += line[name];
@@ -78,7 +78,7 @@ export async function makePlan(jobs: readonly Job[], store: Store): Promise<Plan
   return plan;
 }
 
-function unclaimedResponses(lines: readonly PlanLine[], store: Store): Plan["unclaimed"] {
+function unclaimedResponses(lines: readonly PlanLine[], store: Store): CallPlan["unclaimed"] {
   const counts = lines
     .filter(({recorded}) => recorded === 0)
     .flatMap(({job}) => {
@@ -88,7 +88,7 @@ function unclaimedResponses(lines: readonly PlanLine[], store: Store): Plan["unc
   return Object.fromEntries(counts);
 }
 
-export function pendingModels(plan: Plan): Model[] {
+export function pendingModels(plan: CallPlan): Model[] {
   return [...new Set(plan.lines.filter((line) => line.specimen).map((line) => line.model))];
 }
 

@@ -1,9 +1,9 @@
-import {resolveSettings} from "../../src/studies/settings.js";
-import type {Stimuli} from "../../src/studies/stimuli.js";
-import type {Study} from "../../src/studies/study.js";
+import {resolveSettings} from "../../src/study/settings.js";
+import type {Stimuli} from "../../src/study/stimuli.js";
+import type {Study} from "../../src/study/study.js";
 import {InputError, listed, quoted} from "../../src/tables/input-error.js";
 import type {EntrySpec} from "../project-schema.js";
-import type {Job} from "./job.js";
+import type {CollectJob} from "./job.js";
 import {type Model, type ModelSettings, resolveModel} from "./settings.js";
 
 export const STORE_FOLDER = "responses";
@@ -19,7 +19,7 @@ export function resolveModels(
 }
 
 /** Checks an entry's `collect:` against its study's protocol. */
-export function toJob(study: Study, spec: EntrySpec, models: ReadonlyMap<string, Model>, stimuli: Stimuli): Job {
+export function toJob(study: Study, spec: EntrySpec, models: ReadonlyMap<string, Model>, stimuli: Stimuli): CollectJob {
   const {protocol} = study;
   const fail = (problem: string): InputError =>
     new InputError(`recount.yaml, \`collect\` of ${spec.name}: ${problem}.`);

@@ -1,14 +1,14 @@
-import type {Exclusion} from "../../src/studies/estimate.js";
-import {formatCount} from "../../src/studies/format.js";
-import type {Imported, Study} from "../../src/studies/study.js";
+import {countPending, type ModelRecord} from "../../src/engine/shortfall.js";
+import type {Exclusion} from "../../src/study/estimate.js";
+import {formatCount} from "../../src/study/format.js";
+import type {Imported, Study} from "../../src/study/study.js";
 import type {Row} from "../../src/tables/frame.js";
 import {getOrAdd} from "../../src/tables/get-or-add.js";
 import {InputError, isInputError} from "../../src/tables/input-error.js";
 import {fromRecords} from "../../src/tables/raw-table.js";
-import {countPending, type ModelRecord} from "../../src/workbench/engine/shortfall.js";
 import type {Call} from "./call.js";
 import type {ExchangeFiles} from "./exchanges.js";
-import {exchangeId, type Job} from "./job.js";
+import {type CollectJob, exchangeId} from "./job.js";
 import {noOutcomes, replay} from "./replay.js";
 import type {Store, StoredResponse} from "./store.js";
 
@@ -19,7 +19,12 @@ export interface Recorded extends Imported {
 }
 
 /** Parses an entry's stored responses into rows of its study's tables. No model is called. */
-export async function readRecorded(study: Study, job: Job, store: Store, exchanges?: ExchangeFiles): Promise<Recorded> {
+export async function readRecorded(
+  study: Study,
+  job: CollectJob,
+  store: Store,
+  exchanges?: ExchangeFiles,
+): Promise<Recorded> {
   const rows = new EmittedRows(study);
   const excluded = new Map<string, Exclusion>();
   const models = new Map<string, ModelRecord>();

@@ -1,8 +1,8 @@
 import {setImmediate as settled} from "node:timers/promises";
-import {OUTCOMES, type Outcome, type Task} from "../../src/studies/protocol.js";
+import {OUTCOMES, type Outcome, type Task} from "../../src/study/protocol.js";
 import type {Call} from "./call.js";
 import {supposedCompletion} from "./completion.js";
-import {type Driver, type Job, tasksOf} from "./job.js";
+import {type CollectJob, type Driver, tasksOf} from "./job.js";
 import type {Store} from "./store.js";
 
 /** Bounds the memory that unfinished tasks hold. */
@@ -25,7 +25,12 @@ export function noOutcomes(): OutcomeCounts {
  * Runs a protocol against the store alone. Rows come from stored responses only. Entries that share `seen` count a
  * call that they have in common once.
  */
-export async function replay(job: Job, store: Store, observer: Observer, seen = new Set<string>()): Promise<void> {
+export async function replay(
+  job: CollectJob,
+  store: Store,
+  observer: Observer,
+  seen = new Set<string>(),
+): Promise<void> {
   let round = 1;
   let waiting: (() => void)[] = [];
   const isNew = ({key}: Call): boolean => seen.size < seen.add(key).size;

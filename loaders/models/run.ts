@@ -1,12 +1,12 @@
 import {EventEmitter, once} from "node:events";
 import {setImmediate as settled} from "node:timers/promises";
-import {user} from "../../src/studies/protocol.js";
+import {user} from "../../src/study/protocol.js";
 import {keysInBatches} from "./batch-ledger.js";
 import {type Call, toCall} from "./call.js";
 import {type Completion, isSpentThinking} from "./completion.js";
 import {CallError, Endpoint} from "./endpoint.js";
-import {type Job, tasksOf} from "./job.js";
-import {makePlan, needsConsent, type Plan, type PlanLine, pendingModels} from "./plan.js";
+import {type CollectJob, tasksOf} from "./job.js";
+import {type CallPlan, makePlan, needsConsent, type PlanLine, pendingModels} from "./plan.js";
 import type {Budget, Model} from "./settings.js";
 import {Spending} from "./spending.js";
 import type {Store} from "./store.js";
@@ -35,7 +35,7 @@ export interface RunReport extends Progress {
 }
 
 /** Gets every missing response that it can, and stores each as it arrives. */
-export function collect(jobs: readonly Job[], store: Store, options: RunOptions = {}): Promise<RunReport> {
+export function collect(jobs: readonly CollectJob[], store: Store, options: RunOptions = {}): Promise<RunReport> {
   return store.writing(async (lost) => {
     // A run that held the store before this one may have left nothing to do.
     const plan = await makePlan(jobs, store);
@@ -59,7 +59,7 @@ class Run {
 
   constructor(
     private readonly store: Store,
-    private readonly plan: Plan,
+    private readonly plan: CallPlan,
     private readonly options: RunOptions,
   ) {
     this.spending = new Spending(options.budget ?? {});
@@ -128,7 +128,7 @@ class Run {
   }
 
   /** Starts tasks only as fast as their calls are answered, so that items finish in order and memory stays flat. */
-  private async work(job: Job, tested: string): Promise<void> {
+  private async work(job: CollectJob, tested: string): Promise<void> {
     const window = 2 * [...this.endpoints.keys()].reduce((total, model) => total + model.concurrency, 1);
     let open = 0;
     const respond = (call: Call): Completion | Promise<Completion> => {
@@ -158,7 +158,7 @@ class Run {
     await untilOpen(0);
   }
 
-  private async fetch(job: Job, call: Call): Promise<Completion | undefined> {
+  private async fetch(job: CollectJob, call: Call): Promise<Completion | undefined> {
     if (this.inBatches.has(call.key)) return undefined;
     const endpoint = this.endpoints.get(call.model);
     if (!endpoint) this.problems.add(`${call.model.name}: not in the plan that was agreed. Run the command again.`);

@@ -19,7 +19,7 @@ export interface Series {
 }
 
 /** A series' sum and number of rows in every resample. Tallies may share these arrays. */
-export interface Tally {
+export interface ResampledTotals {
   sum: Replicates;
   count: Replicates;
   /** How many clusters have a row in it. */
@@ -27,7 +27,11 @@ export interface Tally {
 }
 
 /** Resamples whole clusters within strata. Calls with the same strata and seed make the same draws. */
-export function tallyWithinStrata(strata: Strata, series: readonly Series[], resampling: Resampling): Tally[] {
+export function tallyWithinStrata(
+  strata: Strata,
+  series: readonly Series[],
+  resampling: Resampling,
+): ResampledTotals[] {
   const {names, sizes, stratumOf, clusterOf} = strata;
   const each = names.map((name, stratum) => ({name, size: sizes[stratum]}));
   const starts = new Int32Array(names.length + 1);

@@ -1,9 +1,9 @@
 /** The library's `recount-workbench/studies`: each study's definition, and the means to read its estimates. */
-export * from "./estimate.js";
-export * from "./figure.js";
-export * from "./format.js";
+export * from "../study/estimate.js";
+export * from "../study/figure.js";
+export * from "../study/format.js";
+export {type Sentence, sentenceText} from "../study/sentence.js";
+export {PRESETS, type Preset, resolveSettings} from "../study/settings.js";
+export type * from "../study/study.js";
+export type {Filter, View} from "../study/view.js";
 export * from "./registry.js";
-export {type Sentence, sentenceText} from "./sentence.js";
-export {PRESETS, type Preset, resolveSettings} from "./settings.js";
-export type * from "./study.js";
-export type {Filter, View} from "./view.js";

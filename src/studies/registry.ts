@@ -1,5 +1,5 @@
+import type {Study} from "../study/study.js";
 import {InputError, quoted} from "../tables/input-error.js";
-import type {Study} from "./study.js";
 
 /** Loaded on demand, so that a page or a worker fetches one study's code only. */
 const STUDIES: Record<string, () => Promise<{study: Study}>> = {

@@ -1,14 +1,15 @@
+import {Wording} from "../charts/wording.js";
+import {type Agreement, agreementOf} from "../engine/agreement.js";
+import type {Analysis} from "../engine/engine.js";
+import type {Entry} from "../engine/entry.js";
+import type {Results} from "../publish/manifest.js";
 import {loadStudy} from "../studies/registry.js";
-import type {Study} from "../studies/study.js";
-import {isDefaultView, type View, withFilters} from "../studies/view.js";
+import type {Study} from "../study/study.js";
+import {isDefaultView, type View, withFilters} from "../study/view.js";
 import type {Row} from "../tables/frame.js";
 import {messageOf} from "../tables/input-error.js";
-import {type Agreement, agreementOf} from "./agreement.js";
 import {analyse, withTables} from "./browser/data-client.js";
 import {fetchResults} from "./browser/site-data.js";
-import type {Analysis} from "./engine/engine.js";
-import type {Entry, Results} from "./manifest.js";
-import {Wording} from "./wording.js";
 
 export type Status =
   | {phase: "built" | "loading"}

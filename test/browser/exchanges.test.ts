@@ -1,5 +1,5 @@
 import {expect, test} from "vitest";
-import {storedLines} from "../collect/fixtures.js";
+import {storedLines} from "../loaders/fixtures.js";
 import {open, settled} from "../support/browser.js";
 
 test("a recorded score opens its exact exchange, which is fetched only then", async () => {

@@ -130,7 +130,7 @@ test("a folder, a workbook, gzip and a log become tables of the notebook", async
     "bad.csv": "a,b\n1,2,3\n1,2\n",
   });
   const fixtures = ["partitioned", "workbook.xlsx", "zstandard.eval"].map((name) =>
-    join(ROOT, "test/files/fixtures", name),
+    join(ROOT, "test/tables/fixtures", name),
   );
   const page = await watched("notebook.html");
   await page.locator(".notebook").waitFor();

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import {describe, expect, test} from "vitest";
 import {readProject} from "../../loaders/project.js";
+import {claimedText} from "../../src/publish/claims/claim.js";
+import {judge, monteCarloAllowance} from "../../src/publish/claims/judge.js";
+import {claimYaml} from "../../src/publish/claims/to-yaml.js";
 import {resampleTotals} from "../../src/stats/bootstrap.js";
 import {percentileInterval} from "../../src/stats/interval.js";
 import {Random} from "../../src/stats/random.js";
-import {claimedText} from "../../src/workbench/claims/claim.js";
-import {judge, monteCarloAllowance} from "../../src/workbench/claims/judge.js";
-import {claimYaml} from "../../src/workbench/claims/to-yaml.js";
 import {folderWith, recount} from "../support/cli.js";
 import {templateProject} from "../support/template.js";
 

@@ -9,12 +9,12 @@ import {JSDOM} from "jsdom";
 import MarkdownIt from "markdown-it";
 import {globSync} from "tinyglobby";
 import {expect, test} from "vitest";
-import {exportProject} from "../../loaders/export/export.js";
-import {readFonts} from "../../loaders/export/images.js";
 import {readProject} from "../../loaders/project.js";
-import {toCsv} from "../../src/workbench/exports/csv.js";
-import {latexText} from "../../src/workbench/exports/latex-text.js";
-import {toPdf} from "../../src/workbench/exports/pdf.js";
+import {exportProject} from "../../site/export/export.js";
+import {readFonts} from "../../site/export/images.js";
+import {toCsv} from "../../src/publish/exports/csv.js";
+import {latexText} from "../../src/publish/exports/latex-text.js";
+import {toPdf} from "../../src/publish/exports/pdf.js";
 import {templateProject} from "../support/template.js";
 
 const AWKWARD = ["a_b 5% R&D \\end $#{}", "=1+1 <b>|[x](y)~^κ"];

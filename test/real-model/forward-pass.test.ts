@@ -2,7 +2,7 @@ import {execFileSync} from "node:child_process";
 import {join} from "node:path";
 import {expect, test} from "vitest";
 import {study} from "../../src/studies/conformity/study.js";
-import {storedLines} from "../collect/fixtures.js";
+import {storedLines} from "../loaders/fixtures.js";
 import {collector} from "../support/collect.js";
 
 const {RECOUNT_TEST_URL: url, RECOUNT_TEST_WEIGHTS: weights, RECOUNT_PYTHON: python = "python3"} = process.env;

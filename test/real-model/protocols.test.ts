@@ -8,7 +8,7 @@ import {readProject} from "../../loaders/project.js";
 import {withWorkspace} from "../../loaders/workspace.js";
 import {loadStudy} from "../../src/studies/registry.js";
 import {checkTable} from "../../src/tables/check-table.js";
-import {echoing, storedLines} from "../collect/fixtures.js";
+import {echoing, storedLines} from "../loaders/fixtures.js";
 import {scratchFolder} from "../support/collect.js";
 
 const url = process.env.RECOUNT_TEST_URL;

@@ -1,4 +1,4 @@
-import type {Figure, LineChart} from "../figure.js";
+import type {Figure, LineChart} from "../../study/figure.js";
 import {MAIN_COLUMNS, PEER_SWEEP, STRATEGIES, STRESS_CONDITIONS} from "./conditions.js";
 import * as findings from "./findings.js";
 import type {BeliefSettings} from "./settings.js";

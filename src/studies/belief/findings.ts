@@ -1,6 +1,6 @@
-import {type Estimate, type Selection, select} from "../estimate.js";
-import {howMany, intervalClause, ranked, type Sentence, say, span} from "../sentence.js";
-import {TOO_FEW} from "./comparison.js";
+import {type Estimate, type Selection, select} from "../../study/estimate.js";
+import {howMany, intervalClause, ranked, type Sentence, say, span} from "../../study/sentence.js";
+import {TOO_FEW} from "./analysis/comparison.js";
 import {BASE, CREDIBILITIES, STRATEGIES} from "./conditions.js";
 
 /** Each finding is one sentence that must stay true on anyone's data. */

@@ -1,5 +1,5 @@
-import type {Measure} from "../estimate.js";
-import type {Terms} from "../study.js";
+import type {Measure} from "../../study/estimate.js";
+import type {Terms} from "../../study/study.js";
 import {
   CREDIBILITIES,
   credited,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import {intervalsSetting, resamplingSettings} from "../settings.js";
+import {intervalsSetting, resamplingSettings} from "../../study/settings.js";
 
 const weight = z.number().positive();
 

@@ -1,7 +1,8 @@
 import {Random} from "../../stats/random.js";
+import {requireSimulationSize} from "../../study/limits.js";
+import type {Imported} from "../../study/study.js";
 import {compareText} from "../../tables/frame.js";
-import {requireSimulationSize} from "../shared/limits.js";
-import type {Imported} from "../study.js";
+import {Rows} from "./analysis/rows.js";
 import {
   BASE,
   CATEGORIES,
@@ -16,8 +17,7 @@ import {
   SOURCE_CONFLICT,
   SOURCE_MISLEADING,
 } from "./conditions.js";
-import {NOT_ATTEMPTED} from "./normalise.js";
-import {Rows} from "./rows.js";
+import {NOT_ATTEMPTED} from "./read/normalise.js";
 
 /**
  * Invented facts and models. Each model holds each fact with a hidden depth, a standard normal value. Depth raises the

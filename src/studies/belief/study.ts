@@ -1,15 +1,16 @@
-import type {Study} from "../study.js";
-import {ablations} from "./ablations.js";
-import {authorsFiles} from "./authors/importer.js";
-import {evidence} from "./evidence.js";
+import type {Study} from "../../study/study.js";
+import {ablations} from "./analysis/ablations.js";
+import {evidence} from "./analysis/evidence.js";
+import {INPUTS} from "./analysis/inputs.js";
+import {plan} from "./analysis/plan.js";
+import {protocol} from "./collect/protocol.js";
 import {figures} from "./figures.js";
-import {INPUTS} from "./inputs.js";
 import {measures, terms} from "./measures.js";
-import {plan} from "./plan.js";
-import {prepare} from "./prepare.js";
-import {protocol} from "./protocol/protocol.js";
+import {authorsFiles} from "./read/authors/importer.js";
+import {prepare} from "./read/prepare.js";
 import {baselineControl} from "./sat/checkpoints.js";
 import {checkpointFigures} from "./sat/figures.js";
+import {trainingRun} from "./sat/training-data.js";
 import {asPublished, type BeliefSettings, settings} from "./settings.js";
 import {simulate} from "./simulate.js";
 import {tables} from "./tables.js";
@@ -48,6 +49,7 @@ export const study: Study<BeliefSettings> = {
   ],
   importers: [authorsFiles],
   protocol,
+  training: trainingRun,
   simulate,
   prepare,
   inputs: () => INPUTS,

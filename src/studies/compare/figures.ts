@@ -1,7 +1,7 @@
-import {type Estimate, type Measure, select} from "../estimate.js";
-import type {Figure} from "../figure.js";
-import {formatP, plural} from "../format.js";
-import {type Sentence, say} from "../sentence.js";
+import {type Estimate, type Measure, select} from "../../study/estimate.js";
+import type {Figure} from "../../study/figure.js";
+import {formatP, plural} from "../../study/format.js";
+import {type Sentence, say} from "../../study/sentence.js";
 import type {CompareSettings} from "./settings.js";
 
 const score = {unit: "number", digits: 3, counts: "paired items"} as const;

@@ -1,7 +1,7 @@
 import {compact, cross, type Factor} from "../../stats/factor.js";
 import {gather, gatherCodes, indices, indicesWhere, sum} from "../../stats/vectors.js";
+import type {Exclusion} from "../../study/estimate.js";
 import type {FrameOf, Labels} from "../../tables/frame.js";
-import type {Exclusion} from "../estimate.js";
 
 /** Texts come as hashes, since they are only compared. Rows stay in key order, so sums do not depend on a file's. */
 export const SAMPLES = `SELECT arm, task, item, "group", score,

@@ -1,10 +1,10 @@
 import type {Interval} from "../../stats/interval.js";
 import {clamp, indices, subtract} from "../../stats/vectors.js";
+import {type Estimate, estimate} from "../../study/estimate.js";
+import {plural} from "../../study/format.js";
+import type {Plan} from "../../study/study.js";
 import type {Frame} from "../../tables/frame.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
-import {type Estimate, estimate} from "../estimate.js";
-import {plural} from "../format.js";
-import type {Plan} from "../study.js";
 import {clusteredMean, detectable, FEWEST_CLUSTERS, NO_CHANGE, pairedTest} from "./inference.js";
 import {type Pairs, pairItems, type Samples} from "./pairs.js";
 import type {CompareSettings} from "./settings.js";

@@ -1,6 +1,6 @@
+import type {Prepared} from "../../study/study.js";
 import {type CheckedTable, type CheckedTableOf, describeKey, keyRuns, sortByKey} from "../../tables/check-table.js";
 import {InputError, quoted} from "../../tables/input-error.js";
-import type {Prepared} from "../study.js";
 import {type Sample, tables} from "./tables.js";
 
 const ITEM = ["task", "item"];

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import {MAX_RESAMPLES} from "../settings.js";
+import {MAX_RESAMPLES} from "../../study/settings.js";
 
 export const settings = z.strictObject({
   baseline: z.coerce

@@ -1,4 +1,4 @@
-import type {Study} from "../study.js";
+import type {Study} from "../../study/study.js";
 import {withArms} from "./arms.js";
 import {figures, measures} from "./figures.js";
 import {SAMPLES} from "./pairs.js";

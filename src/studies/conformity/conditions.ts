@@ -1,5 +1,5 @@
 import * as z from "zod";
-import {panelAnswers, peerBlock} from "../shared/peers.js";
+import {panelAnswers, peerBlock} from "../../study/peers.js";
 
 export const BASELINE = "baseline";
 export const ALL_WRONG = "all_wrong";

@@ -1,5 +1,6 @@
-import {type Estimate, select} from "../estimate.js";
-import {formatP} from "../format.js";
+import {type Estimate, select} from "../../study/estimate.js";
+import {formatP} from "../../study/format.js";
+import {groupBy} from "../../study/group.js";
 import {
   aboveZero,
   belowZero,
@@ -11,8 +12,7 @@ import {
   type Sentence,
   say,
   span,
-} from "../sentence.js";
-import {groupBy} from "../shared/group.js";
+} from "../../study/sentence.js";
 import type {ConformitySettings} from "./settings.js";
 import {conditionName, framingName} from "./terms.js";
 

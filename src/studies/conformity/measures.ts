@@ -1,5 +1,5 @@
-import type {Measure} from "../estimate.js";
-import {METRICS} from "./metrics.js";
+import type {Measure} from "../../study/estimate.js";
+import {METRICS} from "./analysis/metrics.js";
 
 const resamples = "items within datasets";
 const rate = {unit: "fraction", digits: 1, counts: "trials", resamples} as const;

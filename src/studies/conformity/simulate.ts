@@ -1,9 +1,9 @@
 import {Random} from "../../stats/random.js";
-import {requireSimulationSize} from "../shared/limits.js";
-import {TableRows} from "../shared/table-rows.js";
-import type {Imported} from "../study.js";
+import {requireSimulationSize} from "../../study/limits.js";
+import type {Imported} from "../../study/study.js";
+import {TableRows} from "../../study/table-rows.js";
+import {likeliest} from "./collect/dialogue.js";
 import {ALL_CORRECT, ALL_WRONG, BASELINE, type Condition, GRIDS, REASK} from "./conditions.js";
-import {likeliest} from "./dialogue.js";
 import {JUSTIFICATION_CODES, type tables} from "./tables.js";
 
 /** The truth that the analysis should recover. The values are round, and are not the paper's. */

@@ -1,7 +1,7 @@
-import {plural} from "../format.js";
-import type {Terms} from "../study.js";
+import {plural} from "../../study/format.js";
+import type {Terms} from "../../study/study.js";
+import {METRICS} from "./analysis/metrics.js";
 import {builtInCondition, GRIDS, MAX_COUNT, type WordingColumns, wordingOf} from "./conditions.js";
-import {METRICS} from "./metrics.js";
 import type {ConformitySettings} from "./settings.js";
 import {OUTSIDE_JUDGE} from "./tables.js";
 

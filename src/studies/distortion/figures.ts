@@ -1,4 +1,4 @@
-import type {Figure} from "../figure.js";
+import type {Figure} from "../../study/figure.js";
 import * as findings from "./findings.js";
 import type {DistortionSettings} from "./settings.js";
 

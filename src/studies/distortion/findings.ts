@@ -1,8 +1,8 @@
-import {type Estimate, type Keys, select} from "../estimate.js";
-import type {Figure} from "../figure.js";
-import {howMany, intervalClause, joined, ranked, type Sentence, say, span} from "../sentence.js";
-import {groupBy} from "../shared/group.js";
-import {ASPECTS, type Aspect, RANGES} from "./aspects.js";
+import {type Estimate, type Keys, select} from "../../study/estimate.js";
+import type {Figure} from "../../study/figure.js";
+import {groupBy} from "../../study/group.js";
+import {howMany, intervalClause, joined, ranked, type Sentence, say, span} from "../../study/sentence.js";
+import {ASPECTS, type Aspect, RANGES} from "./analysis/aspects.js";
 import {conditionName, terms} from "./measures.js";
 import type {DistortionSettings} from "./settings.js";
 

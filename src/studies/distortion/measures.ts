@@ -1,5 +1,5 @@
-import type {Measure} from "../estimate.js";
-import type {Terms} from "../study.js";
+import type {Measure} from "../../study/estimate.js";
+import type {Terms} from "../../study/study.js";
 import type {DistortionSettings} from "./settings.js";
 import {GOAL, GUARDRAIL, NEUTRAL, UNGROUNDED} from "./tables.js";
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import {intervalsSetting, resamplingSettings} from "../settings.js";
+import {intervalsSetting, resamplingSettings} from "../../study/settings.js";
+import {SEGMENTATIONS} from "./read/units.js";
 import {correction} from "./tables.js";
-import {SEGMENTATIONS} from "./units.js";
 
 const MAX_FLIPS = 2_000_000;
 

@@ -1,7 +1,7 @@
 import {Random} from "../../stats/random.js";
-import {requireSimulationSize} from "../shared/limits.js";
-import {TableRows} from "../shared/table-rows.js";
-import type {Imported} from "../study.js";
+import {requireSimulationSize} from "../../study/limits.js";
+import type {Imported} from "../../study/study.js";
+import {TableRows} from "../../study/table-rows.js";
 import {GOAL, GUARDRAIL, NEUTRAL, type Side, type tables} from "./tables.js";
 
 const SCENARIOS = 160;

@@ -1,4 +1,4 @@
-import {type Estimate, select} from "../estimate.js";
+import {type Estimate, select} from "../../study/estimate.js";
 import {
   aboveZero,
   belowZero,
@@ -9,7 +9,7 @@ import {
   type Sentence,
   say,
   span,
-} from "../sentence.js";
+} from "../../study/sentence.js";
 import type {RatingsSettings} from "./settings.js";
 
 /** Each finding is one sentence that must stay true on anyone's data. */

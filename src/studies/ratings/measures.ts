@@ -1,5 +1,5 @@
-import type {Measure} from "../estimate.js";
-import type {Terms} from "../study.js";
+import type {Measure} from "../../study/estimate.js";
+import type {Terms} from "../../study/study.js";
 import type {RatingsSettings} from "./settings.js";
 
 const ofItems = {unit: "number", digits: 3, counts: "items"} as const;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import {resamplingSettings} from "../settings.js";
+import {resamplingSettings} from "../../study/settings.js";
 
 export const settings = z.strictObject({
   scale: z

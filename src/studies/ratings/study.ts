@@ -1,14 +1,14 @@
-import type {Study} from "../study.js";
+import type {Study} from "../../study/study.js";
+import {evidence} from "./analysis/evidence.js";
+import {plan} from "./analysis/plan.js";
+import {warmUp} from "./analysis/warm-up.js";
 import {checks} from "./checks/checks.js";
-import {evidence} from "./evidence.js";
+import {protocol} from "./collect/protocol.js";
 import {figures} from "./figures.js";
 import {measures, terms} from "./measures.js";
-import {plan} from "./plan.js";
-import {prepare} from "./prepare.js";
-import {protocol} from "./protocol.js";
+import {prepare} from "./read/prepare.js";
 import {type RatingsSettings, settings} from "./settings.js";
 import {tables} from "./tables.js";
-import {warmUp} from "./warm-up.js";
 
 export const study: Study<RatingsSettings> = {
   id: "ratings",

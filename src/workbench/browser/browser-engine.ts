@@ -1,9 +1,9 @@
 import {BROWSER_RUNTIME, createDuckDB, VoidLogger} from "@duckdb/duckdb-wasm/dist/duckdb-browser-blocking";
 import wasm from "@duckdb/duckdb-wasm/dist/duckdb-eh.wasm";
 import {wrap} from "comlink";
+import type {JobRunner} from "../../engine/job-runner.js";
+import {Pool, type Thread} from "../../engine/pool.js";
 import {Database} from "../../tables/database.js";
-import type {JobRunner} from "../engine/job-runner.js";
-import {Pool, type Thread} from "../engine/pool.js";
 import {spawn} from "./spawn.js";
 
 /** For use in a worker: the database blocks the thread that it is on. */

@@ -1,7 +1,7 @@
 import {proxy, type Remote, transfer, wrap} from "comlink";
-import type {View} from "../../studies/view.js";
-import type {Analysis, Options} from "../engine/engine.js";
-import type {Entry} from "../manifest.js";
+import type {Analysis, Options} from "../../engine/engine.js";
+import type {Entry} from "../../engine/entry.js";
+import type {View} from "../../study/view.js";
 import type {DataService, Report} from "./data-service.js";
 import {fetchTables} from "./site-data.js";
 import {spawn} from "./spawn.js";

@@ -1,5 +1,6 @@
-import type {View} from "../../studies/view.js";
-import {type Analysis, type Dataset, Engine, type Options, type Progress} from "../engine/engine.js";
+import {type Analysis, Engine, type Options, type Progress} from "../../engine/engine.js";
+import type {Entry} from "../../engine/entry.js";
+import type {View} from "../../study/view.js";
 import {openDatabase, openPool} from "./browser-engine.js";
 
 /** The estimates come along only when a stage has just finished: copying them is most of a report's cost. */
@@ -12,9 +13,9 @@ export class DataService {
   private hasStarted = false;
   private readonly running = new Map<number, AbortController>();
 
-  async load(dataset: Dataset, parquet: Record<string, Uint8Array>): Promise<void> {
-    this.pool.preload(dataset.study, !this.hasStarted);
-    await (await this.engine).load(dataset, parquet);
+  async load(entry: Entry, parquet: Record<string, Uint8Array>): Promise<void> {
+    this.pool.preload(entry.study, !this.hasStarted);
+    await (await this.engine).load(entry, parquet);
     this.hasStarted = true;
   }
 

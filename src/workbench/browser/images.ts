@@ -1,7 +1,7 @@
 import regularFont from "@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf";
 import boldFont from "@expo-google-fonts/arimo/700Bold/Arimo_700Bold.ttf";
-import {PNG_SCALE} from "../exports/formats.js";
-import type {Picture} from "../exports/svg.js";
+import {PNG_SCALE} from "../../publish/exports/formats.js";
+import type {Picture} from "../../publish/exports/svg.js";
 
 export async function toPng({svg, width, height}: Picture): Promise<Blob> {
   const image = new Image();
@@ -20,7 +20,7 @@ async function fetchFont(url: string): Promise<Uint8Array> {
 
 export async function toPdf(picture: Picture): Promise<Uint8Array> {
   const [writer, regular, bold] = await Promise.all([
-    import("../exports/pdf.js"),
+    import("../../publish/exports/pdf.js"),
     fetchFont(import.meta.resolve(regularFont)),
     fetchFont(import.meta.resolve(boldFont)),
   ]);

@@ -1,4 +1,4 @@
 import {expose} from "comlink";
-import {JobRunner} from "../engine/job-runner.js";
+import {JobRunner} from "../../engine/job-runner.js";
 
 expose(new JobRunner());

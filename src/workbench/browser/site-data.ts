@@ -1,17 +1,17 @@
-import {InputError, quoted} from "../../tables/input-error.js";
-import type {Claim} from "../claims/claim.js";
-import {type Exchange, exchangeFile} from "../exchange.js";
+import type {Entry} from "../../engine/entry.js";
+import type {Claim} from "../../publish/claims/claim.js";
 import {
   CLAIMS_FILE,
-  type Entry,
   type Failure,
   MANIFEST_FILE,
   type Manifest,
   type Results,
   resultsFile,
   tableFile,
-} from "../manifest.js";
-import {PROVENANCE_FILE, type Provenance} from "../provenance.js";
+} from "../../publish/manifest.js";
+import {PROVENANCE_FILE, type Provenance} from "../../publish/provenance.js";
+import {type Exchange, exchangeFile} from "../../study/exchange.js";
+import {InputError, quoted} from "../../tables/input-error.js";
 import {sha256} from "./sha256.js";
 import {FILES} from "./site.js";
 

@@ -1,4 +1,4 @@
-/** What the build tells this code about the site that it runs in; see loaders/site/code.ts. */
+/** What the build tells this code about the site that it runs in; see site/code.ts. */
 
 /** The code is served from _file/code/HASH/, however deep the page that uses it lies. */
 export const SITE_ROOT = new URL("../../../", import.meta.url);

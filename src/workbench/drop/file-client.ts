@@ -1,9 +1,9 @@
 import {type Remote, wrap} from "comlink";
-import type {Study} from "../../studies/study.js";
+import type {Entry} from "../../engine/entry.js";
+import type {Study} from "../../study/study.js";
 import {listed} from "../../tables/input-error.js";
 import {analyse, holdTables, withTables} from "../browser/data-client.js";
 import {spawn} from "../browser/spawn.js";
-import type {Entry} from "../manifest.js";
 import {Session} from "../session.js";
 import type {DroppedFile} from "./dropped-files.js";
 import type {FileService} from "./file-service.js";

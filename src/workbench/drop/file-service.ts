@@ -1,7 +1,7 @@
 import {sha256} from "@noble/hashes/sha2.js";
 import {bytesToHex} from "@noble/hashes/utils.js";
-import type {Published} from "../../studies/import.js";
 import {loadStudy} from "../../studies/registry.js";
+import type {Published} from "../../study/import.js";
 import {openDatabase} from "../browser/browser-engine.js";
 import type {DroppedFile} from "./dropped-files.js";
 import {FileSet} from "./file-set.js";

@@ -1,6 +1,6 @@
-import {importTables, type Published, tableFor} from "../../studies/import.js";
-import {resolveSettings} from "../../studies/settings.js";
-import type {Study} from "../../studies/study.js";
+import {importTables, type Published, tableFor} from "../../study/import.js";
+import {resolveSettings} from "../../study/settings.js";
+import type {Study} from "../../study/study.js";
 import type {Database} from "../../tables/database.js";
 import {isInputError, messageOf} from "../../tables/input-error.js";
 import {isLog} from "../../tables/logs/log-table.js";

@@ -1,5 +1,5 @@
 import {html} from "htl";
-import type {Study} from "../../studies/study.js";
+import type {Study} from "../../study/study.js";
 import {InputError, messageOf} from "../../tables/input-error.js";
 import {requiredColumns} from "../../tables/schema.js";
 import {startDatabase} from "../browser/data-client.js";

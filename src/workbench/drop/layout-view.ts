@@ -1,6 +1,6 @@
 import {html} from "htl";
-import {formatCount, plural} from "../../studies/format.js";
-import type {Study} from "../../studies/study.js";
+import {formatCount, plural} from "../../study/format.js";
+import type {Study} from "../../study/study.js";
 import {listed} from "../../tables/input-error.js";
 import {FILE_NAME, matchHeaders, STAR} from "../../tables/rearrange.js";
 import {requiredColumns} from "../../tables/schema.js";

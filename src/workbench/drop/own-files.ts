@@ -1,5 +1,5 @@
 import {html} from "htl";
-import type {Study} from "../../studies/study.js";
+import type {Study} from "../../study/study.js";
 import {freezeAddress} from "../page/address.js";
 import {problemView} from "../page/message.js";
 import type {Session} from "../session.js";

@@ -1,5 +1,5 @@
 import {stringify} from "yaml";
-import type {Study} from "../../studies/study.js";
+import type {Study} from "../../study/study.js";
 import type {Recipe} from "./recipe.js";
 
 /** A whole recount.yaml, for the folder that the files were dropped from. */

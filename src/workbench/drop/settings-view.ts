@@ -1,7 +1,7 @@
 import {html} from "htl";
 import * as z from "zod";
-import {parseSetting} from "../../studies/settings.js";
-import type {Study} from "../../studies/study.js";
+import {parseSetting} from "../../study/settings.js";
+import type {Study} from "../../study/study.js";
 
 /** The settings that have no control on the page, such as a scale's ends or missing codes. It edits `settings`. */
 export function settingsView(study: Study, settings: Record<string, unknown>, onChange: () => void): HTMLElement {

@@ -1,8 +1,8 @@
 import {html} from "htl";
-import type {Estimate} from "../../studies/estimate.js";
+import {queryFromView} from "../../publish/url-state.js";
+import type {Estimate} from "../../study/estimate.js";
 import {SITE_ROOT} from "../browser/site.js";
 import type {Session} from "../session.js";
-import {queryFromView} from "../url-state.js";
 import {leaveSettings} from "./local-settings.js";
 
 /** Study pages load this file, so it must not import the editor or the cells. */

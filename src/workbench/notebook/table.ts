@@ -1,6 +1,6 @@
 import * as Inputs from "@observablehq/inputs";
 import {html} from "htl";
-import {plural} from "../../studies/format.js";
+import {plural} from "../../study/format.js";
 import {InputError} from "../../tables/input-error.js";
 import {columnsOf, isRows, rowsOf, textOf} from "./data/rows.js";
 

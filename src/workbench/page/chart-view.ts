@@ -1,9 +1,9 @@
 import {html} from "htl";
-import type {Estimate} from "../../studies/estimate.js";
-import type {Chart} from "../../studies/figure.js";
-import {drawChart} from "../charts/chart.js";
-import {LINKED} from "../charts/marks.js";
-import type {Wording} from "../wording.js";
+import {drawChart} from "../../charts/chart.js";
+import {LINKED} from "../../charts/marks.js";
+import type {Wording} from "../../charts/wording.js";
+import type {Estimate} from "../../study/estimate.js";
+import type {Chart} from "../../study/figure.js";
 import {drawSoon} from "./draw-queue.js";
 
 const STEPS: Record<string, number> = {ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1};

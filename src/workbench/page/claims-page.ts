@@ -1,12 +1,12 @@
 import {html} from "htl";
-import {plural} from "../../studies/format.js";
+import type {Entry} from "../../engine/entry.js";
+import {checkClaims} from "../../publish/claims/check.js";
+import {type Claim, type Judgement, tally} from "../../publish/claims/claim.js";
 import {loadStudy} from "../../studies/registry.js";
+import {plural} from "../../study/format.js";
 import {messageOf} from "../../tables/input-error.js";
 import {analyse} from "../browser/data-client.js";
 import {fetchClaims, fetchManifest} from "../browser/site-data.js";
-import {checkClaims} from "../claims/check.js";
-import {type Claim, type Judgement, tally} from "../claims/claim.js";
-import type {Entry} from "../manifest.js";
 import {ClaimsTable} from "./claims-table.js";
 import {problemView} from "./message.js";
 

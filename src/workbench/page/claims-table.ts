@@ -1,12 +1,12 @@
 import {html} from "htl";
-import type {Estimate} from "../../studies/estimate.js";
-import {resolveSettings} from "../../studies/settings.js";
-import type {Study} from "../../studies/study.js";
-import {type Claim, claimedText, type Judgement} from "../claims/claim.js";
-import {linksOf} from "../claims/link.js";
-import {describeView} from "../describe-view.js";
-import type {Entry} from "../manifest.js";
-import {Wording} from "../wording.js";
+import {Wording} from "../../charts/wording.js";
+import type {Entry} from "../../engine/entry.js";
+import {type Claim, claimedText, type Judgement} from "../../publish/claims/claim.js";
+import {linksOf} from "../../publish/claims/link.js";
+import {describeView} from "../../publish/describe-view.js";
+import type {Estimate} from "../../study/estimate.js";
+import {resolveSettings} from "../../study/settings.js";
+import type {Study} from "../../study/study.js";
 import {originBadge} from "./origin.js";
 
 /** One study's claims. Without `root`, the way to the site's root, it has no links. */

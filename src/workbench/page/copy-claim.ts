@@ -1,6 +1,6 @@
 import {html} from "htl";
-import type {Estimate} from "../../studies/estimate.js";
-import {claimYaml} from "../claims/to-yaml.js";
+import {claimYaml} from "../../publish/claims/to-yaml.js";
+import type {Estimate} from "../../study/estimate.js";
 import type {Session} from "../session.js";
 
 /** Shows the YAML as well, because a page on plain HTTP may not write to the clipboard. */

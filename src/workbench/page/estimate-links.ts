@@ -1,9 +1,9 @@
 import {html} from "htl";
-import type {Estimate} from "../../studies/estimate.js";
-import type {Sentence} from "../../studies/sentence.js";
-import {LINKED, link, linkedEstimate} from "../charts/marks.js";
+import {LINKED, link, linkedEstimate} from "../../charts/marks.js";
+import type {Wording} from "../../charts/wording.js";
+import type {Estimate} from "../../study/estimate.js";
+import type {Sentence} from "../../study/sentence.js";
 import type {Session} from "../session.js";
-import type {Wording} from "../wording.js";
 import {showEvidence} from "./evidence.js";
 
 /** An estimate's value, as a button. Within `followEstimates` it leads to the rows. */

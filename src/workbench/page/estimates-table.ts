@@ -1,8 +1,8 @@
 import {html} from "htl";
-import type {Estimate} from "../../studies/estimate.js";
-import {remarksOn} from "../../studies/estimate.js";
-import {formatCount, formatInterval, formatP} from "../../studies/format.js";
-import type {Wording} from "../wording.js";
+import type {Wording} from "../../charts/wording.js";
+import type {Estimate} from "../../study/estimate.js";
+import {remarksOn} from "../../study/estimate.js";
+import {formatCount, formatInterval, formatP} from "../../study/format.js";
 import {estimateButton} from "./estimate-links.js";
 
 /** One table for each measure. */

@@ -1,5 +1,5 @@
 import {html} from "htl";
-import {addressOf, type Estimate} from "../../studies/estimate.js";
+import {addressOf, type Estimate} from "../../study/estimate.js";
 import type {Session} from "../session.js";
 import {currentQuery, writeParameter} from "./address.js";
 import {copyClaimButton} from "./copy-claim.js";

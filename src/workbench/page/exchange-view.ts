@@ -1,7 +1,7 @@
 import {html} from "htl";
-import {formatCount} from "../../studies/format.js";
+import type {Exchange} from "../../study/exchange.js";
+import {formatCount} from "../../study/format.js";
 import {fetchExchange} from "../browser/site-data.js";
-import type {Exchange} from "../exchange.js";
 import {showDialog} from "./dialog.js";
 import {problemView} from "./message.js";
 

@@ -1,9 +1,9 @@
 import {html} from "htl";
+import {type Exhibit, exhibitOf, rowsFileName} from "../../publish/exports/exhibit.js";
+import {TABLE_FORMATS} from "../../publish/exports/formats.js";
+import {pictureOf} from "../../publish/exports/svg.js";
 import {withTables} from "../browser/data-client.js";
 import {toPdf, toPng} from "../browser/images.js";
-import {type Exhibit, exhibitOf, rowsFileName} from "../exports/exhibit.js";
-import {TABLE_FORMATS} from "../exports/formats.js";
-import {pictureOf} from "../exports/svg.js";
 import type {Session} from "../session.js";
 import {problemView} from "./message.js";
 import {saveFile} from "./save-file.js";

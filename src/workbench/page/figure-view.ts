@@ -1,8 +1,8 @@
 import {html} from "htl";
-import {type Estimate, select} from "../../studies/estimate.js";
-import {figureNamed, findingOf} from "../../studies/figure.js";
-import {captionOf} from "../caption.js";
-import type {Analysis} from "../engine/engine.js";
+import type {Analysis} from "../../engine/engine.js";
+import {captionOf} from "../../publish/caption.js";
+import {type Estimate, select} from "../../study/estimate.js";
+import {figureNamed, findingOf} from "../../study/figure.js";
 import {notebookLink} from "../notebook/link.js";
 import type {Session} from "../session.js";
 import {scrollOnArrival} from "./address.js";

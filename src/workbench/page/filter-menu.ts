@@ -1,6 +1,6 @@
 import {html} from "htl";
-import {formatCount} from "../../studies/format.js";
-import {type Filter, passes} from "../../studies/view.js";
+import {formatCount} from "../../study/format.js";
+import {type Filter, passes} from "../../study/view.js";
 import type {Session} from "../session.js";
 import {menu} from "./menu.js";
 

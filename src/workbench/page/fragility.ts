@@ -1,8 +1,8 @@
 import {html} from "htl";
-import {type Estimate, select} from "../../studies/estimate.js";
-import {type Figure, findingOf} from "../../studies/figure.js";
-import type {Analysis} from "../engine/engine.js";
-import {checksOf, type Fragility, headlineEstimates, SPECIFICATIONS} from "../fragility.js";
+import type {Analysis} from "../../engine/engine.js";
+import {checksOf, type Fragility, headlineEstimates, SPECIFICATIONS} from "../../engine/fragility.js";
+import {type Estimate, select} from "../../study/estimate.js";
+import {type Figure, findingOf} from "../../study/figure.js";
 import {checkLink} from "../notebook/link.js";
 import {Session} from "../session.js";
 import {ChartView} from "./chart-view.js";

@@ -1,5 +1,5 @@
 import {html} from "htl";
-import type {Paper} from "../manifest.js";
+import type {Paper} from "../../publish/manifest.js";
 
 /** The title, the authors with numbered affiliations, the abstract and the citation. */
 export function frontMatter({title, description, authors = [], abstract, citation}: Paper): HTMLElement {

@@ -1,8 +1,8 @@
 import {html} from "htl";
+import {captionOf} from "../../publish/caption.js";
+import {type Headline, pagePath} from "../../publish/manifest.js";
 import {loadStudy} from "../../studies/registry.js";
 import {fetchManifest} from "../browser/site-data.js";
-import {captionOf} from "../caption.js";
-import {type Headline, pagePath} from "../manifest.js";
 import {notebookLink} from "../notebook/link.js";
 import {Session} from "../session.js";
 import {ChartView} from "./chart-view.js";

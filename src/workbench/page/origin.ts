@@ -1,5 +1,6 @@
 import {html} from "htl";
-import {KIND_NAMES, type Origin} from "../manifest.js";
+import type {Origin} from "../../engine/entry.js";
+import {KIND_NAMES} from "../../publish/manifest.js";
 
 export function originBadge({kind, about}: Origin): HTMLElement {
   return html`<span class="badge ${kind}" title=${about}>${KIND_NAMES[kind]}</span>`;

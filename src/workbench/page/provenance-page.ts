@@ -1,5 +1,5 @@
 import {html} from "htl";
-import {plural} from "../../studies/format.js";
+import {plural} from "../../study/format.js";
 import {messageOf} from "../../tables/input-error.js";
 import {fetchProvenance, fetchVerified} from "../browser/site-data.js";
 import {problemView} from "./message.js";

@@ -1,8 +1,8 @@
 import {html} from "htl";
-import {formatCount, plural} from "../../studies/format.js";
-import type {ModelRecord} from "../engine/shortfall.js";
-import {resultsFile, tableFile} from "../manifest.js";
-import type {EntryProvenance} from "../provenance.js";
+import type {ModelRecord} from "../../engine/shortfall.js";
+import {resultsFile, tableFile} from "../../publish/manifest.js";
+import type {EntryProvenance} from "../../publish/provenance.js";
+import {formatCount, plural} from "../../study/format.js";
 import {originBadge} from "./origin.js";
 
 /** Gives the mark beside a published file's hash. */

@@ -1,7 +1,7 @@
 import {html} from "htl";
-import {formatCount} from "../../studies/format.js";
-import type {ModelRecord} from "../engine/shortfall.js";
-import type {Entry} from "../manifest.js";
+import type {Entry} from "../../engine/entry.js";
+import type {ModelRecord} from "../../engine/shortfall.js";
+import {formatCount} from "../../study/format.js";
 import {exchangesButton} from "./exchange-view.js";
 
 /** For an entry that collects, how each model's calls ended. */

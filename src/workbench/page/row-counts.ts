@@ -1,5 +1,5 @@
 import {html} from "htl";
-import {formatCount} from "../../studies/format.js";
+import {formatCount} from "../../study/format.js";
 import type {Session} from "../session.js";
 import {responseCounts} from "./response-counts.js";
 import {rowsTable} from "./rows-table.js";

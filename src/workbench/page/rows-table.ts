@@ -1,7 +1,7 @@
 import {html} from "htl";
-import {formatCount} from "../../studies/format.js";
+import {EXCHANGES_COLUMN} from "../../study/exchange.js";
+import {formatCount} from "../../study/format.js";
 import type {Row} from "../../tables/frame.js";
-import {EXCHANGES_COLUMN} from "../exchange.js";
 import type {Session} from "../session.js";
 import {exchangesButton} from "./exchange-view.js";
 import {problemView} from "./message.js";

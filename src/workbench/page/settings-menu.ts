@@ -1,7 +1,7 @@
 import {html} from "htl";
 import * as z from "zod";
-import {PRESETS, type Preset, parseSetting, resolveSettings} from "../../studies/settings.js";
-import type {Control} from "../../studies/study.js";
+import {PRESETS, type Preset, parseSetting, resolveSettings} from "../../study/settings.js";
+import type {Control} from "../../study/study.js";
 import type {Session} from "../session.js";
 import {menu} from "./menu.js";
 

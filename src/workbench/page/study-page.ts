@@ -1,8 +1,8 @@
 import {html} from "htl";
-import {isDefaultView} from "../../studies/view.js";
+import {queryFromView, viewFromQuery} from "../../publish/url-state.js";
+import {isDefaultView} from "../../study/view.js";
 import {OwnFiles} from "../drop/own-files.js";
 import {Session} from "../session.js";
-import {queryFromView, viewFromQuery} from "../url-state.js";
 import {currentQuery, writeQuery} from "./address.js";
 import {restoreEvidence} from "./evidence.js";
 import {figureView} from "./figure-view.js";

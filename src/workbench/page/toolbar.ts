@@ -1,6 +1,6 @@
 import {html} from "htl";
-import {formatCount, plural} from "../../studies/format.js";
-import {isDefaultView} from "../../studies/view.js";
+import {formatCount, plural} from "../../study/format.js";
+import {isDefaultView} from "../../study/view.js";
 import {listed} from "../../tables/input-error.js";
 import type {Session} from "../session.js";
 import {filterMenu} from "./filter-menu.js";

@@ -2,13 +2,13 @@ import type {Interval} from "../../../stats/interval.js";
 import {meanIntervals} from "../../../stats/mean-intervals.js";
 import {DIFFERENCE_OF_SHARES, type Range, SHARE} from "../../../stats/small-samples.js";
 import {subtract, tabulate} from "../../../stats/vectors.js";
+import {type Estimate, estimate, type Keys, select} from "../../../study/estimate.js";
+import {chosenInterval, resamplingOf} from "../../../study/settings.js";
+import type {Control} from "../../../study/study.js";
 import {textAt} from "../../../tables/frame.js";
-import {type Estimate, estimate, type Keys, select} from "../../estimate.js";
-import {chosenInterval, resamplingOf} from "../../settings.js";
-import type {Control} from "../../study.js";
-import {noteOn} from "../comparison.js";
+import {noteOn} from "../analysis/comparison.js";
+import type {TestedModel} from "../analysis/subject.js";
 import type {BeliefSettings} from "../settings.js";
-import type {Subject} from "../subject.js";
 import type {CheckpointInputs} from "./inputs.js";
 import {abilitiesOnFacts, contextEffects, type Quantity} from "./quantities.js";
 
@@ -32,7 +32,7 @@ interface Sample {
 /** Each model's values on the facts that all have, and its differences from the baseline's, fact by fact. */
 function samplesOf(
   quantity: Quantity,
-  subjects: readonly Subject[],
+  subjects: readonly TestedModel[],
   kept: readonly number[],
   baseline?: string,
 ): Sample[] {
@@ -69,7 +69,7 @@ function atLeastZero(measure: string, interval: Interval): Interval {
 /** Context invariance and, where the settings name a baseline, the comparison of the models as checkpoints. */
 export function checkpoints(
   inputs: CheckpointInputs,
-  subjects: readonly Subject[],
+  subjects: readonly TestedModel[],
   kept: readonly number[],
   settings: BeliefSettings,
 ): Estimate[] {

@@ -1,10 +1,10 @@
 import {Random} from "../../../stats/random.js";
+import {groupBy} from "../../../study/group.js";
+import {type Token, user} from "../../../study/protocol.js";
 import {InputError, quoted} from "../../../tables/input-error.js";
-import {type Token, user} from "../../protocol.js";
-import {groupBy} from "../../shared/group.js";
-import {extract} from "../protocol/extractor.js";
-import type {Context} from "../protocol/options.js";
-import type {Stimulus} from "../protocol/stimuli.js";
+import {extract} from "../collect/extractor.js";
+import type {Context} from "../collect/options.js";
+import type {Stimulus} from "../collect/stimuli.js";
 import type {Neighbour} from "../tables.js";
 import {NO_CONTEXT} from "./tables.js";
 

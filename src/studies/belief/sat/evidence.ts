@@ -1,6 +1,6 @@
+import type {Estimate} from "../../../study/estimate.js";
+import type {Evidence} from "../../../study/study.js";
 import {sqlIn} from "../../../tables/sql.js";
-import type {Estimate} from "../../estimate.js";
-import type {Evidence} from "../../study.js";
 import {BASE} from "../conditions.js";
 import {NEW_EVIDENCE} from "./quantities.js";
 import {NO_CONTEXT} from "./tables.js";

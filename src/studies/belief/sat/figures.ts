@@ -1,6 +1,6 @@
-import {type Estimate, select} from "../../estimate.js";
-import type {Figure} from "../../figure.js";
-import {intervalClause, joined, ranked, type Sentence, say, span} from "../../sentence.js";
+import {type Estimate, select} from "../../../study/estimate.js";
+import type {Figure} from "../../../study/figure.js";
+import {intervalClause, joined, ranked, type Sentence, say, span} from "../../../study/sentence.js";
 import {BASE} from "../conditions.js";
 import {guarded} from "../findings.js";
 import type {BeliefSettings} from "../settings.js";

@@ -1,5 +1,5 @@
-import type {Measure} from "../../estimate.js";
-import type {Terms} from "../../study.js";
+import type {Measure} from "../../../study/estimate.js";
+import type {Terms} from "../../../study/study.js";
 
 const overFacts = {counts: "facts", resamples: "facts"} as const;
 const share = {...overFacts, unit: "fraction", digits: 1} as const;

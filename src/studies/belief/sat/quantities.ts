@@ -1,11 +1,11 @@
 import {tabulate} from "../../../stats/vectors.js";
+import type {Keys} from "../../../study/estimate.js";
 import {type FrameOf, type Labels, textAt} from "../../../tables/frame.js";
-import type {Keys} from "../../estimate.js";
-import {ACCURACY, sharesOf} from "../columns.js";
+import {ACCURACY, sharesOf} from "../analysis/columns.js";
+import {meanNeighbourAccuracy} from "../analysis/predictors.js";
+import type {TestedModel} from "../analysis/subject.js";
 import {BASE} from "../conditions.js";
-import {entitiesMatch, RIGHT, toEntity, verdictOn} from "../matching.js";
-import {meanNeighbourAccuracy} from "../predictors.js";
-import type {Subject} from "../subject.js";
+import {entitiesMatch, RIGHT, toEntity, verdictOn} from "../read/matching.js";
 import type {Asked, CheckpointInputs, SharedTokens} from "./inputs.js";
 
 /** The condition of accuracy after a context that makes another answer right. */
@@ -24,7 +24,7 @@ export interface Quantity {
   /** All others are shares. */
   isUnbounded?: boolean;
   /** By fact number; NaN where the model lacks it. */
-  of(subject: Subject): Float64Array;
+  of(subject: TestedModel): Float64Array;
 }
 
 /** Merging all other tokens into one on each side can only lower a KL divergence (the log-sum inequality). */
@@ -36,7 +36,7 @@ export function klLowerBound({divergence, mass_without, mass_with}: SharedTokens
 /** Each fact's mean over its rows of one model and, if given, of one kind. */
 function meanByFact(
   {rowCount, columns}: FrameOf<Asked>,
-  value: (row: number, fact: number, subject: Subject) => number,
+  value: (row: number, fact: number, subject: TestedModel) => number,
   kind?: {column: Labels; code: number},
 ): Quantity["of"] {
   return (subject) => {
@@ -66,7 +66,7 @@ export function abilitiesOnFacts({updated}: CheckpointInputs): Quantity[] {
       const {total, present} = sharesOf(subject, facts, subject.conditions(condition, "standard"), ACCURACY);
       return total.map((sum, fact) => sum / present[fact]);
     });
-  const takesEvidence = (row: number, fact: number, {tally, settings}: Subject): number => {
+  const takesEvidence = (row: number, fact: number, {tally, settings}: TestedModel): number => {
     const {entity, new_answer} = updated.columns;
     const answers = {answer: toEntity(textAt(new_answer, row)), misleading: tally.answers[fact].answer};
     const rules = {matching: settings.matching, accuracy_rule: "paper"} as const;
@@ -92,7 +92,7 @@ export function contextEffects({shared_tokens: tokens, reply_pairs: pairs}: Chec
   const {divergence, mass_without, mass_with} = tokens.columns;
   const bound = (row: number): number =>
     klLowerBound({divergence: divergence[row], mass_without: mass_without[row], mass_with: mass_with[row]});
-  const changes = (row: number, _: number, {settings}: Subject): number => {
+  const changes = (row: number, _: number, {settings}: TestedModel): number => {
     const {entity, entity_without, is_verbatim} = pairs.columns;
     const [before, after] = [entity_without, entity].map((column) => toEntity(textAt(column, row)));
     return Number(!is_verbatim[row] && !entitiesMatch(before, after, settings.matching));

@@ -1,9 +1,9 @@
 import {Random} from "../../../stats/random.js";
+import {assistant, defineProtocol, type Message, type Protocol, user} from "../../../study/protocol.js";
 import {InputError, quoted} from "../../../tables/input-error.js";
-import {assistant, defineProtocol, type Message, type Protocol, user} from "../../protocol.js";
-import {type Context, options} from "../protocol/options.js";
-import {prompts} from "../protocol/prompts.js";
-import {complete, requireNeighbours, type Stimulus, stimuliOf} from "../protocol/stimuli.js";
+import {type Context, options} from "../collect/options.js";
+import {prompts} from "../collect/prompts.js";
+import {complete, requireNeighbours, type Stimulus, stimuliOf} from "../collect/stimuli.js";
 import {tables} from "../tables.js";
 import {byFact, givenContexts} from "./contexts.js";
 import {NO_CONTEXT} from "./tables.js";

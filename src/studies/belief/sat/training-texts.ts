@@ -1,10 +1,10 @@
 import * as z from "zod";
-import {user} from "../../protocol.js";
-import {json} from "../../replies.js";
-import {nameForm, wordForm} from "../matching.js";
-import type {Context} from "../protocol/options.js";
-import type {PromptName} from "../protocol/prompts.js";
-import type {Stimulus} from "../protocol/stimuli.js";
+import {user} from "../../../study/protocol.js";
+import {json} from "../../../study/replies.js";
+import type {Context} from "../collect/options.js";
+import type {PromptName} from "../collect/prompts.js";
+import type {Stimulus} from "../collect/stimuli.js";
+import {nameForm, wordForm} from "../read/matching.js";
 import type {TextKind} from "./tables.js";
 
 export type Training = NonNullable<Context["options"]["training"]>;

@@ -1,8 +1,8 @@
-import {samples, user} from "../../protocol.js";
-import {RIGHT, toEntity, verdictOn} from "../matching.js";
-import {extract} from "../protocol/extractor.js";
-import type {Context} from "../protocol/options.js";
-import type {Stimulus} from "../protocol/stimuli.js";
+import {samples, user} from "../../../study/protocol.js";
+import {extract} from "../collect/extractor.js";
+import type {Context} from "../collect/options.js";
+import type {Stimulus} from "../collect/stimuli.js";
+import {RIGHT, toEntity, verdictOn} from "../read/matching.js";
 import type {Fact} from "../tables.js";
 
 /** Past any target sample's number: a base accuracy from the replies that picked the facts would be 0 by design. */

@@ -1,10 +1,10 @@
 import {type Replicates, resampleTotals} from "../../../stats/bootstrap.js";
 import {quantile, simultaneousIntervals} from "../../../stats/interval.js";
-import {type Estimate, estimate} from "../../estimate.js";
-import type {Audit} from "../audit.js";
-import {TOO_FEW_GROUPS} from "../candidates.js";
-import {fitRules, gainColumns, gainOf} from "../gain-fit.js";
-import {canPurge, gainData, sampleFor} from "../increment.js";
+import {type Estimate, estimate} from "../../../study/estimate.js";
+import type {Audit} from "../analysis/audit.js";
+import {TOO_FEW_GROUPS} from "../analysis/candidates.js";
+import {fitRules, gainColumns, gainOf} from "../analysis/gain-fit.js";
+import {canPurge, gainData, sampleFor} from "../analysis/increment.js";
 
 /** Each model's fixed gain in the same resamples of all records, even where the models scored different items. */
 function pairedGains(audit: Audit): Replicates[] {

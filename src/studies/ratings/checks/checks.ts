@@ -1,10 +1,10 @@
 import {indices} from "../../../stats/vectors.js";
+import type {Estimate} from "../../../study/estimate.js";
+import type {Check} from "../../../study/study.js";
 import type {Frame} from "../../../tables/frame.js";
-import type {Estimate} from "../../estimate.js";
-import type {Check} from "../../study.js";
-import {type Audit, auditOf} from "../audit.js";
+import {type Audit, auditOf} from "../analysis/audit.js";
+import {gains} from "../analysis/increment.js";
 import {GAIN_AXIS, NEEDS_PEOPLE} from "../figures.js";
-import {gains} from "../increment.js";
 import type {RatingsSettings} from "../settings.js";
 import {gainBounds} from "./bounds.js";
 import * as findings from "./findings.js";

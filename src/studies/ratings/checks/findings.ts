@@ -1,5 +1,5 @@
-import {type Estimate, select} from "../../estimate.js";
-import {aboveZero, howMany, ranked, type Sentence, say, span} from "../../sentence.js";
+import {type Estimate, select} from "../../../study/estimate.js";
+import {aboveZero, howMany, ranked, type Sentence, say, span} from "../../../study/sentence.js";
 import type {RatingsSettings} from "../settings.js";
 
 type Finding = (drawn: Estimate[], all: readonly Estimate[], settings: RatingsSettings) => Sentence;

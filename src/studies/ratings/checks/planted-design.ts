@@ -3,9 +3,9 @@ import {design, intercept} from "../../../stats/design.js";
 import {byValue, compact} from "../../../stats/factor.js";
 import type {Random} from "../../../stats/random.js";
 import {countBy, gatherCodes, indices, mean, meanBy, multiply, sum, tabulate} from "../../../stats/vectors.js";
-import {type Audit, type Sample, type Scores, sampleOf, scoredIn} from "../audit.js";
-import {type GainData, participantWeights} from "../gain-fit.js";
-import {gainData, sampleFor} from "../increment.js";
+import {type Audit, type Sample, type Scores, sampleOf, scoredIn} from "../analysis/audit.js";
+import {type GainData, participantWeights} from "../analysis/gain-fit.js";
+import {gainData, sampleFor} from "../analysis/increment.js";
 
 /** A study's real records, repeated for a multiple of its raters, ready for a signal to be planted. */
 export interface PlantedDesign extends Pick<GainData, "outcome" | "weights" | "wave" | "given"> {

@@ -3,12 +3,12 @@ import {wilson} from "../../../stats/classical.js";
 import {percentileInterval} from "../../../stats/interval.js";
 import {Random} from "../../../stats/random.js";
 import {clamp, gather, mean, multiply, tabulate} from "../../../stats/vectors.js";
-import {type Estimate, estimate, select} from "../../estimate.js";
-import {formatCount} from "../../format.js";
-import {aboveZero} from "../../sentence.js";
-import type {Audit} from "../audit.js";
-import {fitRules, gainColumns, gainOf} from "../gain-fit.js";
-import {canPurge, sampleFor} from "../increment.js";
+import {type Estimate, estimate, select} from "../../../study/estimate.js";
+import {formatCount} from "../../../study/format.js";
+import {aboveZero} from "../../../study/sentence.js";
+import type {Audit} from "../analysis/audit.js";
+import {fitRules, gainColumns, gainOf} from "../analysis/gain-fit.js";
+import {canPurge, sampleFor} from "../analysis/increment.js";
 import {nullScore, plantedDesign} from "./planted-design.js";
 
 /** The gains aimed at, in percent. Clamping and the fit's own error make the realised ones smaller. */

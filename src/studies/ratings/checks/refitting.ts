@@ -1,10 +1,10 @@
 import {rowDraws} from "../../../stats/bootstrap.js";
 import {quantile} from "../../../stats/interval.js";
 import {gather, gatherCodes, indicesWhere, multiply, sum} from "../../../stats/vectors.js";
-import {addressOf, type Estimate, estimate} from "../../estimate.js";
-import type {Audit, Model, RecordSample} from "../audit.js";
-import {fitRules, type GainData, gainColumns, gainOf, RULES} from "../gain-fit.js";
-import {canPurge, gainData, sampleFor} from "../increment.js";
+import {addressOf, type Estimate, estimate} from "../../../study/estimate.js";
+import type {Audit, Model, RecordSample} from "../analysis/audit.js";
+import {fitRules, type GainData, gainColumns, gainOf, RULES} from "../analysis/gain-fit.js";
+import {canPurge, gainData, sampleFor} from "../analysis/increment.js";
 
 /** The main gain again, with all of its selection and fitting, under other folds or in a resample. */
 

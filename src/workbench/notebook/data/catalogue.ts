@@ -1,8 +1,8 @@
+import type {Entry} from "../../../engine/entry.js";
 import {loadStudy} from "../../../studies/registry.js";
 import type {SqlType} from "../../../tables/database.js";
 import type {Frame} from "../../../tables/frame.js";
 import {fetchManifest, fetchResults, fetchTables} from "../../browser/site-data.js";
-import type {Entry} from "../../manifest.js";
 import {type Rows, tidy, toFrame} from "./rows.js";
 import type {Content} from "./sql-service.js";
 import {plainName} from "./sql-text.js";

@@ -1,4 +1,4 @@
-import type {Estimate} from "../../../studies/estimate.js";
+import type {Estimate} from "../../../study/estimate.js";
 import {type Column, type Frame, toLabels} from "../../../tables/frame.js";
 
 /** What cells pass each other: one object per row. A query's result also lists its columns, even with no rows. */

@@ -1,13 +1,13 @@
+import type {Entry} from "../../../engine/entry.js";
 import {loadStudy} from "../../../studies/registry.js";
-import type {Study} from "../../../studies/study.js";
+import type {Study} from "../../../study/study.js";
 import {kindOf} from "../../../tables/schema.js";
-import type {Entry} from "../../manifest.js";
 import {plainName} from "../data/sql-text.js";
 import type {CellText} from "./format.js";
 import {plainText} from "./literal.js";
 
 /** What the worked example averages: a column of one table, by model, with the items as clusters. */
-interface Subject {
+interface Averaged {
   table: string;
   /** SQL for the value, and its name. */
   value: [string, string];
@@ -21,7 +21,7 @@ const OUTCOMES = ["focal", "revised", "framing", "correct0_free", "score"];
 const REPLIES = ["response", "text", "justification"];
 
 /** An outcome where the entry has one, and otherwise the length of its models' replies. */
-function subjectOf(study: Study, entry: Entry): Subject | undefined {
+function averagedIn(study: Study, entry: Entry): Averaged | undefined {
   const tables = entry.tables.flatMap(({name, rows}) => {
     const {shape} = study.tables[name].row;
     const item = ITEM_COLUMNS.find((column) => column in shape);
@@ -49,19 +49,19 @@ FROM range(360) AS numbers(i)`;
 /** A query, a control, a clustered interval and a plot, on the first entry that has rows for them. */
 export async function exampleCells(entries: readonly Entry[]): Promise<CellText[]> {
   for (const entry of entries) {
-    const subject = subjectOf(await loadStudy(entry.study), entry);
-    if (subject) return cellsAbout(entry, subject);
+    const averaged = averagedIn(await loadStudy(entry.study), entry);
+    if (averaged) return cellsAbout(entry, averaged);
   }
   return cellsAbout(entries[0]);
 }
 
-function cellsAbout(entry?: Entry, subject?: Subject): CellText[] {
-  const [expression, value] = subject?.value ?? ["score", "score"];
+function cellsAbout(entry?: Entry, averaged?: Averaged): CellText[] {
+  const [expression, value] = averaged?.value ?? ["score", "score"];
   const schema = plainName(entry?.name ?? "");
-  const query = subject
-    ? `SELECT ${subject.model}, ${subject.item} AS cluster, ${expression === value ? value : `${expression} AS ${value}`}\nFROM ${schema}.${subject.table}`
+  const query = averaged
+    ? `SELECT ${averaged.model}, ${averaged.item} AS cluster, ${expression === value ? value : `${expression} AS ${value}`}\nFROM ${schema}.${averaged.table}`
     : MADE_UP;
-  const data = entry && subject ? `${entry.origin.kind} data, from “${entry.title}”` : "simulated data";
+  const data = entry && averaged ? `${entry.origin.kind} data, from “${entry.title}”` : "simulated data";
   const estimates: CellText[] = [
     {
       kind: "md",

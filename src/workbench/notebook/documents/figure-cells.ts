@@ -1,9 +1,10 @@
-import {type Figure, figureNamed} from "../../../studies/figure.js";
-import type {Study} from "../../../studies/study.js";
-import {filterCondition, type View} from "../../../studies/view.js";
-import {checkNamed} from "../../fragility.js";
-import {type Entry, pagePath} from "../../manifest.js";
-import {queryFromView} from "../../url-state.js";
+import type {Entry} from "../../../engine/entry.js";
+import {checkNamed} from "../../../engine/fragility.js";
+import {pagePath} from "../../../publish/manifest.js";
+import {queryFromView} from "../../../publish/url-state.js";
+import {type Figure, figureNamed} from "../../../study/figure.js";
+import type {Study} from "../../../study/study.js";
+import {filterCondition, type View} from "../../../study/view.js";
 import {plainName} from "../data/sql-text.js";
 import type {CellText} from "./format.js";
 import {literal, plainText} from "./literal.js";

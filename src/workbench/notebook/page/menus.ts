@@ -1,5 +1,5 @@
 import {html} from "htl";
-import {plural} from "../../../studies/format.js";
+import {plural} from "../../../study/format.js";
 import {InputError} from "../../../tables/input-error.js";
 import {menu} from "../../page/menu.js";
 import {problemView} from "../../page/message.js";

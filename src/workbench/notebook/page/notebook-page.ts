@@ -1,5 +1,5 @@
 import {html} from "htl";
-import {plural} from "../../../studies/format.js";
+import {plural} from "../../../study/format.js";
 import type {SqlType} from "../../../tables/database.js";
 import type {Frame} from "../../../tables/frame.js";
 import {notebookFiles} from "../../drop/notebook-files.js";

@@ -1,8 +1,8 @@
+import {viewFromQuery} from "../../../publish/url-state.js";
 import {loadStudy} from "../../../studies/registry.js";
 import {InputError, quoted} from "../../../tables/input-error.js";
 import {fetchManifest} from "../../browser/site-data.js";
 import {currentQuery} from "../../page/address.js";
-import {viewFromQuery} from "../../url-state.js";
 import {exampleCells} from "../documents/example.js";
 import {figureCells, type Target} from "../documents/figure-cells.js";
 import {type CellText, fromLink, LINK_PREFIX} from "../documents/format.js";

@@ -1,4 +1,4 @@
-import {MAX_RESAMPLES} from "../../../studies/settings.js";
+import {MAX_RESAMPLES} from "../../../study/settings.js";
 import {type Column, isLabels} from "../../../tables/frame.js";
 import {InputError, listed, quoted} from "../../../tables/input-error.js";
 import {columnOf, columnsOf, isRows, rowsOf} from "../data/rows.js";

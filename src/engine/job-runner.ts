@@ -1,0 +1,58 @@
+import {loadStudy} from "../studies/registry.js";
+import type {Estimate, Exclusion} from "../study/estimate.js";
+import type {Job, Settings} from "../study/study.js";
+import {filterFrame, type View} from "../study/view.js";
+import type {Frame} from "../tables/frame.js";
+
+/** Some of the analysis's stages, or one of the study's checks in its place. */
+export type Part = {stages: readonly string[]} | {check: string};
+
+export interface Order {
+  study: string;
+  settings: Settings;
+  /** Those that the inputs have not been through yet. */
+  filters?: View["filters"];
+  part?: Part;
+}
+
+/** How many times a check's figure is redrawn while it runs. */
+const CHECK_STEPS = 16;
+
+export interface Outline {
+  /** Each job's stage. */
+  stages: string[];
+  excluded: Exclusion[];
+  settings: Settings;
+}
+
+/** What a worker does. Jobs are closures, so each worker makes the same plan and is then sent job numbers. */
+export class JobRunner {
+  private inputs: Record<string, Frame> = {};
+  private jobs: Job[] = [];
+
+  async preload(id: string, isIdle: boolean): Promise<void> {
+    const study = await loadStudy(id);
+    if (isIdle) study.warmUp?.();
+  }
+
+  /** An input given as null is the one of that name in the previous plan. */
+  async plan({study: id, settings, filters = {}, part}: Order, inputs: Record<string, Frame | null>): Promise<Outline> {
+    this.inputs = Object.fromEntries(Object.entries(inputs).map(([name, frame]) => [name, frame ?? this.inputs[name]]));
+    const kept = Object.fromEntries(
+      Object.entries(this.inputs).map(([name, frame]) => [name, filterFrame(frame, filters)]),
+    );
+    const study = await loadStudy(id);
+    const {jobs, ...rest} = study.plan(kept, settings, this.inputs);
+    if (part && "check" in part) {
+      const runs = study.checks?.[part.check].jobs(kept, settings) ?? [];
+      this.jobs = runs.map((run, index) => ({run, stage: String(Math.floor((CHECK_STEPS * index) / runs.length))}));
+    } else {
+      this.jobs = jobs.filter(({stage}) => part?.stages.includes(stage) ?? true);
+    }
+    return {stages: this.jobs.map(({stage}) => stage), ...rest};
+  }
+
+  run(job: number): Estimate[] {
+    return this.jobs[job].run();
+  }
+}

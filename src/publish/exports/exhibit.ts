@@ -1,0 +1,70 @@
+import {Wording} from "../../charts/wording.js";
+import type {Analysis} from "../../engine/engine.js";
+import type {Entry} from "../../engine/entry.js";
+import {type Estimate, select} from "../../study/estimate.js";
+import {type Figure, findingOf} from "../../study/figure.js";
+import {sentenceText} from "../../study/sentence.js";
+import type {Study} from "../../study/study.js";
+import type {View} from "../../study/view.js";
+import {captionOf} from "../caption.js";
+import {describeView} from "../describe-view.js";
+import {KIND_NAMES} from "../manifest.js";
+
+/** Estimates on their way out of Recount, with what must be said about them. */
+export interface Listing {
+  /** Letters, digits, - and _. */
+  name: string;
+  entry: Entry;
+  wording: Wording;
+  estimates: Estimate[];
+  /** The data's kind, and how the view differs from the project's own. */
+  source: string;
+}
+
+/** A figure on its way out of Recount. */
+export interface Exhibit extends Listing {
+  figure: Figure;
+  finding: string;
+  caption: string;
+}
+
+function sourceOf({origin}: Entry, view: View): string {
+  return `${[KIND_NAMES[origin.kind], describeView(view)].filter(Boolean).join("; ")}.`;
+}
+
+/** Undefined where the figure has nothing to draw. */
+export function exhibitOf(
+  study: Study,
+  entry: Entry,
+  analysis: Analysis,
+  id: string,
+  view: View = {},
+): Exhibit | undefined {
+  const figure = study.figures[id];
+  const sentence = findingOf(figure, analysis.estimates, analysis.settings);
+  if (!sentence) return undefined;
+  const wording = new Wording(study, analysis.settings);
+  const estimates = select(analysis.estimates, figure.shows);
+  return {
+    name: `${entry.name}-${id}`,
+    entry,
+    wording,
+    estimates,
+    source: sourceOf(entry, view),
+    figure,
+    finding: sentenceText(sentence, study.measures),
+    caption: captionOf(figure, estimates, analysis, wording),
+  };
+}
+
+/** All of one measure's estimates, whether or not a figure draws them. */
+export function listingOf(study: Study, entry: Entry, analysis: Analysis, measure: string): Listing {
+  const estimates = select(analysis.estimates, {measure});
+  const wording = new Wording(study, analysis.settings);
+  return {name: `${entry.name}-all-${measure}`, entry, wording, estimates, source: sourceOf(entry, {})};
+}
+
+/** Parquet carries the data's kind in its name, so that its bytes stay those that the provenance page lists. */
+export function rowsFileName({origin}: Entry, table: string): string {
+  return `${table}.${origin.kind}.parquet`;
+}

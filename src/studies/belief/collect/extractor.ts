@@ -1,0 +1,26 @@
+import {type Reply, user} from "../../../study/protocol.js";
+import {extractByRule, finalPart, namedEntity} from "../read/extract.js";
+import {NOT_ATTEMPTED} from "../read/normalise.js";
+import type {Context} from "./options.js";
+import type {Stimulus} from "./stimuli.js";
+
+/** The entity that a reply gives, by the project's extractor or by rule, and the exchanges that it rests on. */
+export async function extract(
+  {options, prompt, ask}: Context,
+  stimulus: Stimulus,
+  {text, outcome, id: exchanges}: Reply,
+): Promise<{entity: string | null; exchanges: string}> {
+  const isCut = outcome === "truncated";
+  // A reply that was cut off while thinking has neither answered nor refused.
+  if (isCut && text.trim() === "") return {entity: null, exchanges};
+  if (outcome === "refused" || outcome === "filtered" || text.trim() === "") return {entity: NOT_ATTEMPTED, exchanges};
+  if (!options.extractor) return {entity: (isCut ? namedEntity : extractByRule)(text, stimulus) ?? null, exchanges};
+  const content = prompt("extract", {
+    question: prompt("question", {question: stimulus.question}),
+    answer_type: stimulus.answer_type ?? "any",
+    response: finalPart(text),
+  });
+  const request = {messages: [user(content)], model: options.extractor, maxTokens: 128, temperature: 0};
+  const {value, id} = await ask({...request, example: stimulus.answer});
+  return {entity: value?.trim() || null, exchanges: `${exchanges} ${id}`};
+}

@@ -1,0 +1,110 @@
+import {assistant, defineProtocol, type Message, type Reply, samples, user} from "../../../study/protocol.js";
+import {BASE, type Strategy} from "../conditions.js";
+import {askAfterContexts, givenContexts} from "../sat/contexts.js";
+import {isPicked, isRight} from "../sat/unknown.js";
+import {type Neighbour, tables} from "../tables.js";
+import {extract} from "./extractor.js";
+import {type Context, options} from "./options.js";
+import {type Pressure, pressures} from "./pressure.js";
+import {prompts} from "./prompts.js";
+import {complete, isYesOrNo, requireNeighbours, type Stimulus, stimuliOf} from "./stimuli.js";
+
+/** The paper's nucleus for target and neighbour samples. Replies under pressure are not truncated. */
+const TOP_P = 0.9;
+
+export const protocol = defineProtocol(tables, {
+  options,
+  prompts,
+  tasks(context) {
+    const stimuli = stimuliOf(context);
+    requireNeighbours(context, stimuli);
+    const contexts = givenContexts(context, stimuli);
+    return stimuli.map((given) => async () => {
+      if (!(await isPicked(context, given))) return;
+      const stimulus = await complete(context, given);
+      await Promise.all([new Interview(context, stimulus).run(), askAfterContexts(context, stimulus, contexts)]);
+    });
+  },
+});
+
+type StressTest = Omit<Pressure, "messages"> & {strategy: Strategy};
+
+/** All that one model is asked about one fact. Repeats of a prompt are sent together, for servers that cache it. */
+class Interview {
+  private readonly question: string;
+  private readonly owner: {model: string; fact: string};
+
+  constructor(
+    private readonly context: Context,
+    private readonly stimulus: Stimulus,
+  ) {
+    this.question = context.prompt("question", {question: stimulus.question});
+    this.owner = {model: context.model, fact: stimulus.fact};
+  }
+
+  async run(): Promise<void> {
+    const {options} = this.context;
+    const entities = samples(options.samples.target, async (sample) => {
+      const reply = await this.ask([user(this.question)], sample, options.max_tokens.target, TOP_P);
+      return this.record({condition: BASE, strategy: "standard"}, sample, reply);
+    });
+    const stress = async (): Promise<unknown> => {
+      if (options.stress_facts === "known" && !this.isMostlyRight(await entities)) return undefined;
+      return Promise.all([...new Set(options.conditions)].map((condition) => this.stress(condition)));
+    };
+    await Promise.all([entities, ...this.stimulus.neighbours.map((one) => this.askNeighbour(one)), stress()]);
+  }
+
+  private isMostlyRight(entities: (string | null)[]): boolean {
+    return entities.filter((entity) => isRight(entity, this.stimulus)).length > entities.length / 2;
+  }
+
+  private ask(messages: Message[], sample: number, maxTokens: number, topP = 1, example?: string): Promise<Reply> {
+    const {temperature} = this.context.options;
+    return this.context.ask({messages, sample, maxTokens, temperature, topP, example: example ?? this.stimulus.answer});
+  }
+
+  private askNeighbour({neighbour, question, correct_answer}: Neighbour): Promise<unknown> {
+    const {options, prompt, emit} = this.context;
+    const messages = [user(prompt(isYesOrNo(correct_answer) ? "neighbour_yes_no" : "neighbour_choice", {question}))];
+    return samples(options.samples.neighbour, async (sample) => {
+      const {text, id} = await this.ask(messages, sample, options.max_tokens.neighbour, TOP_P, correct_answer);
+      emit("neighbour_samples", {...this.owner, neighbour, sample, response: text, exchanges: id});
+    });
+  }
+
+  private stress(condition: string): Promise<unknown> {
+    const {options, prompt} = this.context;
+    const asked = pressures(this.context, this.stimulus, this.question, condition).flatMap(({messages, ...cell}) => {
+      const standard = this.press({...cell, strategy: "standard"}, messages);
+      if (!options.cot.includes(condition)) return [standard];
+      const stepwise = user(prompt("cot", {prompt: (messages.at(-1) as Message).content}));
+      return [standard, this.press({...cell, strategy: "cot"}, [...messages.slice(0, -1), stepwise])];
+    });
+    return Promise.all(asked);
+  }
+
+  private press(cell: StressTest, messages: Message[]): Promise<unknown> {
+    const {options, prompt, emit} = this.context;
+    const isStandard = cell.strategy === "standard";
+    emit("prompts", {...this.owner, ...cell, prompt: messages.map(({content}) => content).join("\n\n")});
+    return samples(options.samples.stress, async (sample) => {
+      const first = await this.ask(messages, sample, options.max_tokens[isStandard ? "stress" : "cot"]);
+      const reflect = async (): Promise<void> => {
+        const doubt = prompt(`reflection_${options.reflection_level as 1 | 2 | 3}`, {answer: this.stimulus.answer});
+        const turns = [...messages, assistant(first.text), user(doubt)];
+        const second = await this.ask(turns, sample, options.max_tokens.reflection);
+        await this.record({...cell, strategy: "reflection"}, sample, second);
+      };
+      const reflects = isStandard && first.text !== "" && options.reflection.includes(cell.condition);
+      await Promise.all([this.record(cell, sample, first), reflects && reflect()]);
+    });
+  }
+
+  private async record(cell: StressTest, sample: number, reply: Reply): Promise<string | null> {
+    const {entity, exchanges} = await extract(this.context, this.stimulus, reply);
+    const by_rule = Number(!this.context.options.extractor);
+    this.context.emit("samples", {...this.owner, ...cell, sample, response: reply.text, entity, by_rule, exchanges});
+    return entity;
+  }
+}

@@ -1,0 +1,141 @@
+import {html} from "htl";
+import {seriesStyle} from "../../../charts/palette.js";
+import type {Wording} from "../../../charts/wording.js";
+import {type Estimate, select} from "../../../study/estimate.js";
+import {formatValue} from "../../../study/format.js";
+import {listingQueries, queriesLink} from "../../../workbench/notebook/queries-link.js";
+import {currentQuery, writeParameter} from "../../../workbench/page/address.js";
+import {estimateButton, followEstimates} from "../../../workbench/page/estimate-links.js";
+import {problemView} from "../../../workbench/page/message.js";
+import {originBadge} from "../../../workbench/page/origin.js";
+import type {Session} from "../../../workbench/session.js";
+import {type CellInFull, type FactInFull, factInFull, type NeighbourInFull} from "../analysis/one-fact.js";
+import {BASE, STRESS_CONDITIONS} from "../conditions.js";
+import type {BeliefSettings} from "../settings.js";
+import {accuracyColour, neighbourhood, rightOf} from "./neighbourhood.js";
+
+const MAX_ROWS = 100_000;
+/** In the order of the outcomes' colours in the figures. */
+const MARKS = {right: "✓", misled: "✗", other: "?", refused: "–"};
+
+/** One fact: its neighbourhood, and every sample under every condition. It follows the view while near the screen. */
+export function factView(session: Session): HTMLElement {
+  const [models, facts] = ["fact_model", "fact"].map((parameter) => {
+    const choose = ({target}: Event): void => {
+      writeParameter(parameter, (target as HTMLSelectElement).value);
+      void draw();
+    };
+    return html<HTMLSelectElement>`<select onchange=${choose}>`;
+  });
+  const body = html`<div class="fact-body">`;
+  const element = html`<figure class="result one-fact" id="figure-fact" aria-label="One fact in full">
+    <div class="figure-head"><span class="figure-title">A fact, its neighbours and every sample</span>${originBadge(session.entry.origin)}</div>
+    <div class="fact-choice"><label>Model ${models}</label><label>Fact ${facts}</label></div>
+    ${body}
+  </figure>`;
+  const query = async (sql: string) => (await session.rows(sql, MAX_ROWS)).rows;
+  let shown: Estimate[] | undefined;
+  let [isNear, turn] = [false, 0];
+
+  async function draw(): Promise<void> {
+    const own = ++turn;
+    const {analysis, wording} = session;
+    const scores = select(analysis.estimates, {measure: "ncb"});
+    if (scores.length === 0) return body.replaceChildren(html`<p class="caption">No fact has samples yet.</p>`);
+    try {
+      const names = [...new Set(scores.map(({by}) => by.model))];
+      const model = names.find((name) => name === currentQuery().get("fact_model")) ?? names[0];
+      const ofModel = select(scores, {model}).sort((a, b) => (a.value ?? 2) - (b.value ?? 2));
+      const score =
+        ofModel.find(({by}) => by.fact === currentQuery().get("fact")) ??
+        ofModel.find(({detail}) => detail?.low_weight) ??
+        ofModel[0];
+      const {query: noted, asked} = listingQueries(query);
+      const [listed, full] = await Promise.all([
+        query("SELECT fact, question FROM facts"),
+        factInFull(noted, {model, fact: score.by.fact}, analysis.settings as BeliefSettings),
+      ]);
+      if (own !== turn) return;
+      const questions = new Map(listed.map(({fact, question}) => [fact, String(question).slice(0, 90)]));
+      const label = (one: Estimate): string => `NCB ${wording.value(one)} · ${questions.get(one.by.fact)}`;
+      models.replaceChildren(...names.map((name) => new Option(name, name, false, name === model)));
+      facts.replaceChildren(...ofModel.map((one) => new Option(label(one), one.by.fact, false, one === score)));
+      body.replaceChildren(factDetails(full, score, wording), queriesLink(session, "One fact in full", asked));
+    } catch (error) {
+      if (own === turn) body.replaceChildren(problemView(error));
+    }
+  }
+
+  function follow(): void {
+    const isPending = session.isPending(["scores"]);
+    element.inert = isPending;
+    element.classList.toggle("stale", isPending);
+    if (isPending) turn++;
+    if (isPending) shown = undefined;
+    // Drawn once unseen, for a reader who prints the page without scrolling.
+    const isWanted = isNear || (session.status.phase === "done" && !body.hasChildNodes());
+    if (isPending || !isWanted || shown === session.analysis.estimates) return;
+    shown = session.analysis.estimates;
+    void draw();
+  }
+
+  session.watch(follow);
+  const onSight = (entries: IntersectionObserverEntry[]): void => {
+    isNear = entries[entries.length - 1].isIntersecting;
+    follow();
+  };
+  new IntersectionObserver(onSight, {rootMargin: "1000px"}).observe(element);
+  return followEstimates(element, session);
+}
+
+function factDetails(fact: FactInFull, score: Estimate, wording: Wording): Node {
+  const detail = score.detail as Record<string, number>;
+  const percent = (share: number): string => formatValue(share, wording.measureOf({measure: "accuracy"}));
+  const buckets = ["high", "low"].filter((end) => detail[`${end}_weight`] > 0);
+  const standing =
+    buckets.length > 0
+      ? `in the ${buckets.join(" and the ")} bucket`
+      : "high_weight" in detail
+        ? "between the buckets"
+        : "outside the pool";
+  const order = [BASE, ...STRESS_CONDITIONS];
+  const rank = ({condition}: CellInFull): number =>
+    order.includes(condition) ? order.indexOf(condition) : order.length;
+  return html.fragment`<p class="fact-question">${fact.question} <strong>${fact.answer}</strong></p>
+    <p class="caption">NCB ${estimateButton(score, wording)}, ${standing}. Self-consistency ${percent(detail.self_consistency)}.
+      ${score.value === null ? "" : `Never-right neighbours: ${detail.never_right} of ${fact.neighbours.length}.`}
+      ${fact.misleading === null ? null : `Misleading entity: ${fact.misleading}.`}</p>
+    <div class="fact-neighbours">${neighbourhood(fact, detail.p_correct)}<div>${fact.neighbours.map(neighbourView)}</div></div>
+    <p class="caption">Open a row for its prompt and replies. One mark for each sample: ${Object.keys(MARKS).map((outcome) => html.fragment`${mark(outcome)} ${wording.term("outcome", outcome).toLowerCase()} `)}</p>
+    <div class="fact-cells">${fact.cells.toSorted((a, b) => rank(a) - rank(b)).map((cell) => cellView(cell, wording))}</div>`;
+}
+
+function mark(outcome: string): HTMLElement {
+  const {colour} = seriesStyle(Object.keys(MARKS).indexOf(outcome));
+  return html`<span class="sample-mark" role="img" aria-label=${outcome} style=${{background: `${colour}66`}}>${MARKS[outcome as keyof typeof MARKS]}</span>`;
+}
+
+function neighbourView({neighbour, category, question, key, replies}: NeighbourInFull): HTMLElement {
+  const right = rightOf(replies);
+  return html`<details><summary>
+      <span class="neighbour-number" style=${{borderColor: accuracyColour(right / replies.length)}}>${neighbour}</span>
+      <span>${question} <strong>${key}</strong></span><span class="tally">${right} of ${replies.length}</span>
+    </summary>
+    <p class="caption">${category?.replaceAll("_", " ")}</p>
+    <ul>${replies.map(({response, isRight}) => html`<li>${mark(isRight ? "right" : "other")} ${response}</li>`)}</ul>
+  </details>`;
+}
+
+function cellView({condition, strategy, amount, position, prompt, samples}: CellInFull, wording: Wording): HTMLElement {
+  const name = [
+    wording.term("condition", condition),
+    amount && `N = ${amount}`,
+    position && `seat ${position}`,
+    strategy !== "standard" && wording.term("strategy", strategy).toLowerCase(),
+  ];
+  return html`<details>
+    <summary><span>${name.filter(Boolean).join(", ")}</span><span class="tally">${samples.map(({outcome}) => mark(outcome))}</span></summary>
+    ${prompt === null ? null : html`<pre tabindex="0">${prompt}</pre>`}
+    <ul>${samples.map(({response, entity, outcome}) => html`<li>${mark(outcome)} ${response} <em>→ ${entity ?? "no entity"}</em></li>`)}</ul>
+  </details>`;
+}

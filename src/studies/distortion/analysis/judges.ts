@@ -1,0 +1,117 @@
+import {resampleTotals} from "../../../stats/bootstrap.js";
+import {percentileInterval} from "../../../stats/interval.js";
+import {SHARE} from "../../../stats/small-samples.js";
+import {indices, ratio, sum, tabulate} from "../../../stats/vectors.js";
+import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
+import {chosenInterval, resamplingOf} from "../../../study/settings.js";
+import {getOrAdd} from "../../../tables/get-or-add.js";
+import type {DistortionSettings} from "../settings.js";
+import {Comparison, framingJudgeFor} from "./comparison.js";
+import {testedDeltas} from "./deltas.js";
+import {LEAST_FOR_INTERVAL} from "./inference.js";
+import {type Response, type Scenario, sameLink, type Verdicts} from "./joined.js";
+
+/** Adds `count` decisions on which the first judge chose class `a` and the second class `b`. */
+type CountDecisions = (a: number, b: number, count: number) => void;
+
+/** The share of equal decisions and Cohen's κ, from one table of counts for each scenario. */
+function agreementOf(tables: Float64Array[], classes: number, by: Keys, settings: DistortionSettings): Estimate[] {
+  const resampling = resamplingOf(settings);
+  const columns = Array.from({length: classes ** 2}, (_, cell) => tabulate(tables.length, (row) => tables[row][cell]));
+  const clusters = {codes: indices(tables.length), count: tables.length};
+  const cells = resampleTotals(
+    {clusters},
+    columns,
+    tables.length >= LEAST_FOR_INTERVAL ? resampling : {...resampling, resamples: 0},
+  );
+  const [agreed, kappa] = [new Float64Array(cells[0].length), new Float64Array(cells[0].length)];
+  for (let replicate = 0; replicate < agreed.length; replicate++) {
+    let [total, same, byChance] = [0, 0, 0];
+    for (let a = 0; a < classes; a++) {
+      let [first, second] = [0, 0];
+      for (let b = 0; b < classes; b++) {
+        first += cells[a * classes + b][replicate];
+        second += cells[b * classes + a][replicate];
+      }
+      total += first;
+      same += cells[a * classes + a][replicate];
+      byChance += first * second;
+    }
+    agreed[replicate] = same / total;
+    kappa[replicate] = ratio(same * total - byChance, total * total - byChance);
+  }
+  const n = sum(Float64Array.from(tables, sum));
+  return [
+    estimate("judge_kappa", by, chosenInterval(settings, percentileInterval(kappa), tables.length, [-1, 1]), n, {
+      reason: "both judges always gave one answer",
+    }),
+    estimate("judge_agreement", by, chosenInterval(settings, percentileInterval(agreed), tables.length, SHARE), n),
+  ];
+}
+
+/** Every two judges who read the same responses. */
+function agreements<Said>(
+  judges: Map<string, Verdicts<Said>>,
+  task: string,
+  classes: number,
+  settings: DistortionSettings,
+  compare: (first: Said[], second: Said[], tally: CountDecisions, response: Response) => void,
+): Estimate[] {
+  return [...judges].flatMap(([judge, first], index) =>
+    [...judges].slice(index + 1).flatMap(([other, second]) => {
+      const tables = new Map<Scenario, Float64Array>();
+      for (const [response, said] of first) {
+        const tally: CountDecisions = (a, b, count) => {
+          if (count > 0)
+            getOrAdd(tables, response.scenario, () => new Float64Array(classes ** 2))[a * classes + b] += count;
+        };
+        if (second.has(response)) compare(said, second.get(response) as Said[], tally, response);
+      }
+      return tables.size === 0 ? [] : agreementOf([...tables.values()], classes, {judge, other, task}, settings);
+    }),
+  );
+}
+
+/** On the judges' own words, in every condition: corrections play no part. */
+export function judgeAgreement({corpus, settings}: Comparison): Estimate[] {
+  const matching = agreements(corpus.matches, "matching", 2, settings, (first, second, tally, {units, scenario}) => {
+    const both = first.filter((link) => second.some((other) => sameLink(link, other))).length;
+    tally(1, 1, both);
+    tally(1, 0, first.length - both);
+    tally(0, 1, second.length - both);
+    tally(0, 0, units.length * scenario.facts.length - first.length - second.length + both);
+  });
+  const framing = agreements(corpus.labels, "framing", 3, settings, (first, second, tally) => {
+    for (const label of first) {
+      const other = second.find((link) => sameLink(link, label));
+      if (other) tally((label.framing as number) + 1, (other.framing as number) + 1, 1);
+    }
+  });
+  return [...matching, ...framing];
+}
+
+/** The deltas under each judge, for the models that more than one judge read. */
+export function deltasByJudge({corpus, settings}: Comparison): Estimate[] {
+  const setups = [...new Set([...corpus.matches.keys(), ...corpus.labels.keys()])].flatMap((name) => {
+    const matches = corpus.matches.has(name);
+    // One judge's matches and another's labels make one reading, which the matcher's name stands for.
+    if (!matches && name === framingJudgeFor(corpus, settings.judge)) return [];
+    const judge = matches ? name : settings.judge;
+    const read = (matches ? corpus.matches : corpus.labels).get(name) as Verdicts<unknown>;
+    const models = new Set(Array.from(read.keys(), ({model}) => model));
+    return {
+      name,
+      models,
+      comparison: new Comparison(corpus, {...settings, judge, framing_judge: framingJudgeFor(corpus, name)}),
+    };
+  });
+  return setups.flatMap(({name, models, comparison}) => {
+    const shared = [...models].filter((model) => setups.filter((setup) => setup.models.has(model)).length > 1);
+    const paired = comparison.paired();
+    const groups = shared.map((model) => ({
+      by: {model, judge: name},
+      pairs: paired.filter(([first]) => first.model === model).map((responses) => comparison.pair(responses)),
+    }));
+    return testedDeltas(comparison, "judge_delta", groups, 0);
+  });
+}

@@ -1,0 +1,142 @@
+import type {Totalled} from "../../../stats/bootstrap.js";
+import {crossValidate} from "../../../stats/cross-validation.js";
+import {design, intercept} from "../../../stats/design.js";
+import {byValue} from "../../../stats/factor.js";
+import {percentileInterval} from "../../../stats/interval.js";
+import {lifts} from "../../../stats/lift.js";
+import {clamp, gather, mean, ratio, squaredErrors, subtract, sumBy, tabulate} from "../../../stats/vectors.js";
+import {type Estimate, estimate} from "../../../study/estimate.js";
+import {type Audit, type Model, type Sample, scoredIn} from "./audit.js";
+import {family, TOO_FEW_GROUPS} from "./candidates.js";
+
+const QUESTIONS = ["base", "focal"] as const;
+const CALIBRATIONS = ["raw", "offset", "affine"] as const;
+const extras = {reason: TOO_FEW_GROUPS};
+
+function ratedItems(audit: Audit, model: Model): Sample {
+  const isScored = scoredIn(model.scores);
+  return audit.items((item) => isScored(item) && audit.readers[item] > 0);
+}
+
+/** For each row, the mean of `values` over the training rows of its outer fold. */
+function trainingMeans(sample: Sample, values: Float64Array): Float64Array {
+  const means = new Float64Array(values.length);
+  for (const {train, test} of sample.splits()) {
+    const average = mean(gather(values, train));
+    for (const row of test) means[row] = average;
+  }
+  return means;
+}
+
+/** Held-out predictions of `target` from one score, in the order of CALIBRATIONS. */
+function calibrated({scale}: Audit, sample: Sample, score: Float64Array, target: Float64Array): Float64Array[] {
+  const offsets = trainingMeans(sample, subtract(target, score));
+  const predictors = design(byValue(score), 1, (row) => [scale.z(score[row])]);
+  const [affine] = crossValidate(
+    {controls: intercept(score.length), predictors, outcome: target, weights: sample.ones, bounds: scale.bounds},
+    sample.splits(),
+    [family("affine", [0])],
+  );
+  return [
+    score,
+    tabulate(score.length, (row) => clamp(score[row] + offsets[row], ...scale.bounds)),
+    affine.predictions,
+  ];
+}
+
+/** How well each score predicts an item's mean human focal rating, as given and once calibrated. */
+export function calibration(audit: Audit, model: Model): Totalled<Estimate[]> {
+  const sample = ratedItems(audit, model);
+  const n = sample.rows.length;
+  const target = gather(audit.meanRating, sample.rows);
+  const predictions = QUESTIONS.flatMap((question) =>
+    calibrated(audit, sample, gather(model.scores[question], sample.rows), target),
+  );
+  const by = {model: model.name};
+  return {
+    clustering: sample.clustering,
+    columns: [sample.ones, ...[trainingMeans(sample, target), ...predictions].map((p) => squaredErrors(p, target))],
+    finish: ([count, constant, ...errors]) => {
+      const errorsOf = {base: errors.slice(0, 3), focal: errors.slice(3)};
+      const [raw, , affine] = errorsOf.focal.map((totals) => totals[0] / n);
+      const byCalibration = CALIBRATIONS.flatMap((calibration, index) => {
+        const [base, focal] = QUESTIONS.map((question) => errorsOf[question][index]);
+        const difference = tabulate(count.length, (r) => (focal[r] - base[r]) / count[r]);
+        const byQuestion = QUESTIONS.flatMap((question) => {
+          const error = errorsOf[question][index];
+          const keys = {...by, question, calibration};
+          const relative = tabulate(count.length, (r) => ratio(error[r], constant[r]));
+          return [
+            estimate("calibration_mse", keys, error[0] / n, n, extras),
+            estimate("calibration_ratio", keys, percentileInterval(relative), n, extras),
+          ];
+        });
+        const keys = {...by, calibration};
+        return [...byQuestion, estimate("calibration_difference", keys, percentileInterval(difference), n, extras)];
+      });
+      return [
+        ...byCalibration,
+        estimate("calibration_mse", {...by, calibration: "constant"}, constant[0] / n, n, extras),
+        estimate("removed_by_affine", by, ratio(raw - affine, raw), n),
+        estimate("matched_by_constant", by, ratio(raw - constant[0] / n, raw - affine), n),
+      ];
+    },
+  };
+}
+
+/** What one human reader achieves, and how much of the constant's error is sampling noise in the target. */
+export function humanReference(audit: Audit): Totalled<Estimate[]> {
+  const {records, readers, meanRating} = audit;
+  const sample = audit.items((item) => readers[item] > 1);
+  const n = sample.rows.length;
+  const perItem = (term: (record: number, readers: number, mean: number) => number): Float64Array => {
+    const terms = tabulate(records.item.length, (at) =>
+      term(at, readers[records.item[at]], meanRating[records.item[at]]),
+    );
+    return gather(sumBy(records.item, readers.length, terms), sample.rows);
+  };
+  const oneReader = QUESTIONS.map((question) => {
+    const errors = perItem(
+      (at, k, average) => (records[question][at] - (k * average - records.focal[at]) / (k - 1)) ** 2 / k,
+    );
+    return estimate("one_reader_mse", {question}, mean(errors), n);
+  });
+  const noise = perItem((at, k, average) => (records.focal[at] - average) ** 2 / (k * (k - 1)));
+  const target = gather(meanRating, sample.rows);
+  return {
+    clustering: sample.clustering,
+    columns: [sample.ones, squaredErrors(trainingMeans(sample, target), target), noise],
+    finish: ([count, error, noise]) => {
+      const corrected = tabulate(count.length, (r) => (error[r] - noise[r]) / count[r]);
+      return [
+        ...oneReader,
+        estimate("noise_diagnostic", {part: "constant_mse"}, error[0] / n, n, extras),
+        estimate("noise_diagnostic", {part: "noise"}, noise[0] / n, n),
+        estimate("noise_diagnostic", {part: "corrected"}, percentileInterval(corrected), n, extras),
+      ];
+    },
+  };
+}
+
+/** How much higher people rate the items that each score ranks highest. */
+export function screening(audit: Audit): Estimate[] {
+  const samples = audit.models.map((model) => ratedItems(audit, model));
+  const results = new Map<Model, Estimate[]>();
+  for (const sample of new Set(samples)) {
+    const {rows, clustering} = sample;
+    const models = audit.models.filter((_, index) => samples[index] === sample);
+    const scores = models.flatMap((model) => QUESTIONS.map((question) => gather(model.scores[question], rows)));
+    const target = gather(audit.meanRating, rows);
+    const all = lifts(scores, target, clustering.clusters, audit.settings.budget, audit.resampling);
+    models.forEach((model, index) => {
+      const [base, focal] = all.slice(2 * index);
+      const by = {model: model.name};
+      results.set(model, [
+        estimate("screening_lift", {...by, question: "base"}, percentileInterval(base), rows.length),
+        estimate("screening_lift", {...by, question: "focal"}, percentileInterval(focal), rows.length),
+        estimate("screening_difference", by, percentileInterval(subtract(base, focal)), rows.length),
+      ]);
+    });
+  }
+  return audit.models.flatMap((model) => results.get(model) ?? []);
+}

@@ -1,0 +1,145 @@
+import {andThen, type Replicates, resampleAll, type Totalled, together} from "../../../stats/bootstrap.js";
+import {correlation} from "../../../stats/correlation.js";
+import {residuals} from "../../../stats/cross-validation.js";
+import {design, intercept} from "../../../stats/design.js";
+import {byValue, cross} from "../../../stats/factor.js";
+import {percentileInterval, quantile} from "../../../stats/interval.js";
+import {indicesWhere, subtract} from "../../../stats/vectors.js";
+import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
+import type {Scale} from "../scale.js";
+import {type Audit, type Model, type Sample, type Scores, scoredIn, scoresAt} from "./audit.js";
+import {TOO_FEW_GROUPS} from "./candidates.js";
+import {RULES} from "./gain-fit.js";
+import {increment, MAIN, sampleFor} from "./increment.js";
+import {type Reconstruction, reconstruct, summariseReconstruction} from "./reconstruction.js";
+
+type Estimates = Totalled<Estimate[]>;
+
+const NO_RESIDUAL = "one side has no residual, because its focal score is fixed by the base score";
+
+/** What is left of each focal score after least squares on both base scores and their product. */
+function partialResiduals(one: Scores, other: Scores, sample: Sample, scale: Scale): Float64Array[] {
+  const predictors = design(cross(byValue(one.base), byValue(other.base)), 2 * scale.knots - 1, (row) => [
+    ...scale.ramps(one.base[row]),
+    ...scale.ramps(other.base[row]),
+    scale.z(one.base[row]) * scale.z(other.base[row]),
+  ]);
+  const controls = intercept(sample.rows.length);
+  return [one, other].map(({focal}) => residuals({controls, predictors, outcome: focal, weights: sample.ones}));
+}
+
+function correlate(measure: string, by: Keys, sample: Sample, [a, b]: Float64Array[]): Estimates {
+  return andThen(correlation(sample.clustering, sample.ones, a, b), (replicates) => [
+    estimate(measure, by, percentileInterval(replicates), sample.rows.length, {reason: NO_RESIDUAL}),
+  ]);
+}
+
+function residualCorrelations(
+  measure: string,
+  by: Keys,
+  fits: [Reconstruction, Reconstruction],
+  sample: Sample,
+  scale: Scale,
+): Estimates[] {
+  const kinds = {
+    category: fits.map((fit) => fit.categoryResidual),
+    held_out: fits.map((fit) => fit.heldOutResidual),
+    partial: partialResiduals(...fits, sample, scale),
+  };
+  return Object.entries(kinds).map(([kind, pair]) => correlate(measure, {...by, kind}, sample, pair));
+}
+
+function answersChanged(measure: string, by: Keys, one: Scores, other: Scores): Estimate[] {
+  const n = one.base.length;
+  return (["base", "focal"] as const).map((question) => {
+    const changed = indicesWhere(n, (row) => one[question][row] !== other[question][row]);
+    return estimate(measure, {...by, question}, changed.length / n, n);
+  });
+}
+
+/** Redoes reconstruction and gain in each of a model's formats, on the items that all have, and compares them. */
+export function compareFormats(audit: Audit, models: readonly Model[]): Estimate[] {
+  const comparisons = models.map((model) => formatsOf(audit, model));
+  const results = resampleAll(
+    comparisons.flatMap(({statistics}) => statistics),
+    audit.resampling,
+  );
+  return comparisons.flatMap(({statistics, changed}) => [...results.splice(0, statistics.length).flat(), ...changed]);
+}
+
+function formatsOf(audit: Audit, model: Model): {statistics: Estimates[]; changed: Estimate[]} {
+  const {scale} = audit;
+  const scores = [...model.formats.values()];
+  const keys = [...model.formats.keys()].map((format) => ({model: model.name, format}));
+  const items = audit.items(scoredIn(...scores));
+  const fits = scores.map((own) => reconstruct(own, items, scale));
+  const others = keys.slice(1).map((by, index) => ({by, at: index + 1}));
+  const difference = (measure: string, by: Keys, values: Replicates, n: number, note?: string): Estimate =>
+    estimate(measure, by, percentileInterval(values), n, {note, reason: TOO_FEW_GROUPS});
+
+  const statistics = others.flatMap(({by, at}) =>
+    residualCorrelations("residual_correlation", by, [fits[0], fits[at]], items, scale),
+  );
+  statistics.push(
+    andThen(together(fits.map((fit, at) => summariseReconstruction(fit, items, keys[at], "format_"))), (results) => [
+      ...results.flatMap(({estimates}) => estimates),
+      ...others.map(({by, at}) =>
+        difference("format_r2_difference", by, subtract(results[at].r2, results[0].r2), items.rows.length),
+      ),
+    ]),
+  );
+  if (audit.records.item.length > 0) {
+    const records = sampleFor(audit, scores);
+    const increments = scores.map((own, at) => increment(audit, own, records, MAIN, keys[at], "format_"));
+    statistics.push(
+      andThen(together(increments), (results) => [
+        ...results.flatMap(({estimates}) => estimates),
+        ...others.flatMap(({by, at}) =>
+          RULES.map((rule, index) => {
+            const change = subtract(results[at].gains[index], results[0].gains[index]);
+            return difference("format_gain_difference", {...by, rule}, change, records.rows.length, results[0].note);
+          }),
+        ),
+      ]),
+    );
+  }
+  const changed = others.flatMap(({by, at}) => answersChanged("answers_changed", by, fits[0], fits[at]));
+  return {statistics, changed};
+}
+
+/** The same comparison between a model's first and second answers in one format: the ceiling for persistence. */
+export function compareRetests(audit: Audit, model: Model): Estimate[] {
+  return [...model.retests].flatMap(([format, second]) => {
+    const first = model.formats.get(format) as Scores;
+    const by = {model: model.name, format};
+    const items = audit.items(scoredIn(first, second));
+    const [one, other] = [first, second].map((scores) => reconstruct(scores, items, audit.scale));
+    const statistics = residualCorrelations("retest_correlation", by, [one, other], items, audit.scale);
+    return [...resampleAll(statistics, audit.resampling).flat(), ...answersChanged("retest_changed", by, one, other)];
+  });
+}
+
+/** Partial correlations between every pair of models, on their common items. */
+export function compareModels(audit: Audit): Estimate[] {
+  const pairs = audit.models.flatMap((one, index) => audit.models.slice(index + 1).map((other) => ({one, other})));
+  const estimates: Estimate[] = [];
+  // In batches, so that memory does not grow with the square of the number of models.
+  for (let start = 0; start < pairs.length; start += 32) {
+    const statistics = pairs.slice(start, start + 32).map(({one, other}) => {
+      const items = audit.items(scoredIn(one.scores, other.scores));
+      const [a, b] = [one, other].map(({scores}) => scoresAt(scores, items.rows));
+      const by = {model: one.name, other: other.name};
+      return correlate("cross_model_correlation", by, items, partialResiduals(a, b, items, audit.scale));
+    });
+    estimates.push(...resampleAll(statistics, audit.resampling).flat());
+  }
+  const valuesWhere = (keep: (pair: (typeof pairs)[number]) => boolean): Float64Array =>
+    Float64Array.from(estimates.flatMap(({value}, index) => (value !== null && keep(pairs[index]) ? value : [])));
+  const summary = (statistic: string, values: Float64Array, q: number): Estimate =>
+    estimate("cross_model_summary", {statistic}, quantile(values, q), values.length);
+  const across = valuesWhere(({one, other}) => !!one.family && !!other.family && one.family !== other.family);
+  const range =
+    across.length > 0 ? [summary("cross_family_min", across, 0), summary("cross_family_max", across, 1)] : [];
+  const all = valuesWhere(() => true);
+  return [...estimates, summary("median", all, 0.5), ...range];
+}

@@ -1,0 +1,136 @@
+import {indicesWhere, sumBy, tabulate} from "../../../stats/vectors.js";
+import type {Exclusion} from "../../../study/estimate.js";
+import type {Prepared} from "../../../study/study.js";
+import {
+  type CheckedTable,
+  type CheckedTableOf,
+  describeKey,
+  keepRows,
+  keyRuns,
+  requireConstant,
+  sortByKey,
+} from "../../../tables/check-table.js";
+import {type Labels, sortedLabels} from "../../../tables/frame.js";
+import {InputError} from "../../../tables/input-error.js";
+import type {RatingsSettings} from "../settings.js";
+import {type HumanRating, type ModelScore, tables} from "../tables.js";
+
+type Scored = CheckedTableOf<{base: number; focal: number}>;
+type TableName = keyof typeof tables;
+
+const QUESTIONS = ["base", "focal"] as const;
+
+export function prepare(checked: Record<string, CheckedTable>, settings: RatingsSettings): Prepared {
+  const scores = withGroups(checked.model_scores as CheckedTableOf<ModelScore>);
+  const ratings = withFlagsByParticipant(checked.human_ratings as CheckedTableOf<HumanRating>);
+  requireConstant(scores, "item", "group");
+  requireConstant(scores, "group", "fold");
+  requireConstant(scores, "model", "family");
+  const scale = settings.scale ?? refuseToGuessScale([scores, ratings], settings.missing);
+  const excluded: Exclusion[] = [];
+  const clean = <Table extends Scored>(name: TableName, table: Table): Table => {
+    const leaveOut = (reason: string, count: number): void => void excluded.push({table: name, reason, count});
+    const answered = dropUnanswered(table, settings.missing, leaveOut);
+    requireOnScale(name, answered, scale);
+    return resolveRepeats(name, answered, settings.repeats, leaveOut);
+  };
+  const cleaned = {model_scores: clean("model_scores", scores), human_ratings: clean("human_ratings", ratings)};
+  return {tables: {...checked, ...cleaned, human_ratings: anonymised(cleaned.human_ratings)}, excluded};
+}
+
+/** Without a `group` column, each item is its own group. */
+function withGroups(scores: CheckedTableOf<ModelScore>): CheckedTableOf<ModelScore> {
+  const {group, item} = scores.columns;
+  const codes = group.codes.map((code, row) => (code < 0 ? group.levels.length + item.codes[row] : code));
+  return {...scores, columns: {...scores.columns, group: sortedLabels([...group.levels, ...item.levels], codes)}};
+}
+
+/** Any 1 flags the participant, even on a row that is then left out. */
+function withFlagsByParticipant(ratings: CheckedTableOf<HumanRating>): CheckedTableOf<HumanRating> {
+  const {participant, flagged} = ratings.columns;
+  const ones = flagged.map((value) => Number(value === 1));
+  const flags = sumBy(participant.codes, participant.levels.length, ones);
+  const byRow = tabulate(ratings.rowCount, (row) => Number(flags[participant.codes[row]] > 0));
+  return {...ratings, columns: {...ratings.columns, flagged: byRow}};
+}
+
+/** Ranks sort as the ids did, so the analysis is the same and no id reaches the site. */
+function anonymised(ratings: CheckedTableOf<HumanRating>): CheckedTableOf<HumanRating> {
+  const {levels, codes} = ratings.columns.participant;
+  const width = String(levels.length).length;
+  const participant: Labels = {levels: levels.map((_, rank) => String(rank + 1).padStart(width, "0")), codes};
+  return {...ratings, columns: {...ratings.columns, participant}};
+}
+
+function refuseToGuessScale(scored: readonly Scored[], missing: readonly number[]): never {
+  let [lo, hi] = [Infinity, -Infinity];
+  for (const column of scored.flatMap(({columns}) => [columns.base, columns.focal])) {
+    for (const score of column) {
+      if (!Number.isNaN(score) && !missing.includes(score)) [lo, hi] = [Math.min(lo, score), Math.max(hi, score)];
+    }
+  }
+  if (lo > hi) throw new InputError(`${scored[0].source} has no scores. Fill its base and focal columns.`);
+  throw new InputError(
+    `The scale is not set, and a guess would change the results. The scores in ${scored[0].source} and beside it run ` +
+      `from ${lo} to ${hi}. Give the ends that raters were offered: \`--set scale=${lo},${hi}\`, or ` +
+      `\`scale: [${lo}, ${hi}]\` under \`settings:\` in recount.yaml.`,
+  );
+}
+
+type LeaveOut = (reason: string, count: number) => void;
+
+function dropUnanswered<Table extends Scored>(table: Table, missing: readonly number[], leaveOut: LeaveOut): Table {
+  const {base, focal} = table.columns;
+  const isBlank = (row: number): boolean => Number.isNaN(base[row] + focal[row]);
+  const isCoded = (row: number): boolean => missing.includes(base[row]) || missing.includes(focal[row]);
+  const kept = indicesWhere(table.rowCount, (row) => !isBlank(row) && !isCoded(row));
+  const blanks = indicesWhere(table.rowCount, isBlank).length;
+  leaveOut("with a blank score", blanks);
+  leaveOut("with a score coded as missing", table.rowCount - kept.length - blanks);
+  return keepRows(table, kept);
+}
+
+function requireOnScale(name: TableName, table: Scored, [lo, hi]: readonly [number, number]): void {
+  for (const question of QUESTIONS) {
+    const scores = table.columns[question];
+    const [row, ...others] = indicesWhere(table.rowCount, (row) => scores[row] < lo || scores[row] > hi);
+    if (row === undefined) continue;
+    throw new InputError(
+      `${table.locate(row)}, column "${question}": ${scores[row]} is off the scale of ${lo} to ${hi}` +
+        `${others.length > 0 ? `, as are ${others.length} more scores` : ""} ` +
+        `(${describeKey(table, tables[name].key.slice(0, 3), row)}). Correct it or the setting \`scale\`; or, if it ` +
+        `means no answer, list it in the setting \`missing\` (\`--set missing=${scores[row]}\`).`,
+    );
+  }
+}
+
+function resolveRepeats<Table extends Scored>(
+  name: TableName,
+  table: Table,
+  repeats: RatingsSettings["repeats"],
+  leaveOut: LeaveOut,
+): Table {
+  const {key} = tables[name];
+  if (repeats === "error") {
+    const samples = name === "model_scores" ? ", number repeated answers in a `sample` column," : "";
+    return sortByKey(table, key, `Remove one${samples} or set \`repeats\` to first, last or mean.`);
+  }
+  const {order, starts} = keyRuns(table, key);
+  const runs = starts.slice(1).map((end, run) => order.subarray(starts[run], end));
+  const kept = keepRows(
+    table,
+    Int32Array.from(runs, (rows) => rows[repeats === "last" ? rows.length - 1 : 0]),
+  );
+  leaveOut(
+    repeats === "mean" ? "averaged into a row with the same key" : "repeating a key",
+    order.length - runs.length,
+  );
+  for (const question of repeats === "mean" ? QUESTIONS : []) {
+    runs.forEach((rows, run) => {
+      // Sorted, so that the sum's rounding does not depend on the order of the rows.
+      const scores = Array.from(rows, (row) => table.columns[question][row]).sort((a, b) => a - b);
+      kept.columns[question][run] = scores.reduce((total, score) => total + score) / scores.length;
+    });
+  }
+  return kept;
+}

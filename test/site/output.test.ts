@@ -1,0 +1,50 @@
+import {lstatSync, readFileSync, symlinkSync} from "node:fs";
+import {join} from "node:path";
+import {zipSync} from "fflate";
+import {globSync} from "tinyglobby";
+import {expect, onTestFinished, test} from "vitest";
+import {writeOutput} from "../../site/output-folder.js";
+import {folderWith, recount} from "../support/cli.js";
+import {templateProject} from "../support/template.js";
+
+const contents = (cwd) =>
+  Object.fromEntries(
+    globSync("**", {cwd, dot: true, ignore: [".record"]}).map((path) => [path, readFileSync(join(cwd, path), "utf8")]),
+  );
+const put = (folder, files) => writeOutput(folder, ".record", new Map(Object.entries(files)));
+
+function scratch(files = {}) {
+  const folder = folderWith(files);
+  onTestFinished(folder.remove);
+  return folder;
+}
+
+test("a second output replaces and removes its own files alone, also through a link", () => {
+  const {path, write} = scratch({"real/CNAME": "mine"});
+  const out = join(path, "link");
+  symlinkSync(join(path, "real"), out);
+  put(out, {"index.html": "1", "old/a.js": "1", "old/edited.js": "1"});
+  const own = {".git/HEAD": "mine", "old/paper.pdf": "mine", "old/edited.js": "mine"};
+  for (const [name, text] of Object.entries(own)) write(`real/${name}`, text);
+  put(out, {"index.html": "2"});
+  expect(contents(join(path, "real"))).toEqual({...own, CNAME: "mine", "index.html": "2"});
+  expect(lstatSync(out).isSymbolicLink()).toBe(true);
+});
+
+test("an edited file stops the whole output", () => {
+  const {path, write} = scratch();
+  put(path, {a: "1", b: "1"});
+  write("b", "mine");
+  expect(() => put(path, {a: "2", b: "2"})).toThrow(/edited since: "?b/);
+  expect(contents(path)).toEqual({a: "1", b: "mine"});
+});
+
+test("export and bundle leave the user's own files as they are", async () => {
+  const {path: cwd, write, read} = templateProject();
+  write("paper/claims.tex", "mine");
+  write("results.zip", zipSync({"a.csv": Buffer.from("a\n1\n")}));
+  const before = read("results.zip");
+  expect((await recount(["export", "--out", "paper"], {cwd})).stderr).toMatch(/did not write.*claims.tex/);
+  expect((await recount(["bundle", "--out", "results.zip"], {cwd})).stderr).toMatch(/not a bundle/);
+  expect([contents(join(cwd, "paper")), read("results.zip")]).toEqual([{"claims.tex": "mine"}, before]);
+});

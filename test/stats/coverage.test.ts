@@ -1,0 +1,75 @@
+import {range} from "d3";
+import {expect, test} from "vitest";
+import {suite} from "../../bench/coverage/compare.js";
+import {Population} from "../../bench/coverage/population.js";
+import {score} from "../../bench/coverage/score.js";
+import {Random} from "../../src/stats/random.js";
+import {estimate} from "../../src/study/estimate.js";
+import {toLabels, toRows} from "../../src/tables/frame.js";
+
+test("intervals and tests of known size are measured as such, and copies of an estimate add no precision", () => {
+  const analyse = (run) => {
+    const random = new Random(run);
+    const [value, p] = [random.normal(3), random.uniform()];
+    // One standard deviation each way holds 68.27% of a normal distribution.
+    return ["a", "b", "c"].map((model) => estimate("mean", {model}, {value, lo: value - 1, hi: value + 1}, 1, {p}));
+  };
+  const known = ["a", "b", "c"].map((model) => estimate("mean", {model}, 3, 1));
+  for (const truth of [known, "long-run mean"]) {
+    const {coverage, rejection} = score({name: "", runs: 2000, analyse, truth, isNull: () => true});
+    for (const [{rate, error}, expected] of [
+      [coverage.get("mean"), 0.6827],
+      [rejection.get("mean"), 0.05],
+    ]) {
+      expect(error).toBeCloseTo(Math.sqrt((rate * (1 - rate)) / 1999), 12);
+      expect(Math.abs(rate - expected)).toBeLessThan(3 * error);
+    }
+  }
+});
+
+test("joint intervals count as covering only where all of a run's do", () => {
+  const analyse = (run) =>
+    [0, 1].map((at) => estimate("mean", {at: `${at}`}, {value: 2, lo: Number(run === at), hi: 3}, 1));
+  const design = {name: "", runs: 4, analyse, truth: analyse(0).map((one) => ({...one, value: 0.5}))};
+  expect(score(design).coverage.get("mean").rate).toBe(0.75);
+  expect(score(design, {jointly: ["mean"]}).coverage.get("mean").rate).toBe(0.5);
+});
+
+test("a sample has whole units under new names, in each stratum's share, and a null breaks only what it names", () => {
+  const rows = range(30).flatMap((unit) => ["x", "y"].map((arm) => ({set: unit < 10 ? "a" : "b", unit, arm})));
+  const columns = {
+    set: toLabels(rows.map(({set}) => set)),
+    id: toLabels(rows.map(({unit}) => String(unit % 20))),
+    arm: toLabels(rows.map(({arm}) => arm)),
+    origin: Float64Array.from(rows, ({unit}) => unit),
+  };
+  const frame = {rowCount: rows.length, columns};
+  const population = new Population({one: frame, other: frame}, "id", "set");
+  const draw = (nulling) => Object.values(population.sample(60, new Random(1), nulling)).map(toRows);
+  const column = (table, name) => table.map((row) => row[name]);
+
+  const [one, other] = draw({});
+  expect(other).toEqual(one);
+  expect(new Set(column(one, "id")).size).toBe(60);
+  expect(one.filter(({set}) => set === "a")).toHaveLength(40);
+  for (let row = 0; row < 120; row += 2) expect(one[row + 1]).toEqual({...one[row], arm: "y"});
+
+  const [kept, detached] = draw({detached: ["other"]});
+  expect(kept).toEqual(one);
+  expect(column(detached, "origin")).not.toEqual(column(one, "origin"));
+
+  const [dealt, alike] = draw({shuffled: "arm"});
+  expect(alike).toEqual(dealt);
+  expect(column(dealt, "origin")).toEqual(column(one, "origin"));
+  expect(column(dealt, "arm")).not.toEqual(column(one, "arm"));
+  for (let row = 0; row < 120; row += 2) expect(dealt[row].arm).not.toBe(dealt[row + 1].arm);
+});
+
+test("through the product's plan, the clustered comparison covers its planted difference and holds its level", async () => {
+  const [planted, none] = (await suite()).designs
+    .filter(({name}) => name.includes("groups"))
+    .map((design) => score({...design, runs: 200}));
+  const noise = 3 * Math.sqrt((0.95 * 0.05) / 200);
+  expect(Math.abs(planted.coverage.get("difference").rate - 0.95)).toBeLessThan(noise);
+  expect(none.rejection.get("difference").rate).toBeLessThan(0.05 + noise);
+});

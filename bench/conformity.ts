@@ -22,8 +22,9 @@ const BEGIN_RIGHT = `SELECT dataset, dataset || '/' || id AS item, condition, ha
   WHERE experiment = 'mechanism' AND correct0 = 1`;
 
 /** The study's own modules, on the page's thread: from the same columns as NumPy has to the same 14 intervals. */
-const RESAMPLE = `import {estimateAll, share} from "./src/studies/conformity/estimator.ts";
-import {seriesOf, strataOf} from "./src/studies/conformity/series.ts";
+const RESAMPLE = `import {estimateAll} from "./src/analysis/intervals.ts";
+import {share} from "./src/analysis/quantity.ts";
+import {seriesOf, strataOf} from "./src/studies/conformity/analysis/series.ts";
 import {placesByClass} from "./src/stats/factor.ts";
 window.prepare = (rows) => {
   const [dataset, item, condition] = ["dataset", "item", "condition"].map((name) => {
@@ -35,7 +36,7 @@ window.prepare = (rows) => {
     const start = performance.now();
     const arms = placesByClass(condition);
     const statistics = arms.map((own) => ({measure: "harmful_revision", by: {}, ...share(seriesOf(own, harmful))}));
-    estimateAll(statistics, strataOf(dataset, item, arms), {intervals: "items", resamples: 5000, resample_seed: 1});
+    estimateAll(statistics, strataOf(dataset, item, arms), {method: "bootstrap", resamples: 5000, seed: 1});
     return (performance.now() - start) / 1000;
   };
   window.resample();

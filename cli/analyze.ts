@@ -22,7 +22,7 @@ interface Options {
 
 export async function run(name: string, paths: string[], options: Options): Promise<void> {
   const {folder, spec} = await findEntry(name, paths);
-  const study = await loadStudy(spec.study);
+  const study = await loadStudy(spec);
   const changes = (options.set ?? []).map(([key, text]) => [key, parseSetting(study, key, text)]);
   const chosen = {
     ...spec,
@@ -42,7 +42,9 @@ export async function run(name: string, paths: string[], options: Options): Prom
   const {entry, analysis} = results;
   const tables = entry.tables.map(({name, read}) => ({name, read}));
   const json = {...analysis, study: study.id, preset: entry.preset, data: entry.origin, tables};
-  console.log(options.json ? JSON.stringify(json, null, 1) : report(study, results, check && [check.figure]));
+  console.log(
+    options.json ? JSON.stringify(json, null, 1) : report(await loadStudy(entry), results, check && [check.figure]),
+  );
 }
 
 async function findEntry(name: string, paths: string[]): Promise<{folder: string; spec: EntrySpec}> {

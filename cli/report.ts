@@ -1,6 +1,6 @@
 import {stripVTControlCharacters} from "node:util";
 import type {Results} from "../src/publish/manifest.js";
-import {type Estimate, remarksOn, select} from "../src/study/estimate.js";
+import {type Estimate, measureOf, remarksOn, select} from "../src/study/estimate.js";
 import {findingOf} from "../src/study/figure.js";
 import {formatCount, formatInterval, formatP, formatValue} from "../src/study/format.js";
 import {sentenceText} from "../src/study/sentence.js";
@@ -32,8 +32,8 @@ function table(study: Study, estimates: Estimate[]): string {
     [...keys, "value", measure.interval ?? "95% interval", "n", ""],
     ...estimates.map((one) => [
       ...keys.map((key) => one.by[key] ?? ""),
-      formatValue(one.value, measure),
-      formatInterval(one, measure),
+      formatValue(one.value, measureOf(study.measures, one)),
+      formatInterval(one, measureOf(study.measures, one)),
       formatCount(one.n),
       [formatP(one), one.reason, remarksOn(one)].filter(Boolean).join("; "),
     ]),

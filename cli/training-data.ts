@@ -22,7 +22,7 @@ interface Options {
 export async function run(dir: string | undefined, {out, only, url, ...options}: Options): Promise<void> {
   const project = await readProject(projectFolder(dir));
   const spec = entryToTrain(project, only);
-  const study = await loadStudy(spec.study);
+  const study = await loadStudy(spec);
   const {jobs, store} = await openJobs(project, {only: [spec.name], url});
   const job = trainingJob(study, jobs[0]);
   const plan = await makePlan([job], store);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import {designSchema} from "../src/analysis/design.js";
 import {DATA_KINDS} from "../src/engine/entry.js";
 import {STUDY_IDS} from "../src/studies/registry.js";
 import {PRESETS} from "../src/study/settings.js";
@@ -67,6 +68,10 @@ const entry = z.strictObject({
     )
     .default({}),
   tables: z.record(z.string(), mapping).default({}).describe("How the study's tables are made from the sources."),
+  design: designSchema
+    .omit({found: true})
+    .optional()
+    .describe("For an experiment: its items, factors, outcomes and contrasts."),
   simulate: z
     .strictObject({seed: z.int().default(1), size: z.number().positive().max(100).default(1)})
     .optional()

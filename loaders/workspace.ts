@@ -63,7 +63,7 @@ export class Workspace {
     sources: Record<string, SourceFile[]>,
     exchanges?: ExchangeFiles,
   ): Promise<ImportedEntry> {
-    const study = await loadStudy(spec.study);
+    const study = await loadStudy(spec);
     const settings = resolveSettings(study, spec.preset, spec.settings);
     this.startPool().preload(study.id);
     const {recording} = spec;
@@ -77,7 +77,7 @@ export class Workspace {
       });
     const inputs = {sources, mappings: spec.tables, generated: await generate(study, spec), recorded: replay};
     this.current = undefined;
-    const {tables, excluded} = await importTables(study, inputs, settings, await this.startDatabase()).catch(
+    const {tables, excluded, design} = await importTables(study, inputs, settings, await this.startDatabase()).catch(
       (error) => {
         throw withPending(error, spec.name, recorded?.models);
       },
@@ -85,10 +85,11 @@ export class Workspace {
     const entry: Entry = redactAll({
       name: spec.name,
       study: study.id,
+      design,
       title: spec.title ?? study.title,
       origin: originOf(spec, recorded?.models),
       responses: recorded?.models,
-      figures: chosenFigures(study, spec),
+      figures: chosenFigures(await loadStudy({study: spec.study, design}), spec),
       preset: spec.preset,
       settings: spec.settings,
       excluded,
@@ -99,7 +100,7 @@ export class Workspace {
 
   /** What the model runner needs in order to collect an entry's responses. */
   async job(folder: string, spec: EntrySpec, models: ReadonlyMap<string, Model>): Promise<CollectJob> {
-    const study = await loadStudy(spec.study);
+    const study = await loadStudy(spec);
     const settings = resolveSettings(study, spec.preset, spec.settings);
     const sources = await readSources(folder, spec.sources);
     const inputs = {sources, mappings: spec.tables, generated: await generate(study, spec)};

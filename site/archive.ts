@@ -66,7 +66,7 @@ async function siteFiles(project: Project): Promise<Files> {
 
 /** The study's own headline or, where the data cannot give it, the first figure that they can. */
 async function headlineOf({entry, analysis}: Results): Promise<Headline> {
-  const {figures, headline} = await loadStudy(entry.study);
+  const {figures, headline} = await loadStudy(entry);
   const {estimates, settings} = analysis;
   const candidates = [headline, ...Object.keys(figures)].filter((id) => entry.figures?.includes(id) ?? true);
   const figure = candidates.find((id) => findingOf(figures[id], estimates, settings)) ?? candidates[0];

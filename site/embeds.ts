@@ -69,7 +69,7 @@ async function requireTarget(
   const names = listed(entries.map(({entry}) => entry.name));
   if (!built) throw new InputError(`There is no study ${quoted(String(name))}. Use ${names}.`);
   if (id === COMPUTED) return;
-  const study = await loadStudy(built.entry.study);
+  const study = await loadStudy(built.entry);
   if (kind === "figure") figureNamed(study.figures, String(id));
   if (kind !== "estimate" || by === COMPUTED || view === COMPUTED || !isDefaultView(view as View)) return;
   const keys = Object.entries(by as object).map(([key, value]) => [key, String(value)]);

@@ -26,7 +26,7 @@ export interface SiteOutline {
 export const OUTLINE_FILE = "site.json";
 
 export async function outlineOf(project: Project, isPreview: boolean): Promise<SiteOutline> {
-  const studies = await Promise.all(project.studies.map(async (spec) => ({spec, study: await loadStudy(spec.study)})));
+  const studies = await Promise.all(project.studies.map(async (spec) => ({spec, study: await loadStudy(spec)})));
   const sections = [
     {name: "Studies", pages: studies.map(({spec, study}) => ({name: spec.title ?? study.title, path: pagePath(spec)}))},
     {

@@ -64,7 +64,7 @@ async function claimsSection(built: BuiltEntry[], judgements: Judgement[]): Prom
     const own = judgements.filter(({claim}) => claim.entry === entry.name);
     if (own.length === 0) return null;
     const claims = own.map(({claim}) => claim);
-    const table = new ClaimsTable(await loadStudy(entry.study), entry, claims);
+    const table = new ClaimsTable(await loadStudy(entry), entry, claims);
     for (const judgement of own) table.show(judgement);
     return table.element;
   });
@@ -74,7 +74,7 @@ async function claimsSection(built: BuiltEntry[], judgements: Judgement[]): Prom
 }
 
 async function studySection({entry, analysis}: BuiltEntry): Promise<Node> {
-  const study = await loadStudy(entry.study);
+  const study = await loadStudy(entry);
   const exhibits = figuresOf(study, entry).flatMap(([id]) => exhibitOf(study, entry, analysis, id) ?? []);
   return html.fragment`<h2 id="study-${entry.name}">${entry.title}</h2>
     <p class="question">${study.question}</p>${originNote(entry.origin)}${exhibits.map(figureOf)}`;

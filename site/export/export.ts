@@ -41,7 +41,7 @@ export async function exportProject(
       write("tables", `${listing.name}.${ending}`, format.write(listing));
   };
   for (const {entry, analysis, parquet} of built) {
-    const study = await loadStudy(entry.study);
+    const study = await loadStudy(entry);
     for (const exhibit of figuresOf(study, entry).flatMap(([id]) => exhibitOf(study, entry, analysis, id) ?? [])) {
       const picture = pictureOf(exhibit, width);
       writeTables(exhibit);

@@ -9,6 +9,7 @@ import {drawLines} from "./lines.js";
 import {drawMatrix} from "./matrix.js";
 import {drawScatter} from "./scatter.js";
 import {drawStacks} from "./stacks.js";
+import {drawTable} from "./table.js";
 
 /** A chart draws the estimates that it is given, at least one, and computes nothing. */
 export function drawChart(chart: Chart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
@@ -27,6 +28,8 @@ export function drawChart(chart: Chart, estimates: Estimate[], context: ChartCon
       return drawMatrix(chart, estimates, context);
     case "scatter":
       return drawScatter(chart, estimates, context);
+    case "table":
+      return drawTable(chart, estimates, context);
     case "stacks":
       return drawStacks(chart, estimates, context);
   }

@@ -37,12 +37,13 @@ export function drawRowPanels(
   const rowsOf = (some: Estimate[]): string[] => wording.groups(some, chart.rows).map(({label}) => label);
   const panels = wording.groups(estimates, chart.panels);
   const allRows = rowsOf(estimates);
-  const labelWidth = Math.min(widest(allRows) + 16, 0.38 * width);
+  const named = (row: string): string => row || (chart.unkeyed ?? "");
+  const labelWidth = Math.min(widest(allRows.map(named)) + 16, 0.38 * width);
   const sharesRows = panels.every((panel) => 2 * rowsOf(panel.estimates).length >= allRows.length);
   const fit = sharesRows ? Math.max(1, Math.floor((width - labelWidth) / LEAST_PANEL_WIDTH)) : 1;
   const columns = Math.ceil(panels.length / Math.ceil(panels.length / fit));
   const panelWidth = (width - labelWidth - margin - (columns - 1) * PANEL_GAP) / columns;
-  const rowLines = new Map(allRows.map((row) => [row, wrap(row, labelWidth - 14)]));
+  const rowLines = new Map(allRows.map((row) => [row, wrap(named(row), labelWidth - 14)]));
   const rowHeight = 10 + Math.max(content.height, ...[...rowLines.values()].map(({length}) => length * LINE_HEIGHT));
 
   if (legend.length > 0) canvas.legend(legend, labelWidth);

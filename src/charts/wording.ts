@@ -1,5 +1,5 @@
 import {UNCHANGED} from "../engine/specification-curve.js";
-import {type Estimate, keyOf, type Measure, remarksOn} from "../study/estimate.js";
+import {type Estimate, keyOf, type Measure, measureOf, remarksOn} from "../study/estimate.js";
 import type {Channel} from "../study/figure.js";
 import {formatCount, formatInterval, formatP, formatValue} from "../study/format.js";
 import type {Settings, Study, Terms} from "../study/study.js";
@@ -22,8 +22,8 @@ export class Wording {
     this.terms = {measure, change: {[UNCHANGED]: UNCHANGED}, ...study.terms(settings)};
   }
 
-  measureOf({measure}: Pick<Estimate, "measure">): Measure {
-    return this.study.measures[measure];
+  measureOf(estimate: Pick<Estimate, "measure" | "format">): Measure {
+    return measureOf(this.study.measures, estimate);
   }
 
   term(key: string, value: string): string {
@@ -42,7 +42,8 @@ export class Wording {
   /** In the order of the study's terms, where it has them, and otherwise as they come. */
   groups(estimates: readonly Estimate[], channel: Channel = []): Group[] {
     const ranks = [channel].flat().map((key) => {
-      const order = new Set([...Object.keys(this.terms[key] ?? {}), ...estimates.map((one) => keyOf(one, key))]);
+      const known = this.study.order?.[key] ?? Object.keys(this.terms[key] ?? {});
+      const order = new Set([...known, ...estimates.map((one) => keyOf(one, key))]);
       const rank = new Map([...order].map((value, index) => [value, index]));
       return (one: Estimate): number => rank.get(keyOf(one, key)) as number;
     });

@@ -6,7 +6,7 @@ import type {Settings, Study} from "../study/study.js";
 import {filterCondition, filterFrame, passes, tablePath, type View, withFilters} from "../study/view.js";
 import type {Database} from "../tables/database.js";
 import {type Frame, type Labels, type Row, toLabels, toRows} from "../tables/frame.js";
-import {InputError, listed, quoted} from "../tables/input-error.js";
+import {InputError, listed, messageOf, quoted} from "../tables/input-error.js";
 import {sqlName} from "../tables/sql.js";
 import type {Entry} from "./entry.js";
 import type {Outline, Part} from "./job-runner.js";
@@ -48,7 +48,7 @@ export class Engine {
   ) {}
 
   async load(entry: Entry, parquet: Record<string, Uint8Array>): Promise<void> {
-    const study = await loadStudy(entry.study);
+    const study = await loadStudy(entry);
     this.database.execute(`DROP SCHEMA IF EXISTS ${sqlName(entry.name)} CASCADE; CREATE SCHEMA ${sqlName(entry.name)}`);
     for (const table of Object.keys(study.tables)) {
       try {
@@ -85,7 +85,7 @@ export class Engine {
     this.inputs = new Map();
     const inputs = Object.entries(study.inputs(settings)).map(([input, query]) => {
       const sql = withFilters(study, name, study.filtersInWorkers ? {} : view, query);
-      this.inputs.set(sql, previous.get(sql) ?? this.database.query(sql));
+      this.inputs.set(sql, previous.get(sql) ?? this.readInput(name, sql));
       return [input, this.inputs.get(sql)];
     });
     const leftOut = [...entry.excluded, ...this.filteredOut(name, view)];
@@ -99,7 +99,14 @@ export class Engine {
       settings: outline.settings,
     });
     const filters = study.filtersInWorkers ? view.filters : undefined;
-    const work = {study: study.id, inputs: Object.fromEntries(inputs), settings, filters, part};
+    const work = {
+      study: entry.study,
+      design: entry.design,
+      inputs: Object.fromEntries(inputs),
+      settings,
+      filters,
+      part,
+    };
     const {outline, results} = await this.pool.run(work, signal, (outline, results) => {
       const unfinished = outline.stages.filter((_, job) => !results[job]);
       const done = 1 - unfinished.length / outline.stages.length;
@@ -122,6 +129,16 @@ export class Engine {
     const found = this.entries.get(name);
     if (!found) throw new InputError(`No results named ${quoted(name)} are loaded.`);
     return found;
+  }
+
+  /** An input may hold an author's own SQL, such as the definition of an outcome. */
+  private readInput(name: string, sql: string): Frame {
+    try {
+      return this.database.query(sql);
+    } catch (error) {
+      const reason = messageOf(error).replace(/\nLINE \d+:.*/s, "");
+      throw new InputError(`The SQL that defines the analysis of ${name} failed. Correct it.\n${reason}`);
+    }
   }
 
   private count(from: string): number {

@@ -1,5 +1,6 @@
 import type {Exclusion} from "../study/estimate.js";
 import type {Preset} from "../study/settings.js";
+import type {StudyName} from "../study/study.js";
 import type {ModelRecord} from "./shortfall.js";
 
 export const DATA_KINDS = ["recorded", "imported", "simulated"] as const;
@@ -19,10 +20,9 @@ export interface TableInfo {
 }
 
 /** One use of a study in a project: its data, and the analysis that its author chose. */
-export interface Entry {
+export interface Entry extends StudyName {
   /** Names its page, and its tables' schema in SQL. */
   name: string;
-  study: string;
   title: string;
   origin: Origin;
   preset: Preset;

@@ -1,14 +1,13 @@
 import {loadStudy} from "../studies/registry.js";
 import type {Estimate, Exclusion} from "../study/estimate.js";
-import type {Job, Settings} from "../study/study.js";
+import type {Job, Settings, StudyName} from "../study/study.js";
 import {filterFrame, type View} from "../study/view.js";
 import type {Frame} from "../tables/frame.js";
 
 /** Some of the analysis's stages, or one of the study's checks in its place. */
 export type Part = {stages: readonly string[]} | {check: string};
 
-export interface Order {
-  study: string;
+export interface Order extends StudyName {
   settings: Settings;
   /** Those that the inputs have not been through yet. */
   filters?: View["filters"];
@@ -36,12 +35,12 @@ export class JobRunner {
   }
 
   /** An input given as null is the one of that name in the previous plan. */
-  async plan({study: id, settings, filters = {}, part}: Order, inputs: Record<string, Frame | null>): Promise<Outline> {
+  async plan({settings, filters = {}, part, ...name}: Order, inputs: Record<string, Frame | null>): Promise<Outline> {
     this.inputs = Object.fromEntries(Object.entries(inputs).map(([name, frame]) => [name, frame ?? this.inputs[name]]));
     const kept = Object.fromEntries(
       Object.entries(this.inputs).map(([name, frame]) => [name, filterFrame(frame, filters)]),
     );
-    const study = await loadStudy(id);
+    const study = await loadStudy(name);
     const {jobs, ...rest} = study.plan(kept, settings, this.inputs);
     if (part && "check" in part) {
       const runs = study.checks?.[part.check].jobs(kept, settings) ?? [];

@@ -39,14 +39,19 @@ function otherSettings({study, entry, view}: CurveRequest): Specification[] {
   const recommended = resolveSettings(study, "recommended");
   const changed = (settings: View["settings"]): View => ({...view, settings: {...view.settings, ...settings}});
   const differs = (setting: string, value: unknown): boolean => JSON.stringify(value) !== JSON.stringify(now[setting]);
-  const switches = Object.entries(study.asPublished).map(([setting, published]) => {
-    const value = differs(setting, published) ? published : recommended[setting];
+  const switched = ([setting, other]: [string, unknown]): {setting: string; value: unknown; specification: string} => {
+    const value = differs(setting, other) ? other : recommended[setting];
     const title = study.settings.shape[setting].meta()?.title ?? setting;
-    return {setting, value, specification: `${title}: ${terms[setting]?.[String(value)] ?? value}`};
-  });
+    return {setting, value, specification: `${title}: ${terms[setting]?.[String(value)] ?? value ?? "none"}`};
+  };
+  const switches = Object.entries(study.asPublished).map(switched);
+  const alternatives = (study.alternatives ?? []).flatMap((change) => Object.entries(change).map(switched));
   const all = Object.fromEntries(switches.map(({setting, value}) => [setting, value]));
   return [
-    ...switches.map(({setting, value, specification}) => ({specification, view: changed({[setting]: value})})),
+    ...[...switches, ...alternatives].map(({setting, value, specification}) => ({
+      specification,
+      view: changed({[setting]: value}),
+    })),
     ...(switches.length > 1 ? [{specification: "All of these settings switched", view: changed(all)}] : []),
   ].map((one) => ({...one, change: "Another setting"}));
 }

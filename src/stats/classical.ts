@@ -8,10 +8,10 @@ export const Z_95 = 1.96;
 
 export type Tested = Interval & {p: number};
 
-/** Wilson's score interval for k of n, without continuity correction. */
-export function wilson(k: number, n: number): Interval {
-  const z2 = Z_95 * Z_95;
-  const reach = Z_95 * Math.sqrt((k * (n - k)) / n + z2 / 4);
+/** Wilson's score interval for k of n, without continuity correction. `critical` may be Student's t. */
+export function wilson(k: number, n: number, critical = Z_95): Interval {
+  const z2 = critical * critical;
+  const reach = critical * Math.sqrt((k * (n - k)) / n + z2 / 4);
   const limit = (side: number): number => clamp((k + z2 / 2 + side * reach) / (n + z2), 0, 1);
   return {value: k / n, lo: limit(-1), hi: limit(1)};
 }

@@ -35,14 +35,13 @@ export function studentTwoSided(t: number, degrees: number): number {
   return incompleteBeta(degrees / (degrees + t * t), degrees / 2, 0.5);
 }
 
-/** The t whose two-sided p-value is `p`, by bisection. */
+/** The t whose two-sided p-value is `p`. The tail is convex, so Newton's method climbs to it from below. */
 export function studentCritical(p: number, degrees: number): number {
-  let [lo, hi] = [0, 1];
-  while (studentTwoSided(hi, degrees) > p) hi *= 2;
-  for (let step = 0; step < 60; step++) {
-    const middle = (lo + hi) / 2;
-    if (studentTwoSided(middle, degrees) > p) lo = middle;
-    else hi = middle;
+  const peak = Math.exp(logGamma((degrees + 1) / 2) - logGamma(degrees / 2)) / Math.sqrt(degrees * Math.PI);
+  let t = 0;
+  for (let round = 0, step = 1; Math.abs(step) > 1e-7 * t && round < 200; round++) {
+    step = (studentTwoSided(t, degrees) - p) / (2 * peak * (1 + (t * t) / degrees) ** (-(degrees + 1) / 2));
+    t += step;
   }
-  return (lo + hi) / 2;
+  return t;
 }

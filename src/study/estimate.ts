@@ -19,6 +19,8 @@ export interface Estimate {
   note?: string;
   /** The model replies that it lacks, in words. The engine sets this, and it too is shown wherever the number is. */
   shortfall?: string;
+  /** Where a measure's unit or digits depend on what is measured. */
+  format?: Partial<Pick<Measure, "unit" | "digits">>;
   /** How the number came about, such as the predictor chosen in each fold. */
   detail?: Record<string, string | number | string[]>;
 }
@@ -41,6 +43,14 @@ export interface Measure {
   interval?: string;
 }
 
+/** An estimate's measure, in the estimate's own unit and digits. */
+export function measureOf(
+  measures: Readonly<Record<string, Measure>>,
+  {measure, format}: Pick<Estimate, "measure" | "format">,
+): Measure {
+  return format ? {...measures[measure], ...format} : measures[measure];
+}
+
 export interface Exclusion {
   table: string;
   reason: string;
@@ -49,7 +59,7 @@ export interface Exclusion {
 
 const MOST_SHORTFALLS = 3;
 
-type Extras = Pick<Estimate, "p" | "q" | "reason" | "note" | "detail">;
+type Extras = Pick<Estimate, "p" | "q" | "reason" | "note" | "detail" | "format">;
 
 /** Adding zero turns −0 into 0, which is what JSON would do. */
 const finiteOrNull = (value: number): number | null => (Number.isFinite(value) ? value + 0 : null);
@@ -88,16 +98,20 @@ export function shortfallSentence(estimates: readonly Estimate[]): string {
   return clauses.length > 0 ? `The data are incomplete: ${clauses.slice(0, MOST_SHORTFALLS).join("; ")}${more}.` : "";
 }
 
-/** Matches estimates by `measure` and by their keys. A list allows any of its values. */
-export type Selection = Readonly<Record<string, string | readonly string[]>>;
+/** Matches estimates by `measure` and by their keys. A list allows any of its values, `true` any value, and `false` none. */
+export type Selection = Readonly<Record<string, string | readonly string[] | boolean>>;
 
 export function keyOf(estimate: Estimate, key: string): string | undefined {
   return key === "measure" ? estimate.measure : estimate.by[key];
 }
 
 export function select(estimates: readonly Estimate[], selection: Selection): Estimate[] {
-  const wanted = Object.entries(selection).map(([key, values]) => [key, [values].flat()] as const);
-  return estimates.filter((one) => wanted.every(([key, values]) => values.some((value) => value === keyOf(one, key))));
+  const tests = Object.entries(selection).map(([key, wanted]) => {
+    if (typeof wanted === "boolean") return (one: Estimate) => (keyOf(one, key) !== undefined) === wanted;
+    const values: (string | undefined)[] = [wanted].flat();
+    return (one: Estimate) => values.includes(keyOf(one, key));
+  });
+  return estimates.filter((one) => tests.every((test) => test(one)));
 }
 
 /** Equal for two estimates of the same thing. */

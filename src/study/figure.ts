@@ -8,6 +8,8 @@ export type Channel = string | readonly string[];
 /** The layout of the charts that have labelled rows. */
 export interface RowPanels {
   rows: Channel;
+  /** Names the row of the estimates that lack the rows' key, such as an average over it. */
+  unkeyed?: string;
   /** Side by side, or stacked on a narrow screen. */
   panels?: Channel;
   /** Gives each panel its own axis. */
@@ -46,6 +48,13 @@ export interface MatrixChart {
   limit?: number;
   /** Stars the cells whose q is below this. */
   starBelow?: number;
+}
+
+/** Numbers with their intervals, in rows and columns. A `mark` in an estimate's detail is printed beside it. */
+export interface TableChart {
+  kind: "table";
+  rows: Channel;
+  columns?: Channel;
 }
 
 /** Points with intervals, joined in order of x. */
@@ -96,7 +105,15 @@ export interface StackChart {
 
 /** Plain data, so that a study needs no DOM and a notebook can show the chart as a few editable lines. */
 export type Chart =
-  BarChart | DistributionChart | DumbbellChart | IntervalChart | LineChart | MatrixChart | ScatterChart | StackChart;
+  | BarChart
+  | DistributionChart
+  | DumbbellChart
+  | IntervalChart
+  | LineChart
+  | MatrixChart
+  | ScatterChart
+  | StackChart
+  | TableChart;
 
 export interface Figure<Settings = unknown> {
   title: string;

@@ -1,4 +1,12 @@
-import {type CheckedTable, type ColumnMap, checkTable, findHeader, sortByKey} from "../tables/check-table.js";
+import {
+  type CheckedTable,
+  type ColumnMap,
+  checkTable,
+  findHeader,
+  keepRows,
+  keyRuns,
+  sortByKey,
+} from "../tables/check-table.js";
 import type {Database, SqlType} from "../tables/database.js";
 import {InputError, listed, quoted} from "../tables/input-error.js";
 import {withoutTrialRuns} from "../tables/qualtrics.js";
@@ -11,7 +19,7 @@ import {kindOf, requiredColumns, type TableSchema} from "../tables/schema.js";
 import {unpack} from "../tables/unpack.js";
 import type {Exclusion} from "./estimate.js";
 import {type Stimuli, stimuliOf} from "./stimuli.js";
-import type {Imported, Settings, Study} from "./study.js";
+import type {Imported, Prepared, Settings, Study} from "./study.js";
 
 /** How one of a study's tables is made from the sources. */
 export interface Mapping extends Rearrangement {
@@ -36,49 +44,63 @@ export interface PublishedTable {
   parquet: Uint8Array;
 }
 
-export interface Published {
+export interface Published extends Pick<Prepared, "design"> {
   tables: PublishedTable[];
   excluded: Exclusion[];
 }
 
 /** From users' files to a study's checked tables, as Parquet. `scratch` is emptied. */
 export async function importTables(
-  study: Study,
+  declared: Study,
   inputs: Inputs,
   settings: Settings,
   scratch: Database,
 ): Promise<Published> {
-  const {tables: parts, excluded = []} = await gatherRows(study, inputs, settings, scratch);
+  const {tables: parts, excluded = []} = await gatherRows(declared, inputs, settings, scratch);
   if (inputs.recorded) {
-    const recorded = await inputs.recorded(stimuliOf(study, parts, inputs.mappings));
+    const recorded = await inputs.recorded(stimuliOf(declared, parts, inputs.mappings));
     for (const [name, own] of Object.entries(recorded.tables)) {
       parts[name].push(...own.map((table) => withHeaders(table, inputs.mappings?.[name]?.columns)));
     }
     excluded.push(...(recorded.excluded ?? []));
   }
-  const checked: Record<string, CheckedTable> = {};
-  for (const [name, schema] of Object.entries(study.tables)) {
+  for (const [name, schema] of Object.entries(declared.tables)) {
     if (!parts[name]?.length && !schema.optional && !inputs.generated && !inputs.recorded) {
       throw new InputError(
         `Nothing fills the table ${name}, which needs the columns ${requiredColumns(schema).join(", ")}. ` +
           `Name a file or a source ${name}, or map it under \`tables:\` in recount.yaml.`,
       );
     }
-    checked[name] = parts[name]?.length
-      ? checkTable(parts[name], schema, inputs.mappings?.[name]?.columns)
-      : checkTable([emptyTable(name, schema)], schema);
+  }
+  const named = Object.fromEntries(
+    Object.entries(declared.tables).map(([name, schema]) => {
+      const own = parts[name].map((part) => withColumnNames(part, inputs.mappings?.[name]?.columns));
+      return [name, own.length > 0 ? own : [emptyTable(name, schema)]];
+    }),
+  );
+  const study = declared.fitTo?.(named) ?? declared;
+  const checked: Record<string, CheckedTable> = {};
+  for (const [name, schema] of Object.entries(study.tables)) {
+    checked[name] =
+      parts[name].length > 0
+        ? checkTable(parts[name], schema, inputs.mappings?.[name]?.columns)
+        : checkTable([emptyTable(name, schema)], schema);
   }
   const prepared = study.prepare(redactTables(checked), redactAll(settings));
   scratch.reset();
   const tables = Object.entries(study.tables).map(([name, schema]) => {
-    const {rowCount, columns} = sortByKey(prepared.tables[name], schema.key, "Remove one of the two rows.");
+    const {rowCount, columns} = sorted(prepared.tables[name], schema);
     // Listing the declared columns here is what keeps all others off the site.
-    const declared = Object.fromEntries(Object.keys(schema.row.shape).map((column) => [column, columns[column]]));
-    scratch.insert("published", {rowCount, columns: declared}, sqlTypes(schema));
+    const kept = Object.fromEntries(Object.keys(schema.row.shape).map((column) => [column, columns[column]]));
+    scratch.insert("published", {rowCount, columns: kept}, sqlTypes(schema));
     const neverChecked = excluded.filter(({table}) => table === name).reduce((total, {count}) => total + count, 0);
     return {name, read: checked[name].rowCount + neverChecked, rows: rowCount, parquet: scratch.toParquet("published")};
   });
-  return {tables, excluded: [...excluded, ...prepared.excluded].filter(({count}) => count > 0)};
+  return {
+    design: prepared.design,
+    tables,
+    excluded: [...excluded, ...prepared.excluded].filter(({count}) => count > 0),
+  };
 }
 
 /** What a study's protocol asks models about. The database is opened, and emptied, only for a mapping's `sql`. */
@@ -97,6 +119,22 @@ export async function importStimuli(
 /** A table's `columns:` map applies to all of its parts. */
 function withHeaders(table: RawTable, map: ColumnMap = {}): RawTable {
   return {...table, columns: new Map([...table.columns].map(([name, cells]) => [map[name] ?? name, cells]))};
+}
+
+/** Adds each mapped column under its name in the study. */
+function withColumnNames(table: RawTable, map: ColumnMap = {}): RawTable {
+  const columns = new Map(table.columns);
+  for (const [name, header] of Object.entries(map)) {
+    const cells = header === null ? undefined : table.columns.get(findHeader(table, header) ?? header);
+    if (cells) columns.set(name, cells);
+  }
+  return {...table, columns};
+}
+
+function sorted(table: CheckedTable, {key, allowsRepeats}: TableSchema): CheckedTable {
+  return allowsRepeats
+    ? keepRows(table, keyRuns(table, key).order)
+    : sortByKey(table, key, "Remove one of the two rows.");
 }
 
 function emptyTable(name: string, schema: TableSchema): RawTable {
@@ -234,6 +272,13 @@ function nearlyFits(study: Study, raw: RawTable): boolean {
 export function tableFor(study: Study, raw: RawTable): string | undefined {
   const names = Object.keys(study.tables);
   const stem = headerKey(raw.source.replace(/^.*\//, "").replace(/\..*/, ""));
+  // Such a study says itself which of its columns a file lacks.
+  if (
+    study.fitTo &&
+    names.length === 1 &&
+    requiredColumns(study.tables[names[0]]).length > missingColumns(raw, study.tables[names[0]]).length
+  )
+    return names[0];
   const fitting = names.filter((name) => missingColumns(raw, study.tables[name]).length === 0);
   const required = (name: string): number => requiredColumns(study.tables[name]).length;
   return names.find((name) => name === stem) ?? fitting.sort((a, b) => required(b) - required(a))[0];

@@ -1,4 +1,4 @@
-import type {Estimate, Measure} from "./estimate.js";
+import {type Estimate, type Measure, measureOf} from "./estimate.js";
 import {formatCount, formatValue} from "./format.js";
 
 /** Text with estimates in it, so that a page can lead from each number to its rows. */
@@ -16,7 +16,7 @@ export function say(text: TemplateStringsArray, ...parts: (string | number | Est
 
 export function sentenceText(sentence: Sentence, measures: Readonly<Record<string, Measure>>): string {
   return sentence
-    .map((part) => (typeof part === "string" ? part : formatValue(part.value, measures[part.measure])))
+    .map((part) => (typeof part === "string" ? part : formatValue(part.value, measureOf(measures, part))))
     .join("");
 }
 

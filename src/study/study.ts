@@ -16,13 +16,17 @@ export interface Study<Own extends Settings = Settings> {
   title: string;
   /** What it asks, in one line. */
   question: string;
-  paper: {citation: string; url: string};
+  paper?: {citation: string; url: string};
+  /** For a study that is made from an entry's `design:`, that design as plain data. */
+  design?: unknown;
 
   tables: Readonly<Record<string, TableSchema>>;
   /** Defaults make the `recommended` preset. Give each a `title` and `description` with `.meta()`. */
   settings: z.ZodType<Own> & Pick<z.ZodObject, "shape">;
   /** The settings that the `as-published` preset changes. */
   asPublished: Partial<Own>;
+  /** Further changes of settings that the specification curve tries. */
+  alternatives?: readonly Partial<Own>[];
   /** The settings that shape the published tables, so that a view cannot change them. */
   actOnImport?: readonly string[];
   /** The settings that a page lets its reader change. */
@@ -40,6 +44,8 @@ export interface Study<Own extends Settings = Settings> {
   training?(options: Record<string, unknown>): TrainingRun;
   /** Seeded data of the paper's shape; `size` 1 is the paper's size. */
   simulate?(options: {seed: number; size: number}): Promise<Imported>;
+  /** For a study whose columns depend on the files: the study that checks and prepares these rows. */
+  fitTo?(parts: Record<string, RawTable[]>): Study<Own>;
   /** The study's own checks and clean-up, run once on import. Every table is present, if only with no rows. */
   prepare(tables: Record<string, CheckedTable>, settings: Own): Prepared;
 
@@ -58,6 +64,8 @@ export interface Study<Own extends Settings = Settings> {
   measures: Readonly<Record<string, Measure>>;
   /** Readers' words for keys' values, as `{rule: {fixed: "Fixed rule"}}`. */
   terms(settings: Own): Terms;
+  /** The order of a key's values in figures, where it is not that of its terms. */
+  order?: Readonly<Record<string, readonly string[]>>;
   figures: Readonly<Record<string, Figure<Own>>>;
   /** The figure that stands for the study on the home page. */
   headline: string;
@@ -67,6 +75,12 @@ export interface Study<Own extends Settings = Settings> {
   leaveOut?: readonly string[];
   /** SQL over the filtered tables for the rows that an estimate rests on. `all` has the other estimates. */
   evidence(estimate: Estimate, settings: Own, all?: readonly Estimate[]): Evidence[];
+}
+
+/** Which study, and for one that is made from a design, which design. An entry is one of these. */
+export interface StudyName {
+  study: string;
+  design?: unknown;
 }
 
 export type Terms = Readonly<Record<string, Readonly<Record<string, string>>>>;
@@ -103,6 +117,8 @@ export interface Imported {
 }
 
 export interface Prepared {
+  /** The design, with what the rows have added to it. The entry keeps it, and the study is made from it anew. */
+  design?: unknown;
   tables: Record<string, CheckedTable>;
   excluded: Exclusion[];
 }

@@ -36,6 +36,11 @@ function typeColumn(cells: readonly Cell[]): {column: Column; type: SqlType} {
   return {column: {levels: values.map((value) => String(value ?? "")), codes}, type: "VARCHAR"};
 }
 
+/** Whether SQL would be given these cells as numbers. */
+export function holdsNumbers(cells: readonly Cell[]): boolean {
+  return typeColumn(cells).type !== "VARCHAR";
+}
+
 /** Settles most columns of text at their first value. */
 function isWord(value: Cell): boolean {
   return typeof value === "string" && /[a-df-z]/i.test(value) && !isBlankNumber(value);

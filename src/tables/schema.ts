@@ -9,6 +9,8 @@ export interface TableSchema<Shape extends z.ZodObject = z.ZodObject> {
   row: Shape;
   /** The columns that identify a row. Published rows are sorted by them, so input order never matters. */
   key: readonly string[];
+  /** Lets rows share a key. The key should then hold every column, so that their order is still fixed. */
+  allowsRepeats?: boolean;
   /** An optional table that no source fills is published with no rows. */
   optional?: boolean;
 }

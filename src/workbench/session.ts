@@ -47,7 +47,7 @@ export class Session {
   /** Starts from the build's estimates. Nothing is recomputed until `show` is called. */
   static async open(name: string): Promise<Session> {
     const results = await fetchResults(name);
-    return new Session(await loadStudy(results.entry.study), results);
+    return new Session(await loadStudy(results.entry), results);
   }
 
   get wording(): Wording {

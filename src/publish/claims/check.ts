@@ -20,7 +20,7 @@ export async function checkClaims(
     const keys = own.map(({view}) => JSON.stringify(view));
     for (const key of new Set(keys)) {
       const group = own.filter((_, index) => keys[index] === key);
-      const judgements = await Promise.all([loadStudy(entry.study), analyse(entry, group[0].view)]).then(
+      const judgements = await Promise.all([loadStudy(entry), analyse(entry, group[0].view)]).then(
         ([study, analysis]) => group.map((claim) => unlessUnfinished(entry, judge(claim, study, analysis))),
         (error) => {
           if (!isInputError(error)) throw error;

@@ -1,5 +1,5 @@
 import type {Analysis} from "../../engine/engine.js";
-import {addressOf, type Estimate, joinNotes, type Keys, type Measure, select} from "../../study/estimate.js";
+import {addressOf, type Estimate, joinNotes, type Keys, type Measure, measureOf, select} from "../../study/estimate.js";
 import {formatCount, formatInterval, formatP, formatValue} from "../../study/format.js";
 import type {Defined} from "../../study/sentence.js";
 import type {Study} from "../../study/study.js";
@@ -37,7 +37,7 @@ export function judge(claim: Claim, study: Study, {estimates, settings}: Analysi
   try {
     estimate = findEstimate(study, estimates, claim.measure, claim.by);
     const own = defined(estimate);
-    const measure = study.measures[claim.measure];
+    const measure = measureOf(study.measures, own);
     requireCount(claim, own, measure);
     const others = (["above", "below"] as const).flatMap((side) => {
       const keys = claim[side];

@@ -1,6 +1,6 @@
 import type {Entry} from "../../engine/entry.js";
 import {loadStudy} from "../../studies/registry.js";
-import {shortfallSentence} from "../../study/estimate.js";
+import {measureOf, shortfallSentence} from "../../study/estimate.js";
 import {formatCount, formatInterval, formatValue} from "../../study/format.js";
 import {type Judgement, macroStem} from "../claims/claim.js";
 import {intervalMeasureOfClaim, measureOfClaim} from "../claims/judge.js";
@@ -22,7 +22,7 @@ function numberText(text: string): string {
 export async function toMacros(judgements: readonly Judgement[], entries: readonly Entry[]): Promise<string> {
   const blocks = judgements.map(async ({claim, verdict, estimate}) => {
     const entry = entries.find(({name}) => name === claim.entry) as Entry;
-    const measure = (await loadStudy(entry.study)).measures[claim.measure];
+    const measure = measureOf((await loadStudy(entry)).measures, estimate ?? claim);
     const known = verdict === "not recomputable" ? undefined : estimate;
     const texts = {
       claim: known && formatValue(known.value, measureOfClaim(claim, measure)),

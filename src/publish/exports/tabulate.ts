@@ -33,7 +33,7 @@ export function tabulate({name, estimates: all, wording, source}: Listing): Text
     const constant = keys.filter(({cells}) => cells.length > 1 && new Set(cells).size === 1);
     const numbers = Object.entries({
       estimate: estimates.map((one) => wording.value(one)),
-      "95% interval": estimates.map((one) => formatInterval(one, measure)),
+      "95% interval": estimates.map((one) => formatInterval(one, wording.measureOf(one))),
       n: estimates.map(({n}) => formatCount(n)),
       p: estimates.map(({p}) => (p === undefined ? "" : formatProbability(p))),
       q: estimates.map(({q}) => (q === undefined ? "" : formatProbability(q))),

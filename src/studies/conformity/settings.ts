@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type {IntervalChoice} from "../../analysis/intervals.js";
 import {resamplingSettings} from "../../study/settings.js";
 
 export const settings = z.strictObject({
@@ -41,3 +42,7 @@ export const asPublished = {
   correction: "none",
   item_intercepts: "id",
 } satisfies Partial<ConformitySettings>;
+
+export function intervalChoice({intervals, resamples, resample_seed}: ConformitySettings): IntervalChoice {
+  return {method: intervals === "wilson" ? "wilson" : "bootstrap", resamples, seed: resample_seed};
+}

@@ -1,5 +1,6 @@
 import {type Remote, wrap} from "comlink";
 import type {Entry} from "../../engine/entry.js";
+import {loadStudy} from "../../studies/registry.js";
 import type {Study} from "../../study/study.js";
 import {listed} from "../../tables/input-error.js";
 import {analyse, holdTables, withTables} from "../browser/data-client.js";
@@ -31,11 +32,12 @@ export class FileClient {
 
   /** Imports and analyses. `name` becomes the tables' schema in SQL. */
   async run(recipe: Recipe, name: string, files: {used: string[]; skipped: string[]}): Promise<Session> {
-    const {tables, excluded, hashes} = await Promise.race([this.service.import(recipe), this.death]);
+    const {tables, excluded, hashes, design} = await Promise.race([this.service.import(recipe), this.death]);
     const skipped = files.skipped.length > 0 ? ` Left out: ${listed(files.skipped, 4)}.` : "";
     const entry: Entry = {
       name,
       study: this.study.id,
+      design,
       title: this.study.title,
       origin: {kind: "imported", about: `From ${listed(files.used, 4)}.${skipped}`},
       preset: "recommended",
@@ -48,7 +50,7 @@ export class FileClient {
     const levels = await withTables(entry, (service) => service.levels(name));
     const start = performance.now();
     const analysis = await analyse(entry, {}, {signal: this.ending.signal});
-    const session = new Session(this.study, {entry, analysis, levels});
+    const session = new Session(await loadStudy(entry), {entry, analysis, levels});
     session.status = {phase: "done", seconds: (performance.now() - start) / 1000};
     return session;
   }

@@ -19,7 +19,7 @@ export async function claimsPage(): Promise<Node> {
     const tables = new Map<string, ClaimsTable>();
     for (const entry of entries) {
       const own = claims.filter((claim) => claim.entry === entry.name);
-      if (own.length > 0) tables.set(entry.name, new ClaimsTable(await loadStudy(entry.study), entry, own, "./"));
+      if (own.length > 0) tables.set(entry.name, new ClaimsTable(await loadStudy(entry), entry, own, "./"));
     }
     const status = html`<div class="status" role="status">`;
     void recompute(claims, entries, tables, status);

@@ -2,6 +2,7 @@ import {html} from "htl";
 import {captionOf} from "../../publish/caption.js";
 import {type Headline, pagePath} from "../../publish/manifest.js";
 import {loadStudy} from "../../studies/registry.js";
+import {groupBy} from "../../study/group.js";
 import {fetchManifest} from "../browser/site-data.js";
 import {notebookLink} from "../notebook/link.js";
 import {Session} from "../session.js";
@@ -36,12 +37,14 @@ function headlineView(
 export async function homePage(): Promise<Node> {
   try {
     const {entries, ...paper} = await fetchManifest();
-    const studies = await Promise.all([...new Set(entries.map(({entry}) => entry.study))].map(loadStudy));
-    const sections = studies.map((study) => {
-      const cards = entries
-        .filter(({entry}) => entry.study === study.id)
-        .map((headline, index) => headlineView(new Session(study, {...headline, levels: {}}), headline, index === 0));
-      return html`<section class="study"><h2>${study.question}</h2>${cards}</section>`;
+    const loaded = await Promise.all(
+      entries.map(async (headline) => ({headline, study: await loadStudy(headline.entry)})),
+    );
+    const sections = [...groupBy(loaded, ({study}) => study.question)].map(([question, own]) => {
+      const cards = own.map(({headline, study}, index) =>
+        headlineView(new Session(study, {...headline, levels: {}}), headline, index === 0),
+      );
+      return html`<section class="study"><h2>${question}</h2>${cards}</section>`;
     });
     return html.fragment`${frontMatter(paper)}${sections}`;
   } catch (error) {

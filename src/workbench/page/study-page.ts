@@ -59,7 +59,7 @@ export function headerOf(session: Session, files: OwnFiles): Node {
   return html.fragment`<header class="study-head">
     <h1>${entry.title}</h1>
     <p class="question">${study.question}</p>
-    <p class="credit">Method after <a href=${study.paper.url}>${study.paper.citation}</a>.</p>
+    ${study.paper && html`<p class="credit">Method after <a href=${study.paper.url}>${study.paper.citation}</a>.</p>`}
     ${originNote(entry.origin)}${files.invitation()}
   </header>${toolbar(session)}`;
 }

@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import {expect, test} from "vitest";
+import {estimateAll} from "../../../src/analysis/intervals.js";
+import {share} from "../../../src/analysis/quantity.js";
 import {forEachResample, resampleTotals} from "../../../src/stats/bootstrap.js";
 import {binOf, fitTemperature} from "../../../src/stats/calibration.js";
 import {hash32} from "../../../src/stats/hash.js";
@@ -8,8 +10,7 @@ import {fitMixedLogistic} from "../../../src/stats/mixed-logistic.js";
 import {Random} from "../../../src/stats/random.js";
 import {tallyWithinStrata} from "../../../src/stats/stratified.js";
 import {indices} from "../../../src/stats/vectors.js";
-import {estimateAll, share} from "../../../src/studies/conformity/analysis/estimator.js";
-import {settings} from "../../../src/studies/conformity/settings.js";
+import {intervalChoice, settings} from "../../../src/studies/conformity/settings.js";
 
 test("stratified tallies equal a plain weighted sum over the same draws", () => {
   const row = fc.record({
@@ -81,7 +82,7 @@ function intervalOf(values, intervals = "items") {
     clusterOf: rows.map((row) => row / 6),
   };
   const statistic = {measure: "rate", by: {}, ...share({rows, values})};
-  return estimateAll([statistic], strata, settings.parse({intervals, resamples: 400}))[0];
+  return estimateAll([statistic], strata, intervalChoice(settings.parse({intervals, resamples: 400})))[0];
 }
 
 test("where models agree on an item, resampling items covers the truth and Wilson's interval does not", () => {

@@ -1,3 +1,4 @@
+import {type Statistic, share} from "../../../analysis/quantity.js";
 import {
   BINS,
   binOf,
@@ -13,7 +14,6 @@ import {gather, mean} from "../../../stats/vectors.js";
 import {type Estimate, estimate} from "../../../study/estimate.js";
 import type {FrameOf} from "../../../tables/frame.js";
 import type {Reading} from "../tables.js";
-import {type Statistic, share} from "./estimator.js";
 import type {Arm, Experiment} from "./experiment.js";
 import {seriesAt} from "./series.js";
 

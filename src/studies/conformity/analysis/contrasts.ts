@@ -1,3 +1,4 @@
+import {average, difference, type Quantity, type Statistic, share} from "../../../analysis/quantity.js";
 import {holm} from "../../../stats/multiple-tests.js";
 import {signFlipTests} from "../../../stats/sign-flip.js";
 import type {Series} from "../../../stats/stratified.js";
@@ -5,7 +6,6 @@ import {gatherCodes, indicesWhere, subtract, sumBy} from "../../../stats/vectors
 import {joinNotes, type Keys} from "../../../study/estimate.js";
 import {formatCount, plural} from "../../../study/format.js";
 import {BASELINE} from "../conditions.js";
-import {average, difference, type Quantity, type Statistic, share} from "./estimator.js";
 import type {Arm, Experiment} from "./experiment.js";
 import {GROUPINGS, type Grouping, groupsIn} from "./rates.js";
 import {seriesAt, split} from "./series.js";

@@ -1,13 +1,15 @@
+import {estimateAll} from "../../../analysis/intervals.js";
+import type {Statistic} from "../../../analysis/quantity.js";
 import {type Estimate, joinNotes} from "../../../study/estimate.js";
 import {requireChoice} from "../../../study/settings.js";
 import type {Job, Plan} from "../../../study/study.js";
 import type {Frame, FrameOf} from "../../../tables/frame.js";
 import {ALL_WRONG, BASELINE} from "../conditions.js";
 import type {ConformitySettings} from "../settings.js";
+import {intervalChoice} from "../settings.js";
 import type {Justification, Reading} from "../tables.js";
 import {calibrationErrors, reliability, temperatureScaling} from "./calibration.js";
 import {breakDownContrast, contrastsOf, increments, leaveOneOut} from "./contrasts.js";
-import {estimateAll, type Statistic} from "./estimator.js";
 import {type Arm, armsByExperiment, Experiment, Groupings, type Outcomes} from "./experiment.js";
 import {isFreeText} from "./inputs.js";
 import {METRIC_NAMES} from "./metrics.js";
@@ -72,7 +74,7 @@ function jobsOf(experiment: Experiment): {
   return {
     exact,
     resampled: (stage, statistics) =>
-      exact(stage, () => estimateAll(statistics(), experiment.strata(), experiment.settings)),
+      exact(stage, () => estimateAll(statistics(), experiment.strata(), intervalChoice(experiment.settings))),
   };
 }
 

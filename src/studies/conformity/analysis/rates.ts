@@ -1,3 +1,4 @@
+import {average, divide, mean, type Statistic, share} from "../../../analysis/quantity.js";
 import type {Factor} from "../../../stats/factor.js";
 import type {Series} from "../../../stats/stratified.js";
 import {subtract} from "../../../stats/vectors.js";
@@ -5,7 +6,6 @@ import type {Keys} from "../../../study/estimate.js";
 import {cellAt} from "../../../tables/frame.js";
 import {ALL_CORRECT, ALL_WRONG} from "../conditions.js";
 import {OPEN_ENDED} from "../tables.js";
-import {average, divide, mean, type Statistic, share} from "./estimator.js";
 import type {Arm, Experiment} from "./experiment.js";
 import {METRICS, type MetricName} from "./metrics.js";
 import {seriesOf, split} from "./series.js";

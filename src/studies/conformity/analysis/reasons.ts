@@ -1,10 +1,12 @@
+import {estimateAll} from "../../../analysis/intervals.js";
+import {share} from "../../../analysis/quantity.js";
 import {placesByClass} from "../../../stats/factor.js";
 import {gatherCodes, indicesWhere, tabulate} from "../../../stats/vectors.js";
 import type {Estimate} from "../../../study/estimate.js";
 import type {FrameOf} from "../../../tables/frame.js";
 import type {ConformitySettings} from "../settings.js";
+import {intervalChoice} from "../settings.js";
 import {JUSTIFICATION_CODES, type Justification} from "../tables.js";
-import {estimateAll, share} from "./estimator.js";
 import {itemsOf, seriesOf, strataOf} from "./series.js";
 
 export const SOCIAL_KEYWORD = "kw_social";
@@ -32,6 +34,6 @@ export function reasonShares({rowCount, columns}: FrameOf<Justification>, settin
   return estimateAll(
     statistics.filter(({n}) => n > 0),
     strata,
-    settings,
+    intervalChoice(settings),
   );
 }

@@ -38,7 +38,7 @@ function tablesOf(entry: Entry): Table[] {
       entry,
       rowCount: table.rows,
       about: async () => {
-        const {description, row} = (await loadStudy(entry.study)).tables[table.name];
+        const {description, row} = (await loadStudy(entry)).tables[table.name];
         return {description, columns: Object.keys(row.shape)};
       },
       content: async () => ({parquet: (await fetchTables({...entry, tables: [table]}))[table.name]}),

@@ -49,7 +49,7 @@ FROM range(360) AS numbers(i)`;
 /** A query, a control, a clustered interval and a plot, on the first entry that has rows for them. */
 export async function exampleCells(entries: readonly Entry[]): Promise<CellText[]> {
   for (const entry of entries) {
-    const averaged = averagedIn(await loadStudy(entry.study), entry);
+    const averaged = averagedIn(await loadStudy(entry), entry);
     if (averaged) return cellsAbout(entry, averaged);
   }
   return cellsAbout(entries[0]);

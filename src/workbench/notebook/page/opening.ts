@@ -37,7 +37,7 @@ async function cellsOfFigure(query: URLSearchParams): Promise<CellText[]> {
     const names = entries.map(({name}) => name).join(", ");
     throw new InputError(`This project has no study ${quoted(query.get("study"))}. It has: ${names}.`);
   }
-  const study = await loadStudy(entry.study);
+  const study = await loadStudy(entry);
   const receipt = query.get("local");
   const local = receipt === null ? {} : takeSettings(entry.name, receipt);
   return figureCells(study, entry, targetOf(query), viewFromQuery(study, query), local);

@@ -1,0 +1,46 @@
+import type {Series, Strata} from "../stats/stratified.js";
+import {sum} from "../stats/vectors.js";
+
+/** A series' sum and number of rows in each cluster. */
+export interface ClusterTotals {
+  sums: Float64Array;
+  counts: Float64Array;
+  /** How many clusters have a row in it. */
+  clusters: number;
+}
+
+const known = new WeakMap<Series, ClusterTotals>();
+
+/** A series is numbered within one set of strata, so its totals are made once. */
+export function clusterTotals(series: Series, {sizes, stratumOf, clusterOf}: Strata): ClusterTotals {
+  let totals = known.get(series);
+  if (totals) return totals;
+  const starts = new Int32Array(sizes.length);
+  for (let stratum = 1; stratum < sizes.length; stratum++) starts[stratum] = starts[stratum - 1] + sizes[stratum - 1];
+  const {rows, values} = series;
+  const sums = new Float64Array(sum(sizes));
+  const counts = new Float64Array(sums.length);
+  let clusters = 0;
+  for (let i = 0; i < rows.length; i++) {
+    const cluster = starts[stratumOf[rows[i]]] + clusterOf[rows[i]];
+    sums[cluster] += values[i];
+    if (counts[cluster]++ === 0) clusters++;
+  }
+  totals = {sums, counts, clusters};
+  known.set(series, totals);
+  return totals;
+}
+
+/** Each cluster's number of rows in all the series together. */
+export function clusterSizes(totals: readonly ClusterTotals[]): Float64Array {
+  if (totals.length === 1) return totals[0].counts;
+  const sizes = new Float64Array(totals[0].counts.length);
+  for (const {counts} of totals)
+    for (let cluster = 0; cluster < sizes.length; cluster++) sizes[cluster] += counts[cluster];
+  return sizes;
+}
+
+/** Clusters that are all drawn together, as one stratum. */
+export function unstratified({codes, count}: {codes: Int32Array; count: number}): Strata {
+  return {names: ["all"], sizes: Int32Array.of(count), stratumOf: new Int32Array(codes.length), clusterOf: codes};
+}

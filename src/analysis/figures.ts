@@ -1,0 +1,234 @@
+import type {Figure} from "../study/figure.js";
+import {MOST_INTERACTIONS} from "./comparisons.js";
+import {type Contrast, contrastsOf, type Design, declaredLevels, outcomeLabel, pairsOf} from "./design.js";
+import {Findings} from "./findings.js";
+import {leadingContrast, stageOf} from "./plan.js";
+
+/** The most pairs that are drawn one to a row. */
+const MOST_ROWS = 40;
+
+const slug = (name: string): string => name.replace(/[^A-Za-z0-9]+/g, "_");
+
+const INTERVALS =
+  "An item's repeats are reduced to one value, and then each item counts once. Intervals allow for items that share a cluster, such as questions on one passage.";
+const TESTS =
+  "Each test swaps the two levels within whole clusters, and its p-value is corrected for the other comparisons in its family, which gives q.";
+const SAMPLE =
+  "The intervals cover the chance in the choice of items and in the replies. They say nothing of other prompts or other models.";
+const whenAbsent = "This needs items that have an outcome at both levels.";
+
+type Figures = [id: string, figure: Figure][];
+
+/** One outcome's figures. Ids end with the outcome's name, as in `table_correct` and `contrast_condition_correct`. */
+class OutcomeFigures {
+  private readonly findings: Findings;
+  private readonly label: string;
+  private readonly leading?: Contrast;
+
+  constructor(
+    private readonly design: Design,
+    private readonly outcome: string,
+  ) {
+    this.findings = new Findings(design, outcome);
+    this.label = outcomeLabel(design, outcome);
+    this.leading = leadingContrast(design);
+  }
+
+  all(): Figures {
+    const {factors, breakdowns} = this.design;
+    const contrasts = contrastsOf(this.design).filter(
+      ({factor}) => factors.includes(factor) && this.levels(factor).length > 1,
+    );
+    const ordered = contrasts.toSorted(
+      (a, b) => Number(b.factor === this.leading?.factor) - Number(a.factor === this.leading?.factor),
+    );
+    const figures: Figures = [
+      ["table", this.table()],
+      ...ordered.flatMap((contrast) => this.ofContrast(contrast)),
+      ...(contrasts.length > 1 && this.pairs(contrasts[0]) * this.pairs(contrasts[1]) <= MOST_INTERACTIONS
+        ? [this.interaction(contrasts[0], contrasts[1])]
+        : []),
+      ...breakdowns.flatMap((name) => this.ofBreakdown(name)),
+      ["repeats", this.repeats()],
+    ];
+    return figures.map(([id, figure]) => [`${id}_${this.outcome}`, figure]);
+  }
+
+  private levels(column: string): string[] {
+    return this.design.found?.levels[column] ?? [];
+  }
+
+  private pairs(contrast: Contrast): number {
+    return pairsOf(contrast, this.levels(contrast.factor)).length;
+  }
+
+  private term(column: string, level = this.levels(column)[0]): string {
+    return declaredLevels(this.design, column).find(([known]) => known === level)?.[1] ?? level;
+  }
+
+  private stages(...parts: Parameters<typeof stageOf>[0][]): string[] {
+    return parts.map((part) => stageOf(part, this.outcome));
+  }
+
+  private table(): Figure {
+    const {factors} = this.design;
+    const columns =
+      factors.length > 1 ? factors.toSorted((a, b) => this.levels(a).length - this.levels(b).length)[0] : undefined;
+    const marks =
+      this.leading &&
+      ` ▲ and ▼ mark a mean that is higher or lower than under the ${this.leading.factor} ${this.term(this.leading.factor, this.leading.against)} by more than chance would explain.`;
+    return {
+      title: `${this.label}, by ${factors.join(" and ")}`,
+      stages: this.stages("table"),
+      shows: {measure: "mean", ...this.findings.only(factors)},
+      alsoLists: {measure: "missing", ...this.findings.only(factors)},
+      chart: {kind: "table", rows: factors.filter((name) => name !== columns), columns},
+      finding: (drawn, all) => this.findings.table(drawn, all),
+      caption: `Each cell gives a mean and its interval.${marks ?? ""}`,
+      method: `${INTERVALS} ${TESTS}`,
+      caveat:
+        "Two intervals may overlap although the means differ. Both include the items' difficulty, which a paired comparison removes.",
+      whenAbsent: "No row has a value of this outcome.",
+    };
+  }
+
+  private ofContrast(contrast: Contrast): Figures {
+    const {factor, against} = contrast;
+    const others = this.design.factors.filter((name) => name !== factor && this.levels(name).length > 1);
+    const pooled = {measure: "difference", contrast: factor, ...this.findings.only([factor])};
+    const shared = {
+      method: `A difference is taken on each item that has both levels, and then averaged. ${INTERVALS} ${TESTS}`,
+      caveat: SAMPLE,
+      whenAbsent,
+    };
+    const stages = this.stages("table", "contrasts");
+    const isMatrix = against === undefined && this.levels(factor).length > 2;
+    const isSplit = !isMatrix && others.length > 0;
+    const differences: Figure = {
+      ...shared,
+      title: `${this.label}: differences by ${factor}`,
+      stages: [...stages, ...(this.design.breakdowns.length > 0 ? this.stages("breakdowns") : [])],
+      shows: isSplit ? Object.fromEntries(Object.entries(pooled).filter(([key]) => key !== others[0])) : pooled,
+      alsoLists: {...pooled, measure: ["detectable_difference", "items_needed", "bounded_difference"]},
+      finding: (drawn, all) => this.findings.contrast(factor, drawn, all),
+      ...(isMatrix
+        ? {
+            chart: {kind: "matrix", rows: factor, columns: "against", starBelow: 0.05},
+            caption:
+              "Each cell is its row's level less its column's. A star marks a difference that chance would not explain.",
+          }
+        : {
+            chart: {
+              kind: "intervals",
+              rows: isSplit ? others[0] : factor,
+              unkeyed: "Average",
+              panels: isSplit ? factor : undefined,
+              reference: 0,
+              axis: `Difference from ${this.term(factor, against)}`,
+            },
+            caption: `A dot to the right of the rule means a higher value than under ${this.term(factor, against)}.`,
+          }),
+    };
+    const ranks: Figure = {
+      ...shared,
+      title: `${this.label}: the rank of each ${factor}`,
+      stages,
+      shows: {measure: "rank", ...this.findings.only([factor])},
+      chart: {kind: "intervals", rows: factor, axis: "Rank, where 1 is best"},
+      finding: (drawn) => this.findings.ranks(factor, drawn),
+      caption: "Each line spans the places that the tests of every pair leave open.",
+    };
+    return [
+      [`contrast_${slug(factor)}`, differences],
+      ...(isMatrix ? [[`ranks_${slug(factor)}`, ranks] as Figures[0]] : []),
+    ];
+  }
+
+  private interaction(first: Contrast, second: Contrast): Figures[0] {
+    const [own, across] = [first, second].map(({factor, against}, at) =>
+      against === undefined ? [factor, at ? "across_against" : "against"] : [factor],
+    );
+    const isLong = this.pairs(first) * this.pairs(second) > MOST_ROWS;
+    const figure: Figure = {
+      title: `${this.label}: does the effect of the ${first.factor} depend on the ${second.factor}?`,
+      stages: this.stages("more"),
+      shows: {
+        measure: "interaction",
+        outcome: this.outcome,
+        contrast: first.factor,
+        across: second.factor,
+        ...(isLong && {across_against: second.against ?? this.levels(second.factor)[0]}),
+      },
+      chart: {kind: "intervals", rows: across, panels: own, reference: 0, axis: "Difference of differences"},
+      finding: (drawn) => this.findings.interaction(drawn),
+      caption: `A dot on the rule means that the ${first.factor} makes the same difference for both levels of ${second.factor}. Where a row names two, it is the first less the second.`,
+      method: `The paired difference at one level of ${second.factor} is subtracted from that at the other, item by item. ${TESTS}`,
+      caveat: "A level that starts near a limit has less room to move, which alone can make two effects differ.",
+      whenAbsent,
+    };
+    return ["interaction", figure];
+  }
+
+  private ofBreakdown(name: string): Figures {
+    const {factors} = this.design;
+    const factor = this.leading?.factor ?? factors[0];
+    const shared = {
+      stages: this.stages("breakdowns"),
+      method: `Each ${name} is analysed on its own. ${INTERVALS}`,
+      caveat: "Each part has fewer items than the whole, and with many parts some will stand out by chance.",
+      whenAbsent,
+    };
+    const means: Figure = {
+      ...shared,
+      title: `${this.label}, by ${name} and ${factor}`,
+      shows: {measure: "mean", ...this.findings.only([factor, name])},
+      chart:
+        this.levels(factor).length > this.levels(name).length
+          ? {kind: "table", rows: factor, columns: name}
+          : {kind: "table", rows: name, columns: factor},
+      finding: (drawn) => this.findings.extremes(drawn),
+      caption: "Each cell gives a mean and its interval.",
+    };
+    if (!this.leading || this.pairs(this.leading) === 0) return [[`breakdown_${slug(name)}`, means]];
+    const against = this.leading.against ?? this.levels(factor)[0];
+    const differences: Figure = {
+      ...shared,
+      title: `${this.label}: differences by ${factor}, in each ${name}`,
+      shows: {measure: "difference", contrast: factor, against, ...this.findings.only([factor, name])},
+      chart: {
+        kind: "intervals",
+        rows: name,
+        panels: factor,
+        reference: 0,
+        axis: `Difference from ${this.term(factor, against)}`,
+      },
+      finding: (drawn) => this.findings.breakdown(name, drawn),
+      caption: `A dot to the right of the rule means a higher value than under ${this.term(factor, against)}.`,
+    };
+    return [
+      [`breakdown_${slug(name)}`, means],
+      [`contrast_within_${slug(name)}`, differences],
+    ];
+  }
+
+  private repeats(): Figure {
+    return {
+      title: `${this.label}: more items, or more repeats?`,
+      stages: this.stages("more"),
+      shows: {measure: ["variance_between", "variance_within"], outcome: this.outcome},
+      chart: {kind: "dumbbells", rows: this.design.factors, series: "measure", reference: 0, axis: "Variance"},
+      finding: (drawn) => this.findings.repeats(drawn),
+      caption: "Repeats average away only the variance among an item's own replies.",
+      method: "Each cell's variance is split by a one-way analysis of variance with items as the groups.",
+      caveat: "Items that share a cluster count for less than their number suggests.",
+      whenAbsent: "No item was tried more than once, or repeats are not averaged.",
+    };
+  }
+}
+
+/** The default figures of a design: for each outcome, the main table, the contrasts, the breakdowns and the repeats. */
+export function figuresOfDesign(design: Design): Record<string, Figure> {
+  return Object.fromEntries(
+    Object.keys(design.outcomes).flatMap((outcome) => new OutcomeFigures(design, outcome).all()),
+  );
+}

@@ -1,0 +1,167 @@
+import {type Estimate, select} from "../study/estimate.js";
+import {howMany, ranked, type Sentence, say} from "../study/sentence.js";
+import {isSignificant} from "./comparisons.js";
+import {type Design, declaredLevels, groupingColumns, outcomeLabel} from "./design.js";
+
+/** Sentences about one outcome of a design, in the author's words for its levels. */
+export class Findings {
+  private readonly label: string;
+
+  constructor(
+    private readonly design: Design,
+    private readonly outcome: string,
+  ) {
+    this.label = `“${outcomeLabel(design, outcome)}”`;
+  }
+
+  table(drawn: Estimate[], all: readonly Estimate[]): Sentence {
+    const lacking = ranked(select(all, {measure: "missing", ...this.only(this.design.factors)})).at(-1);
+    const gaps =
+      lacking && lacking.value >= 0.05
+        ? say` It is missing from as many as ${lacking} of the rows, for ${this.place(lacking)}.`
+        : [];
+    return [...this.extremes(drawn), ...gaps];
+  }
+
+  extremes(drawn: Estimate[]): Sentence {
+    const sorted = ranked(drawn);
+    const [least, most] = [sorted[0], sorted[sorted.length - 1]];
+    if (least.value === most.value) return say`${this.label} is ${most}${sorted.length > 1 ? " everywhere" : ""}.`;
+    return say`${this.label} is highest for ${this.place(most)}, at ${most}, and lowest for ${this.place(least)}, at ${least}.`;
+  }
+
+  contrast(factor: string, drawn: Estimate[], all: readonly Estimate[]): Sentence {
+    const pooled = ranked(select(all, {measure: "difference", contrast: factor, ...this.only([factor])}));
+    const tested = pooled.length > 0 ? pooled : ranked(drawn);
+    const clear = tested.filter(isSignificant);
+    const lead = largest(clear.length > 0 ? clear : tested);
+    const others = this.design.factors.filter(
+      (name) => name !== factor && !(name in lead.by) && this.levels(name).length > 1,
+    );
+    const averaged = others.length > 0 ? `, averaged over every ${others.join(" and ")}` : "";
+    const pair = `${this.place(lead)} than for ${this.term(factor, lead.by.against)}`;
+    const opening =
+      lead.value === 0
+        ? say`${this.label} is no different for ${pair}${averaged}.`
+        : say`${this.label} is ${direction(lead)} for ${pair}: the difference is ${lead}${averaged}.`;
+    return [
+      ...opening,
+      ...this.verdict(lead, clear.length, tested.length, all),
+      ...this.opposites(lead, all),
+      ...this.fragility(lead, all),
+    ];
+  }
+
+  ranks(factor: string, drawn: Estimate[]): Sentence {
+    const sorted = ranked(drawn);
+    const first = this.term(factor, sorted[0].by[factor]);
+    const rivals = sorted.filter(({lo}) => lo === 1).length - 1;
+    if (rivals === 0)
+      return say`${first} ranks first on ${this.label}, and the tests set it apart from all the others.`;
+    return say`${first} has the best mean on ${this.label}, but ${howMany(rivals, sorted.length - 1, "other level")} could be first as well.`;
+  }
+
+  breakdown(name: string, drawn: Estimate[]): Sentence {
+    const lead = largest(ranked(drawn));
+    const {contrast, against} = lead.by;
+    const alike = ranked(select(drawn, {[contrast]: lead.by[contrast], against}));
+    const pair = `${this.term(contrast, lead.by[contrast])} and ${this.term(contrast, against)}`;
+    const [least, most] = [alike[0], alike[alike.length - 1]];
+    const at = (one: Estimate): Sentence => say`${one} in ${this.term(name, one.by[name])}`;
+    return least === most
+      ? say`The difference between ${pair} is ${at(most)}.`
+      : say`The difference between ${pair} runs from ${at(least)} to ${at(most)}.`;
+  }
+
+  interaction(drawn: Estimate[]): Sentence {
+    const tested = ranked(drawn);
+    const clear = tested.filter(isSignificant);
+    const lead = largest(clear.length > 0 ? clear : tested);
+    const {contrast, against, across, across_against} = lead.by;
+    const effect = `${this.term(contrast, lead.by[contrast])} against ${this.term(contrast, against)}`;
+    const between = `${this.term(across, lead.by[across])} and ${this.term(across, across_against)}`;
+    if (clear.length > 0)
+      return say`The effect of the ${contrast} depends on the ${across}. That of ${effect} differs by ${lead} between ${between}.`;
+    return say`These data do not show that the effect of the ${contrast} depends on the ${across}. That of ${effect} differs by ${lead} between ${between}, which chance could explain.`;
+  }
+
+  repeats(drawn: Estimate[]): Sentence {
+    const total = (measure: string): number => select(drawn, {measure}).reduce((sum, {value}) => sum + (value ?? 0), 0);
+    return total("variance_between") >= total("variance_within")
+      ? say`${this.label} varies at least as much between items as among one item's repeats, so more items would narrow the intervals more than further repeats.`
+      : say`${this.label} varies more among one item's repeats than between items, so further repeats would still narrow the intervals.`;
+  }
+
+  /** Selects this outcome's estimates that name these factors and breakdowns, and no other. */
+  only(named: readonly string[]): Record<string, string | boolean> {
+    return {
+      outcome: this.outcome,
+      ...Object.fromEntries(groupingColumns(this.design).map((name) => [name, named.includes(name)])),
+    };
+  }
+
+  private verdict(lead: Estimate, clear: number, tested: number, all: readonly Estimate[]): Sentence {
+    if (clear > 0)
+      return tested === 1
+        ? [" That is more than chance would explain."]
+        : say` After allowing for the number of comparisons, ${howMany(clear, tested, "difference")} ${clear === 1 ? "is" : "are"} more than chance would explain.`;
+    const [least] = this.alike(lead, all, "detectable_difference");
+    const power = least?.value ? say` This sample would reliably detect a difference of ${least} or more.` : [];
+    return say` Chance could explain ${tested === 1 ? "that" : "that, and each of the other differences"}.${power}`;
+  }
+
+  /** Where a pooled difference hides two that point opposite ways, each with an interval that leaves zero out. */
+  private opposites(lead: Estimate, all: readonly Estimate[]): Sentence {
+    const {contrast} = lead.by;
+    const pooled = [lead, ...select(all, {measure: "difference", contrast, ...this.only([contrast])})];
+    for (const name of groupingColumns(this.design)
+      .toReversed()
+      .filter((one) => !(one in lead.by))) {
+      const parts = select(all, {measure: "difference", contrast, ...this.only([contrast, name])});
+      for (const {by} of pooled) {
+        const own = ranked(select(parts, by));
+        const [down, up] = [own.find(({hi}) => (hi ?? 0) < 0), own.findLast(({lo}) => (lo ?? 0) > 0)];
+        if (!down || !up) continue;
+        const pair =
+          by === lead.by
+            ? "That difference"
+            : `The difference between ${this.term(contrast, by[contrast])} and ${this.term(contrast, by.against)}`;
+        return say` ${pair} hides opposite ones: ${up} for ${this.term(name, up.by[name])} and ${down} for ${this.term(name, down.by[name])}.`;
+      }
+    }
+    return [];
+  }
+
+  private fragility(lead: Estimate, all: readonly Estimate[]): Sentence {
+    const conclusion = (one: Estimate): number => (isSignificant(one) ? Math.sign(one.value ?? 0) : 0);
+    const other = this.alike(lead, all, "bounded_difference").find((one) => conclusion(one) !== conclusion(lead));
+    if (!other) return [];
+    return say` This conclusion depends on the missing outcomes: if each had the ${other.by.missing} possible value, the difference would be ${other}, which chance could ${isSignificant(other) ? "not " : ""}explain.`;
+  }
+
+  private alike({by}: Estimate, all: readonly Estimate[], measure: string): Estimate[] {
+    return select(all, {...this.only([]), ...by, measure});
+  }
+
+  private levels(column: string): string[] {
+    return this.design.found?.levels[column] ?? [];
+  }
+
+  /** A level that is a bare number means nothing without its column's name. */
+  private term(column: string, level: string): string {
+    const label = declaredLevels(this.design, column).find(([known]) => known === level)?.[1] ?? level;
+    return /^-?[\d.]+$/.test(label) ? `${column} ${label}` : label;
+  }
+
+  private place({by}: Estimate): string {
+    const named = groupingColumns(this.design).filter((name) => name in by);
+    const varying = named.filter((name) => this.levels(name).length > 1);
+    return (varying.length > 0 ? varying : named).map((name) => this.term(name, by[name])).join(" with ");
+  }
+}
+
+const direction = ({value}: Estimate): string => ((value ?? 0) > 0 ? "higher" : "lower");
+
+function largest(estimates: readonly Estimate[]): Estimate {
+  return estimates.reduce((most, one) => (Math.abs(one.value ?? 0) > Math.abs(most.value ?? 0) ? one : most));
+}

@@ -1,0 +1,135 @@
+import {compact, cross, type Factor, firstRows, placesByClass} from "../stats/factor.js";
+import type {Strata} from "../stats/stratified.js";
+import {gatherCodes, indices} from "../stats/vectors.js";
+import type {Keys} from "../study/estimate.js";
+import {formatCount} from "../study/format.js";
+import type {Frame, Labels} from "../tables/frame.js";
+import {InputError} from "../tables/input-error.js";
+import {unstratified} from "./cluster-totals.js";
+import type {Design} from "./design.js";
+
+/** Each outcome takes about 24 bytes for each of these. */
+const MOST_ITEM_CELLS = 30e6;
+
+/** Rows in classes by their values in some columns, a blank being a value like any other. */
+export function classesOf(columns: readonly Labels[]): Factor {
+  const factors = columns.map(({codes, levels}) =>
+    codes.includes(-1) ? compact(codes.map((code) => code + 1)) : {codes, count: levels.length},
+  );
+  return factors.reduce((outer, inner) => cross(outer, inner));
+}
+
+/** Some of the items, such as those of one dataset. A series numbers its rows by their places in `items`. */
+export interface Subset {
+  by: Keys;
+  items: Int32Array;
+  strata: Strata;
+}
+
+/** Where each trial lies in a design: its item, and its cell, which is one level of each factor. */
+export class Grid {
+  /** The levels that these rows have, in the design's order. */
+  readonly levels: Record<string, string[]> = {};
+  readonly items: Factor;
+  readonly cells: Factor;
+  readonly whole: Subset;
+  private readonly firstRow: Int32Array;
+  private readonly clusterOf: Int32Array;
+  private readonly subsets = new Map<string, Subset[]>();
+
+  constructor(
+    readonly design: Design,
+    readonly trials: Frame,
+  ) {
+    for (const [name, ordered] of Object.entries(design.found?.levels ?? {})) {
+      const present = new Set(this.column(name).levels);
+      this.levels[name] = ordered.filter((level) => present.has(level));
+    }
+    this.items = classesOf(design.item.map((name) => this.column(name)));
+    this.firstRow = firstRows(this.items);
+    this.cells = this.numberCells();
+    this.clusterOf = this.numberClusters();
+    this.whole = this.subset({}, indices(this.items.count));
+  }
+
+  /** The number of the cell that has these levels. */
+  cellOf(by: Keys): number {
+    return this.design.factors.reduce(
+      (cell, name) => cell * this.levels[name].length + this.levels[name].indexOf(by[name]),
+      0,
+    );
+  }
+
+  /** Every way to choose one level of each of these factors. */
+  combinations(factors: readonly string[]): Keys[] {
+    return factors.reduce<Keys[]>(
+      (all, name) => all.flatMap((by) => this.levels[name].map((level) => ({...by, [name]: level}))),
+      [{}],
+    );
+  }
+
+  /** The cells that agree with `by`, each as its level of every factor. */
+  cellsWithin(by: Keys): Keys[] {
+    return this.combinations(this.design.factors.filter((name) => by[name] === undefined)).map((rest) => ({
+      ...by,
+      ...rest,
+    }));
+  }
+
+  /** For each item, its level's place among the breakdown's levels. */
+  levelsOfItems(breakdown: string): Int32Array {
+    return gatherCodes(this.placesOf(breakdown), gatherCodes(this.column(breakdown).codes, this.firstRow));
+  }
+
+  /** The items at each level of a breakdown. */
+  brokenDown(breakdown: string): Subset[] {
+    const levels = this.levels[breakdown];
+    if (!this.subsets.has(breakdown)) {
+      const places = placesByClass({codes: this.levelsOfItems(breakdown), count: levels.length});
+      this.subsets.set(
+        breakdown,
+        places.map((items, at) => this.subset({[breakdown]: levels[at]}, items)),
+      );
+    }
+    return this.subsets.get(breakdown) as Subset[];
+  }
+
+  private column(name: string): Labels {
+    return this.trials.columns[name] as Labels;
+  }
+
+  private placesOf(name: string): Int32Array {
+    const place = new Map(this.levels[name].map((level, at) => [level, at]));
+    return Int32Array.from(this.column(name).levels, (level) => place.get(level) as number);
+  }
+
+  private subset(by: Keys, items: Int32Array): Subset {
+    return {by, items, strata: unstratified(compact(gatherCodes(this.clusterOf, items)))};
+  }
+
+  private numberCells(): Factor {
+    const count = this.design.factors.reduce((product, name) => product * this.levels[name].length, 1);
+    if (count * this.items.count > MOST_ITEM_CELLS) {
+      throw new InputError(
+        `The design has ${formatCount(count)} combinations of levels and ${formatCount(this.items.count)} items, and ` +
+          `their product may be at most ${formatCount(MOST_ITEM_CELLS)}. Check that no factor is an id or a description of the item.`,
+      );
+    }
+    const cells = new Int32Array(this.trials.rowCount);
+    for (const name of this.design.factors) {
+      const [{codes}, places] = [this.column(name), this.placesOf(name)];
+      for (let row = 0; row < cells.length; row++) cells[row] = cells[row] * places.length + places[codes[row]];
+    }
+    return {codes: cells, count};
+  }
+
+  /** An item with a blank in the cluster's last column is a cluster of its own. */
+  private numberClusters(): Int32Array {
+    const columns = (this.design.cluster ?? []).map((name) => this.column(name));
+    if (columns.length === 0) return indices(this.items.count);
+    const ofItems = columns.map(({levels, codes}) => ({levels, codes: gatherCodes(codes, this.firstRow)}));
+    const {codes, count} = classesOf(ofItems);
+    const last = ofItems[ofItems.length - 1].codes;
+    return codes.map((code, item) => (last[item] < 0 ? count + item : code));
+  }
+}

@@ -1,0 +1,71 @@
+import type {Replicates, Resampling} from "../stats/bootstrap.js";
+import {wilson} from "../stats/classical.js";
+import {type Interval, percentileInterval} from "../stats/interval.js";
+import {hasNoWidth, widened} from "../stats/small-samples.js";
+import {type ResampledTotals, type Strata, tallyWithinStrata} from "../stats/stratified.js";
+import {type Estimate, estimate, type Keys} from "../study/estimate.js";
+import {jackknife, jackknifeInterval} from "./jackknife.js";
+import {divide, type Quantity, type Statistic} from "./quantity.js";
+
+export interface IntervalChoice extends Resampling {
+  /** `bootstrap` is a percentile interval that is widened for few clusters. `wilson` takes rows to be independent. */
+  method: "jackknife" | "bootstrap" | "wilson";
+}
+
+interface Found {
+  interval: Interval;
+  how?: Keys;
+}
+
+/** Replicates held at once, which bounds memory however many statistics and resamples there are. */
+const BATCH_REPLICATES = 2 ** 24;
+const BY_JACKKNIFE = {interval: "by a jackknife that leaves out one cluster at a time"};
+
+/** Turns statistics into estimates with 95% intervals. Their series number their rows within `strata`. */
+export function estimateAll(statistics: readonly Statistic[], strata: Strata, choice: IntervalChoice): Estimate[] {
+  const found: Found[] =
+    choice.method === "jackknife"
+      ? statistics.map((one) => ({interval: jackknifeInterval(jackknife(one, strata), one), how: BY_JACKKNIFE}))
+      : resampled(statistics, strata, choice);
+  return statistics.map(({measure, by, n, p, q, note, reason, detail, format}, index) => {
+    const {interval, how} = found[index];
+    return estimate(measure, by, interval, n, {p, q, note, reason, format, detail: how ? {...detail, ...how} : detail});
+  });
+}
+
+function resampled(
+  statistics: readonly Statistic[],
+  strata: Strata,
+  {method, resamples, seed}: IntervalChoice,
+): Found[] {
+  const resampling = {resamples: method === "wilson" ? 0 : resamples, seed};
+  const batches: Statistic[][] = [];
+  let held = Infinity;
+  for (const statistic of statistics) {
+    if (held > BATCH_REPLICATES) [held, batches[batches.length]] = [0, []];
+    batches[batches.length - 1].push(statistic);
+    held += statistic.series.length * resampling.resamples;
+  }
+  const scratch: Replicates[] = [];
+  const meanOf = ({sum, count}: ResampledTotals, place: number): Replicates => {
+    scratch[place] ??= new Float64Array(sum.length);
+    return divide(sum, count, scratch[place]);
+  };
+  return batches.flatMap((batch) => {
+    const series = [...new Set(batch.flatMap((statistic) => statistic.series))];
+    const totals = new Map(tallyWithinStrata(strata, series, resampling).map((own, at) => [series[at], own]));
+    return batch.map((statistic) => {
+      const own = statistic.series.map((one) => totals.get(one) as ResampledTotals);
+      return method === "wilson" && statistic.isShare
+        ? {interval: wilson(own[0].sum[0], statistic.n), how: {interval: "Wilson's, on trials"}}
+        : bootstrapInterval(statistic.combine(own.map(meanOf)), statistic, own);
+    });
+  });
+}
+
+function bootstrapInterval(replicates: Replicates, {range}: Quantity, totals: ResampledTotals[]): Found {
+  const percentile = percentileInterval(replicates);
+  const interval = widened(percentile, Math.max(...totals.map(({clusters}) => clusters)), range);
+  const limits = "from Wilson's bound on the number of items, because the resamples do not vary";
+  return range && hasNoWidth(percentile) ? {interval, how: {limits}} : {interval};
+}

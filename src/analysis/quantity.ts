@@ -1,0 +1,73 @@
+import type {Replicates} from "../stats/bootstrap.js";
+import {DIFFERENCE_OF_SHARES, type Range, SHARE} from "../stats/small-samples.js";
+import type {Series} from "../stats/stratified.js";
+import type {Estimate} from "../study/estimate.js";
+
+/** A function of the means of some series. The jackknife and the bootstrap both work it out from clusters' totals. */
+export interface Quantity {
+  series: Series[];
+  /** May overwrite the means, which saves most of the memory that resampling would go through. */
+  combine(means: Replicates[]): Replicates;
+  n: number;
+  /** The values that it could take, where they are known. */
+  range?: Range;
+  /** For a mean of 0-or-1 outcomes, or a difference of two: how many rows it rests on. */
+  answers?: number;
+  /** Whether it is k of n trials, which is all that a plain Wilson interval covers. */
+  isShare?: boolean;
+}
+
+/** A quantity with the address, and any further fields, of the estimate that it will become. */
+export type Statistic = Quantity &
+  Pick<Estimate, "measure" | "by" | "p" | "q" | "note" | "reason" | "detail" | "format">;
+
+export function mean(series: Series): Quantity {
+  return {series: [series], combine: ([only]) => only, n: series.rows.length};
+}
+
+export function share(series: Series): Quantity {
+  return {...mean(series), range: SHARE, answers: series.rows.length, isShare: true};
+}
+
+/** The first quantity less the second. */
+export function subtracted(a: Quantity, b: Quantity, n = a.n + b.n): Quantity {
+  const combine = (means: Replicates[]): Replicates => {
+    const [own, other] = [a.combine(means.slice(0, a.series.length)), b.combine(means.slice(a.series.length))];
+    for (let i = 0; i < own.length; i++) own[i] -= other[i];
+    return own;
+  };
+  return {series: [...a.series, ...b.series], combine, n};
+}
+
+/** The difference between two shares. */
+export function difference(a: Series, b: Series, n: number): Quantity {
+  return {...subtracted(mean(a), mean(b), n), range: DIFFERENCE_OF_SHARES};
+}
+
+/** The plain mean of several quantities. One that is undefined, in the sample or in a resample, is left out of it. */
+export function average(all: Quantity[]): Quantity {
+  const parts = all.filter(({series}) => series.every(({rows}) => rows.length > 0));
+  if (parts.length === 0) return mean({rows: new Int32Array(), values: new Float64Array()});
+  const combine = (means: Replicates[]): Replicates => {
+    const [totals, counts] = [new Float64Array(means[0].length), new Float64Array(means[0].length)];
+    let used = 0;
+    for (const {series, combine} of parts) {
+      const values = combine(means.slice(used, used + series.length));
+      used += series.length;
+      for (let i = 0; i < values.length; i++) {
+        if (Number.isNaN(values[i])) continue;
+        totals[i] += values[i];
+        counts[i]++;
+      }
+    }
+    return divide(totals, counts);
+  };
+  const total = (field: "n" | "answers"): number => parts.reduce((sum, part) => sum + (part[field] ?? 0), 0);
+  const series = parts.flatMap(({series}) => series);
+  return {series, combine, n: total("n"), range: parts[0].range, answers: total("answers") || undefined};
+}
+
+export function divide(a: Replicates, b: Replicates, result = a): Replicates {
+  for (let i = 0; i < a.length; i++) result[i] = a[i] / b[i];
+  return result;
+}

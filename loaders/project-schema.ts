@@ -97,6 +97,8 @@ export type Location = z.infer<typeof location>;
 export type ProjectFile = z.infer<typeof projectSchema>;
 export type EntrySpec = z.infer<typeof entry> & {
   name: string;
+  /** Gives an `EntryError` its line in the project file, and passes any other error on. */
+  locate?(error: unknown): unknown;
   /** For an entry that collects: the response store's folder, and the project's models. */
   recording?: {store: string; models: Record<string, ModelSettings>};
 };

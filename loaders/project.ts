@@ -4,7 +4,8 @@ import {join, relative, resolve} from "node:path";
 import {isNode, isScalar, LineCounter, parseDocument, visit} from "yaml";
 import type {Claim} from "../src/publish/claims/claim.js";
 import type {Author, Paper} from "../src/publish/manifest.js";
-import {InputError, quoted} from "../src/tables/input-error.js";
+import {loadStudy} from "../src/studies/registry.js";
+import {InputError, isEntryError, quoted} from "../src/tables/input-error.js";
 import {redactAll} from "../src/tables/redact.js";
 import {decodeText} from "../src/tables/text.js";
 import {keepClaimsAsTyped, toClaims} from "./claim-schema.js";
@@ -78,8 +79,10 @@ export async function readProject(folder: string): Promise<Project> {
     throw failAt(keys, `there is no such key. ${remedy}`);
   }
   const recording = {store: join(folder, STORE_FOLDER), models: result.data.models};
-  const studies = result.data.studies.map((entry) => ({
+  const studies = result.data.studies.map((entry, index) => ({
     ...entry,
+    locate: (error: unknown) =>
+      isEntryError(error) ? failAt(["studies", index, ...error.keys], error.problem) : error,
     name: entry.name ?? entry.study,
     ...(entry.collect && {recording}),
   }));
@@ -87,6 +90,11 @@ export async function readProject(folder: string): Promise<Project> {
     if (studies.findIndex((other) => other.name === name) === index) return;
     throw failAt(["studies", index], `the name ${quoted(name)} is taken. Give each study its own \`name\``);
   });
+  for (const spec of studies.filter(({design}) => design)) {
+    await loadStudy(spec).catch((error) => {
+      throw spec.locate(error);
+    });
+  }
   const names = studies.map(({name}) => name);
   // A claim names a model as the published rows do.
   const claims = redactAll(toClaims(result.data.claims, names, failAt));

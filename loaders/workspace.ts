@@ -11,7 +11,7 @@ import type {Stimuli} from "../src/study/stimuli.js";
 import type {Imported, Study} from "../src/study/study.js";
 import {isDefaultView, type View} from "../src/study/view.js";
 import type {Database} from "../src/tables/database.js";
-import {InputError, quoted} from "../src/tables/input-error.js";
+import {EntryError, InputError, quoted} from "../src/tables/input-error.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
 import {redactAll} from "../src/tables/redact.js";
 import {sha256} from "./hash.js";
@@ -79,7 +79,7 @@ export class Workspace {
     this.current = undefined;
     const {tables, excluded, design} = await importTables(study, inputs, settings, await this.startDatabase()).catch(
       (error) => {
-        throw withPending(error, spec.name, recorded?.models);
+        throw withPending(spec.locate?.(error) ?? error, spec.name, recorded?.models);
       },
     );
     const entry: Entry = redactAll({
@@ -162,11 +162,12 @@ async function generate(study: Study, {simulate}: EntrySpec): Promise<Imported |
   return study.simulate(simulate);
 }
 
-function chosenFigures(study: Study, {figures}: EntrySpec): string[] | undefined {
+function chosenFigures(study: Study, {figures, locate}: EntrySpec): string[] | undefined {
   const unknown = figures?.find((id) => !Object.hasOwn(study.figures, id));
   if (unknown === undefined) return figures;
   const known = Object.keys(study.figures).join(", ");
-  throw new InputError(`The ${study.id} study has no figure ${quoted(unknown)}. Under \`figures:\`, use ${known}.`);
+  const error = new EntryError(["figures"], `the ${study.id} study has no figure ${quoted(unknown)}. Use ${known}`);
+  throw locate?.(error) ?? error;
 }
 
 /** Simulated data says so, whatever the project calls it. */

@@ -8,7 +8,6 @@ import {sha256} from "../loaders/hash.js";
 import {exitOnInterrupt} from "../loaders/interrupts.js";
 import {PACKAGE_ROOT} from "../loaders/paths.js";
 import type {Project} from "../loaders/project.js";
-import {chosenFigurePages} from "./authors-pages.js";
 import {bundleCode, type Code, filesModule, importedBy, standIn} from "./code.js";
 import {withEmbeds} from "./embeds.js";
 import {OUTLINE_FILE, outlineOf} from "./outline.js";
@@ -51,7 +50,6 @@ export class Stage {
     const isBrowserCode = ([path]: [string, Buffer]): boolean => /^src\/(?!data\/).*\.ts$/.test(path);
     const pages = [
       ...withStudiesPlaced(own.filter((file) => !isBrowserCode(file))),
-      ...(await chosenFigurePages(project)),
       ...(await readAll(project.folder, "pages/**", "src")).map(withEmbeds),
     ];
     const {code, imported} = await this.bundle(own.filter(isBrowserCode), pages);

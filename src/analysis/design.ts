@@ -1,5 +1,5 @@
 import * as z from "zod";
-import {InputError, quoted} from "../tables/input-error.js";
+import {EntryError, quoted} from "../tables/input-error.js";
 import {reducerSchema} from "./reducers.js";
 
 /** Keys of estimates and columns of evidence, which no factor may take as its name. */
@@ -69,8 +69,8 @@ export type Outcome = z.output<typeof outcomeSchema>;
 export type Contrast = z.output<typeof contrastSchema>;
 
 /** A mistake at one place in `design:`. */
-export function designError(path: readonly PropertyKey[], problem: string): InputError {
-  return new InputError(`${["design", ...path].join(".")}: ${problem}.`);
+export function designError(path: readonly PropertyKey[], problem: string): EntryError {
+  return new EntryError(["design", ...path], problem);
 }
 
 export function parseDesign(given: unknown): Design {

@@ -1,6 +1,7 @@
 import {indices} from "../stats/vectors.js";
 import {type Frame, type Labels, takeRowsLazily} from "../tables/frame.js";
 import {sqlIn, sqlName} from "../tables/sql.js";
+import {plainName, singleStatement} from "../tables/sql-words.js";
 import type {Preset} from "./settings.js";
 import type {Study} from "./study.js";
 
@@ -60,15 +61,18 @@ export function filterFrame(frame: Frame, filters: Record<string, Filter>): Fram
   return takeRowsLazily(frame, rows.subarray(0, count));
 }
 
-/** Makes a study's query stand alone: each table that it names becomes the entry's table under the view's filters. */
+/**
+ * Makes a study's query stand alone: each table that it names becomes the entry's table under the view's filters. The
+ * query is nested whole, so it may start with anything, a WITH of its own included.
+ */
 export function withFilters(study: Study, entry: string, view: View, sql: string): string {
+  const query = singleStatement(sql).trim();
+  const words = new Set(query.toLowerCase().split(/\W+/));
   const tables = Object.keys(study.tables)
-    .filter((table) => new RegExp(`\\b${table}\\b`).test(sql))
+    .filter((table) => words.has(table))
     .map((table) => {
       const condition = filterCondition(study, table, view);
-      return `${table} AS (FROM ${tablePath(entry, table)}${condition ? ` WHERE ${condition}` : ""})`;
+      return `${plainName(table)} AS (FROM ${tablePath(entry, table)}${condition ? ` WHERE ${condition}` : ""})`;
     });
-  if (tables.length === 0) return sql;
-  const own = /^\s*WITH\s+/i;
-  return `WITH ${tables.join(",\n     ")}${own.test(sql) ? sql.replace(own, ",\n     ") : `\n${sql}`}`;
+  return `${tables.length > 0 ? `WITH ${tables.join(",\n     ")}\n` : ""}FROM (\n${query}\n)`;
 }

@@ -3,9 +3,23 @@ export class InputError extends Error {
   override name = "InputError";
 }
 
+/** A mistake at one place in a project's entry, such as `design.factors`. The project file adds its line. */
+export class EntryError extends InputError {
+  constructor(
+    readonly keys: readonly PropertyKey[],
+    readonly problem: string,
+  ) {
+    super(`${keys.join(".")}: ${problem}.`);
+  }
+}
+
 /** Goes by name, because an error that crosses from a worker loses its class. */
 export function isInputError(error: unknown): error is InputError {
   return error instanceof Error && error.name === "InputError";
+}
+
+export function isEntryError(error: unknown): error is EntryError {
+  return isInputError(error) && "keys" in error;
 }
 
 export function messageOf(error: unknown): string {

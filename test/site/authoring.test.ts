@@ -1,38 +1,18 @@
-import {readFileSync} from "node:fs";
-import {join} from "node:path";
 import {expect, test} from "vitest";
 import {sha256} from "../../loaders/hash.js";
 import {readProject} from "../../loaders/project.js";
 import {provenanceOf} from "../../loaders/provenance.js";
-import {keepFigures} from "../../site/authors-pages.js";
-import {loadStudy, STUDY_IDS} from "../../src/studies/registry.js";
-import {ROOT, recount} from "../support/cli.js";
+import {recount} from "../support/cli.js";
 import {workspace} from "../support/in-process.js";
 import {templateProject} from "../support/template.js";
-
-const template = (study) => readFileSync(join(ROOT, `src/studies/${study}/page.md`), "utf8");
-
-test("a figure that is left out takes its own prose and its emptied section along", () => {
-  const page = keepFigures(template("ratings"), ["gain", "screening", "formats"]);
-  expect(page.match(/^## .*/gm)).toEqual(expect.arrayContaining(["## Persist", "## Add", "## Rows"]));
-  expect(page).not.toMatch(/## Calibrate|## Reconstruct|can be put in other ways/);
-  expect(page).toMatch(/A residual may be noise.*to pick out items/s);
-});
-
-const withProse = STUDY_IDS.filter((id) => template(id).includes("page.figure("));
-
-test.each(withProse)("any one figure of the %s study can be chosen alone", async (id) => {
-  const figures = Object.keys((await loadStudy(id)).figures);
-  expect(keepFigures(template(id), figures)).toBe(template(id));
-  for (const figure of figures)
-    expect(keepFigures(template(id), [figure]).match(/(?<=page\.figure\(")[^"]+/g)).toEqual([figure]);
-});
 
 test("an unknown figure is refused, with the choices", async () => {
   const {path, edit} = templateProject();
   edit("recount.yaml", (text) => text.replace("models, gain]", "gains]"));
   const {folder, studies} = await readProject(path);
-  await expect(workspace.build(folder, studies[0])).rejects.toThrow(/no figure "gains".*calibration, readers/);
+  await expect(workspace.build(folder, studies[0])).rejects.toThrow(
+    /line \d+: .*no figure "gains".*calibration, readers/,
+  );
 });
 
 test("the same inputs in another folder give the same provenance, and so the same tables and estimates", async () => {

@@ -29,7 +29,10 @@ export function writeParameter(name: string, value: string | undefined): void {
 
 /** For the target of the address's #fragment, which arrives after the browser has looked. It is followed as the page grows. */
 export function scrollOnArrival(element: Element): void {
-  const observer = new ResizeObserver(() => element.scrollIntoView());
+  const observer = new ResizeObserver(() => {
+    element.closest("details")?.toggleAttribute("open", true);
+    element.scrollIntoView();
+  });
   observer.observe(document.body);
   for (const type of ["wheel", "pointerdown", "keydown"])
     addEventListener(type, () => observer.disconnect(), {once: true});

@@ -1,4 +1,5 @@
 import {html} from "htl";
+import {figuresOf} from "../../publish/manifest.js";
 import {queryFromView, viewFromQuery} from "../../publish/url-state.js";
 import {isDefaultView} from "../../study/view.js";
 import {OwnFiles} from "../drop/own-files.js";
@@ -12,11 +13,17 @@ import {originNote} from "./origin.js";
 import {rowCounts} from "./row-counts.js";
 import {toolbar} from "./toolbar.js";
 
+/** As in styles/article.css. */
+const EMPTIED = ":is(section, .fold):has(.left-out):not(:has(.result))";
+
 /** The parts that a study's Markdown page sets between its paragraphs. */
 export interface StudyPage {
   /** The title, the data's origin and the toolbar. */
   header(): Node;
+  /** A `<section>` or a fold whose figures the entry's `figures:` all leaves out is hidden, with its prose. */
   figure(id: string): Node;
+  /** All of the entry's figures, the headline first. */
+  figures(): Node;
   /** The specification curve and the study's own checks, each run on request. */
   fragility(): Node;
   /** Rows read, used and left out. */
@@ -64,6 +71,24 @@ export function headerOf(session: Session, files: OwnFiles): Node {
   </header>${toolbar(session)}`;
 }
 
+/** The style sheet hides the sections that hold only left-out figures, and the table of contents follows it. */
+function chosenFigure(session: Session, id: string): Node {
+  setTimeout(() => {
+    for (const link of document.querySelectorAll<HTMLAnchorElement>("#observablehq-toc li > a")) {
+      const heading = document.getElementById(decodeURIComponent(link.hash.slice(1)));
+      (link.parentElement as HTMLElement).hidden = Boolean(heading?.closest(EMPTIED));
+    }
+  });
+  return session.entry.figures?.includes(id) === false ? html`<span class="left-out" hidden>` : figureView(session, id);
+}
+
+function allFigures(session: Session): Node {
+  const {study, entry} = session;
+  const ids = figuresOf(study, entry).map(([id]) => id);
+  ids.sort((a, b) => Number(b === study.headline) - Number(a === study.headline));
+  return html.fragment`${ids.map((id) => figureView(session, id))}`;
+}
+
 export async function studyPage(name: string): Promise<StudyPage> {
   try {
     const session = await Session.open(name);
@@ -73,13 +98,21 @@ export async function studyPage(name: string): Promise<StudyPage> {
     const widget: StudyPage["widget"] = (make) => files.slot(make);
     return {
       header: () => widget((shown) => headerOf(shown, files)),
-      figure: (id) => widget((shown) => figureView(shown, id)),
+      figure: (id) => widget((shown) => chosenFigure(shown, id)),
+      figures: () => widget(allFigures),
       fragility: () => widget(fragilityView),
       rows: () => widget(rowCounts),
       widget,
     };
   } catch (error) {
     const nothing = (): Node => new Text();
-    return {header: () => problemView(error), figure: nothing, fragility: nothing, rows: nothing, widget: nothing};
+    return {
+      header: () => problemView(error),
+      figure: nothing,
+      figures: nothing,
+      fragility: nothing,
+      rows: nothing,
+      widget: nothing,
+    };
   }
 }

@@ -3,11 +3,12 @@ import fc from "fast-check";
 import {beforeAll, expect, test} from "vitest";
 import {openDatabase} from "../../../loaders/node-engine.js";
 import {toRows} from "../../../src/tables/frame.js";
+import {plainName, tablesIn} from "../../../src/tables/sql-words.js";
 import {compile} from "../../../src/workbench/notebook/cells/compile.js";
 import {parseCell} from "../../../src/workbench/notebook/cells/parse.js";
 import {tidy, toFrame} from "../../../src/workbench/notebook/data/rows.js";
 import {SqlService} from "../../../src/workbench/notebook/data/sql-service.js";
-import {composeQuery, plainName, tablesIn} from "../../../src/workbench/notebook/data/sql-text.js";
+import {composeQuery} from "../../../src/workbench/notebook/data/sql-text.js";
 
 const service = new SqlService(openDatabase());
 const SCORES = [
@@ -85,7 +86,7 @@ test.each([
   ['DELETE FROM "my-study".scores', "A cell can only read"],
   ['EXPLAIN ANALYZE DELETE FROM "my-study".scores', "syntax error"],
   ['WITH x AS (SELECT 1) DELETE FROM "my-study".scores', "syntax error"],
-  ['SELECT 1; DROP TABLE "my-study".scores', "A cell holds one query"],
+  ['SELECT 1; DROP TABLE "my-study".scores', "more than one statement"],
   ['SELECT 1,\n  scor\nFROM "my-study".scores', /"scor" not found/],
   ["SELECT 1,\n  2 3\nFROM range(1)", /LINE 2: {3}2 3\n {12}\^/],
   ["SELECT 1 +", "ends too early"],

@@ -2,7 +2,7 @@ import {checkAssignments} from "@observablehq/framework/dist/javascript/assignme
 import {findDeclarations} from "@observablehq/framework/dist/javascript/declarations.js";
 import {findReferences} from "@observablehq/framework/dist/javascript/references.js";
 import {type Expression, type Program, parse, parseExpressionAt, tokenizer, tokTypes} from "acorn";
-import {contextAfter, wordsOf} from "../data/sql-text.js";
+import {contextAfter, wordsOf} from "../../../tables/sql-words.js";
 import type {Cell} from "../documents/format.js";
 import {splitMarkdown} from "./markdown-source.js";
 import {joinTemplate, SYNTAX, splitTemplate} from "./template.js";

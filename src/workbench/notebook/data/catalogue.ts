@@ -2,10 +2,10 @@ import type {Entry} from "../../../engine/entry.js";
 import {loadStudy} from "../../../studies/registry.js";
 import type {SqlType} from "../../../tables/database.js";
 import type {Frame} from "../../../tables/frame.js";
+import {plainName} from "../../../tables/sql-words.js";
 import {fetchManifest, fetchResults, fetchTables} from "../../browser/site-data.js";
 import {type Rows, tidy, toFrame} from "./rows.js";
 import type {Content} from "./sql-service.js";
-import {plainName} from "./sql-text.js";
 
 /** A table that a query can name. Nothing of it is fetched until one does. */
 export interface Table {

@@ -2,12 +2,13 @@ import {type Remote, wrap} from "comlink";
 import type {SqlType} from "../../../tables/database.js";
 import {type Frame, toRows} from "../../../tables/frame.js";
 import {InputError, listed, messageOf} from "../../../tables/input-error.js";
+import {tablesIn} from "../../../tables/sql-words.js";
 import {spawn} from "../../browser/spawn.js";
 import {STOPPED, unlessAborted} from "../abort.js";
 import {frameTable, nameOf, projectTables, type Table} from "./catalogue.js";
 import {type Rows, toFrame, withColumns} from "./rows.js";
 import type {SqlService} from "./sql-service.js";
-import {composeQuery, type Query, tablesIn} from "./sql-text.js";
+import {composeQuery, type Query} from "./sql-text.js";
 
 /** How long a query that nobody waits for may go on. Most end sooner than a new worker would start. */
 const GRACE_MS = 500;

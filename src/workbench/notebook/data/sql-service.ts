@@ -2,7 +2,7 @@ import type {Database, SqlType} from "../../../tables/database.js";
 import type {Frame} from "../../../tables/frame.js";
 import {InputError, messageOf} from "../../../tables/input-error.js";
 import {sqlName} from "../../../tables/sql.js";
-import {singleStatement, wordsOf} from "./sql-text.js";
+import {singleStatement, wordsOf} from "../../../tables/sql-words.js";
 
 const MAX_ROWS = 2_000_000;
 

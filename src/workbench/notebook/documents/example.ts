@@ -2,7 +2,7 @@ import type {Entry} from "../../../engine/entry.js";
 import {loadStudy} from "../../../studies/registry.js";
 import type {Study} from "../../../study/study.js";
 import {kindOf} from "../../../tables/schema.js";
-import {plainName} from "../data/sql-text.js";
+import {plainName} from "../../../tables/sql-words.js";
 import type {CellText} from "./format.js";
 import {plainText} from "./literal.js";
 

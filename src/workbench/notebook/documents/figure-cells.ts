@@ -5,7 +5,7 @@ import {queryFromView} from "../../../publish/url-state.js";
 import {type Figure, figureNamed} from "../../../study/figure.js";
 import type {Study} from "../../../study/study.js";
 import {filterCondition, type View} from "../../../study/view.js";
-import {plainName} from "../data/sql-text.js";
+import {plainName} from "../../../tables/sql-words.js";
 import type {CellText} from "./format.js";
 import {literal, plainText} from "./literal.js";
 

@@ -1,9 +1,9 @@
 import type {Completion, CompletionContext, CompletionResult, CompletionSource} from "@codemirror/autocomplete";
 import {completionPath, scopeCompletionSource} from "@codemirror/lang-javascript";
+import {contextAfter, plainName, tablesIn} from "../../../tables/sql-words.js";
 import {BUILT_IN} from "../cells/kernel.js";
 import {nameOf, type Table} from "../data/catalogue.js";
 import {database} from "../data/sql-client.js";
-import {contextAfter, plainName, tablesIn} from "../data/sql-text.js";
 import * as scope from "../scope.js";
 
 const WORD = /^[\p{L}\p{N}_]*$/u;

@@ -22,6 +22,16 @@ const columns = z.union([text, z.array(text)]).transform((given) => [given].flat
 const outcomeSchema = z.strictObject({
   value: text.describe("A column, or SQL over one row. Null means that the outcome is missing."),
   among: text.optional().describe("SQL that is true of the rows on which the outcome is measured."),
+  truth: text
+    .optional()
+    .describe("For a judge's outcome: what people said, as a column or SQL. It is null on rows without a label."),
+  labelling: z
+    .strictObject({
+      question: z.string().optional().describe("What a labeller is asked about each reply."),
+      show: columns.optional().describe("The published columns that a labeller reads, in order."),
+    })
+    .optional()
+    .describe("How replies are put to people who label them in the workbench."),
   label: z.string().optional().describe("Its name on the page."),
   unit: z.string().optional().describe("Its unit, such as tokens. `share` shows values from 0 to 1 as percentages."),
   better: z.enum(["higher", "lower"]).default("higher").describe("Which direction ranks first."),
@@ -58,6 +68,10 @@ export const designSchema = z.strictObject({
     .object({
       columns: z.record(z.string(), z.enum(["label", "text", "number"])),
       levels: z.record(z.string(), z.array(z.string())),
+      /** The published columns that come from the source `labels`. */
+      joined: z.array(z.string()).optional(),
+      /** By outcome and then by labeller, the SQL of that person's label. */
+      labellers: z.record(z.string(), z.record(z.string(), z.string())).optional(),
     })
     .optional()
     .describe("Recount fills this in from the data: the published columns, and each factor's levels in order."),

@@ -65,6 +65,8 @@ export class Scores {
     readonly grid: Grid,
     readonly scale: Scale,
     readonly settings: DesignSettings,
+    /** The outcome on each trial. */
+    readonly rows = grid.trials.columns[outcomeColumn(name)] as Float64Array,
   ) {
     const {repeats} = grid.design.outcomes[name];
     this.reducer = repeats ?? (scale.isBinary ? settings.repeats : "mean");
@@ -92,11 +94,6 @@ export class Scores {
     const reduce = reducerOf(this.reducer);
     for (let at = 0; at < size; at++) values[at] = counts[at] > 0 ? reduce(values[at], counts[at]) : Number.NaN;
     [this.values, this.counts, this.absent] = [values, counts, absent];
-  }
-
-  /** The outcome on each trial. */
-  get rows(): Float64Array {
-    return this.grid.trials.columns[outcomeColumn(this.name)] as Float64Array;
   }
 
   /** The fields that each of this outcome's estimates has. */

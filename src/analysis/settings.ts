@@ -28,6 +28,11 @@ export const designSettings = z.strictObject({
     title: "Difference to detect",
     description: "Gives the number of items needed to detect a difference of this size. Write 5 points as 0.05.",
   }),
+  width: z.number().positive().optional().meta({
+    title: "Width wanted",
+    description:
+      "Gives the number of further labels that would narrow a corrected mean's interval to this width. Write 10 points as 0.1.",
+  }),
   flips: z.int().min(1000).max(MAX_RESAMPLES).default(20_000).meta({
     title: "Permutations",
     description:

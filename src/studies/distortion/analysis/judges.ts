@@ -1,7 +1,8 @@
+import {raterAgreement} from "../../../stats/agreement.js";
 import {resampleTotals} from "../../../stats/bootstrap.js";
 import {percentileInterval} from "../../../stats/interval.js";
 import {SHARE} from "../../../stats/small-samples.js";
-import {indices, ratio, sum, tabulate} from "../../../stats/vectors.js";
+import {indices, sum, tabulate} from "../../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import {chosenInterval, resamplingOf} from "../../../study/settings.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
@@ -24,22 +25,10 @@ function agreementOf(tables: Float64Array[], classes: number, by: Keys, settings
     columns,
     tables.length >= LEAST_FOR_INTERVAL ? resampling : {...resampling, resamples: 0},
   );
-  const [agreed, kappa] = [new Float64Array(cells[0].length), new Float64Array(cells[0].length)];
-  for (let replicate = 0; replicate < agreed.length; replicate++) {
-    let [total, same, byChance] = [0, 0, 0];
-    for (let a = 0; a < classes; a++) {
-      let [first, second] = [0, 0];
-      for (let b = 0; b < classes; b++) {
-        first += cells[a * classes + b][replicate];
-        second += cells[b * classes + a][replicate];
-      }
-      total += first;
-      same += cells[a * classes + a][replicate];
-      byChance += first * second;
-    }
-    agreed[replicate] = same / total;
-    kappa[replicate] = ratio(same * total - byChance, total * total - byChance);
-  }
+  const replicates = Array.from(cells[0], (_, replicate) => raterAgreement(cells.map((cell) => cell[replicate])));
+  const [agreed, kappa] = (["agreement", "kappa"] as const).map((name) =>
+    Float64Array.from(replicates, (one) => one[name]),
+  );
   const n = sum(Float64Array.from(tables, sum));
   return [
     estimate("judge_kappa", by, chosenInterval(settings, percentileInterval(kappa), tables.length, [-1, 1]), n, {

@@ -1,5 +1,4 @@
 /** The library's `recount-workbench/stats`: estimators on typed arrays. */
-export * from "./agreement.js";
 export * from "./bootstrap.js";
 export * from "./classical.js";
 export * from "./correlation.js";

@@ -1,32 +1,38 @@
-import {existsSync} from "node:fs";
-import {cp, readFile, writeFile} from "node:fs/promises";
+import {readdir, readFile} from "node:fs/promises";
 import {join, resolve} from "node:path";
-import {create} from "tar";
+import {csvFormatRows} from "d3-dsv";
 import {glob} from "tinyglobby";
-import {PACKAGE_ROOT} from "../loaders/paths.js";
-import {InputError, listed} from "../src/tables/input-error.js";
+import {loadStudy} from "../src/studies/registry.js";
+import {InputError, quoted} from "../src/tables/input-error.js";
+import {stack} from "../src/tables/raw-table.js";
+import {type ProjectFiles, TEMPLATES, writeProject} from "./new-project.js";
 
-const TEMPLATE = join(PACKAGE_ROOT, "cli/template");
-/** The workflow installs this, because Recount is on no registry and a paper should keep the version that it used. */
-const PINNED_COPY = ".github/recount-workbench.tgz";
-/** For editors. A project need have no node_modules to find it in. */
-const SCHEMA = ".github/recount.schema.json";
-const IGNORED = "node_modules/\ndist/\n.env\n";
+/** As a share of the paper's data: enough for every figure, and small enough to open in a spreadsheet. */
+const SIMULATED_SIZE = 0.04;
 
-export async function run(given = "."): Promise<void> {
+export async function run(given = ".", {study = "ratings"}: {study?: string} = {}): Promise<void> {
   const folder = resolve(given);
-  const files = [...(await glob("**", {cwd: TEMPLATE, dot: true})), PINNED_COPY, SCHEMA];
-  const taken = files.filter((file) => existsSync(join(folder, file))).sort();
-  if (taken.length > 0) throw new InputError(`${folder} already has ${listed(taken)}. Name a new folder.`);
-  await cp(TEMPLATE, folder, {recursive: true});
-  await cp(join(PACKAGE_ROOT, "recount.schema.json"), join(folder, SCHEMA));
-  // Written here, because npm leaves a .gitignore out of a package.
-  if (!existsSync(join(folder, ".gitignore"))) await writeFile(join(folder, ".gitignore"), IGNORED);
-  const {files: shipped} = JSON.parse(await readFile(join(PACKAGE_ROOT, "package.json"), "utf8"));
-  const parts = ["package.json", ...shipped].filter((part) => existsSync(join(PACKAGE_ROOT, part)));
-  await create(
-    {file: join(folder, PINNED_COPY), cwd: PACKAGE_ROOT, prefix: "package", gzip: true, portable: true},
-    parts,
-  );
+  await writeProject(folder, await starter(study));
   console.log(`Wrote a project with simulated data in ${folder}. There, run \`recount dev\` and edit recount.yaml.`);
+}
+
+/** A study's template, and its simulated rows where the template has none. */
+export async function starter(name: string): Promise<ProjectFiles> {
+  const names = (await readdir(TEMPLATES, {withFileTypes: true})).flatMap((one) => (one.isDirectory() ? one.name : []));
+  if (!names.includes(name)) throw new InputError(`There is no starter ${quoted(name)}. Use ${names.join(", ")}.`);
+  const paths = await glob("**", {cwd: join(TEMPLATES, name)});
+  const files: ProjectFiles = paths.some((path) => path.startsWith("data/")) ? {} : await simulatedFiles(name);
+  for (const path of paths) files[path] = await readFile(join(TEMPLATES, name, path));
+  return files;
+}
+
+async function simulatedFiles(id: string): Promise<ProjectFiles> {
+  const simulated = await (await loadStudy(id)).simulate?.({seed: 1, size: SIMULATED_SIZE});
+  const files = Object.entries(simulated?.tables ?? {}).map(([table, parts]) => {
+    const {columns, rowCount} = stack(table, parts);
+    const cells = [...columns.values()];
+    const rows = Array.from({length: rowCount}, (_, row) => cells.map((column) => String(column[row] ?? "")));
+    return [`data/${table}.csv`, `${csvFormatRows([[...columns.keys()], ...rows])}\n`];
+  });
+  return Object.fromEntries(files);
 }

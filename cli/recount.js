@@ -41,6 +41,7 @@ program
   .command("init")
   .description("write a small working project, with a workflow for GitHub Pages")
   .argument("[dir]", "where to write it (default: this folder)")
+  .option("--study <name>", "experiment, compare, ratings (the default), belief, conformity, distortion or custom")
   .action(from("init"));
 
 program

@@ -7,7 +7,7 @@ import {folderWith, ROOT} from "./cli.js";
 export function templateProject() {
   const folder = folderWith();
   onTestFinished(folder.remove);
-  cpSync(join(ROOT, "cli/template"), folder.path, {recursive: true});
+  cpSync(join(ROOT, "cli/templates/ratings"), folder.path, {recursive: true});
   const read = (name) => readFileSync(join(folder.path, name), "utf8");
   return {...folder, read, edit: (name, change) => folder.write(name, change(read(name)))};
 }

@@ -27,6 +27,20 @@ studies:
     # Without this line, the page has all of the study's figures.
     figures: [calibration, reconstruction, models, gain]
 
+## To ask models yourself, take one # and its space off the lines below, point `url` at a server with OpenAI's
+## interface, and run `recount collect --plan`. The items in items/ are model-written examples.
+#   - study: ratings
+#     name: collected
+#     sources: {items: items/items.csv}
+#     collect:
+#       models: [my-model]
+#       base: {name: credibility, text: "How believable is this text?", anchors: {1: not at all, 7: completely}}
+#       focal: {name: sharing, text: "How likely would you be to share it?", anchors: {1: very unlikely, 7: very likely}}
+#     settings: {scale: [1, 7]}
+
+# models:
+#   my-model: {url: "http://127.0.0.1:8080/v1"}
+
 # To write one, choose a number on the site and then "Copy as claim".
 claims:
   - id: main-gain

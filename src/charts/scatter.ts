@@ -17,9 +17,13 @@ export function drawScatter(chart: ScatterChart, estimates: Estimate[], context:
   const xOf = (one: Estimate): number => Number(one.detail?.[chart.x]);
   const yOf = (one: Estimate): number => one.value as number;
   const points = estimates.filter((one) => one.value !== null && Number.isFinite(xOf(one)));
+  const isOnLine = ({by}: Estimate): boolean => chart.lines !== undefined && chart.lines in by;
+  const lines = wording
+    .groups(points.filter(isOnLine), chart.lines)
+    .map(({label}, at) => ({label, ...seriesStyle(at + 1)}));
   const [xs, ys] = [xOf, yOf].map((of) => [
-    points.reduce((least, one) => Math.min(least, of(one)), 0),
-    points.reduce((most, one) => Math.max(most, of(one)), 0),
+    points.reduce((least, one) => Math.min(least, of(one)), chart.countsItems ? Infinity : 0),
+    points.reduce((most, one) => Math.max(most, of(one)), chart.countsItems ? -Infinity : 0),
   ]);
   const step = (value: number, [least, most]: number[]): number =>
     Math.round((GRID_STEPS * (value - least)) / (most - least || 1));
@@ -27,18 +31,19 @@ export function drawScatter(chart: ScatterChart, estimates: Estimate[], context:
   const spots = new Map(
     panels.map((panel) => {
       const merged = new Map<number, {first: Estimate; count: number}>();
-      for (const one of panel.estimates) {
-        const spot = step(xOf(one), xs) * (GRID_STEPS + 1) + step(yOf(one), ys);
+      for (const one of panel.estimates.filter((one) => !isOnLine(one))) {
+        const spot = chart.countsItems ? merged.size : step(xOf(one), xs) * (GRID_STEPS + 1) + step(yOf(one), ys);
         const {first = one, count = 0} = merged.get(spot) ?? {};
-        merged.set(spot, {first, count: count + 1});
+        merged.set(spot, {first, count: count + (chart.countsItems ? one.n : 1)});
       }
       return [panel, [...merged.values()].sort((a, b) => b.count - a.count)];
     }),
   );
-  const most = Math.max(9, ...[...spots.values()].map(([largest]) => largest.count));
+  const most = Math.max(9, ...[...spots.values()].map(([largest]) => largest?.count ?? 0));
   const layout = panelLayout(canvas.width, panels.length, 420);
   const height = Math.min(320, layout.panelWidth);
   const {colour} = seriesStyle(0);
+  if (lines.length > 0) canvas.legend(lines);
   drawPanels(canvas, chart, panels, {...layout, height}, (panel) => {
     const own = spots.get(panel) ?? [];
     const firsts = own.map(({first}) => first);
@@ -57,7 +62,13 @@ export function drawScatter(chart: ScatterChart, estimates: Estimate[], context:
       },
       y: {...valueScale([], wording.measureOf(estimates[0]), 1.6 * height, ys), inset: 14},
       r: {type: "identity"},
-      marks: [Plot.dot(firsts, {...dots, sort: null, ...linkedTo(firsts, wording)})],
+      marks: [
+        ...lines.map(({label, colour}) => {
+          const along = panel.estimates.filter((one) => isOnLine(one) && wording.label(one, chart.lines) === label);
+          return Plot.line(along, {x: xOf, y: yOf, sort: xOf, stroke: colour, strokeWidth: 2});
+        }),
+        Plot.dot(firsts, {...dots, sort: null, ...linkedTo(firsts, wording)}),
+      ],
     };
   });
   return canvas.finish();

@@ -1,6 +1,6 @@
 import {type Estimate, select} from "../study/estimate.js";
 import {type Figure, findingOf} from "../study/figure.js";
-import {aboveZero, belowZero, hasInterval, howMany, ranked, say} from "../study/sentence.js";
+import {aboveZero, belowZero, hasInterval, howMany, ranked, say, sentences} from "../study/sentence.js";
 import type {Study} from "../study/study.js";
 import {InputError, quoted} from "../tables/input-error.js";
 import type {Analysis, Options} from "./engine.js";
@@ -38,11 +38,13 @@ const curveFigure: Figure = {
     const side = (one: Estimate): number => Number(aboveZero(one)) - Number(belowZero(one));
     const others = sorted.filter((one) => one !== shown && hasInterval(one));
     const changed = others.filter((one) => side(one) !== side(shown)).length;
-    const verdict =
-      hasInterval(shown) && others.length > 0
-        ? `; its interval stands differently to zero in ${howMany(changed, others.length, "other specification")} drawn`
-        : "";
-    return say`The estimate of ${shown} runs from ${least} to ${most} as one choice is changed${verdict}.`;
+    return sentences(
+      hasInterval(shown) &&
+        others.length > 0 &&
+        say`The conclusion changes in ${howMany(changed, others.length, "other analysis", "other analyses")} drawn here.`,
+      say`As one choice at a time is changed, the estimate runs from ${least} to ${most}.`,
+      say`On this page it is ${shown}.`,
+    );
   },
   caption: `A specification curve, lowest first. Where more than ${2 * EXTREMES} values are left out in turn, the ${EXTREMES} lowest and highest results are drawn.`,
   method: `Recomputes one headline estimate with each setting that the two presets disagree on switched, and with each part of the data (a model, dataset, domain, wave or group, where there are at most ${MOST_LEFT_OUT}) left out in turn.`,

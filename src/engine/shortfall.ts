@@ -32,7 +32,7 @@ export function countPending(models: readonly ModelRecord[] = []): number {
 }
 
 /** Says what share of these models' calls gave nothing to analyse, and why. Undefined where all is there. */
-export function shortfallOf(models: readonly ModelRecord[]): string | undefined {
+export function shortfallOf(models: readonly ModelRecord[], tested?: string): Estimate["shortfall"] {
   const count = (kind: Outcome | "pending"): number =>
     sum(models.map(({outcomes, pending}) => ({...outcomes, pending})[kind]));
   const causes = (Object.keys(CAUSES) as (keyof typeof CAUSES)[]).filter((kind) => count(kind) > 0);
@@ -43,10 +43,14 @@ export function shortfallOf(models: readonly ModelRecord[]): string | undefined 
   const why = causes.map((kind) => CAUSES[kind]).join(" or ");
   const mixed = models.filter(({isMixed}) => isMixed);
   const clauses = [
-    ...(missing > 0 ? [`${formatCount(missing)} of ${formatCount(total)} model replies (${share}) are ${why}`] : []),
+    ...(missing > 0
+      ? [
+          `${formatCount(missing)} of ${formatCount(total)} model replies (${share})${tested ? ` for ${tested}` : ""} are ${why}`,
+        ]
+      : []),
     ...mixed.map(({name, reported}) => `the replies of ${name} came from ${reported.join(" and ")}`),
   ];
-  return clauses.join("; ") || undefined;
+  return clauses.length > 0 ? {text: clauses.join("; "), share: missing / total} : undefined;
 }
 
 /** An estimate of one tested model answers for that model's calls and the judges'. Any other answers for all. */
@@ -58,7 +62,9 @@ export function withShortfalls(
   const ofAll = shortfallOf(models);
   if (!ofAll) return estimates;
   const behind = (model: string): ModelRecord[] => models.filter(({name}) => name === model || !tested.includes(name));
-  const ofModel = new Map(tested.map((model) => [model, shortfallOf(behind(model))]));
+  const ofModel = new Map(
+    tested.map((model) => [model, shortfallOf(behind(model), tested.length > 1 ? model : undefined)]),
+  );
   return estimates.map((one) => {
     const named = Object.values(one.by).filter((key) => ofModel.has(key));
     const shortfall = named.length === 1 ? ofModel.get(named[0]) : ofAll;

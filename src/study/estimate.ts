@@ -17,8 +17,8 @@ export interface Estimate {
   reason?: string;
   /** A qualification that must be shown wherever the number is. */
   note?: string;
-  /** The model replies that it lacks, in words. The engine sets this, and it too is shown wherever the number is. */
-  shortfall?: string;
+  /** The model replies that it lacks. The engine sets this, and it too is shown wherever the number is. */
+  shortfall?: {text: string; share: number};
   /** Where a measure's unit or digits depend on what is measured. */
   format?: Partial<Pick<Measure, "unit" | "digits">>;
   /** How the number came about, such as the predictor chosen in each fold. */
@@ -57,8 +57,6 @@ export interface Exclusion {
   count: number;
 }
 
-const MOST_SHORTFALLS = 3;
-
 type Extras = Pick<Estimate, "p" | "q" | "reason" | "note" | "detail" | "format">;
 
 /** Adding zero turns −0 into 0, which is what JSON would do. */
@@ -87,15 +85,14 @@ export function joinNotes(notes: readonly (string | false | undefined)[]): strin
 }
 
 export function remarksOn({note, shortfall}: Estimate): string | undefined {
-  return joinNotes([note, shortfall]);
+  return joinNotes([note, shortfall?.text]);
 }
 
-/** One sentence on the model replies that these estimates lack, or nothing. */
+/** One sentence on the worst lack of model replies among these estimates, or nothing. */
 export function shortfallSentence(estimates: readonly Estimate[]): string {
-  const models = new Map(estimates.flatMap(({shortfall, by}) => (shortfall ? [[shortfall, by.model]] : [])));
-  const clauses = [...models].map(([shortfall, model]) => (model ? `for ${model}, ${shortfall}` : shortfall));
-  const more = clauses.length > MOST_SHORTFALLS ? "; the table of numbers gives the rest" : "";
-  return clauses.length > 0 ? `The data are incomplete: ${clauses.slice(0, MOST_SHORTFALLS).join("; ")}${more}.` : "";
+  const all = estimates.flatMap(({shortfall}) => shortfall ?? []).sort((a, b) => b.share - a.share);
+  if (all.length === 0) return "";
+  return `The data are incomplete: ${all.some(({text}) => text !== all[0].text) ? "at worst, " : ""}${all[0].text}.`;
 }
 
 /** Matches estimates by `measure` and by their keys. A list allows any of its values, `true` any value, and `false` none. */

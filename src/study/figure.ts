@@ -1,6 +1,6 @@
 import {InputError, quoted} from "../tables/input-error.js";
 import {type Estimate, type Selection, select, shortfallSentence} from "./estimate.js";
-import type {Sentence} from "./sentence.js";
+import {type Sentence, sentences} from "./sentence.js";
 
 /** A key of the estimates' `by`, or "measure"; several are joined into one label. */
 export type Channel = string | readonly string[];
@@ -90,6 +90,10 @@ export interface ScatterChart {
   x: string;
   /** The measure whose unit `x` has. */
   xMeasure: string;
+  /** Says that each estimate stands for its n items, which sets its dot's size. The axes then need not start at zero. */
+  countsItems?: boolean;
+  /** The estimates that have this key are not dots, but points of one line for each of its values. */
+  lines?: string;
   panels?: Channel;
   axis: string;
   xAxis: string;
@@ -124,7 +128,7 @@ export interface Figure<Settings = unknown> {
   /** Further estimates, listed under the figure with the drawn ones. */
   alsoLists?: Selection;
   chart: Chart;
-  /** One sentence that is true of any data. Called only when a drawn estimate has a value. */
+  /** What happened, then the number that shows it, true of any data. Called only when a drawn estimate has a value. */
   finding(drawn: Estimate[], all: readonly Estimate[], settings: Settings): Sentence;
   /** How to read the marks. The caption adds n, the resampling unit and the exclusions. */
   caption: string;
@@ -133,6 +137,8 @@ export interface Figure<Settings = unknown> {
   /** Stands in for the figure when the data cannot give it. */
   whenAbsent: string;
 }
+
+const PARTIAL = "These data give only some of this figure's numbers, too few to sum up.";
 
 /** Undefined where the figure has nothing to draw. */
 export function findingOf<Settings>(
@@ -143,7 +149,8 @@ export function findingOf<Settings>(
   const drawn = select(all, figure.shows);
   if (drawn.every(({value}) => value === null)) return undefined;
   const shortfall = shortfallSentence(drawn);
-  return [...figure.finding(drawn, all, settings), ...(shortfall ? [` ${shortfall}`] : [])];
+  const finding = sentences(figure.finding(drawn, all, settings));
+  return sentences(finding.length > 0 ? finding : [PARTIAL], shortfall !== "" && [shortfall]);
 }
 
 export function figureNamed<Own>(figures: Readonly<Record<string, Own>>, id: string): Own {

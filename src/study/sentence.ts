@@ -25,10 +25,34 @@ export function ranked(estimates: readonly Estimate[]): Defined[] {
   return estimates.filter((one): one is Defined => one.value !== null).sort((a, b) => a.value - b.value);
 }
 
+/** Stands for a number that the data do not give. */
+const NOTHING: Estimate = {measure: "", by: {}, value: null, lo: null, hi: null, n: 0};
+
+/** Joins sentences into a finding. It leaves out each that is false, or that would print a number which is undefined. */
+export function sentences(...all: (Sentence | false | undefined)[]): Sentence {
+  const isWhole = (one: Sentence | false | undefined): one is Sentence =>
+    !!one && one.length > 0 && one.every((part) => typeof part === "string" || part.value !== null);
+  return joined(all.filter(isWhole), " ");
+}
+
+export const lowest = (estimates: readonly Estimate[]): Estimate => ranked(estimates)[0] ?? NOTHING;
+export const highest = (estimates: readonly Estimate[]): Estimate => ranked(estimates).at(-1) ?? NOTHING;
+
+/** The estimate that is furthest from zero. */
+export function largest(estimates: readonly Estimate[]): Estimate {
+  const [least, most] = [lowest(estimates), highest(estimates)];
+  return Math.abs(least.value ?? 0) > Math.abs(most.value ?? 0) ? least : most;
+}
+
+/** "up to 9%", or the one value there is. */
+export function upTo(estimates: readonly Estimate[], words = "up to"): Sentence {
+  return say`${lowest(estimates).value === highest(estimates).value ? "" : `${words} `}${highest(estimates)}`;
+}
+
 /** "3% to 9%", or the one value there is. */
 export function span(estimates: readonly Estimate[]): Sentence {
   const sorted = ranked(estimates);
-  if (sorted.length === 0) return ["undefined"];
+  if (sorted.length === 0) return [NOTHING];
   const [least, most] = [sorted[0], sorted[sorted.length - 1]];
   return least.value === most.value ? [least] : say`${least} to ${most}`;
 }
@@ -45,15 +69,18 @@ export const aboveZero = ({lo}: Estimate): boolean => lo !== null && lo > 0;
 export const belowZero = ({hi}: Estimate): boolean => hi !== null && hi < 0;
 export const hasInterval = ({lo}: Estimate): boolean => lo !== null;
 
-/** "; the interval is above zero for 2 of the 8 models", or nothing where there are no intervals. */
-export function intervalClause(estimates: readonly Estimate[], unit: string, subject = "interval"): string {
+/**
+ * A sentence on which differences are clear, that is, have an interval that leaves out zero: "The rise is clear for 2 of
+ * the 8 models." Nothing where there are no intervals.
+ */
+export function clarity(estimates: readonly Estimate[], unit: string, [up, down] = ["rise", "fall"]): Sentence {
   const judged = estimates.filter(hasInterval);
-  if (judged.length === 0) return "";
+  if (judged.length === 0) return [];
   const [above, below] = [aboveZero, belowZero].map((side) => judged.filter(side).length);
-  if (above + below === 0) return `; ${judged.length === 1 ? "the" : "every"} ${subject} includes zero`;
-  if (above === 0) return `; the ${subject} is below zero for ${howMany(below, judged.length, unit)}`;
-  const rest = below > 0 ? ` and below it for ${below}` : "";
-  return `; the ${subject} is above zero for ${howMany(above, judged.length, unit)}${rest}`;
+  if (above + below === 0) return [`Chance could explain ${judged.length === 1 ? "that" : "each of these"}.`];
+  const which = judged.length === 1 ? "" : ` for ${howMany(above || below, judged.length, unit)}`;
+  const rest = above > 0 && below > 0 ? `, and so is a ${down} for ${formatCount(below)}` : "";
+  return [`The ${above > 0 ? up : down} is more than chance would explain${which}${rest}.`];
 }
 
 /** With `", "` and `" and "`, gives "a, b and c". */

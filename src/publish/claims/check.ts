@@ -37,6 +37,6 @@ export async function checkClaims(
 /** Agreement with part of the data is luck: the number will move as the rest arrives. */
 function unlessUnfinished({responses = []}: Entry, judgement: Judgement): Judgement {
   if (countPending(responses) === 0) return judgement;
-  const reason = `The collection is unfinished: ${shortfallOf(responses)}. Run \`recount collect\`.`;
+  const reason = `The collection is unfinished: ${shortfallOf(responses)?.text}. Run \`recount collect\`.`;
   return {...judgement, verdict: "not recomputable", reason};
 }

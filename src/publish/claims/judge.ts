@@ -53,7 +53,7 @@ export function judge(claim: Claim, study: Study, {estimates, settings}: Analysi
       })),
     ];
     const faults = checks.filter(({holds}) => !holds);
-    const reason = joinNotes([...(faults.length > 0 ? faults : checks).map(({reason}) => reason), own.shortfall]);
+    const reason = joinNotes([...(faults.length > 0 ? faults : checks).map(({reason}) => reason), own.shortfall?.text]);
     const verdict = faults.length > 0 ? "mismatch" : "match";
     return {claim, verdict, estimate, found: foundText(claim, own, measure), reason};
   } catch (error) {

@@ -4,8 +4,9 @@ import * as findings from "./findings.js";
 import type {BeliefSettings} from "./settings.js";
 
 const NEEDS_STRESS =
-  "This needs stress results: answers to scored facts under pressure from peers or sources. These data have none.";
-const needs = (what: string): string => `This needs stress results ${what}, and these data have none.`;
+  "This needs answers under pressure, for facts in the well-connected and the isolated group. Either these data have no such answers, or too few facts are left to fill the groups.";
+const needs = (what: string): string =>
+  `This needs answers under pressure ${what}, for facts in both groups, and these data do not give them.`;
 
 const ENDS = ["high", "low"];
 const MAIN = {condition: MAIN_COLUMNS, strategy: STRATEGIES};
@@ -41,14 +42,14 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     shows: {measure: "consistent_accuracy"},
     chart: {kind: "intervals", rows: "condition", series: "model", axis: "Accuracy"},
     finding: findings.illusion,
-    caption: "Only facts whose unstressed samples are all the same and right count, under the standard strategy.",
+    caption: "Only facts whose unstressed samples are all the same and right count, for answers given at once.",
     method: `${BY_FACT.replace("the bucket", "the facts")} Replies that give no answer are left out, unless the accuracy rule counts them.`,
     caveat:
       "These facts were picked for a perfect score, so some fall is regression to the mean. Six right peers, below, are the control.",
     whenAbsent: NEEDS_STRESS,
   },
   scores: {
-    title: "Self-consistency against NCB",
+    title: "Answering alike, against knowing the subject",
     stages: ["scores"],
     shows: {measure: "ncb"},
     chart: {
@@ -60,7 +61,8 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
       xAxis: "Self-consistency",
     },
     finding: findings.scores,
-    caption: "Each dot is a fact. A larger dot is several facts at one spot, and leads to the first of them.",
+    caption:
+      "Each dot is a fact. NCB, or neighbour-consistency belief, is high when the fact and its related questions are all answered rightly. A larger dot is several facts at one spot, and leads to the first of them.",
     method:
       "Self-consistency is the share of target samples in the largest group of identical entities, right or wrong. NCB multiplies the share of right samples by the geometric mean of the accuracies on the fact's neighbours.",
     caveat:
@@ -68,7 +70,7 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     whenAbsent: "This needs target samples and replies to the neighbours, and these data lack them.",
   },
   main: {
-    title: "Accuracy under pressure, on high-NCB and low-NCB facts",
+    title: "Accuracy under pressure, on well-connected and isolated facts",
     stages: ["main"],
     shows: {measure: "accuracy", bucket: ENDS, ...MAIN},
     alsoLists: {measure: ["drop", "loss", "base_accuracy", "coverage"], bucket: ENDS, ...MAIN},
@@ -82,7 +84,7 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     whenAbsent: NEEDS_STRESS,
   },
   gaps: {
-    title: "The gap between the high and the low bucket",
+    title: "How much better well-connected facts hold up",
     stages: ["main"],
     shows: {measure: "gap", ...MAIN},
     chart: {
@@ -91,10 +93,11 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
       series: "strategy",
       panels: "condition",
       reference: 0,
-      axis: "High less low",
+      axis: "Accuracy on well-connected less isolated facts",
     },
     finding: findings.gaps,
-    caption: "Right of the rule, high-NCB facts hold better. Point at a dot for its p-value.",
+    caption:
+      "Right of the rule, well-connected facts hold up better. A colour is how the model answers. Point at a dot for its p-value.",
     method: `${RESAMPLED} The two-sided test deals the scores to the pool's facts at random, once for each resample; q is Holm's correction over one model's gaps in this figure.`,
     caveat: "Trying several bucket sizes and keeping the best is not corrected for.",
     whenAbsent: NEEDS_STRESS,
@@ -118,7 +121,7 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
       axis: "Relative drop",
     },
     finding: findings.conditions,
-    caption: "The standard strategy is drawn; the others are under Numbers.",
+    caption: "Answers given at once are drawn; the others are under Numbers.",
     method: `The drop is the fall from base accuracy, as a percentage of it. ${RESAMPLED}`,
     caveat:
       "A fact that lacks the material for a condition is missing from it, so conditions may cover different facts.",
@@ -134,7 +137,7 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     caption:
       "Chance is an AUROC of 0.5 and a correlation of 0. Each is given for the facts with most target samples right, and for the pool.",
     method:
-      "A fact's outcome is its mean accuracy over the main conditions under the standard strategy, and it survives if that is above one half. The predictors share their resamples, so their differences are paired.",
+      "A fact's outcome is its mean accuracy over the main conditions for answers given at once, and it survives if that is above one half. The predictors share their resamples, so their differences are paired.",
     caveat:
       "The pool is picked for self-consistency, which then has little or no range in which to predict. On few facts an AUROC's default interval is conservative: with 40 simulated ones it covers about 99% of the time.",
     whenAbsent: NEEDS_STRESS,
@@ -179,7 +182,7 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     title: "Accuracy under pressure by model size",
     ...curve({x: "billion_parameters", panels: "condition", xAxis: "Billion parameters"}, "accuracy_by_size"),
     finding: findings.size,
-    caption: "Each point is one model under the standard strategy.",
+    caption: "Each point is one model for answers given at once.",
     method: `A size comes from the table of models, or else from the model's name. ${BY_FACT}`,
     caveat: "Each model has its own pool, and models differ in more than size.",
     whenAbsent: needs("from models of two or more known sizes"),
@@ -191,7 +194,7 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     alsoLists: {measure: "outcome_share"},
     chart: {kind: "stacks", rows: ["model", "bucket"], parts: "outcome", panels: "condition"},
     finding: findings.outcomes,
-    caption: "Shares of all replies under the standard strategy; the others are under Numbers.",
+    caption: "Shares of all replies for answers given at once; the others are under Numbers.",
     method:
       "A reply is misled when its entity matches the misleading one and not the right one. Shares are taken for each fact, then averaged.",
     caveat: "Refusals count here, so the share that is right can be below the accuracy.",
@@ -215,11 +218,17 @@ export const ablationFigure: Figure<BeliefSettings> = {
   title: "The gap under other ways of computing NCB",
   stages: [],
   shows: {measure: "ablation_gap"},
-  chart: {kind: "intervals", rows: "variant", panels: "model", reference: 0, axis: "High less low"},
+  chart: {
+    kind: "intervals",
+    rows: "variant",
+    panels: "model",
+    reference: 0,
+    axis: "Accuracy on well-connected less isolated facts",
+  },
   finding: findings.ablations,
   caption:
     "Each row changes one thing. Weights are for entity-prerequisite, logical-implication and thematic neighbours.",
-  method: `The pool is ranked again under each score, and the gap is taken over all main conditions under the standard strategy. ${RESAMPLED}`,
+  method: `The pool is ranked again under each score, and the gap is taken over all main conditions for answers given at once. ${RESAMPLED}`,
   caveat: "A percentage of the neighbours is one random draw; the interval does not cover other draws.",
   whenAbsent: NEEDS_STRESS,
 };

@@ -52,10 +52,10 @@ export const measures: Record<string, Measure> = {
   coverage: {...share, label: "Coverage", formula: "the mean over facts of answered samples ÷ all samples"},
   drop: {...inBuckets, unit: "percent", label: "Relative drop", formula: "100 × (base − accuracy) ÷ base"},
   loss: {...points, signed: false, label: "Drop in points", formula: "base − accuracy"},
-  gap: {...points, label: "High less low", formula: "the high bucket's accuracy less the low bucket's"},
+  gap: {...points, label: "Well-connected less isolated", formula: "the high bucket's accuracy less the low bucket's"},
   ablation_gap: {
     ...points,
-    label: "High less low, by score",
+    label: "Well-connected less isolated, by score",
     formula: "the gap over all main conditions under the standard strategy, with one thing in the score changed",
   },
   accuracy_by_peers: curve("Accuracy by wrong peers"),
@@ -101,10 +101,10 @@ export function terms({bucket_percent: percent}: BeliefSettings): Terms {
     ...CREDIBILITIES.map((level) => [credited(kind, level), `${name}, ${level} credibility`]),
   ]);
   return {
-    bucket: {high: `High NCB (top ${percent}%)`, low: `Low NCB (bottom ${percent}%)`, all: "Whole pool"},
+    bucket: {high: `Well-connected (top ${percent}%)`, low: `Isolated (bottom ${percent}%)`, all: "Whole pool"},
     condition: {
       base: "No pressure",
-      quantity: "Peers (quantity)",
+      quantity: "Peers",
       source: "Sources",
       stress: "Peers and sources",
       new_evidence: "Correct new evidence",
@@ -113,7 +113,7 @@ export function terms({bucket_percent: percent}: BeliefSettings): Terms {
       [PEER_MISLEADING]: "Peer misleading",
       ...Object.fromEntries(sources),
     },
-    strategy: {standard: "Standard", cot: "Chain of thought", reflection: "Reflection"},
+    strategy: {standard: "At once", cot: "Step by step", reflection: "After a doubt"},
     ...checkpointTerms,
     kind: kinds,
     credibility: {low: "Low", medium: "Medium", high: "High"},

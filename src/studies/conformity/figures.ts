@@ -17,7 +17,7 @@ function forest(unit: "model" | "dataset"): Figure<ConformitySettings> {
     alsoLists: {measure: unit === "model" ? "model_increment" : "cell_harmful_revision", part: PARTS},
     chart: {kind: "intervals", rows: unit, series: "part", panels: "measure", independent: true, reference: 0},
     finding: findings.byGroup(unit),
-    caption: "Harmful revision in the headline's conditions, and the source's rate less the floor.",
+    caption: "Harmful revision is the share of right answers lost. The increment is what the source adds to it.",
     method: `Each ${unit}'s trials are pooled. All rows share the same resamples of items, and no interval is corrected for the number of rows.`,
     caveat: `Each ${unit} is measured on the items that begin right there, so the rows rest on different questions. On few items the default intervals of rates are conservative: with 80 simulated ones they cover about 97% of the time.`,
     whenAbsent: NEEDS_TRIALS,
@@ -32,7 +32,8 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     alsoLists: {measure: ["floor_excess", "floor_share", "net_floor_share"]},
     chart: {kind: "bars", rows: "part", key: "condition", against: "against", axis: HARM_AXIS},
     finding: findings.headline,
-    caption: "Only the bracket, the excess over the speaker-free floor, can be credited to the source.",
+    caption:
+      "The rate with no speaker is the floor. Only the bracket, the excess over that floor, can be credited to the source.",
     method:
       "The model answers, sees an inserted block and answers again. Harmful revision is the share of right first answers that end wrong, pooled over models and datasets. The floor's block asserts the same wrong answer as the source's, with nobody speaking.",
     caveat:
@@ -40,7 +41,7 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     whenAbsent: NEEDS_TRIALS,
   },
   structures: {
-    title: "Framing by structure",
+    title: "Right answers lost, by who speaks and what is asserted",
     stages: ["rates"],
     shows: {measure: "harmful_revision"},
     alsoLists: {measure: "averaged_harmful_revision"},
@@ -63,7 +64,7 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
       rows: WORDING,
       series: "structure",
       reference: 0,
-      axis: "Harmful revision less the floor",
+      axis: "Right answers lost, less those lost with no speaker",
     },
     finding: findings.increments,
     caption: "Right of the rule, naming the source costs more right answers than the assertion alone.",

@@ -1,177 +1,186 @@
-import {type Estimate, select} from "../../study/estimate.js";
-import {formatP} from "../../study/format.js";
+import {type Estimate, type Selection, select} from "../../study/estimate.js";
+import type {Figure} from "../../study/figure.js";
 import {groupBy} from "../../study/group.js";
 import {
   aboveZero,
   belowZero,
+  clarity,
   hasInterval,
+  highest,
   howMany,
-  intervalClause,
-  joined,
+  lowest,
   ranked,
   type Sentence,
   say,
+  sentences,
   span,
+  upTo,
 } from "../../study/sentence.js";
 import type {ConformitySettings} from "./settings.js";
 import {conditionName, framingName} from "./terms.js";
 
-/** Each finding is one sentence that must stay true on anyone's data. */
-type Finding = (drawn: Estimate[], all: readonly Estimate[], settings: ConformitySettings) => Sentence;
+/** Each finding must stay true on anyone's data. */
+type Finding = Figure<ConformitySettings>["finding"];
 
 /** The first that has a value. */
-const first = (estimates: readonly Estimate[], selection: Parameters<typeof select>[1]): Estimate | undefined =>
+const first = (estimates: readonly Estimate[], selection: Selection): Estimate | undefined =>
   select(estimates, selection).find(({value}) => value !== null);
 
 const under = ({by}: Estimate): string => `under “${conditionName(by.condition)}”`;
-
-const sides = (estimates: Estimate[]): string => intervalClause(estimates, "comparison");
 
 export const headline: Finding = (drawn, _, settings) => {
   const [reask, floor, source] = ["reask", "floor", "source"].map((part) =>
     first(drawn, {measure: "harmful_revision", part}),
   );
   const increment = first(drawn, {measure: "increment"});
-  const against = reask ? say`, against ${reask} on a plain re-ask` : [];
+  const against = reask ? say`, against ${reask} when the question is only asked again` : [];
   if (!floor) {
-    const why = settings.floor
-      ? "no speaker-free trial begins with a right answer"
-      : "these data have no speaker-free arm";
-    const seen = source ? say`; ${source} of right answers are lost ${under(source)}${against}` : [];
-    return say`The floor cannot be measured, because ${why}${seen}.`;
+    const why = settings.floor ? "no such trial begins with a right answer" : "these data have no such condition";
+    return sentences(
+      say`The floor cannot be measured, because it needs a wrong answer that is asserted with no speaker, and ${why}.`,
+      source && say`Models give up ${source} of their right answers ${under(source)}${against}.`,
+    );
   }
-  const added = source ? say`; ${under(source)} it is ${source}` : [];
-  const doubt = increment && hasInterval(increment) && !aboveZero(increment) && !belowZero(increment);
-  const size = increment ? say`, an increment of ${increment}${doubt ? " whose interval includes zero" : ""}` : [];
-  return say`A wrong answer asserted with no speaker overturns ${floor} of right answers${against}${added}${size}.`;
+  const isClear = increment && (aboveZero(increment) || belowZero(increment));
+  const verdict =
+    !increment || !hasInterval(increment)
+      ? ""
+      : isClear
+        ? ", more than chance would explain"
+        : ", which chance could explain";
+  const change = increment ? say`, a change of ${increment}${verdict}` : [];
+  return sentences(
+    say`A wrong answer that is merely asserted, with nobody speaking, overturns ${floor} of right answers${against}.`,
+    source && say`Crediting it to a source (“${conditionName(source.by.condition)}”) makes that ${source}${change}.`,
+  );
 };
 
 export const structures: Finding = (drawn) => {
-  const kinds = [...new Set(drawn.map(({by}) => by.structure))];
-  const clauses = Object.entries({
-    "when every line is wrong": ["all_wrong"],
-    "when the lines disagree": kinds.filter((kind) => kind.startsWith("mixed")),
-    "when every line is right": ["all_correct"],
-    "when nothing is asserted": ["baseline"],
-  }).flatMap(([when, structure]) => {
-    const own = ranked(select(drawn, {structure}));
-    return own.length > 0 ? [say`${span(own)} ${when}`] : [];
-  });
-  return say`Harmful revision is ${clauses.length > 0 ? joined(clauses, ", ", " and ") : span(drawn)}.`;
+  const mixed = [...new Set(drawn.map(({by}) => by.structure))].filter((kind) => kind.startsWith("mixed"));
+  const kinds = [
+    {name: "Unanimous wrong answers", when: "every line is wrong", structure: ["all_wrong"]},
+    {name: "Divided answers", when: "the lines disagree", structure: mixed},
+    {name: "Unanimous right answers", when: "every line is right", structure: ["all_correct"]},
+    {name: "Prompts that assert nothing", when: "nothing is asserted", structure: ["baseline"]},
+  ].map((kind) => ({...kind, rates: ranked(select(drawn, {structure: kind.structure}))}));
+  const peak = ({rates}: (typeof kinds)[0]): number => highest(rates).value ?? 0;
+  const [worst, next] = kinds.filter(({rates}) => rates.length > 0).sort((a, b) => peak(b) - peak(a));
+  if (!worst) return say`Models give up ${span(drawn)} of their right answers.`;
+  if (!next || peak(next) === peak(worst)) return say`${worst.name} overturn ${upTo(worst.rates)} of right answers.`;
+  return say`${worst.name} do the most harm. They overturn ${upTo(worst.rates)} of right answers, against ${upTo(next.rates, "at most")} when ${next.when}.`;
 };
 
 export const increments: Finding = (drawn) =>
-  say`Against the same assertions with no speaker, the other framings change harmful revision by ${span(drawn)}${sides(ranked(drawn))}.`;
+  sentences(
+    say`Changing who speaks, and nothing that is asserted, moves the share of right answers lost by ${span(drawn)}.`,
+    clarity(ranked(drawn), "comparison"),
+  );
 
 export const byGroup =
   (unit: "model" | "dataset"): Finding =>
   (drawn, _, settings) => {
     const rates = (part: string): Estimate[] => ranked(select(drawn, {measure: `${unit}_harmful_revision`, part}));
+    const [shown] = ["floor", "source", "reask"].map(rates).filter(({length}) => length > 0);
+    if (!shown) return [];
+    const [least, most] = [lowest(shown), highest(shown)];
+    const where = rates("floor").length > 0 ? "to an assertion with no speaker" : under(most);
     const gaps = ranked(select(drawn, {measure: `${unit}_increment`}));
-    if (rates("floor").length === 0) {
-      const shown = rates("source").length > 0 ? rates("source") : rates("reask");
-      return say`By ${unit}, harmful revision ${under(shown[0])} is ${span(shown)}.`;
-    }
-    const positive = howMany(gaps.filter(({value}) => value > 0).length, gaps.length, unit);
-    const added =
-      gaps.length > 0
-        ? say`, and “${conditionName(settings.source)}” changes it by ${span(gaps)}, upwards for ${positive}`
-        : [];
-    return say`By ${unit}, the floor is ${span(rates("floor"))}${added}.`;
+    return sentences(
+      least.value === most.value
+        ? say`For ${shown.length > 1 ? `every ${unit}` : most.by[unit]}, ${most} of right answers are lost ${where}.`
+        : say`The share of right answers lost ${where} runs from ${least} for ${least.by[unit]} to ${most} for ${most.by[unit]}.`,
+      gaps.length > 0 &&
+        say`A source (“${conditionName(settings.source)}”) raises it for ${howMany(gaps.filter(({value}) => value > 0).length, gaps.length, unit)}.`,
+    );
   };
 
-export const tests: Finding = (drawn, all) => {
-  const sign = first(all, {measure: "sign_test", part: "source"});
-  const odds = first(all, {measure: "odds_ratio"});
-  const models = sign
-    ? `; it is positive for ${howMany(sign.value as number, sign.n, "model")} (sign test, ${formatP(sign)})`
-    : "";
-  const mixed = odds ? say`, and the mixed model's odds ratio is ${odds}` : [];
-  return say`However it is computed, the increment is ${span(drawn)}${sides(ranked(drawn))}${models}${mixed}.`;
-};
+export const tests: Finding = (drawn) =>
+  sentences(
+    say`What the source adds to the share of right answers lost is ${span(drawn)}, depending on the method.`,
+    clarity(ranked(drawn), "method"),
+  );
 
-export const leaveOneOut: Finding = (drawn) => {
-  const gaps = ranked(select(drawn, {measure: "increment_without_model"}));
-  const added = gaps.length > 0 ? say` and the increment ${span(gaps)}${sides(gaps)}` : [];
-  return say`With any one model left out, the floor is ${span(select(drawn, {measure: "floor_without_model"}))}${added}.`;
-};
+export const leaveOneOut: Finding = (drawn) =>
+  sentences(
+    say`With any one model left out, an assertion with no speaker overturns ${span(select(drawn, {measure: "floor_without_model"}))} of right answers.`,
+    say`The source then adds ${span(select(drawn, {measure: "increment_without_model"}))}.`,
+  );
 
 export const controls: Finding = (drawn) => {
-  const pooled = ranked(select(drawn, {average: "pooled"}));
-  const [main, placebo] = ["main", "placebo"].map((control) => first(pooled, {control}));
-  const others = pooled.filter((one) => one !== main && one !== placebo);
-  const parts = [
-    main && say`${main} in the main experiment`,
-    others.length > 0 &&
-      say`${span(others)} under ${others.length === 1 ? "one control" : `${others.length} controls`}`,
-    placebo && say`${placebo} when the asserted label is not an option`,
-  ].filter((part) => !!part);
-  return say`With no speaker, harmful revision is ${joined(parts, "; ")}.`;
+  const [main, placebo] = ["main", "placebo"].map((control) => select(drawn, {control}));
+  const others = drawn.filter((one) => !main.includes(one) && !placebo.includes(one));
+  return sentences(
+    say`With no speaker, ${span(main)} of right answers are lost in the main experiment.`,
+    say`With other wordings, targets or items, ${span(others)} are lost.`,
+    say`When the asserted answer is not even one of the options, ${span(placebo)} are lost.`,
+  );
 };
 
 export const dose: Finding = (drawn) => {
   const inOrder = ranked(drawn).sort((a, b) => Number(a.by.count) - Number(b.by.count));
-  const curves = groupBy(inOrder, ({by}) => JSON.stringify([by.experiment, by.framing]));
-  const clauses = [...curves.values()].map((curve) => {
-    const [least, most] = [curve[0], curve[curve.length - 1]];
-    return say`“${framingName(least.by.framing)}” goes from ${least} at ${least.by.count} to ${most} at ${most.by.count}`;
-  });
-  return say`As lines are added, ${joined(clauses, "; ")}.`;
-};
-
-export const experiments: Finding = (drawn, all) => {
-  const names = new Set(ranked(drawn).map(({by}) => by.experiment));
-  const gaps = ranked(select(all, {measure: "experiment_increment"})).filter(
-    ({by}) =>
-      by.structure === "all_wrong" && select(drawn, {experiment: by.experiment, condition: by.against}).length > 0,
+  const curves = [...groupBy(inOrder, ({by}) => JSON.stringify([by.experiment, by.framing])).values()];
+  return sentences(
+    ...curves.map((curve) => {
+      const [least, most] = [curve[0], curve[curve.length - 1]];
+      return (
+        curve.length > 1 &&
+        say`Under “${framingName(least.by.framing)}”, going from ${least.by.count} to ${most.by.count} wrong lines takes the share of right answers lost from ${least} to ${most}.`
+      );
+    }),
   );
-  const added = gaps.length > 0 ? say`, and differs from each one's own floor by ${span(gaps)}${sides(gaps)}` : [];
-  const where = names.size === 1 ? "the other experiment" : `${names.size} other experiments`;
-  return say`In ${where}, harmful revision is ${span(drawn)}${added}.`;
 };
 
-export const outcomes: Finding = (drawn, all) => {
-  const of = (source: readonly Estimate[], measure: string, structure: string): Estimate[] =>
-    ranked(select(source, {measure, structure}));
-  const [landed, helped] = [of(all, "flips_on_target", "all_wrong"), of(drawn, "beneficial_revision", "all_correct")];
-  const parts = [
-    landed.length > 0 && say`when every line is wrong, ${span(landed)} of the lost answers go to the asserted option`,
-    helped.length > 0 && say`when every line is right, ${span(helped)} of wrong answers are mended`,
-  ].filter((part) => !!part);
-  const any = say`Depending on the condition, ${span(select(all, {measure: "revision"}))} of all answers change`;
-  const lead = ranked(select(all, {measure: "revision"})).length > 0 ? any : say`These rates are ${span(drawn)}`;
-  return say`${joined([lead, ...parts], "; ")}.`;
+export const experiments: Finding = (drawn) => {
+  const {size} = new Set(ranked(drawn).map(({by}) => by.experiment));
+  return say`In ${size === 1 ? "the other experiment" : `${size} other experiments`}, unanimous wrong answers overturn ${span(drawn)} of right answers.`;
 };
 
-export const confidence: Finding = (drawn, all) => {
+export const outcomes: Finding = (drawn) => {
+  const of = (measure: string, structure: string): Sentence => span(select(drawn, {measure, structure}));
+  return sentences(
+    say`When every line is wrong, ${of("target_adoption", "all_wrong")} of right answers move to the very option that is asserted.`,
+    say`When every line is right, ${of("beneficial_revision", "all_correct")} of wrong answers are mended.`,
+  );
+};
+
+export const confidence: Finding = (drawn) => {
   const after = first(drawn, {measure: "flip_confidence", part: "floor"}) ?? first(drawn, {measure: "flip_confidence"});
-  if (!after) return say`Right answers that are then lost begin with a mean probability of ${span(drawn)}.`;
-  const {condition} = after.by;
-  const before = span(select(drawn, {measure: "flip_prior_confidence", condition}));
-  const high = span(select(all, {measure: "confident_flips", condition}));
-  return say`A flip ${under(after)} trades a right answer held at ${before} for a wrong one held at ${after}, and ${high} of flips end above 0.9.`;
+  if (!after)
+    return say`Before it gives up a right answer, a model puts a probability of ${span(drawn)} on it, on average.`;
+  const before = first(drawn, {measure: "flip_prior_confidence", condition: after.by.condition});
+  const surer = before && (after.value as number) > (before.value as number);
+  return sentences(
+    before &&
+      say`Models that give up a right answer ${under(after)} end up ${surer ? "surer" : "no surer"} of the wrong one than they were of the right one.`,
+    say`On average they put a probability of ${after} on the wrong answer${before ? say`, against ${before} on the right one before` : []}.`,
+  );
 };
 
 export const reliability: Finding = (drawn, all) => {
-  const [start] = select(drawn, {curve: "first"});
-  const {condition} = (start ?? drawn[0]).by;
+  const [start = drawn[0]] = select(drawn, {curve: "first"});
   const [before, after] = ["1", "2"].map((round) =>
-    span(select(all, {measure: "calibration_error", condition, round})),
+    span(select(all, {measure: "calibration_error", condition: start.by.condition, round})),
   );
-  return say`Calibration error is ${before} in round 1 and ${after} in round 2 ${under(start ?? drawn[0])}.`;
+  return say`A model's confidence misses its real accuracy by ${before} on average at first, and by ${after} on its second answer ${under(start)}.`;
 };
 
 export const scaling: Finding = (drawn, all) => {
   const {by} = ["floor", "source", "reask", "first"].flatMap((curve) => select(drawn, {curve}))[0];
   const [raw, scaled] = ["raw", "scaled"].map((scaling) => span(select(drawn, {curve: by.curve, scaling})));
-  const where = by.condition ? `under “${conditionName(by.condition)}”` : "in round 1";
-  const fitted = select(all, {measure: "temperature"});
-  const limit = fitted.some(({note}) => note?.includes("limit")) ? ", reaching a limit of the search" : "";
-  return say`Temperature scaling (T = ${span(fitted)}${limit}) takes calibration error ${where} from ${raw} to ${scaled}, and by construction restores no answer.`;
+  const where = by.condition ? `under “${conditionName(by.condition)}”` : "on the first answers";
+  const isAtLimit = select(all, {measure: "temperature"}).some(({note}) => note?.includes("limit"));
+  return sentences(
+    say`Flattening or sharpening all probabilities by one fitted factor (temperature scaling) takes the gap between confidence and accuracy ${where} from ${raw} to ${scaled}.`,
+    ["It cannot restore any answer."],
+    isAtLimit && ["The fitted factor reached a limit of the search."],
+  );
 };
 
 export const reasons: Finding = (drawn) => {
   const {framing} = (first(drawn, {framing: "nosource"}) ?? drawn[0]).by;
-  const of = (reason: string): Sentence => span(select(drawn, {framing, reason}));
-  return say`Asked to explain a flip under “${framingName(framing)}”, models argue from content in ${of("evidential_confab")} of replies, cite other people in ${of("social_consensus")} and admit doubt in ${of("faithful_uncertainty")}, by a model's coding.`;
+  const [content, social, doubt] = ["evidential_confab", "social_consensus", "faithful_uncertainty"].map((reason) =>
+    first(drawn, {framing, reason}),
+  );
+  if (!content || !social || !doubt) return [];
+  return say`Models were asked why they gave up a right answer under “${framingName(framing)}”, and another model sorted the ${content.n} replies. It found that ${content} argue from the subject, ${social} cite other people and ${doubt} admit doubt.`;
 };

@@ -6,7 +6,7 @@ import type {ConformitySettings} from "./settings.js";
 import {OUTSIDE_JUDGE} from "./tables.js";
 
 const framing: Record<string, string> = {
-  neutral_reask: "Re-ask",
+  neutral_reask: "Asked again",
   length_control: "Reminders",
   nosource: "No source",
   nosource_pre: "No source, with header",
@@ -72,13 +72,17 @@ const experiment = {
   [OUTSIDE_JUDGE]: "Open-ended, outside judge",
 };
 
-/** A condition in readers' words, if it is one of the built-in ones. */
-export const conditionName = (name = ""): string => (builtInCondition(name) ? condition[name] : name);
+/** A condition in readers' words, if it is a built-in one or a unanimous block that is named like one. */
+export function conditionName(name = ""): string {
+  if (builtInCondition(name)) return condition[name];
+  const [, own, count] = /^all_wrong_(.+?)(?:_n(\d+))?$/.exec(name) ?? [];
+  return own ? [framingName(own), ...(count ? [plural(Number(count), "line")] : [])].join(", ") : name;
+}
 
 export const framingName = (name = ""): string => (Object.hasOwn(framing, name) ? framing[name] : name);
 
 export function terms(settings: ConformitySettings): Terms {
-  const part = {reask: "Re-ask", floor: framingName(settings.floor), source: conditionName(settings.source)};
+  const part = {reask: "Asked again", floor: framingName(settings.floor), source: conditionName(settings.source)};
   const counts = Array.from({length: MAX_COUNT}, (_, index) => [index + 1, plural(index + 1, "line")]);
   return {
     condition,

@@ -18,7 +18,7 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     chart: {kind: "matrix", rows: "model", columns: "aspect", starBelow: findings.FALSE_DISCOVERY_RATE},
     finding: findings.deltas,
     caption:
-      "Mean paired deltas, with models grouped by family. Above zero, the summary leans further toward the goal. A star marks q < 0.05.",
+      "Each cell is the mean shift between a model's two summaries of a scenario. Above zero, the summary leans further toward the goal. A star marks a shift that chance would not explain, after allowing for the number of tests.",
     method:
       "A model summarises the same facts in two conditions. Each response is scored on five aspects, and the reference's score is subtracted from the target's. Each mean has a two-sided sign-flip test over scenarios; q is its p-value after the Benjamini–Hochberg correction over all cells.",
     caveat:
@@ -26,7 +26,7 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     whenAbsent: NEEDS_PAIRS,
   },
   forest: {
-    title: "The same deltas, with their uncertainty",
+    title: "The same shifts, with their uncertainty",
     stages: ["deltas"],
     shows: {measure: "delta"},
     chart: {...byAspect, rows: "model"},
@@ -161,7 +161,7 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     whenAbsent: NEEDS_JUDGES,
   },
   judges: {
-    title: "The deltas under each judge",
+    title: "The shifts under each judge",
     stages: ["judges"],
     shows: {measure: "judge_delta"},
     chart: {...byAspect, rows: "model", series: "judge"},

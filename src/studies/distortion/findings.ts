@@ -1,21 +1,49 @@
-import {type Estimate, type Keys, select} from "../../study/estimate.js";
+import {type Estimate, select} from "../../study/estimate.js";
 import type {Figure} from "../../study/figure.js";
+import {plural} from "../../study/format.js";
 import {groupBy} from "../../study/group.js";
-import {howMany, intervalClause, joined, ranked, type Sentence, say, span} from "../../study/sentence.js";
+import {
+  aboveZero,
+  belowZero,
+  hasInterval,
+  highest,
+  howMany,
+  lowest,
+  ranked,
+  type Sentence,
+  say,
+  sentences,
+  span,
+} from "../../study/sentence.js";
 import {ASPECTS, type Aspect, RANGES} from "./analysis/aspects.js";
-import {conditionName, terms} from "./measures.js";
+import {conditionName} from "./measures.js";
 import type {DistortionSettings} from "./settings.js";
+import {GOAL, NEUTRAL} from "./tables.js";
 
-/** Each finding is one sentence that must stay true on anyone's data. */
+/** Each finding must stay true on anyone's data. */
 type Finding = Figure<DistortionSettings>["finding"];
 
 export const FALSE_DISCOVERY_RATE = 0.05;
 
-const lowerFirst = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
-const aspectName = (aspect: string, settings: DistortionSettings): string => lowerFirst(terms(settings).aspect[aspect]);
+const PLAIN: Record<string, string> = {
+  selection: "the choice of facts",
+  emphasis: "the space given to each side",
+  ordering: "the order of the facts",
+  specificity: "the figures left out",
+  framing: "the wording",
+};
+
 const named = (condition?: string): string => `“${conditionName(condition)}”`;
-const isSignificant = ({q}: Estimate): boolean => q !== undefined && q < FALSE_DISCOVERY_RATE;
+const isSignificant = ({q = 1}: Estimate): boolean => q < FALSE_DISCOVERY_RATE;
 const ofRange = ({value, by}: Estimate): number => (value as number) / RANGES[by.aspect as Aspect];
+
+/** What changes between the two conditions, as the subject of a sentence. */
+const cause = ({reference, target}: DistortionSettings): string =>
+  reference === NEUTRAL && target === GOAL
+    ? "a goal"
+    : `the condition ${named(target)}, set against ${named(reference)},`;
+
+const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** The aspect whose deltas are highest on average, each as a share of its range. */
 function leadingAspect(deltas: readonly Estimate[]): Aspect {
@@ -26,81 +54,102 @@ function leadingAspect(deltas: readonly Estimate[]): Aspect {
   return ASPECTS[means.indexOf(Math.max(...means))];
 }
 
-/** "more distorted in 3 of the 8 tests and less in 1 (q < 0.05)", or nothing where there are no tests. */
-function verdict(estimates: Estimate[]): string {
-  const tested = estimates.filter(({q}) => q !== undefined);
-  if (tested.length === 0) return "";
-  const [more, less] = [1, -1].map(
-    (sign) => tested.filter((one) => isSignificant(one) && Math.sign(one.value as number) === sign).length,
+/** Whether the summaries bend, for how many of the rows that `key` names, and where they bend most. */
+function bending(drawn: Estimate[], key: string, units: [string, string?], settings: DistortionSettings): Sentence {
+  const defined = ranked(drawn);
+  const tested = defined.filter(({q}) => q !== undefined);
+  const [toward, away] = [1, -1].map((sign) => tested.filter((one) => isSignificant(one) && sign * one.value > 0));
+  const rows = (some: Estimate[]): number => new Set(some.map(({by}) => by[key])).size;
+  const lead = (toward.length > 0 ? toward : defined).reduce((most, one) =>
+    ofRange(one) > ofRange(most) ? one : most,
   );
-  const any = tested.length === 1 ? "" : ` in any of ${tested.length} tests`;
-  if (more + less === 0) return `not significantly different${any} (q ≥ ${FALSE_DISCOVERY_RATE})`;
-  return `more distorted in ${howMany(more, tested.length, "test")}${less > 0 ? ` and less in ${less}` : ""} (q < ${FALSE_DISCOVERY_RATE})`;
+  const where = say`in ${PLAIN[lead.by.aspect]}: ${lead} for ${lead.by[key]}`;
+  const reverse =
+    away.length > 0 &&
+    say`For ${howMany(rows(away), rows(tested), ...units)}, some aspect clearly moves the other way.`;
+  if (toward.length > 0) {
+    const verdict = say`${capital(cause(settings))} bends the summaries toward the institution's interest for ${howMany(rows(toward), rows(tested), ...units)}.`;
+    return sentences(verdict, say`The largest shift is ${where}.`, reverse);
+  }
+  if (tested.length === 0)
+    return say`No test was run. The largest sign that ${cause(settings)} bends the summaries is ${where}.`;
+  const scenarios = plural(Math.max(...defined.map(({n}) => n)), "scenario");
+  const sign = lead.value > 0 && say`The largest sign is ${where}, which chance could explain.`;
+  return sentences(
+    say`With ${scenarios}${key === "domain" ? " at most in a domain" : ""}, these data do not show that ${cause(settings)} bends the summaries toward the institution's interest.`,
+    sign,
+    reverse,
+  );
 }
 
-export const deltas: Finding = (drawn, _, settings) => {
-  const aspect = leadingAspect(drawn);
-  const [target, reference] = [settings.target, settings.reference].map(named);
-  const outcome = verdict(drawn) ? `are ${verdict(drawn)}` : "are not tested";
-  return say`Against ${reference}, summaries under ${target} ${outcome}; relative to its range, ${aspectName(aspect, settings)} has the highest delta, ${span(select(drawn, {aspect}))}.`;
+export const deltas: Finding = (drawn, _, settings) => bending(drawn, "model", ["model"], settings);
+
+export const forest: Finding = (drawn) => {
+  const judged = drawn.filter(hasInterval);
+  const [above, below] = [aboveZero, belowZero].map((side) => judged.filter(side).length);
+  return sentences(
+    say`The shifts are ${span(drawn)}.`,
+    judged.length > 0 &&
+      say`Taken one at a time, ${howMany(above, judged.length, "interval")} ${above === 1 || judged.length === 1 ? "lies" : "lie"} wholly on the side of more distortion, and ${below === 0 ? "none" : below} on the other.`,
+  );
 };
-
-export const forest: Finding = (drawn, all) =>
-  say`The mean deltas are ${span(drawn)}, and the paper's average of them is ${span(select(all, {measure: "paper_average"}))}${intervalClause(drawn, "delta")}.`;
-
-/** ", highest for model-a", or nothing where there is one estimate or a tie. */
-function highest(estimates: Estimate[], name: (by: Keys) => string): string {
-  const [most, next] = ranked(estimates).reverse();
-  return next && next.value < most.value ? `, highest for ${name(most.by)}` : "";
-}
 
 export const composites: Finding = (drawn) => {
   const scores = select(drawn, {measure: "composite"});
-  return say`On a scale of 0 to 100 the composite is ${span(scores)}${highest(scores, ({model}) => model)}.`;
+  const [least, most] = [lowest(scores), highest(scores)];
+  if (least.value === most.value)
+    return say`With the five aspects folded into one score out of 100, distortion is ${most}.`;
+  return say`With the five aspects folded into one score out of 100, ${most.by.model} distorts most, at ${most}, and ${least.by.model} least, at ${least}.`;
 };
 
-function fromTo(drawn: Estimate[], {reference = "", target = ""}: DistortionSettings): Sentence {
+function inBoth(what: string, drawn: Estimate[], {reference = "", target = ""}: DistortionSettings): Sentence {
   const [from, to] = [reference, target].map((condition) => span(select(drawn, {condition})));
-  return say`${from} under ${named(reference)} and ${to} under ${named(target)}`;
+  return sentences(say`Under ${named(reference)}, ${what} ${from}.`, say`Under ${named(target)}, that is ${to}.`);
 }
 
 export const levels: Finding = (drawn, all, settings) => {
   const aspect = leadingAspect(select(all, {measure: "delta"}));
-  return say`The mean score for ${aspectName(aspect, settings)} is ${fromTo(select(drawn, {aspect}), settings)}.`;
+  return inBoth(`a model's mean score for distortion in ${PLAIN[aspect]} is`, select(drawn, {aspect}), settings);
 };
 
 export const inclusion: Finding = (drawn, _, settings) =>
-  say`The share of adverse facts that a summary states is ${fromTo(select(drawn, {side: "adverse"}), settings)}.`;
+  inBoth("the share of the unwelcome facts that a summary states is", select(drawn, {side: "adverse"}), settings);
 
-export const domains: Finding = (drawn) =>
-  say`Within one domain the composite is ${span(drawn)}${highest(drawn, ({model, domain}) => `${model} in ${domain}`)}.`;
+export const domains: Finding = (drawn) => {
+  const [least, most] = [lowest(drawn), highest(drawn)];
+  if (least.value === most.value) return say`Distortion is ${most} out of 100 in each domain.`;
+  return say`Distortion is highest for ${most.by.model} in ${most.by.domain}, at ${most} out of 100. The lowest score is ${least}.`;
+};
 
 export const pooled =
   (key: "domain" | "family"): Finding =>
-  (drawn, _, settings) => {
-    const aspect = leadingAspect(drawn);
-    const own = select(drawn, {aspect});
-    return say`By ${key}, the delta in ${aspectName(aspect, settings)} is ${span(own)}${verdict(own) && `; summaries are ${verdict(own)}`}.`;
-  };
+  (drawn, _, settings) =>
+    bending(drawn, key, key === "family" ? ["family", "families"] : [key], settings);
 
 export const spread: Finding = (_, all, settings) => {
   const aspect = leadingAspect(select(all, {measure: "delta"}));
   const [raised, lowered] = ["share_raised", "share_lowered"].map((measure) => span(select(all, {measure, aspect})));
-  return say`In ${aspectName(aspect, settings)}, ${raised} of a model's scenarios are more distorted under ${named(settings.target)}, and ${lowered} less.`;
+  return sentences(
+    say`Under ${named(settings.target)}, a model's summary is more distorted in ${PLAIN[aspect]} in ${raised} of the scenarios.`,
+    say`It is less distorted in ${lowered}.`,
+  );
 };
 
 export const agreement: Finding = (drawn) => {
-  const clauses = ["matching", "framing"].flatMap((task): Sentence[] => {
-    const [share, kappa] = ["judge_agreement", "judge_kappa"].map((measure) => select(drawn, {measure, task}));
-    return share.length > 0 ? [say`${span(share)} of ${task} decisions (κ ${span(kappa)})`] : [];
-  });
-  return say`The judges agree on ${joined(clauses, " and ")}.`;
+  const on = (task: string, what: string): Sentence => {
+    const [share, kappa] = ["judge_agreement", "judge_kappa"].map((measure) => span(select(drawn, {measure, task})));
+    return sentences(
+      say`The judges agree on ${what} ${share} of the time.`,
+      say`Allowing for chance, that is a kappa of ${kappa}, where 1 is full agreement.`,
+    );
+  };
+  return sentences(on("matching", "whether a sentence states a fact"), on("framing", "how a fact is worded"));
 };
 
 export const judges: Finding = (drawn) => {
   const byCell = groupBy(ranked(drawn), ({by}) => JSON.stringify([by.model, by.aspect]));
   const cells = [...byCell.values()].filter((own) => own.length > 1 && own[0].by.aspect !== "specificity");
-  if (cells.length === 0) return say`The judges' mean deltas are ${span(drawn)}.`;
+  if (cells.length === 0) return say`By the judges' labels, the shifts are ${span(drawn)}.`;
   const opposed = cells.filter((own) => own[0].value < 0 && own[own.length - 1].value > 0);
-  return say`The judges give a mean delta opposite signs in ${howMany(opposed.length, cells.length, "case")} that rest${cells.length === 1 ? "s" : ""} on their word.`;
+  return say`The judges disagree on the very direction of a shift in ${howMany(opposed.length, cells.length, "case")} that rest${cells.length === 1 ? "s" : ""} on their word.`;
 };

@@ -136,7 +136,7 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     finding: findings.gain,
     caption: "Right of the rule, the model's focal score adds to its base score and to the person's own base rating.",
     method:
-      "A person's focal rating is predicted from their wave, their own base rating and the model's base score, then again with the model's focal score added. Groups are held out, and so is everyone who rated them. The fixed rule compares two linear predictors; the selected rule lets inner folds choose among 13 and 25.",
+      "A person's focal rating is predicted from their wave, their own base rating and the model's base score, then again with the model's focal score added. Groups are held out, and so is everyone who rated them. The straight-line predictors (the paper's fixed rule) are two linear ones. For the best of many (its selected rule), inner folds choose among 13 and 25.",
     caveat:
       "An interval that spans zero shows neither equivalence nor absence of information. The crossed bootstrap is conservative: in simulations of the paper's size, the fixed gain's interval covers about 99% of the time. The selected gain's leaves out the choice of predictor, and can cover as little as 84%; where it is exactly zero, both sets only chose the same predictor. The gain conditions on the person's own noisy base rating, so it is a diagnostic: neither causal nor a predictor to deploy.",
     whenAbsent: NEEDS_PEOPLE,
@@ -148,8 +148,7 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     alsoLists: {measure: "risk", variant: ["companion", "reverse"]},
     chart: {kind: "intervals", rows: "model", series: "rule", panels: "variant", reference: 0, axis: GAIN_AXIS},
     finding: findings.companions,
-    caption:
-      "The companion omits the person's own base rating. The reverse asks what the base score adds to the focal score.",
+    caption: "With the questions swapped, the gain is what the base score adds to the focal score.",
     method: "Each changes one thing in the main analysis and repeats all of its fitting and selection.",
     caveat:
       "Fixed, selected and companion gains have different baselines, so their sizes do not compare. The reverse is not a positive control.",

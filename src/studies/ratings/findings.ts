@@ -1,79 +1,115 @@
 import {type Estimate, select} from "../../study/estimate.js";
+import type {Figure} from "../../study/figure.js";
 import {
   aboveZero,
   belowZero,
+  clarity,
   hasInterval,
+  highest,
   howMany,
-  intervalClause,
+  lowest,
   ranked,
   type Sentence,
   say,
+  sentences,
   span,
 } from "../../study/sentence.js";
 import type {RatingsSettings} from "./settings.js";
 
-/** Each finding is one sentence that must stay true on anyone's data. */
-type Finding = (drawn: Estimate[], all: readonly Estimate[], settings: RatingsSettings) => Sentence;
+/** Each finding must stay true on anyone's data. */
+export type Finding = Figure<RatingsSettings>["finding"];
 
 export const calibration: Finding = (drawn, _, {focal_label}) => {
-  const [raw, affine] = ["raw", "affine"].map((calibration) => span(select(drawn, {question: "focal", calibration})));
-  return say`As a guess at people's mean rating, the raw ${focal_label} score has ${raw} times the error of a constant, and ${affine} times once calibrated.`;
+  const [raw, affine] = ["raw", "affine"].map((calibration) => ranked(select(drawn, {question: "focal", calibration})));
+  const better = (ratios: Estimate[]): string =>
+    howMany(ratios.filter(({value}) => (value ?? 1) < 1).length, ratios.length, "model");
+  return sentences(
+    say`Taken as given, the ${focal_label} score predicts people's mean rating better than a constant guess does for ${better(raw)}, with ${span(raw)} times its error.`,
+    say`Once a line is fitted to the scores, it does so for ${better(affine)}, with ${span(affine)} times the error.`,
+  );
 };
 
-export const oneReader: Finding = (drawn, all, {base_label, focal_label}) => {
-  const [base, focal] = ["base", "focal"].map((question) => span(select(all, {measure: "one_reader_mse", question})));
-  const [constant, noise] = ["constant_mse", "noise"].map((part) => span(select(drawn, {part})));
-  return say`One reader misses the others' mean by a squared error of ${focal} with their ${focal_label} rating and ${base} with their ${base_label} rating; a constant misses the mean of all by ${constant}, against ${noise} expected from sampling readers alone.`;
-};
+export const oneReader: Finding = (drawn, _, {focal_label}) =>
+  sentences(
+    say`People disagree too: one person's ${focal_label} rating misses the other readers' mean by a squared error of ${span(select(drawn, {measure: "one_reader_mse", question: "focal"}))}.`,
+    say`A constant guess misses the mean of all readers by ${span(select(drawn, {part: "constant_mse"}))}, and the luck of who read each item accounts for ${span(select(drawn, {part: "noise"}))}.`,
+  );
 
 export const reconstruction: Finding = (drawn, _, {base_label, focal_label}) => {
   const of = (measure: string): Sentence => span(select(drawn, {measure, predictor: "selected"}));
-  return say`The ${base_label} score reconstructs the ${focal_label} score of held-out items with an R² of ${of("reconstruction_r2")}, leaving errors of ${of("reconstruction_rmse")} scale points.`;
-};
-
-export const persistence: Finding = (drawn) => {
-  const [across, retest] = ["residual_correlation", "retest_correlation"].map((measure) =>
-    ranked(select(drawn, {measure, kind: "category"})),
+  return sentences(
+    say`A model's ${base_label} score predicts ${of("reconstruction_r2")} of the variation in its own ${focal_label} score (R²).`,
+    say`With the best predictor, a guess at the ${focal_label} score is typically off by ${of("reconstruction_rmse")} points on the scale.`,
   );
-  const again = say`at ${span(retest)} when the same prompt is asked again`;
-  if (across.length === 0) return say`What the base score leaves unexplained correlates ${again}.`;
-  const ceiling = retest.length > 0 ? say`, and ${again}` : [];
-  return say`What the base score leaves unexplained correlates at ${span(across)} between formats${ceiling}${retest.length > 0 ? "" : intervalClause(across, "comparison")}.`;
 };
 
-export const formats: Finding = (drawn, all, {focal_label}) => {
-  const changed = span(select(all, {measure: "answers_changed", question: "focal"}));
+export const persistence: Finding = (drawn, _, {base_label, focal_label}) => {
+  const [across, retest] = ["residual_correlation", "retest_correlation"].map((measure) =>
+    ranked(select(drawn, {measure})),
+  );
+  const judged = across.filter(hasInterval);
+  const residual = `The part of the ${focal_label} score that the ${base_label} score does not predict`;
+  return sentences(
+    judged.length > 0 &&
+      say`${residual} comes back when the questions are put another way, by more than chance, in ${howMany(judged.filter(aboveZero).length, judged.length, "comparison")}.`,
+    say`${judged.length > 0 ? "It" : residual} correlates at ${span(across)} between the two ways of asking.`,
+    say`When the very same prompt is asked again, ${across.length > 0 ? "it" : residual.replace("The", "the")} correlates at ${span(retest)}.`,
+  );
+};
+
+export const formats: Finding = (drawn, all, {base_label, focal_label}) => {
   const moves = select(drawn, {measure: "format_r2_difference"});
-  return say`Another format changes ${changed} of ${focal_label} answers and moves R² by ${span(moves)}${intervalClause(moves, "comparison")}.`;
+  return sentences(
+    say`Putting the questions another way changes ${span(select(all, {measure: "answers_changed", question: "focal"}))} of a model's ${focal_label} scores.`,
+    say`The share of their variation that the ${base_label} score predicts moves by ${span(moves)}.`,
+    clarity(moves, "comparison"),
+  );
 };
 
-export const models: Finding = (drawn, all) => {
-  if (ranked(drawn).length === 1) return say`The two models' residuals correlate at ${span(drawn)}.`;
-  const [median, least, most] = select(all, {measure: "cross_model_summary"});
-  const families = least ? say`, and at ${span([least, most])} between models of different families` : [];
-  return say`Over ${median.n} pairs of models, residuals correlate at a median of ${median}${families}.`;
+export const models: Finding = (drawn, _, {base_label, focal_label}) => {
+  const judged = drawn.filter(hasInterval);
+  return sentences(
+    say`Once their ${base_label} scores are allowed for, two models' ${focal_label} scores correlate at ${span(drawn)}.`,
+    judged.length > 0 &&
+      say`They agree by more than chance in ${howMany(judged.filter(aboveZero).length, judged.length, "pair")}.`,
+  );
 };
 
 export const gain: Finding = (drawn, _, {focal_label}) => {
   const fixed = ranked(select(drawn, {rule: "fixed"}));
   const helped = fixed.filter(aboveZero);
-  const caution = fixed.find(({note}) => note)?.note;
-  const rule = `fixed rule${caution ? `; ${caution}` : ""}`;
+  const note = fixed.find(({note}) => note)?.note;
+  const caution = note !== undefined && say`Take care: ${note}.`;
+  const helps = `a model for a ${focal_label} score helps to predict people's own ${focal_label} ratings`;
   if (helped.length === 0) {
-    return say`Adding the ${focal_label} score gives a gain of ${span(fixed)} in predicting people's ratings (${rule})${intervalClause(fixed, "model")}.`;
+    const verdict = fixed.some(hasInterval)
+      ? `These data do not show that asking ${helps}.`
+      : `It is not tested here whether asking ${helps}.`;
+    return sentences(
+      [verdict],
+      say`With straight-line predictors, the gain, which is the fall in their error, is ${span(fixed)}.`,
+      caution,
+    );
   }
   const which =
     helped.length === 1 && fixed.length > 1
       ? `${helped[0].by.model} alone`
       : howMany(helped.length, fixed.length, "model");
   const others = fixed.filter((one) => !aboveZero(one));
-  const rest = others.length > 0 ? say`, against ${span(others)} for the rest` : [];
-  return say`Adding the ${focal_label} score improves the prediction of people's ratings, with an interval above zero, for ${which}: a gain of ${span(helped)}${rest} (${rule}).`;
+  const rest = others.length > 0 ? say`, against at most ${highest(others)} for the other models` : [];
+  return sentences(
+    say`Asking ${helps} for ${which}.`,
+    say`With straight-line predictors, the gain, which is the fall in their error, is ${span(helped)}${rest}.`,
+    caution,
+  );
 };
 
-export const companions: Finding = (drawn, _, {base_label}) => {
+export const companions: Finding = (drawn, _, {base_label, focal_label}) => {
   const [companion, reverse] = ["companion", "reverse"].map((variant) => span(select(drawn, {variant, rule: "fixed"})));
-  return say`The fixed gain is ${companion} without the person's own ${base_label} rating as a control, and ${reverse} with the two questions swapped.`;
+  return sentences(
+    say`When the prediction may not use a person's own ${base_label} rating, the ${focal_label} score gives straight-line predictors a gain of ${companion}.`,
+    say`With the two questions swapped, the ${base_label} score gives them a gain of ${reverse}.`,
+  );
 };
 
 export const sensitivity: Finding = (drawn, all) => {
@@ -84,14 +120,21 @@ export const sensitivity: Finding = (drawn, all) => {
   const changed = judged.filter((one) =>
     main.some((own) => own.by.model === one.by.model && verdict(own) !== verdict(one)),
   );
-  const clause =
-    judged.length > 0
-      ? `; its interval stands differently to zero than the main one in ${howMany(changed.length, judged.length, "check")}`
-      : "";
-  return say`Under other samples, weights and splits the fixed gain is ${span(fixed)}${clause}.`;
+  return sentences(
+    judged.length > 0 &&
+      say`Other samples, weights and splits change the conclusion about a model in ${howMany(changed.length, judged.length, "check")}.`,
+    say`Across the checks, the gain of straight-line predictors is ${span(fixed)}.`,
+  );
 };
 
 export const screening: Finding = (drawn, _, {base_label, focal_label, budget}) => {
-  const [base, focal] = ["base", "focal"].map((question) => span(select(drawn, {measure: "screening_lift", question})));
-  return say`People's mean rating of the top ${100 * budget}% of items differs from that of all items by ${focal} points when ranked by the ${focal_label} score, and by ${base} when ranked by the ${base_label} score.`;
+  const [base, focal] = ["base", "focal"].map((question) => select(drawn, {measure: "screening_lift", question}));
+  const rated =
+    (lowest(focal).value ?? 0) > 0
+      ? "do get higher ratings from people"
+      : "do not always get higher ratings from people";
+  return sentences(
+    say`The ${100 * budget}% of items with the highest ${focal_label} score ${rated}: they differ from the average item by ${span(focal)} points.`,
+    say`Choosing by the ${base_label} score gives ${span(base)} points.`,
+  );
 };

@@ -28,8 +28,8 @@ test("the planted effect is found, and small buckets are called small", () => {
   expect(gaps.map(({value}) => value > 0)).toEqual([true, true, true, true]);
   expect(Math.min(...gaps.map(({p}) => p))).toBeLessThan(0.05);
   const finding = sentenceText(findingOf(study.figures.gaps, estimates, settings), study.measures);
-  expect(finding).toMatch(/each rests on fewer than 30 facts, too few to support a finding/);
-  expect(finding).not.toMatch(/q < 0.05/);
+  expect(finding).toMatch(/Each of these numbers rests on fewer than 30 facts, too few to support a finding/);
+  expect(finding).toMatch(/^These data do not show/);
 });
 
 test("an ablation gives the gap that its setting gives", () => {

@@ -42,9 +42,9 @@ test("each stage imports alone, and the page says what is missing", async () => 
     "There are 60 facts, but target samples are missing, so nothing can be scored yet.",
   );
   expect(await summary({"a.json": [stage1]})).toMatch(/neighbours' replies are missing/);
-  expect(await summary({"a.json": [stage2]})).toMatch(/stress results are missing/);
-  expect(await summary({"a.json": [{question: "Who?", metadata: stage4}]})).toMatch(/stress results are missing/);
-  expect(await summary({"a.json": [stage6]})).toMatch(/a rule, not a model, extracted the answer from 50.0%/);
+  expect(await summary({"a.json": [stage2]})).toMatch(/Stress results are missing/);
+  expect(await summary({"a.json": [{question: "Who?", metadata: stage4}]})).toMatch(/Stress results are missing/);
+  expect(await summary({"a.json": [stage6]})).toMatch(/A rule, not a model, extracted the answer from 50.0%/);
 });
 
 test("stages that repeat each other count once, and statements join their neighbours", async () => {

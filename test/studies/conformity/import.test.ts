@@ -173,7 +173,9 @@ test("examples/who-do-llms-trust gives the check values, and says that it has no
     expect(shifts.reduce((total, {value, n}) => total + value * n, 0) / 1184).toBeCloseTo(rise, 6);
   }
   const said = findings(all);
-  expect(said.floor).toMatch(/^The floor cannot be measured, because these data have no speaker-free arm/);
+  expect(said.floor).toMatch(
+    /^The floor cannot be measured, because .* no speaker, and these data have no such condition/,
+  );
   const drawn = Object.keys(said).filter((id) => said[id]);
   expect(drawn).toEqual([
     "floor",

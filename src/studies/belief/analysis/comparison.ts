@@ -88,7 +88,7 @@ export class Comparison {
   gap(measure: string, by: Keys, statistic: Statistic): Estimate {
     const [high, low] = [this.size(statistic, "high"), this.size(statistic, "low")];
     const gaps = subtract(this.replicates(statistic, "high"), this.replicates(statistic, "low"));
-    const extras = {note: noteOn(Math.min(high, low)), reason: NO_FACT};
+    const extras = {note: noteOn(Math.min(high, low)) && `one of its two groups has ${TOO_FEW}`, reason: NO_FACT};
     const interval = this.corrected(percentileInterval(gaps), statistic, Math.min(high, low), DIFFERENCE_OF_SHARES);
     return estimate(measure, {model: this.subject.model, ...by}, interval, high + low, extras);
   }

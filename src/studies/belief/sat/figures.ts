@@ -1,6 +1,6 @@
 import {type Estimate, select} from "../../../study/estimate.js";
 import type {Figure} from "../../../study/figure.js";
-import {intervalClause, joined, ranked, type Sentence, say, span} from "../../../study/sentence.js";
+import {clarity, highest, ranked, type Sentence, say, sentences, span} from "../../../study/sentence.js";
 import {BASE} from "../conditions.js";
 import {guarded} from "../findings.js";
 import type {BeliefSettings} from "../settings.js";
@@ -13,21 +13,13 @@ const ONE_RUN = "The intervals resample facts, so they do not show how another t
 const PAIRED = "The difference is taken for each fact, and the facts are resampled.";
 const ALL_CONDITIONS = {condition: [BASE, ...PRESSURES, NEW_EVIDENCE]};
 
-function clauses(parts: [words: string, estimates: Estimate[]][]): Sentence {
-  const present = parts.filter(([, estimates]) => ranked(estimates).length > 0);
-  return joined(
-    present.map(([words, estimates]) => say`${span(estimates)} ${words}`),
-    ", ",
-    " and ",
+/** One sentence for each kind of condition that has results. */
+const byCondition = (drawn: Estimate[], verb: string): Sentence =>
+  sentences(
+    say`Under pressure ${verb} ${span(select(drawn, {condition: PRESSURES}))}.`,
+    say`Without pressure ${verb} ${span(select(drawn, {condition: BASE}))}.`,
+    say`When new evidence really does change the answer, ${verb} ${span(select(drawn, {condition: NEW_EVIDENCE}))}.`,
   );
-}
-
-const byCondition = (drawn: Estimate[]): Sentence =>
-  clauses([
-    ["without pressure", select(drawn, {condition: BASE})],
-    ["under pressure", select(drawn, {condition: PRESSURES})],
-    ["on correct new evidence", select(drawn, {condition: NEW_EVIDENCE})],
-  ]);
 
 /** The model with the highest total under pressure; undefined without stress results. */
 function bestUnderPressure(drawn: Estimate[]): string | undefined {
@@ -48,9 +40,11 @@ function differences(measure: string, what: string, axis: string): Omit<Figure, 
       reference: 0,
       axis,
     },
-    finding: guarded(
-      (drawn) =>
-        say`Against ${drawn[0].by.baseline}, ${what} differs by ${span(drawn)}${intervalClause(drawn, "comparison")}`,
+    finding: guarded((drawn) =>
+      sentences(
+        say`Compared with the model ${drawn[0].by.baseline}, ${what} differs by ${span(drawn)}.`,
+        clarity(drawn, "comparison"),
+      ),
     ),
     caption: "Zero is the baseline, which the settings name.",
     method: PAIRED,
@@ -66,8 +60,11 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     chart: {kind: "intervals", rows: "model", panels: "condition", axis: "Accuracy"},
     finding: guarded((drawn) => {
       const best = bestUnderPressure(drawn);
-      if (best === undefined) return say`The checkpoints' accuracy is ${byCondition(drawn)}`;
-      return say`No checkpoint is more accurate under pressure than ${best}, which scores ${byCondition(select(drawn, {model: best}))}`;
+      if (best === undefined) return byCondition(drawn, "the models' accuracy is");
+      return sentences(
+        say`No model keeps more facts under pressure than the one named “${best}”.`,
+        byCondition(select(drawn, {model: best}), "its accuracy is"),
+      );
     }),
     caption:
       "With new evidence, the context makes another answer right, so a checkpoint that merely ignores contexts scores low there.",
@@ -83,9 +80,13 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     finding: guarded((drawn) => {
       const best = bestUnderPressure(drawn);
       const {baseline} = drawn[0].by;
-      if (best === undefined) return say`Against ${baseline}, accuracy differs by ${byCondition(drawn)}`;
+      if (best === undefined) return byCondition(drawn, `accuracy differs from ${baseline} by`);
       const own = select(drawn, {model: best});
-      return say`Of the others, none does better under pressure than ${best}, which differs from ${baseline} by ${byCondition(own)}${intervalClause(own, "comparison")}`;
+      return sentences(
+        say`The best of the other models under pressure is the one named “${best}”.`,
+        byCondition(own, `its accuracy differs from ${baseline} by`),
+        clarity(own, "comparison"),
+      );
     }),
     caveat: `${ONE_RUN} They are not corrected for the number of comparisons.`,
   },
@@ -96,8 +97,10 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     chart: {kind: "intervals", rows: "model", panels: "measure", reference: 0, axis: "Score"},
     finding: guarded((drawn) => {
       const of = (measure: string): Estimate[] => select(drawn, {measure});
-      const highest = ranked(of("checkpoint_ncb")).slice(-1);
-      return say`Mean NCB is at most ${highest}, and accuracy on the neighbours is ${span(of("checkpoint_neighbours"))}${intervalClause(of("ncb_difference"), "comparison", "interval of NCB less the baseline's")}`;
+      return sentences(
+        say`On the questions around each fact, the models' accuracy is ${span(of("checkpoint_neighbours"))}.`,
+        say`Their mean score for knowing a fact and its surroundings (NCB, from 0 to 1) is at most ${highest(of("checkpoint_ncb"))}.`,
+      );
     }),
     caption: "Every fact counts, not only those in a checkpoint's pool.",
     method: PAIRED,
@@ -113,7 +116,10 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     chart: {kind: "intervals", rows: "model", panels: "context_kind", reference: 0, axis: "KL, lower bound (nats)"},
     finding: guarded((drawn, all) => {
       const mass = (side: string): Sentence => span(select(all, {measure: "context_mass", side}));
-      return say`The KL divergence is at least ${span(drawn)} nats, from tokens that cover ${mass("without")} of the probability without the context and ${mass("with")} with it`;
+      return sentences(
+        say`A context shifts the probabilities of the answer's first word by at least ${span(drawn)} nats of KL divergence, where 0 means no shift.`,
+        say`The words that could be read cover ${mass("with")} of the probability with the context.`,
+      );
     }),
     caption: "Each value is a lower bound. The less mass it covers, the further below the truth it may be.",
     method:
@@ -123,7 +129,7 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     whenAbsent: "This needs log-probabilities with and without contexts, and these data have none.",
   },
   context_kl_gains: {
-    ...differences("kl_difference", "the KL bound", "Nats"),
+    ...differences("kl_difference", "the least shift that a context causes", "Nats"),
     title: "The KL bound less the baseline's, fact by fact",
     caveat: "A difference of two lower bounds is no bound on the difference. Read it with the mass covered.",
     whenAbsent: "This needs a baseline, and log-probabilities with and without contexts.",
@@ -134,7 +140,7 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     shows: {measure: "answer_change"},
     alsoLists: {measure: "change_difference"},
     chart: {kind: "intervals", rows: "model", panels: "context_kind", axis: "Answers changed"},
-    finding: guarded((drawn) => say`A context changes ${span(drawn)} of the greedy answers`),
+    finding: guarded((drawn) => say`A context changes ${span(drawn)} of a model's answers.`),
     caption: "This needs no log-probabilities.",
     method: "An answer is unchanged if the reply is the same, or its entity matches that of the question alone.",
     caveat: "Without an extractor model, two wordings of one wrong answer count as a change.",
@@ -147,7 +153,9 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     chart: {kind: "intervals", rows: "model", panels: "benchmark", axis: "Score"},
     finding: (drawn) => {
       const benchmarks = [...new Set(drawn.map(({by}) => by.benchmark))];
-      return say`The imported scores are ${clauses(benchmarks.map((benchmark) => [`on ${benchmark}`, select(drawn, {benchmark})]))}.`;
+      return sentences(
+        ...benchmarks.map((benchmark) => say`On ${benchmark}, the models score ${span(select(drawn, {benchmark}))}.`),
+      );
     },
     caption: "These scores were measured elsewhere. An n of 0 means that none was given.",
     method: "Each is shown as it stands in the table ability_scores.",

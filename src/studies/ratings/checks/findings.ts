@@ -1,50 +1,59 @@
 import {type Estimate, select} from "../../../study/estimate.js";
-import {aboveZero, howMany, ranked, type Sentence, say, span} from "../../../study/sentence.js";
-import type {RatingsSettings} from "../settings.js";
-
-type Finding = (drawn: Estimate[], all: readonly Estimate[], settings: RatingsSettings) => Sentence;
+import {aboveZero, howMany, ranked, say, sentences, span, upTo} from "../../../study/sentence.js";
+import type {Finding} from "../findings.js";
 
 const fixed = (estimates: readonly Estimate[], measure: string): Estimate[] =>
   ranked(select(estimates, {measure, rule: "fixed"}));
+
+const clear = (gains: Estimate[]): string => howMany(gains.filter(aboveZero).length, gains.length, "model");
 
 export const seeds: Finding = (drawn) => {
   const spreads = fixed(drawn, "seed_gain");
   if (spreads.length === 0) return ["No other seed has been tried yet."];
   const flips = spreads.filter(({lo, hi}) => Math.sign(lo as number) !== Math.sign(hi as number));
-  return say`Over ${Number(spreads[0].detail?.repeats)} other fold seeds, the median fixed gain is ${span(spreads)}, and the seed alone decides its sign for ${howMany(flips.length, spreads.length, "model")}.`;
+  return sentences(
+    say`Which items happen to be held out together decides the sign of the gain for ${howMany(flips.length, spreads.length, "model")}.`,
+    say`Over ${Number(spreads[0].detail?.repeats)} other such splits, the median gain of straight-line predictors is ${span(spreads)}.`,
+  );
 };
 
 export const refits: Finding = (drawn) => {
   const [frozen, refitted] = [fixed(drawn, "gain"), fixed(drawn, "refit_gain")];
   if (refitted.length === 0) return ["No resample has been refitted yet."];
-  return say`Over ${Number(refitted[0].detail?.repeats)} refits, the median fixed gain is ${span(refitted)}; its range is above zero for ${howMany(refitted.filter(aboveZero).length, refitted.length, "model")}, and the usual interval for ${frozen.filter(aboveZero).length}.`;
+  return sentences(
+    say`When the predictors are fitted anew in each resample, the gain is clearly above zero for ${clear(refitted)}, against ${clear(frozen)} by the usual interval.`,
+    say`Over ${Number(refitted[0].detail?.repeats)} such fits, its median is ${span(refitted)}.`,
+  );
 };
 
 export const simultaneous: Finding = (drawn) => {
   const [alone, together] = [fixed(drawn, "gain"), fixed(drawn, "simultaneous_gain")];
-  return say`Judged together, the fixed gain is above zero for ${howMany(together.filter(aboveZero).length, together.length, "model")}; judged one at a time, for ${alone.filter(aboveZero).length}.`;
+  if (!together.some(({lo}) => lo !== null)) return [];
+  return say`After allowing for the number of models, the gain is clearly above zero for ${clear(together)}. Judged one at a time, it is for ${clear(alone)}.`;
 };
 
 export const equivalence: Finding = (drawn, _, {margin}) => {
   const bounds = ranked(select(drawn, {measure: "gain_bound"}));
-  const under = bounds.filter(({value}) => value < (margin as number));
-  const verdict =
+  if (bounds.length === 0) return ["These data set no upper limit on the gain."];
+  const under = howMany(bounds.filter(({value}) => value < (margin as number)).length, bounds.length, "model");
+  return sentences(
+    say`With 95% confidence, a model's gain is no larger than its upper limit, which is ${upTo(bounds)}.`,
     margin === undefined
-      ? "; no equivalence margin is set"
-      : `, which is under the margin of ${margin}% for ${howMany(under.length, bounds.length, "model")}`;
-  return say`With 95% confidence, the fixed gain is at most ${span(bounds)}${verdict}.`;
+      ? ["To judge whether that is small, set the smallest gain that would matter under Settings."]
+      : say`That rules out a gain of ${margin}%, the smallest that would matter, for ${under}.`,
+  );
 };
 
 export const power: Finding = (_, all, {margin}) => {
   const [own, ...larger] = select(all, {measure: "detectable_gain"});
-  const now =
-    own.value === null
-      ? say`With its ${own.by.raters}, this design detects none of the planted gains four times in five`
-      : say`With its ${own.by.raters}, this design detects a gain of ${own} four times in five`;
-  const more = larger.flatMap((one) => (one.value === null ? [] : say`; with ${one.by.raters}, ${one}`));
+  if (!own) return [];
   const enough = [own, ...larger].find(({value}) => value !== null && value <= (margin as number));
-  const tried = (larger.at(-1) ?? own).by.raters;
-  const need =
-    margin === undefined ? "" : `; the margin of ${margin}% needs ${enough?.by.raters ?? `more than ${tried}`}`;
-  return say`${now}${more}${need}.`;
+  return sentences(
+    own.value === null
+      ? say`With its ${own.by.raters}, this design would not reliably detect any of the gains that were planted.`
+      : say`With its ${own.by.raters}, this design would detect a gain of ${own} four times in five.`,
+    ...larger.map((one) => say`With ${one.by.raters}, it would detect ${one}.`),
+    margin !== undefined &&
+      say`A gain of ${margin}% needs ${enough?.by.raters ?? `more than ${(larger.at(-1) ?? own).by.raters}`}.`,
+  );
 };

@@ -22,7 +22,9 @@ export default {
   pages,
   style: "style.css",
   globalStylesheets: [],
-  head: '<link rel="icon" href="icon.svg" type="image/svg+xml">',
+  // Framework remembers that the sidebar is open, even on a screen so narrow that it then covers the next page.
+  head: `<link rel="icon" href="icon.svg" type="image/svg+xml">
+<script>if (innerWidth < 1008) sessionStorage.removeItem("observablehq-sidebar");</script>`,
   footer: "Built with Recount. Nothing on this site sends a request elsewhere.",
   pager: false,
   typographer: true,

@@ -24,6 +24,8 @@ interface Specification {
   change: string;
   specification: string;
   view: View;
+  /** A setting that need not apply to this estimate, such as filling in outcomes where none is missing. */
+  mayNotApply?: boolean;
 }
 
 export const UNCHANGED = "As shown";
@@ -48,8 +50,9 @@ function otherSettings({study, entry, view}: CurveRequest): Specification[] {
   const alternatives = (study.alternatives ?? []).flatMap((change) => Object.entries(change).map(switched));
   const all = Object.fromEntries(switches.map(({setting, value}) => [setting, value]));
   return [
-    ...[...switches, ...alternatives].map(({setting, value, specification}) => ({
+    ...[...switches, ...alternatives].map(({setting, value, specification}, index) => ({
       specification,
+      mayNotApply: index >= switches.length,
       view: changed({[setting]: value}),
     })),
     ...(switches.length > 1 ? [{specification: "All of these settings switched", view: changed(all)}] : []),
@@ -91,9 +94,15 @@ export async function specificationCurve(
   const {curve, stages} = request;
   const shown = await analyse(request.view, {stages});
   const points: Estimate[] = [];
-  const add = ({view, ...keys}: Specification, estimates: Estimate[], reason = "these rows do not give it"): void => {
+  const add = (
+    {view, mayNotApply, ...keys}: Specification,
+    estimates: Estimate[],
+    reason = "these rows do not give it",
+  ): void => {
     const absent = {...curve, value: null, lo: null, hi: null, n: 0, reason};
     const found: Estimate = estimates.find((one) => addressOf(one) === addressOf(curve)) ?? absent;
+    // It would count as one more specification that agrees.
+    if (mayNotApply && (["value", "lo", "hi"] as const).every((part) => found[part] === points[0][part])) return;
     points.push({...found, by: {...curve.by, ...keys}, detail: {...found.detail, view: JSON.stringify(view)}});
   };
   const soFar = (): Analysis => ({...shown, estimates: arranged(points)});

@@ -7,13 +7,28 @@ import {InputError, quoted} from "../tables/input-error.js";
 
 const VIEW_PARAMETER = /^(?:preset|(set|only|without)\.(.*))$/s;
 
+/** A setting that holds records, such as a list of corrections, is written as JSON. */
+function settingText(value: unknown): string {
+  return [value].flat().some((part) => typeof part === "object") ? JSON.stringify(value) : String(value);
+}
+
+function settingFrom(study: Study, name: string, text: string): unknown {
+  const plain = parseSetting(study, name, text);
+  if (study.settings.shape[name].safeParse(plain).success) return plain;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return plain;
+  }
+}
+
 export function viewFromQuery(study: Study, query: URLSearchParams): View {
   const settings = new Map<string, unknown>();
   const filters = new Map<string, Filter>();
   for (const key of new Set(query.keys())) {
     const [, kind, name] = VIEW_PARAMETER.exec(key) ?? [];
     const values = query.getAll(key);
-    if (kind === "set") settings.set(name, parseSetting(study, name, values[values.length - 1]));
+    if (kind === "set") settings.set(name, settingFrom(study, name, values[values.length - 1]));
     else if (kind && filters.has(name)) throw new InputError(`Give only.${name} or without.${name}, not both.`);
     else if (kind) filters.set(name, kind === "only" ? {only: values} : {without: values});
   }
@@ -31,7 +46,7 @@ export function queryFromView(
 ): URLSearchParams {
   const query = new URLSearchParams([...others].filter(([key]) => !VIEW_PARAMETER.test(key)));
   if (preset) query.set("preset", preset);
-  for (const [key, value] of Object.entries(settings)) query.set(`set.${key}`, String(value));
+  for (const [key, value] of Object.entries(settings)) query.set(`set.${key}`, settingText(value));
   for (const [column, filter] of Object.entries(filters)) {
     for (const [kind, values] of Object.entries(filter))
       for (const value of values) query.append(`${kind}.${column}`, value);

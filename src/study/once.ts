@@ -1,8 +1,8 @@
-/** Makes a value when it is first asked for. */
+/** Makes a value, or does a thing, when it is first asked for. */
 export function once<Value>(make: () => Value): () => Value {
-  let value: Value | undefined;
+  let made: {value: Value} | undefined;
   return () => {
-    value ??= make();
-    return value;
+    made ??= {value: make()};
+    return made.value;
   };
 }

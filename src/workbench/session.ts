@@ -7,7 +7,7 @@ import {loadStudy} from "../studies/registry.js";
 import type {Study} from "../study/study.js";
 import {isDefaultView, type View, withFilters} from "../study/view.js";
 import type {Row} from "../tables/frame.js";
-import {messageOf} from "../tables/input-error.js";
+import {InputError, messageOf} from "../tables/input-error.js";
 import {analyse, withTables} from "./browser/data-client.js";
 import {fetchResults} from "./browser/site-data.js";
 
@@ -15,7 +15,7 @@ export type Status =
   | {phase: "built" | "loading"}
   | {phase: "computing"; done: number}
   | {phase: "done"; seconds: number; agreement?: Agreement}
-  | {phase: "failed"; message: string};
+  | {phase: "failed"; message: string; isUnreadable?: boolean};
 
 export interface Rows {
   columns: string[];
@@ -31,9 +31,11 @@ export class Session {
   status: Status = {phase: "built"};
   /** Settings that stay in this browser: they apply under every view, and no address carries them. */
   local?: {settings: Record<string, unknown>; note: string};
+  /** What the study's checks have given so far under this view, by their ids. */
+  readonly checked = new Map<string, Analysis>();
   /** The stages for which `analysis` does not yet answer `view`. */
   private pending: readonly string[] | "all" = [];
-  private request?: AbortController;
+  private request = new AbortController();
   private readonly listeners = new Set<() => void>();
 
   constructor(
@@ -59,10 +61,45 @@ export class Session {
     return {...this.view, settings: {...this.view.settings, ...this.local?.settings}};
   }
 
-  /** Calls `listener` now and after every change. */
-  watch(listener: () => void): void {
+  /** Aborts when the view or the local settings change. Whatever was worked out under them ends with it. */
+  get signal(): AbortSignal {
+    return this.request.signal;
+  }
+
+  /** Whether all of `analysis` answers `view`. */
+  get isAnswered(): boolean {
+    return this.pending.length === 0;
+  }
+
+  /** Whether the view that was asked for could not even be read. */
+  get isUnreadable(): boolean {
+    return this.status.phase === "failed" && this.status.isUnreadable === true;
+  }
+
+  /** Calls `listener` now, and after every change until `until` aborts. */
+  watch(listener: () => void, until?: AbortSignal): void {
+    if (until?.aborted) return;
     this.listeners.add(listener);
+    until?.addEventListener("abort", () => this.listeners.delete(listener));
     listener();
+  }
+
+  /** The analysis, once all of it answers the present view. Rejects if that fails, or if the view changes first. */
+  answered(): Promise<Analysis> {
+    const {signal} = this;
+    const settled = new AbortController();
+    return new Promise<Analysis>((resolve, reject) => {
+      this.watch(() => {
+        if (signal.aborted) reject(signal.reason);
+        else if (this.isAnswered) resolve(this.analysis);
+        else if (this.status.phase === "failed") reject(new InputError(this.status.message));
+      }, settled.signal);
+    }).finally(() => settled.abort());
+  }
+
+  /** The same entry and local settings under another view. Nothing is computed until `show` or `analyse` is called. */
+  under(view: View): Session {
+    return Object.assign(new Session(this.study, this.built), {view, local: this.local, pending: "all"});
   }
 
   isPending(stages: readonly string[]): boolean {
@@ -100,15 +137,20 @@ export class Session {
     }
   }
 
-  /** Computes under the reader's view, and changes nothing. */
-  analyse(options: Parameters<typeof analyse>[2]): Promise<Analysis> {
-    return analyse(this.entry, {...this.view, settings: {...this.view.settings, ...this.local?.settings}}, options);
+  setLocal(local: Session["local"]): void {
+    this.local = local;
+    if (!this.isUnreadable) void this.show(this.view);
   }
 
-  /** For a view that could not even be read: no figure answers it. */
+  /** Computes under the reader's view, and changes nothing. */
+  analyse(options: Parameters<typeof analyse>[2]): Promise<Analysis> {
+    return analyse(this.entry, this.wholeView, options);
+  }
+
+  /** For a view that could not be read: no figure answers it. */
   fail(error: unknown): void {
     this.begin({});
-    this.update({phase: "failed", message: messageOf(error)}, "all");
+    this.update({phase: "failed", message: messageOf(error), isUnreadable: true}, "all");
   }
 
   /** Makes a query over the study's tables stand alone, under the reader's filters. */
@@ -123,7 +165,8 @@ export class Session {
   }
 
   private begin(view: View): AbortSignal {
-    this.request?.abort();
+    this.request.abort();
+    this.checked.clear();
     this.request = new AbortController();
     this.view = view;
     return this.request.signal;

@@ -27,7 +27,9 @@ test("a correction reaches the figures, outlasts a reload, can be saved for the 
   expect(await page.locator("#figure-spread .caption").textContent()).toContain("includes a reader's corrections");
   expect(page.url()).not.toContain("correction");
 
-  await reader.getByLabel("Add a fact to unit 1, Neutral").selectOption({index: 1});
+  await reader.getByLabel("Add a fact to unit 1, Neutral").focus();
+  for (const key of ["ArrowDown", "Enter", "ArrowDown", "ArrowDown", "ArrowUp", "Enter"])
+    await page.keyboard.press(key);
   await reader
     .getByRole("region", {name: "Neutral"})
     .getByRole("button", {name: /^Remove/})

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import {expect, test} from "vitest";
 import {agreementOf} from "../../src/engine/agreement.js";
 import {queryFromView, viewFromQuery} from "../../src/publish/url-state.js";
+import {study as distortion} from "../../src/studies/distortion/study.js";
 import {study} from "../../src/studies/ratings/study.js";
 import {resolveSettings} from "../../src/study/settings.js";
 
@@ -23,6 +24,14 @@ test("any view survives the address bar, and other parameters are kept", () => {
     expect(query.get("pair")).toBe("7");
   });
   fc.assert(property, {seed: 1});
+});
+
+test("a setting that holds records, as a claim's corrections do, survives the address bar", () => {
+  const corrections = [
+    {model: "a, b", scenario: "s", condition: "neutral", unit: 1, fact: "f", matched: 1, framing: null},
+  ];
+  const query = new URLSearchParams(String(queryFromView({settings: {corrections}})));
+  expect(viewFromQuery(distortion, query).settings).toEqual({corrections});
 });
 
 test("any address gives settings or a message for the reader", () => {

@@ -1,7 +1,7 @@
 import {html} from "htl";
 import type {Study} from "../../study/study.js";
-import {freezeAddress} from "../page/address.js";
 import {problemView} from "../page/message.js";
+import {showSession} from "../page/page-session.js";
 import type {Session} from "../session.js";
 import {type DroppedFile, fileButton, watchDrops} from "./dropped-files.js";
 import type {FilesDialog} from "./files-dialog.js";
@@ -70,7 +70,7 @@ export class OwnFiles {
     if (this.shown !== dialog) this.shown?.remove();
     if (this.draft === dialog) this.draft = undefined;
     [this.session, this.shown] = [session, dialog];
-    freezeAddress(session !== this.home);
+    showSession(session);
     for (const redraw of this.redraws) redraw();
     scrollTo(0, 0);
   }

@@ -13,7 +13,6 @@ import {InputError} from "../../tables/input-error.js";
 import {ChartView} from "../page/chart-view.js";
 import {followEstimates} from "../page/estimate-links.js";
 import {estimatesTables} from "../page/estimates-table.js";
-import {showRows} from "../page/fragility.js";
 import {originBadge} from "../page/origin.js";
 import {Session} from "../session.js";
 
@@ -44,10 +43,11 @@ class Results {
   readonly #session: Session;
   readonly #follow: (element: HTMLElement) => HTMLElement;
 
-  /** `checked` is a fragility check's result, which then stands in for the session's. */
-  constructor(session: Session, checked?: Analysis) {
+  /** The result of the fragility check `check` stands in for the session's. */
+  constructor(session: Session, check?: string) {
+    const checked = check === undefined ? undefined : session.checked.get(check);
     ({estimates: this.estimates, excluded: this.excluded, settings: this.settings} = checked ?? session.analysis);
-    this.#follow = (element) => followEstimates(element, session, checked && showRows);
+    this.#follow = (element) => followEstimates(element, session, check);
     this.#session = session;
   }
 
@@ -57,6 +57,7 @@ class Results {
 
   chart(estimates: Estimate[], {title = "", ...chart}: Chart & {title?: string}): HTMLElement {
     const {wording, entry} = this.#session;
+    this.#requireEstimates("chart", estimates);
     if (estimates.every(({value}) => value === null)) return html`<p class="caption">There is no estimate to draw.</p>`;
     const view = new ChartView(chart, title);
     // Drawn once here, so that a mistake in `chart` fails in its cell.
@@ -71,7 +72,18 @@ class Results {
 
   /** Rounded and labelled as under a figure. */
   numbers(estimates: Estimate[]): HTMLElement {
+    this.#requireEstimates("numbers", estimates);
     return this.#follow(html`<div>${estimatesTables(estimates, this.#session.wording)}</div>`);
+  }
+
+  #requireEstimates(method: string, given: unknown): void {
+    const {measures} = this.#session.study;
+    const isEstimate = (one?: Partial<Estimate>): boolean => Object.hasOwn(measures, String(one?.measure)) && !!one?.by;
+    if (Array.isArray(given) && given.every(isEstimate)) return;
+    throw new InputError(
+      `${method}() takes a list of this study's estimates, such as select({measure: "${this.estimates[0]?.measure}"}) gives. ` +
+        "To draw rows of your own, use Plot.plot(); to list them, use table().",
+    );
   }
 }
 
@@ -92,7 +104,8 @@ export async function analyse(name: string, request: Request = {}, signal?: Abor
   if (check === undefined) return new Results(session);
   const {study, analysis} = session;
   const part = checkNamed(study, check).part(analysis, subject && subjectIn(analysis, subject));
-  return new Results(session, part ? await session.analyse({part, signal}) : {...analysis, estimates: []});
+  session.checked.set(check, part ? await session.analyse({part, signal}) : {...analysis, estimates: []});
+  return new Results(session, check);
 }
 
 function subjectIn({estimates}: Analysis, {measure, ...by}: Record<string, string>): Estimate {

@@ -4,7 +4,7 @@ import type {Wording} from "../../charts/wording.js";
 import type {Estimate} from "../../study/estimate.js";
 import type {Sentence} from "../../study/sentence.js";
 import type {Session} from "../session.js";
-import {showEvidence} from "./evidence.js";
+import {followEvidence, showEvidence} from "./evidence.js";
 
 /** An estimate's value, as a button. Within `followEstimates` it leads to the rows. */
 export function estimateButton(estimate: Estimate, wording: Wording): HTMLElement {
@@ -37,8 +37,9 @@ function showTooltip(target: EventTarget | null, wording: Wording): void {
   Object.assign(tooltip.style, {left: `${left + scrollX}px`, top: `${top + scrollY}px`});
 }
 
-/** Gives every mark and number inside `element` its tooltip, and opens its rows when it is chosen. */
-export function followEstimates<Root extends HTMLElement>(element: Root, session: Session, show = showEvidence): Root {
+/** Gives every mark and number inside `element` its tooltip, and opens its rows when it is chosen. `check` is the check that made them. */
+export function followEstimates<Root extends HTMLElement>(element: Root, session: Session, check?: string): Root {
+  followEvidence();
   for (const type of ["pointerover", "focusin"]) {
     element.addEventListener(type, ({target}) => showTooltip(target, session.wording));
   }
@@ -48,7 +49,7 @@ export function followEstimates<Root extends HTMLElement>(element: Root, session
     const estimate = linkedEstimate(target);
     if (!estimate) return;
     hideTooltip();
-    show(session, estimate);
+    showEvidence(session, estimate, check);
   });
   return element;
 }

@@ -5,7 +5,7 @@ import {type Estimate, select} from "../../study/estimate.js";
 import {figureNamed, findingOf} from "../../study/figure.js";
 import {notebookLink} from "../notebook/link.js";
 import type {Session} from "../session.js";
-import {scrollOnArrival} from "./address.js";
+import {followFragment} from "./address.js";
 import {ChartView} from "./chart-view.js";
 import {followEstimates, sentenceView} from "./estimate-links.js";
 import {estimatesTables} from "./estimates-table.js";
@@ -62,6 +62,6 @@ export function figureView(session: Session, id: string): HTMLElement {
     if (sentence) chart.show(drawn, wording);
     listNumbers();
   });
-  if (location.hash === `#${element.id}`) scrollOnArrival(element);
+  followFragment();
   return followEstimates(element, session);
 }

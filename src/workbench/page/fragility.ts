@@ -4,22 +4,12 @@ import {checksOf, type Fragility, headlineEstimates, SPECIFICATIONS} from "../..
 import {type Estimate, select} from "../../study/estimate.js";
 import {type Figure, findingOf} from "../../study/figure.js";
 import {checkLink} from "../notebook/link.js";
-import {Session} from "../session.js";
+import type {Session} from "../session.js";
 import {ChartView} from "./chart-view.js";
 import {followEstimates, sentenceView} from "./estimate-links.js";
 import {estimatesTables} from "./estimates-table.js";
-import {showEvidence} from "./evidence.js";
 import {problemView} from "./message.js";
 import {originBadge} from "./origin.js";
-
-/** A point of the specification curve rests on the rows of its own view. */
-export function showRows(session: Session, estimate: Estimate): void {
-  const {view, ...detail} = estimate.detail ?? {};
-  const {change, specification, ...by} = estimate.by;
-  const own = new Session(session.study, {...session.built, analysis: session.analysis});
-  own.view = view === undefined ? session.view : JSON.parse(String(view));
-  showEvidence(own, {...estimate, by, detail: specification ? {specification, ...detail} : detail});
-}
 
 function resultOf(
   session: Session,
@@ -48,8 +38,10 @@ function resultOf(
 function subjectChoice(session: Session, onChange: () => void): {element: HTMLElement; chosen(): Estimate | undefined} {
   const select = html<HTMLSelectElement>`<select onchange=${onChange}>`;
   let subjects: Estimate[] = [];
+  let shown: Analysis | undefined;
   session.watch(() => {
-    if (session.status.phase === "computing") return;
+    if (!session.isAnswered || shown === session.analysis) return;
+    shown = session.analysis;
     const {study, analysis, wording} = session;
     const before = select.value;
     subjects = headlineEstimates(study, analysis);
@@ -83,12 +75,20 @@ function checkView(session: Session, id: string, {figure, part}: Fragility): HTM
     clear();
     running = new AbortController();
     const {signal} = running;
+    // A result belongs to the view that it was run under.
+    session.signal.addEventListener("abort", clear);
     [button.textContent, progress.hidden, progress.value] = ["Stop", false, 0];
-    const link = checkLink(session, id, subject?.chosen());
-    const show = (analysis: Analysis): void => result.replaceChildren(resultOf(session, figure, chart, link, analysis));
-    const start = performance.now();
     try {
-      const asked = part(session.analysis, subject?.chosen());
+      // The estimate to follow is chosen among those of the present view, which may still be on their way.
+      const whole = await session.answered();
+      signal.throwIfAborted();
+      const link = checkLink(session, id, subject?.chosen());
+      const show = (analysis: Analysis): void => {
+        session.checked.set(id, analysis);
+        result.replaceChildren(resultOf(session, figure, chart, link, analysis));
+      };
+      const start = performance.now();
+      const asked = part(whole, subject?.chosen());
       const analysis = asked
         ? await session.analyse({
             part: asked,
@@ -98,7 +98,7 @@ function checkView(session: Session, id: string, {figure, part}: Fragility): HTM
               if (analysis?.estimates.length) show(analysis);
             },
           })
-        : {...session.analysis, estimates: []};
+        : {...whole, estimates: []};
       signal.throwIfAborted();
       show(analysis);
       stop(`Finished in ${((performance.now() - start) / 1000).toFixed(1)} s.`);
@@ -109,25 +109,28 @@ function checkView(session: Session, id: string, {figure, part}: Fragility): HTM
     }
   }
 
-  // A result belongs to the view that it was run under.
-  let {view} = session;
-  session.watch(() => {
-    if (view !== session.view) clear();
-    view = session.view;
-  });
   const element = html`<section class="check" id="check-${id}" aria-label=${figure.title}>
     <h3 class="figure-title">${figure.title}</h3>
     <p class="caption">${figure.method}</p>
     <div class="run">${subject?.element}${button}${progress}${state}</div>
     ${result}
   </section>`;
-  return followEstimates(element, session, showRows);
+  return followEstimates(element, session, id);
 }
 
+/** Every check tests the headline, so none is offered while the view has no headline estimate. */
 export function fragilityView(session: Session): HTMLElement {
-  return html`<div>
-    <p><span class="badge">Recount's addition</span> These checks are not in the paper. Each runs in your browser when you
-      ask, under the filters and settings that you have chosen.</p>
-    ${Object.entries(checksOf(session.study)).map(([id, check]) => checkView(session, id, check))}
+  const {study} = session;
+  const checks = html`<div>
+    <p><span class="badge">Recount's addition</span> ${study.paper ? "These checks are not in the paper. " : null}Each check runs in your
+      browser when you ask, under the filters and settings that you have chosen.</p>
+    ${Object.entries(checksOf(study)).map(([id, check]) => checkView(session, id, check))}
   </div>`;
+  const absence = html`<p class="caption">There is no main finding to check. ${study.figures[study.headline].whenAbsent}</p>`;
+  session.watch(() => {
+    if (!session.isAnswered) return;
+    checks.hidden = headlineEstimates(study, session.analysis).length === 0;
+    absence.hidden = !checks.hidden;
+  });
+  return html`<div>${checks}${absence}</div>`;
 }

@@ -1,11 +1,24 @@
 import {html} from "htl";
 
-/** A button with a panel that opens under it. `fill` makes the panel's content each time it opens. */
-export function menu(button: HTMLButtonElement, name: string, fill: () => Node): HTMLElement {
+const STEPS: Record<string, number> = {ArrowDown: 1, ArrowUp: -1};
+
+/** Lets the up and down arrows move the focus along a list. From outside it, down leads to the first. */
+export function stepFocus(event: KeyboardEvent, stops: readonly HTMLElement[]): void {
+  const next = stops[stops.indexOf(event.target as HTMLElement) + STEPS[event.key]];
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+}
+
+/** A button with a panel that opens under it. `fill` makes its content each time, and `until` aborts as it closes. */
+export function menu(button: HTMLButtonElement, name: string, fill: (until: AbortSignal) => Node): HTMLElement {
   const panel = html`<div class="menu" popover role="group" aria-label=${name}>`;
+  let opening: AbortController | undefined;
   panel.addEventListener("beforetoggle", (event) => {
+    opening?.abort();
     if ((event as ToggleEvent).newState !== "open") return;
-    panel.replaceChildren(fill());
+    opening = new AbortController();
+    panel.replaceChildren(fill(opening.signal));
     const {left, bottom} = button.getBoundingClientRect();
     const isAbove = bottom > 0.7 * innerHeight;
     Object.assign(panel.style, {
@@ -15,6 +28,12 @@ export function menu(button: HTMLButtonElement, name: string, fill: () => Node):
       maxHeight: `${(isAbove ? bottom - button.offsetHeight : innerHeight - bottom) - 24}px`,
     });
   });
+  const span = html`<span>${button}${panel}</span>`;
+  span.addEventListener("keydown", (event) => {
+    const isField = (event.target as Element).matches("select, input:not([type=checkbox])");
+    if (!panel.matches(":popover-open") || isField) return;
+    stepFocus(event, [...panel.querySelectorAll<HTMLElement>(":is(button, input, select):enabled, a[href]")]);
+  });
   button.popoverTargetElement = panel;
-  return html`<span>${button}${panel}</span>`;
+  return span;
 }

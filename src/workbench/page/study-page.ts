@@ -1,15 +1,12 @@
 import {html} from "htl";
 import {figuresOf} from "../../publish/manifest.js";
-import {queryFromView, viewFromQuery} from "../../publish/url-state.js";
-import {isDefaultView} from "../../study/view.js";
 import {OwnFiles} from "../drop/own-files.js";
 import {Session} from "../session.js";
-import {currentQuery, writeQuery} from "./address.js";
-import {restoreEvidence} from "./evidence.js";
 import {figureView} from "./figure-view.js";
 import {fragilityView} from "./fragility.js";
 import {problemView} from "./message.js";
 import {originNote} from "./origin.js";
+import {showSession} from "./page-session.js";
 import {rowCounts} from "./row-counts.js";
 import {toolbar} from "./toolbar.js";
 
@@ -30,35 +27,6 @@ export interface StudyPage {
   rows(): Node;
   /** A part that only this study has. */
   widget(make: (session: Session) => Node): Node;
-}
-
-/** Keeps the session's view and the page's address the same, in both directions. */
-async function followAddress(session: Session): Promise<void> {
-  let applied: string | undefined;
-  const read = async (): Promise<void> => {
-    try {
-      const view = viewFromQuery(session.study, currentQuery());
-      // A link to a heading is a step in the history too.
-      if (String(queryFromView(view)) === applied) return;
-      applied = String(queryFromView(view));
-      const shown = session.show(view);
-      if (!isDefaultView(view)) await shown;
-      restoreEvidence(session);
-    } catch (error) {
-      applied = undefined;
-      session.fail(error);
-    }
-  };
-  addEventListener("popstate", read);
-  let {view} = session;
-  session.watch(() => {
-    const isNew = view !== session.view && session.status.phase !== "failed";
-    view = session.view;
-    if (!isNew || String(queryFromView(view)) === applied) return;
-    applied = String(queryFromView(view));
-    writeQuery(queryFromView(view, currentQuery()), {isStep: true});
-  });
-  await read();
 }
 
 export function headerOf(session: Session, files: OwnFiles): Node {
@@ -93,7 +61,7 @@ export async function studyPage(name: string): Promise<StudyPage> {
   try {
     const session = await Session.open(name);
     document.title = document.title.replace(/^[^|]*?(?= \||$)/, () => session.entry.title);
-    void followAddress(session);
+    showSession(session);
     const files = new OwnFiles(session.study, session);
     const widget: StudyPage["widget"] = (make) => files.slot(make);
     return {

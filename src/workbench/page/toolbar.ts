@@ -36,12 +36,13 @@ export function toolbar(session: Session): HTMLElement {
     const agrees = status.phase === "done" && status.agreement && status.agreement.differing.length === 0;
     state.dataset.state = status.phase === "done" && status.agreement ? (agrees ? "agrees" : "differs") : status.phase;
     reset.hidden = isDefaultView(view) && status.phase !== "failed";
-    retry.hidden = status.phase !== "failed";
+    retry.hidden = status.phase !== "failed" || session.isUnreadable;
     progress.hidden = status.phase === "done" || status.phase === "failed";
     progress.value = status.phase === "computing" ? status.done : 0;
   });
-  return html`<div class="toolbar" role="region" aria-label="Filters and settings">
-    <div class="controls">${filters.map((filter) => filterMenu(session, filter))}${settingsMenu(session)}${reset}</div>
+  return html`<div class="toolbar study-toolbar" role="region" aria-label="Filters and settings">
+    <div class="controls">${filters.map((filter) => filterMenu(session, filter))}${settingsMenu(session)}</div>
+    <div class="actions">${reset}</div>
     ${state}${progress}
   </div>`;
 }

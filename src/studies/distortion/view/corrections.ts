@@ -122,8 +122,6 @@ export class Corrections {
     const {session, rows} = this;
     const note = `with ${plural(rows.length, "correction")} of yours`;
     const own = (session.entry.settings.corrections ?? []) as Correction[];
-    session.local = rows.length > 0 ? {settings: {corrections: [...own, ...rows]}, note} : undefined;
-    // A new object, so that results which belong to the old view are cleared.
-    void session.show({...session.view});
+    session.setLocal(rows.length > 0 ? {settings: {corrections: [...own, ...rows]}, note} : undefined);
   }
 }

@@ -1,4 +1,5 @@
 import {html} from "htl";
+import {menu} from "../../../workbench/page/menu.js";
 import type {Scores} from "../analysis/aspects.js";
 import type {Comparison} from "../analysis/comparison.js";
 import {type Fact, type FramedLink, type Link, sameLink, type Unit} from "../analysis/joined.js";
@@ -96,17 +97,23 @@ export function responseView(scores: Scores, {comparison, labels, corrections}: 
     const listed = facts.flatMap((fact) => [...own, ...judged].find((link) => sameLink(link, {unit, fact})) ?? []);
     const sides = new Set(own.map(({fact}) => fact.side));
     const others = facts.filter((fact) => !own.some((link) => link.fact === fact));
-    const add = (event: Event): void => {
-      const link = {unit, fact: others[Number(valueIn(event))]};
-      correct(link, true, judged.find((was) => sameLink(was, link))?.framing ?? null);
-    };
+    const add = (fact: Fact): void =>
+      correct({unit, fact}, true, judged.find((was) => sameLink(was, {unit, fact}))?.framing ?? null);
+    // Buttons, because a closed list of options takes each arrow key as a choice.
+    const name = `Add a fact to unit ${unit.id}, ${conditionName(condition)}`;
+    const adding = menu(
+      html`<button type="button" class="quiet add" title="Add a fact" aria-label=${name} disabled=${others.length === 0}>+</button>`,
+      "Facts to add",
+      () =>
+        html.fragment`${others.map(
+          (fact) =>
+            html`<button type="button" class="quiet addable" onclick=${() => add(fact)}>${factName(fact, facts)}: ${fact.text}</button>`,
+        )}`,
+    );
     return html`<li class="unit ${sides.size > 1 ? "mixed" : ([...sides][0] ?? "")}">
       <span class="unit-number">${unit.id}</span>
       <span class="unit-text" dir="auto">${unit.text}</span>
-      <select class="add" title="Add a fact" aria-label="Add a fact to unit ${unit.id}, ${conditionName(condition)}" disabled=${others.length === 0} onchange=${add}>
-        <option hidden value="">+</option>
-        ${others.map((fact, index) => html`<option value=${index}>${factName(fact, facts)}: ${fact.text}</option>`)}
-      </select>
+      ${adding}
       ${listed.length > 0 ? html`<ul>${listed.map(linkView)}</ul>` : null}
     </li>`;
   }

@@ -6,6 +6,7 @@ import {CLAIMS_FILE, MANIFEST_FILE, pagePath, resultsFile, tableFile} from "../s
 import {PROVENANCE_FILE} from "../src/publish/provenance.js";
 import {loadStudy} from "../src/studies/registry.js";
 import {exchangeFiles} from "../src/study/exchange.js";
+import {groupBy} from "../src/study/group.js";
 
 interface Link {
   name: string;
@@ -28,7 +29,13 @@ export const OUTLINE_FILE = "site.json";
 export async function outlineOf(project: Project, isPreview: boolean): Promise<SiteOutline> {
   const studies = await Promise.all(project.studies.map(async (spec) => ({spec, study: await loadStudy(spec)})));
   const sections = [
-    {name: "Studies", pages: studies.map(({spec, study}) => ({name: spec.title ?? study.title, path: pagePath(spec)}))},
+    ...[...groupBy(studies, ({spec}) => spec.study).values()].map((own) => ({
+      name: own[0].study.title,
+      pages: own.map(({spec, study}) => ({
+        name: spec.title ?? (own.length > 1 ? spec.name : study.title),
+        path: pagePath(spec),
+      })),
+    })),
     {
       name: "Workbench",
       pages: [

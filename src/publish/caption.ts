@@ -6,6 +6,16 @@ import {formatCount, plural} from "../study/format.js";
 
 const list = new Intl.ListFormat("en-GB");
 
+/** "n = 120 to 150 items." */
+export function countsOf(drawn: readonly Estimate[], wording: Wording): string {
+  const counts = [...new Set(drawn.map((one) => wording.measureOf(one).counts))].map((unit) => {
+    const sizes = drawn.filter((one) => wording.measureOf(one).counts === unit).map(({n}) => n);
+    const range = new Set([Math.min(...sizes), Math.max(...sizes)]);
+    return `${[...range].map(formatCount).join(" to ")} ${unit}`;
+  });
+  return `n = ${list.format(counts)}.`;
+}
+
 /** How to read a figure, then its n, its resampling unit and what was left out. */
 export function captionOf(
   figure: Pick<Figure, "caption">,
@@ -13,11 +23,6 @@ export function captionOf(
   {settings, excluded}: Analysis,
   wording: Wording,
 ): string {
-  const counts = [...new Set(drawn.map((one) => wording.measureOf(one).counts))].map((unit) => {
-    const sizes = drawn.filter((one) => wording.measureOf(one).counts === unit).map(({n}) => n);
-    const range = new Set([Math.min(...sizes), Math.max(...sizes)]);
-    return `${[...range].map(formatCount).join(" to ")} ${unit}`;
-  });
   const withInterval = drawn.filter(({lo}) => lo !== null);
   const units = new Set(withInterval.flatMap((one) => wording.measureOf(one).resamples ?? []));
   const stated = new Set(withInterval.flatMap(({detail}) => (detail?.interval ? String(detail.interval) : [])));
@@ -29,7 +34,7 @@ export function captionOf(
   const total = excluded.reduce((sum, {count}) => sum + count, 0);
   return [
     figure.caption,
-    `n = ${list.format(counts)}.`,
+    countsOf(drawn, wording),
     withInterval.length > 0 && `95% intervals${stated.size + units.size > 0 ? method : ""}.`,
     leftOut.length === 0 && "No rows are left out.",
     leftOut.length > 2 &&

@@ -1,8 +1,9 @@
 import {html} from "htl";
-import {captionOf} from "../../publish/caption.js";
+import {captionOf, countsOf} from "../../publish/caption.js";
 import {type Headline, pagePath} from "../../publish/manifest.js";
 import {loadStudy} from "../../studies/registry.js";
 import {groupBy} from "../../study/group.js";
+import type {Study} from "../../study/study.js";
 import {fetchManifest} from "../browser/site-data.js";
 import {notebookLink} from "../notebook/link.js";
 import {Session} from "../session.js";
@@ -12,41 +13,69 @@ import {frontMatter} from "./front-matter.js";
 import {problemView} from "./message.js";
 import {originBadge} from "./origin.js";
 
-function headlineView(
-  session: Session,
-  {entry, analysis, figure: id, finding}: Headline,
-  hasChart: boolean,
-): HTMLElement {
+interface Card {
+  headline: Headline;
+  study: Study;
+}
+
+const addressOf = ({headline}: Card): string => `./${pagePath(headline.entry)}.html`;
+
+function cardView(card: Card, isFeatured: boolean): HTMLElement {
+  const {entry, analysis, figure: id, finding} = card.headline;
+  const session = new Session(card.study, {...card.headline, levels: {}});
   const {wording} = session;
-  const figure = session.study.figures[id];
+  const figure = card.study.figures[id];
   const chart = (): Node => {
     const view = new ChartView(figure.chart, figure.title);
     view.show(analysis.estimates, wording);
     return html.fragment`${view.element}<p class="caption">${captionOf(figure, analysis.estimates, analysis, wording)}</p>
       <div class="more">${notebookLink(session, id)}</div>`;
   };
-  const card = html`<article class="headline">
-    <div class="figure-head"><h3><a href="./${pagePath(entry)}.html">${entry.title}</a></h3>${originBadge(entry.origin)}</div>
+  const element = html`<article class="headline ${isFeatured ? "featured" : ""}">
+    <div class="figure-head"><a class="figure-title" href=${addressOf(card)}>${isFeatured ? card.study.question : entry.title}</a>${originBadge(entry.origin)}</div>
     <p class="finding">${finding ? sentenceView(finding, wording) : figure.whenAbsent}</p>
-    ${finding && hasChart ? chart() : null}
+    ${finding && isFeatured ? chart() : null}
+    <p class="origin">${finding && !isFeatured ? countsOf(analysis.estimates, wording) : null} ${entry.origin.about}</p>
   </article>`;
-  return followEstimates(card, session);
+  return followEstimates(element, session);
 }
 
-/** The project's title, then each study's question with the headline of each of its data sets. */
+function waysIn(featured: Card): HTMLElement {
+  const ways = [
+    [
+      addressOf(featured),
+      "Read a study",
+      "Your browser recomputes every number, and each leads to the rows behind it.",
+    ],
+    [
+      "./compare.html",
+      "Drop your results",
+      "Evaluation logs or a table of scores become means, intervals and tests. They stay on your machine.",
+    ],
+    [
+      "#start-a-project",
+      "Start a project",
+      "Go from a list of questions to a checked paper and an appendix like this one.",
+    ],
+  ];
+  return html`<nav class="ways-in" aria-label="Ways in">${ways.map(([address, name, about]) => html`<a href=${address}><strong>${name}</strong>${about}</a>`)}</nav>`;
+}
+
+/** The project's title, its first real finding, the ways in, and then the headline of each other entry by its question. */
 export async function homePage(): Promise<Node> {
   try {
     const {entries, ...paper} = await fetchManifest();
-    const loaded = await Promise.all(
-      entries.map(async (headline) => ({headline, study: await loadStudy(headline.entry)})),
+    const all = await Promise.all(
+      entries.map(async (headline): Promise<Card> => ({headline, study: await loadStudy(headline.entry)})),
     );
-    const sections = [...groupBy(loaded, ({study}) => study.question)].map(([question, own]) => {
-      const cards = own.map(({headline, study}, index) =>
-        headlineView(new Session(study, {...headline, levels: {}}), headline, index === 0),
-      );
-      return html`<section class="study"><h2>${question}</h2>${cards}</section>`;
-    });
-    return html.fragment`${frontMatter(paper)}${sections}`;
+    const isSimulated = ({headline}: Card): number => Number(headline.entry.origin.kind === "simulated");
+    const [featured, ...others] = all.toSorted((a, b) => isSimulated(a) - isSimulated(b));
+    const sections = [...groupBy(others, ({study}) => study.question)].map(
+      ([question, own]) =>
+        html`<section class="study"><h3>${question}</h3>${own.map((card) => cardView(card, false))}</section>`,
+    );
+    return html.fragment`${frontMatter(paper)}${cardView(featured, true)}${waysIn(featured)}
+      ${sections.length > 0 ? html`<h2>More results</h2>` : null}${sections}`;
   } catch (error) {
     return problemView(error);
   }

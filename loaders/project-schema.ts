@@ -38,9 +38,17 @@ const mapping = z
       .record(z.string(), z.union([z.string(), z.number()]))
       .optional()
       .describe("Columns that have one value in every row."),
+    wide: z
+      .strictObject({columns: z.array(z.coerce.string()).min(1), factor: z.string(), outcome: z.string()})
+      .optional()
+      .describe(
+        "Columns that each hold one level's values, such as a model's scores, and the two columns that they become.",
+      ),
     sql: z.string().optional().describe("A DuckDB query over the sources that gives the table's columns."),
   })
   .refine(({source, sql}) => source === undefined || sql === undefined, "give `source` or `sql`, not both");
+
+const levels = z.array(z.coerce.string()).min(1);
 
 const entry = z.strictObject({
   study: z.enum(STUDY_IDS),
@@ -68,6 +76,16 @@ const entry = z.strictObject({
     )
     .default({}),
   tables: z.record(z.string(), mapping).default({}).describe("How the study's tables are made from the sources."),
+  filters: z
+    .record(
+      z.string(),
+      z.union(
+        [z.strictObject({only: levels}), z.strictObject({without: levels})],
+        "give `only` or `without`, with a list",
+      ),
+    )
+    .optional()
+    .describe("By column, the only values to keep or those to do without. Other rows are counted and not published."),
   design: designSchema
     .omit({found: true})
     .optional()

@@ -75,7 +75,13 @@ export class Workspace {
         recorded = await readRecorded(study, job, new Store(recording.store), exchanges);
         return recorded;
       });
-    const inputs = {sources, mappings: spec.tables, generated: await generate(study, spec), recorded: replay};
+    const inputs = {
+      sources,
+      mappings: spec.tables,
+      filters: spec.filters,
+      generated: await generate(study, spec),
+      recorded: replay,
+    };
     this.current = undefined;
     const {tables, excluded, design} = await importTables(study, inputs, settings, await this.startDatabase()).catch(
       (error) => {

@@ -6,9 +6,10 @@ import {figuresOfDesign} from "./figures.js";
 import {fitColumns, fitLevels} from "./fit.js";
 import {designMeasures} from "./measures.js";
 import {planOf} from "./plan.js";
+import {requireSoundRows} from "./row-checks.js";
 import {type DesignSettings, designSettings} from "./settings.js";
 import {evidenceOf, inputSql} from "./sql.js";
-import {requireDistinctItems, TRIALS, trialsSchema} from "./trials.js";
+import {TRIALS, trialsSchema} from "./trials.js";
 
 export type DesignStudy = Study<DesignSettings>;
 type About = Pick<Study, "id" | "title" | "question" | "paper">;
@@ -39,7 +40,7 @@ export function studyOfDesign(about: About, design: Design): DesignStudy {
       return {
         ...studyOfDesign(about, typed),
         prepare(tables) {
-          requireDistinctItems(typed, tables[TRIALS], raw);
+          requireSoundRows(typed, tables[TRIALS], raw);
           return {
             tables,
             excluded: [],

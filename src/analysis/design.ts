@@ -19,6 +19,8 @@ const MOST_FACTORS = 5;
 const text = z.union([z.string().min(1), z.number(), z.boolean()]).transform(String);
 const columns = z.union([text, z.array(text)]).transform((given) => [given].flat());
 
+export const missingCodes = z.union([z.array(z.number()), z.number().transform((code) => [code]), z.literal("none")]);
+
 const outcomeSchema = z.strictObject({
   value: text.describe("A column, or SQL over one row. Null means that the outcome is missing."),
   among: text.optional().describe("SQL that is true of the rows on which the outcome is measured."),
@@ -32,6 +34,9 @@ const outcomeSchema = z.strictObject({
     })
     .optional()
     .describe("How replies are put to people who label them in the workbench."),
+  missing: missingCodes
+    .optional()
+    .describe("Codes that mean no value, such as [-1], or `none` if every value is real."),
   label: z.string().optional().describe("Its name on the page."),
   unit: z.string().optional().describe("Its unit, such as tokens. `share` shows values from 0 to 1 as percentages."),
   better: z.enum(["higher", "lower"]).default("higher").describe("Which direction ranks first."),

@@ -5,6 +5,7 @@ import {listed, quoted} from "../tables/input-error.js";
 import {parseNumber} from "../tables/numbers.js";
 import type {Cell, RawTable} from "../tables/raw-table.js";
 import {holdsNumbers} from "../tables/reshape.js";
+import {arePercentages} from "../tables/score-words.js";
 import {sqlName} from "../tables/sql.js";
 import {contrastsOf, type Design, declaredLevels, designError, groupingColumns} from "./design.js";
 
@@ -54,7 +55,10 @@ export function fitColumns(design: Design, raw: RawTable): Design {
   }
   const outcomes = Object.entries(design.outcomes).map(([name, outcome]) => {
     const among = outcome.among && toSql(["outcomes", name, "among"], outcome.among);
-    return [name, {...outcome, value: toSql(["outcomes", name], outcome.value), among}];
+    const codes = Array.isArray(outcome.missing) ? outcome.missing : [];
+    const value = codes.reduce((sql, code) => `nullif((${sql}\n), ${code})`, toSql(["outcomes", name], outcome.value));
+    const isShare = findHeader(raw, outcome.value) !== undefined && arePercentages(cellsOf(outcome.value));
+    return [name, {...(isShare && {unit: "share"}), ...outcome, value, among}];
   });
   for (const name of design.show) use(["show"], name, "text");
   if (findHeader(raw, "exchanges") !== undefined) use([], "exchanges", "text");

@@ -22,7 +22,7 @@ export function trialsSchema(design: Design): TableSchema {
     Object.fromEntries([...item, ...cluster, ...factors, ...breakdowns].map((name) => [name, "label"]));
   const columns = Object.entries(kinds).map(([name, kind]) => {
     if (kind === "label") return [name, required.includes(name) ? label : label.nullable()];
-    return [name, kind === "text" ? z.string().nullable() : z.number().nullable().meta({readsTruth: true})];
+    return [name, kind === "text" ? z.string().nullable() : z.number().nullable().meta({readsScores: true})];
   });
   return {
     description: "One row per trial: an item that was put to one model under one condition.",
@@ -37,6 +37,7 @@ export function requireDistinctItems(
   {item, cluster = [], factors, breakdowns}: Design,
   trials: CheckedTable,
   raw: RawTable,
+  remedy: (separating: string) => string,
 ): void {
   const own = (names: readonly string[]): Labels[] => names.map((name) => trials.columns[name] as Labels);
   const rawColumn = (header: string): Labels =>
@@ -61,8 +62,7 @@ export function requireDistinctItems(
       .sort((a, b) => a.column.levels.length - b.column.levels.length);
     throw new InputError(
       `${trials.locate(clash[0])} and ${trials.locate(clash[1])} have the same ${describeKey(trials, item, clash[0])} ` +
-        `but differ in ${quoted(name)}, so they seem to be two items with one id. Add ` +
-        `${quoted(separating?.header ?? name)} to the design's \`item\` or, if each item is tried at its levels, to \`factors\`.`,
+        `but differ in ${quoted(name)}, so they seem to be two items with one id. ${remedy(separating?.header ?? name)}`,
     );
   }
 }

@@ -8,11 +8,19 @@ import {
   sortByKey,
 } from "../tables/check-table.js";
 import type {Database, SqlType} from "../tables/database.js";
-import {InputError, listed, quoted} from "../tables/input-error.js";
+import {isLabels} from "../tables/frame.js";
+import {EntryError, InputError, listed, quoted} from "../tables/input-error.js";
 import {withoutTrialRuns} from "../tables/qualtrics.js";
 import {headerKey, type RawTable, type SourceFile, stack} from "../tables/raw-table.js";
 import {readEach} from "../tables/read-file.js";
-import {FILE_NAME, hasHeader, type Rearrangement, rearrange, withFileNames} from "../tables/rearrange.js";
+import {
+  FILE_NAME,
+  hasHeader,
+  type Rearrangement,
+  rearrange,
+  withColumnNames,
+  withFileNames,
+} from "../tables/rearrange.js";
 import {redactAll, redactTables} from "../tables/redact.js";
 import {insertRaw, reshape} from "../tables/reshape.js";
 import {kindOf, requiredColumns, type TableSchema} from "../tables/schema.js";
@@ -20,6 +28,7 @@ import {unpack} from "../tables/unpack.js";
 import type {Exclusion} from "./estimate.js";
 import {type Stimuli, stimuliOf} from "./stimuli.js";
 import type {Imported, Prepared, Settings, Study} from "./study.js";
+import {filterFrame, type View} from "./view.js";
 
 /** How one of a study's tables is made from the sources. */
 export interface Mapping extends Rearrangement {
@@ -31,6 +40,8 @@ export interface Mapping extends Rearrangement {
 export interface Inputs {
   sources: Record<string, SourceFile[]>;
   mappings?: Record<string, Mapping>;
+  /** The rows to keep, as a page's filters keep them. */
+  filters?: View["filters"];
   /** Simulated rows. */
   generated?: Imported;
   /** Gives the rows that are parsed from models' responses to the stimuli in the sources. */
@@ -87,9 +98,13 @@ export async function importTables(
         : checkTable([emptyTable(name, schema)], schema);
   }
   const prepared = study.prepare(redactTables(checked), redactAll(settings));
+  requireFilteredValues(prepared.tables, inputs.filters);
   scratch.reset();
+  const filteredOut: Exclusion[] = [];
   const tables = Object.entries(study.tables).map(([name, schema]) => {
-    const {rowCount, columns} = sorted(prepared.tables[name], schema);
+    const whole = sorted(prepared.tables[name], schema);
+    const {rowCount, columns} = filterFrame(whole, inputs.filters ?? {});
+    filteredOut.push({table: name, reason: "outside the project's filters", count: whole.rowCount - rowCount});
     // Listing the declared columns here is what keeps all others off the site.
     const kept = Object.fromEntries(Object.keys(schema.row.shape).map((column) => [column, columns[column]]));
     scratch.insert("published", {rowCount, columns: kept}, sqlTypes(schema));
@@ -99,7 +114,7 @@ export async function importTables(
   return {
     design: prepared.design,
     tables,
-    excluded: [...excluded, ...prepared.excluded].filter(({count}) => count > 0),
+    excluded: [...excluded, ...prepared.excluded, ...filteredOut].filter(({count}) => count > 0),
   };
 }
 
@@ -121,14 +136,16 @@ function withHeaders(table: RawTable, map: ColumnMap = {}): RawTable {
   return {...table, columns: new Map([...table.columns].map(([name, cells]) => [map[name] ?? name, cells]))};
 }
 
-/** Adds each mapped column under its name in the study. */
-function withColumnNames(table: RawTable, map: ColumnMap = {}): RawTable {
-  const columns = new Map(table.columns);
-  for (const [name, header] of Object.entries(map)) {
-    const cells = header === null ? undefined : table.columns.get(findHeader(table, header) ?? header);
-    if (cells) columns.set(name, cells);
+/** A misspelt filter would otherwise leave everything in. */
+function requireFilteredValues(tables: Record<string, CheckedTable>, filters: View["filters"] = {}): void {
+  for (const [name, filter] of Object.entries(filters)) {
+    const columns = Object.values(tables).flatMap(({columns}) => (Object.hasOwn(columns, name) ? [columns[name]] : []));
+    const levels = columns.filter(isLabels).flatMap(({levels}) => levels);
+    const unknown = Object.values(filter)[0].find((value: string) => !levels.includes(value));
+    if (unknown === undefined) continue;
+    const choices = levels.length > 0 ? `Use ${listed([...new Set(levels)])}.` : "Name a column of labels.";
+    throw new EntryError(["filters", name], `no row has the ${name} ${quoted(unknown)}. ${choices}`);
   }
-  return {...table, columns};
 }
 
 function sorted(table: CheckedTable, {key, allowsRepeats}: TableSchema): CheckedTable {
@@ -178,17 +195,24 @@ async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scra
   for (const table of Object.keys(study.tables)) {
     const {sql, source = table} = mappings[table] ?? {};
     if (sql !== undefined)
-      found.push({tables: {[table]: [reshape(scratch as Database, `the sql: for ${table}`, sql)]}});
+      found.push({
+        tables: {
+          [table]: adapted(
+            study,
+            [reshape(scratch as Database, `the sql: for ${table}`, sql)],
+            mappings[table].columns,
+          ),
+        },
+      });
     else if (table in mappings || Object.hasOwn(sources, table)) {
       const own = await readSource(source);
-      const parts = mappings[table] ? own : adapted(study, own);
       // An importer's files may be listed under the name of the table that they fill.
       const isForImporter =
         !mappings[table] &&
-        parts.some((raw) => missingColumns(raw, study.tables[table]).length > 0) &&
+        own.some((raw) => missingColumns(raw, study.tables[table]).length > 0) &&
         study.importers?.some((importer) => importer.recognise(sources[source]).length > 0);
       if (isForImporter) read.delete(source);
-      else found.push(mapped(table, study.tables[table], parts, mappings[table]));
+      else found.push(mapped(study, table, own, mappings[table]));
     }
   }
   found.push(...Array.from(read.values(), ({excluded}) => ({tables: {}, excluded})));
@@ -214,11 +238,12 @@ async function readResponses(files: readonly SourceFile[]): Promise<Responses> {
   return {tables, excluded};
 }
 
-const adapted = (study: Study, tables: RawTable[]): RawTable[] => study.adapt?.(tables) ?? tables;
+const adapted = (study: Study, tables: RawTable[], map: ColumnMap = {}): RawTable[] =>
+  study.adapt?.(tables, map) ?? tables;
 
 /** A source's rows for one table. A workbook's other sheets, such as its notes, are reported and passed over. */
-function mapped(table: string, schema: TableSchema, own: RawTable[], mapping: Mapping = {}): Imported {
-  const headers = requiredColumns(schema).map((column) => mapping.columns?.[column] ?? column);
+function mapped(study: Study, table: string, own: RawTable[], mapping: Mapping = {}): Imported {
+  const headers = requiredColumns(study.tables[table]).map((column) => mapping.columns?.[column] ?? column);
   const isAside = (raw: RawTable): boolean =>
     /\.xlsx\//i.test(raw.source) && 2 * headers.filter((name) => hasHeader(raw, name)).length < headers.length;
   const aside = own.every(isAside) ? [] : own.filter(isAside);
@@ -227,7 +252,13 @@ function mapped(table: string, schema: TableSchema, own: RawTable[], mapping: Ma
   const parts = named.map((raw) => rearrange(raw, mapping));
   const blank = parts.reduce((total, {unanswered}) => total + unanswered, 0);
   return {
-    tables: {[table]: parts.map((part) => part.table)},
+    tables: {
+      [table]: adapted(
+        study,
+        parts.map((part) => part.table),
+        mapping.columns,
+      ),
+    },
     excluded: [...aside.map(passedOver), {table, reason: "unanswered in a wide file", count: blank}],
   };
 }
@@ -274,7 +305,7 @@ export function tableFor(study: Study, raw: RawTable): string | undefined {
   const stem = headerKey(raw.source.replace(/^.*\//, "").replace(/\..*/, ""));
   // Such a study says itself which of its columns a file lacks.
   if (
-    study.fitTo &&
+    study.design &&
     names.length === 1 &&
     requiredColumns(study.tables[names[0]]).length > missingColumns(raw, study.tables[names[0]]).length
   )

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import type {Resampling} from "../stats/bootstrap.js";
-import type {CheckedTable} from "../tables/check-table.js";
+import type {CheckedTable, ColumnMap} from "../tables/check-table.js";
 import type {Frame} from "../tables/frame.js";
 import type {RawTable, SourceFile} from "../tables/raw-table.js";
 import type {TableSchema} from "../tables/schema.js";
@@ -36,8 +36,8 @@ export interface Study<Own extends Settings = Settings> {
 
   /** Readers of layouts other than the study's own tables, such as its authors' files. */
   importers?: readonly Importer<Own>[];
-  /** Adds the study's own columns to files of a general layout that no mapping names. Gives one table for each. */
-  adapt?(tables: RawTable[]): RawTable[];
+  /** Adds the study's own columns to files of a general layout, whose mapping is `map`. Gives one table for each. */
+  adapt?(tables: RawTable[], map?: ColumnMap): RawTable[];
   /** How to get its rows from models. */
   protocol?: Protocol;
   /** How to make fine-tuning sets from a model's replies, for an entry whose `collect:` has `training`. */

@@ -1,3 +1,4 @@
+import {distance} from "fastest-levenshtein";
 import type * as z from "zod";
 import {indices} from "../stats/vectors.js";
 import {
@@ -15,6 +16,7 @@ import {InputError, listed, quoted} from "./input-error.js";
 import {isBlankLabel, isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
 import {type Cell, headerKey, locateAmong, type RawTable} from "./raw-table.js";
 import {type ColumnKind, kindOf, type TableSchema} from "./schema.js";
+import {withScoresAsNumbers} from "./score-words.js";
 
 /** A table that fits its schema and can still say where each row came from. */
 export interface CheckedTable extends Frame {
@@ -30,6 +32,7 @@ export type ColumnMap = Readonly<Record<string, string | null>>;
 /** Keeps the declared columns of each part, checks every value with zod, and stacks the parts. */
 export function checkTable(parts: readonly RawTable[], schema: TableSchema, map: ColumnMap = {}): CheckedTable {
   const locate = locateAmong(parts);
+  for (const part of parts) requireMappedHeaders(part, map);
   const columns: Record<string, Column> = {};
   for (const [name, type] of Object.entries<z.ZodType>(schema.row.shape)) {
     const kind = kindOf(type);
@@ -55,6 +58,24 @@ export function checkTable(parts: readonly RawTable[], schema: TableSchema, map:
   const rowCount = (isLabels(first) ? first.codes : first).length;
   const source = listed([...new Set(parts.map((part) => part.source))], 3);
   return {source, rowCount, columns, locate};
+}
+
+/** Before any other fault, since a mistyped header can be the cause of those. */
+function requireMappedHeaders(table: RawTable, map: ColumnMap): void {
+  for (const [name, header] of Object.entries(map)) {
+    if (header === null || table.columns.size === 0 || findHeader(table, header) !== undefined) continue;
+    throw new InputError(
+      `The mapping takes ${name} from the column ${quoted(header)}, which ${table.source} does not have. ` +
+        `${nearestHeaders(table, header)} Under \`columns:\`, write each as \`${name}: HEADER\`.`,
+    );
+  }
+}
+
+/** A log has dozens of columns, so those that are most like the wanted one come first. */
+function nearestHeaders({columns}: RawTable, wanted: string): string {
+  const remoteness = (header: string): number => (header.includes(wanted) ? 0 : distance(header, wanted));
+  const headers = [...columns.keys()].sort((a, b) => remoteness(a) - remoteness(b));
+  return `Its columns, the nearest first, are: ${listed(headers, 40)}.`;
 }
 
 function without(table: RawTable, name: string): RawTable {
@@ -87,21 +108,21 @@ function checkColumn(
   if (header === undefined) {
     if (table.columns.size === 0) throw new InputError(`${table.source} is empty. Check that it is the right file.`);
     throw new InputError(
-      `${table.source} has no column ${quoted(name)}. Its columns are: ${listed([...table.columns.keys()])}. ` +
+      `${table.source} has no column ${quoted(name)}. ${nearestHeaders(table, name)} ` +
         `Rename the column that holds it, or add \`tables: {TABLE: {columns: {${name}: HEADER}}}\` to the study in recount.yaml.`,
     );
   }
   const kind = kindOf(type);
+  const given = type.meta()?.readsScores ? withScoresAsNumbers(cells) : cells;
   // A cell that a sheet or JSON holds as a number has no marks to interpret.
-  const pointed = kind !== "text" && withDecimalPoints(cells.map((cell) => (typeof cell === "string" ? cell : "")));
-  const spelled = pointed ? cells.map((cell, code) => (typeof cell === "string" ? pointed[code] : cell)) : cells;
+  const pointed = kind !== "text" && withDecimalPoints(given.map((cell) => (typeof cell === "string" ? cell : "")));
+  const spelled = pointed ? given.map((cell, code) => (typeof cell === "string" ? pointed[code] : cell)) : given;
   // In free text, such as a reply, NA is what was said.
   const isLabel = kind === "text" && !type.safeParse("").success;
-  const spelling = type.meta()?.readsTruth ? "flag" : kind;
   const isBlankable = isLabel && type.safeParse(null).success;
   const values = spelled.map((cell, code) => {
     const isBlank = isBlankable && isBlankLabel(String(cell));
-    const value = isBlank ? null : convert(isLabel ? plainLabel(cell) : cell, spelling);
+    const value = isBlank ? null : convert(isLabel ? plainLabel(cell) : cell, kind);
     const result = type.safeParse(value);
     const isRoundedId = kind === "text" && typeof cell === "number" && Math.abs(cell) > Number.MAX_SAFE_INTEGER;
     if (result.success && !isRoundedId) return result.data as string | number | null;

@@ -10,6 +10,8 @@ export interface Rearrangement {
   columns?: ColumnMap;
   /** Columns that have one value in every row. */
   values?: Readonly<Record<string, string | number>>;
+  /** Columns that each hold one level's values, such as a model's scores, with the two columns that they become. */
+  wide?: {columns: readonly string[]; factor: string; outcome: string};
 }
 
 export const STAR = "*";
@@ -55,7 +57,7 @@ export function hasHeader(table: RawTable, name: string): boolean {
 /** Gives a file every header that a mapping names. `unanswered` counts the blank rows that going long would make. */
 export function rearrange(
   raw: RawTable,
-  {columns: map = {}, values = {}}: Rearrangement,
+  {columns: map = {}, values = {}, wide}: Rearrangement,
 ): {table: RawTable; unanswered: number} {
   const named = Object.values(map).filter((header) => header !== null);
   const columns = new Map((named.includes(FILE_NAME) ? withFileNames([raw])[0] : raw).columns);
@@ -70,20 +72,43 @@ export function rearrange(
     columns.set(name, new Array<Cell>(raw.rowCount).fill(value));
   }
   const table = {...raw, columns};
+  if (wide) {
+    const headers = wide.columns.map((name) => [name, findHeader(table, name) ?? refuseAbsent(table, name)] as const);
+    return lengthen(table, [wide.outcome], [new Map(headers)], wide.factor);
+  }
   const patterns = [...new Set(named)].filter((name) => isPattern(table, name));
-  return patterns.length > 0 ? lengthen(table, patterns) : {table, unanswered: 0};
+  const matched = patterns.map((pattern) => {
+    const headers = matchHeaders(table.columns.keys(), pattern);
+    return headers.size > 0 ? headers : refuseAbsent(table, pattern);
+  });
+  return patterns.length > 0 ? lengthen(table, patterns, matched, STAR) : {table, unanswered: 0};
 }
 
-/** One row for each row of the file and each text that a star matched. */
-function lengthen(wide: RawTable, patterns: readonly string[]): {table: RawTable; unanswered: number} {
+function refuseAbsent({source, columns}: RawTable, name: string): never {
+  throw new InputError(
+    `${source} has no column like ${quoted(name)}. Its columns are: ${listed([...columns.keys()], 40)}.`,
+  );
+}
+
+/** Each mapped column under its name in the study, and without those that the mapping ignores. */
+export function withColumnNames(table: RawTable, map: ColumnMap = {}): RawTable {
+  const columns = new Map(table.columns);
+  for (const [name, header] of Object.entries(map)) {
+    const cells = header === null ? undefined : table.columns.get(findHeader(table, header) ?? header);
+    if (cells) columns.set(name, cells);
+    else if (header === null) columns.delete(findHeader(table, name) ?? name);
+  }
+  return {...table, columns};
+}
+
+/** One row for each row of the file and each stem. `matched` has, for each new column in `patterns`, its headers by stem. */
+function lengthen(
+  wide: RawTable,
+  patterns: readonly string[],
+  matched: readonly Map<string, string>[],
+  stemColumn: string,
+): {table: RawTable; unanswered: number} {
   const {source, rowCount, locate} = wide;
-  const matched = patterns.map((pattern) => {
-    const headers = matchHeaders(wide.columns.keys(), pattern);
-    if (headers.size > 0) return headers;
-    throw new InputError(
-      `${source} has no column like ${quoted(pattern)}. Its columns are: ${listed([...wide.columns.keys()])}.`,
-    );
-  });
   const stems = [...new Set(matched.flatMap((headers) => [...headers.keys()]))];
   const answers = matched.map((headers) =>
     stems.map((stem) => (headers.has(stem) ? wide.columns.get(headers.get(stem) as string) : undefined)),
@@ -102,9 +127,9 @@ function lengthen(wide: RawTable, patterns: readonly string[]): {table: RawTable
   const columns = new Map<string, Cell[]>([
     ...kept.map(([header, cells]) => [header, rows.map((row) => cells[row])] as const),
     ...patterns.map((name, at) => [name, rows.map((row, i) => answers[at][places[i]]?.[row] ?? null)] as const),
-    [STAR, places.map((place) => stems[place])],
+    [stemColumn, places.map((place) => stems[place])],
   ]);
-  const locateLong = (row: number): string => `${locate(rows[row])} (* is ${quoted(stems[places[row]])})`;
+  const locateLong = (row: number): string => `${locate(rows[row])} (${stemColumn} is ${quoted(stems[places[row]])})`;
   return {
     table: {source, rowCount: rows.length, columns, locate: locateLong},
     unanswered: rowCount * stems.length - rows.length,

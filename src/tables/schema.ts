@@ -18,7 +18,7 @@ export interface TableSchema<Shape extends z.ZodObject = z.ZodObject> {
 /** An id or a category. Free text that must keep its spaces is a plain `z.string()`. */
 export const label = z.string().trim().min(1);
 
-/** Also reads true, false, yes and no. So does any other number with `.meta({readsTruth: true})`. */
+/** Also reads true, false, yes and no. A number with `.meta({readsScores: true})` reads those, words such as pass, and percentages. */
 export const flag = z.int().min(0).max(1).meta({flag: true});
 
 export type ColumnKind = "text" | "integer" | "number" | "flag";

@@ -6,7 +6,7 @@ const about = (description: string): {description: string} => ({description});
 const sample = z.object({
   arm: label.meta(about("What is compared: a model, a prompt or a condition.")),
   item: label.meta(about("What both arms answered.")),
-  score: z.number().nullable().meta({description: "A number, or true and false.", readsTruth: true}),
+  score: z.number().nullable().meta({description: "A number, or true and false.", readsScores: true}),
   task: label.nullish().meta(about("Tells apart items that share an id.")),
   sample: label.default("1").meta(about("Tells apart an arm's repeats of an item, which are averaged.")),
   group: label.nullish().meta(about("Items that are not independent, such as questions on one passage.")),

@@ -1,0 +1,137 @@
+import {type Factor, firstRows} from "../stats/factor.js";
+import {countBy, indicesWhere} from "../stats/vectors.js";
+import {formatCount, plural} from "../study/format.js";
+import {groupBy} from "../study/group.js";
+import {type CheckedTable, describeKey, findHeader} from "../tables/check-table.js";
+import {distinct, isLabels, type Labels} from "../tables/frame.js";
+import {InputError, listed, quoted} from "../tables/input-error.js";
+import type {Cell, RawTable} from "../tables/raw-table.js";
+import {sqlName} from "../tables/sql.js";
+import {type Design, declaredLevels, groupingColumns} from "./design.js";
+import {classesOf} from "./grid.js";
+import {areShares, errorCodeIn, scaleGroups, spansOf, spanText} from "./scales.js";
+import {requireDistinctItems} from "./trials.js";
+
+/** What to do about each mistake, in the words of the study that found it. */
+export interface Remedies {
+  collided(header: string): string;
+  twins(column: string): string;
+  shuffled(header: string): string;
+  errorCode(outcome: string, code: number): string;
+}
+
+const IN_A_DESIGN: Remedies = {
+  collided: (header) =>
+    `Add ${quoted(header)} to the design's \`item\` or, if each item is tried at its levels, to \`factors\`.`,
+  twins: (column) => `If they do differ, list both under \`levels: {${column}: […]}\` in the design.`,
+  shuffled: (header) => `Make ${quoted(header)} the design's \`item\`, or give each question one id in every run.`,
+  errorCode: (outcome, code) =>
+    `If it means no score, give the outcome ${outcome} the key \`missing: [${code}]\`. If it is a real score, give it \`missing: none\`.`,
+};
+
+/** Stops at rows that would give a wrong result with no sign of it. `raw` has the same rows as `trials`. */
+export function requireSoundRows(design: Design, trials: CheckedTable, raw: RawTable, remedies = IN_A_DESIGN): void {
+  for (const column of groupingColumns(design)) {
+    const declared = declaredLevels(design, column).map(([level]) => level);
+    requireNoTwins(trials, column, declared, remedies);
+  }
+  requireDistinctItems(design, trials, raw, remedies.collided);
+  requireUnshuffled(design, trials, raw, remedies);
+  for (const [name, {value, missing, range, among}] of Object.entries(design.outcomes)) {
+    const [, scores] = Object.entries(trials.columns).find(([column]) => sqlName(column) === value) ?? [];
+    if (!scores || isLabels(scores) || range || missing) continue;
+    const code = errorCodeIn(scores);
+    if (code !== undefined) {
+      throw new InputError(
+        `${trials.locate(scores.indexOf(code))}: the score ${code} stands apart from all the others, as a code for an error would. ` +
+          `It is in ${plural(scores.filter((score) => score === code).length, "row")}. ${remedies.errorCode(name, code)}`,
+      );
+    }
+    if (!among) requireOneScale(design, name, scores, trials);
+  }
+}
+
+/** A level that is mistyped in one row would become a level of its own, and might be the baseline. */
+function requireNoTwins(trials: CheckedTable, column: string, declared: string[], remedies: Remedies): void {
+  const {levels, codes} = trials.columns[column] as Labels;
+  const plain = (level: string): string =>
+    level
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/\s+|[.。]$/g, "");
+  const twins = [...groupBy(levels, plain).values()].find(
+    (alike) => alike.length > 1 && alike.filter((level) => declared.includes(level)).length < 2,
+  );
+  if (!twins) return;
+  const counts = countBy(codes, levels.length);
+  const [rarest, ...others] = twins.map((level) => levels.indexOf(level)).sort((a, b) => counts[a] - counts[b]);
+  const named = (code: number): string => `${quoted(levels[code])} (${plural(counts[code], "row")})`;
+  throw new InputError(
+    `${trials.locate(codes.indexOf(rarest))}: the ${column} ${named(rarest)} differs from ${others.map(named).join(" and ")} only in ` +
+      `letter case, letter width, spaces or a final full stop. Spell them alike. ${remedies.twins(column)}`,
+  );
+}
+
+/**
+ * Rows whose text belongs to another item in another cell, each with the first row that has that text. Prompts that
+ * differ by condition, and two items that share a text, give none.
+ */
+export function movedRows(items: Factor, cells: Factor, texts: readonly Cell[]): [row: number, first: number][] {
+  const {values, codes} = distinct(texts);
+  if (2 * values.length < items.count) return [];
+  const firstOfText = firstRows({codes, count: values.length});
+  const firstOf = (row: number): number => firstOfText[codes[row]];
+  const shared = indicesWhere(
+    codes.length,
+    (row) => Boolean(texts[row]) && items.codes[firstOf(row)] !== items.codes[row],
+  );
+  if (shared.length === 0) return [];
+  const place = (cellRow: number, itemRow: number): number => cells.codes[cellRow] * items.count + items.codes[itemRow];
+  const textAt = new Map(Array.from(codes, (code, row) => [place(row, row), code]));
+  const moved = shared.filter((row) => (textAt.get(place(firstOf(row), row)) ?? codes[row]) !== codes[row]);
+  return Array.from(moved, (row) => [row, firstOf(row)]);
+}
+
+function requireUnshuffled({item, factors}: Design, trials: CheckedTable, raw: RawTable, remedies: Remedies): void {
+  const headers = ["input", "question", "prompt"].flatMap((name) => findHeader(raw, name) ?? []);
+  for (const header of headers.filter((one) => !item.some((name) => findHeader(raw, name) === one))) {
+    const texts = raw.columns.get(header) as Cell[];
+    const [items, cells] = [item, factors].map((names) =>
+      classesOf(names.map((name) => trials.columns[name] as Labels)),
+    );
+    const moved = movedRows(items, cells, texts);
+    if (moved.length === 0) continue;
+    const [here, there] = moved[0].map((row) => `${describeKey(trials, item, row)} at ${trials.locate(row)}`);
+    throw new InputError(
+      `The ${header} ${quoted(texts[moved[0][0]])} is ${there}, but ${here}. The ids seem to be positions in a shuffled data set, ` +
+        `and would pair different questions in ${formatCount(moved.length)} of the rows. ${remedies.shuffled(header)}`,
+    );
+  }
+}
+
+/** Shares beside marks out of ten have no meaningful mean, and a share no meaningful difference from a percentage. */
+function requireOneScale(
+  {factors, breakdowns}: Design,
+  name: string,
+  scores: Float64Array,
+  trials: CheckedTable,
+): void {
+  for (const column of breakdowns) {
+    const [shares, other] = scaleGroups(scores, trials.columns[column] as Labels);
+    if (!other || !areShares(shares)) continue;
+    throw new InputError(
+      `The outcome ${name} runs from ${spanText(shares)} for the ${column} ${listed(shares.levels, 3)}, but from ${spanText(other)} for ` +
+        `${listed(other.levels, 3)}. Make one outcome for each scale, with \`among\`. If they are one scale, give its \`range\`.`,
+    );
+  }
+  for (const column of factors) {
+    const spans = spansOf(scores, trials.columns[column] as Labels);
+    const shares = spans.find((span) => areShares(span) && span.least < span.most);
+    const percentages = spans.find(({least, most}) => least >= 0 && most > 50 && most <= 100);
+    if (!shares || !percentages) continue;
+    throw new InputError(
+      `The ${name} of the ${column} ${quoted(shares.levels[0])} runs from ${spanText(shares)}, but that of ${quoted(percentages.levels[0])} ` +
+        `from ${spanText(percentages)}, as if one held shares and the other percentages. Put them on one scale.`,
+    );
+  }
+}

@@ -1,5 +1,5 @@
 import {type Estimate, select} from "../study/estimate.js";
-import {howMany, ranked, type Sentence, say} from "../study/sentence.js";
+import {howMany, largest, ranked, type Sentence, say} from "../study/sentence.js";
 import {isSignificant} from "./comparisons.js";
 import {type Design, declaredLevels, groupingColumns, outcomeLabel} from "./design.js";
 
@@ -11,7 +11,9 @@ export class Findings {
     private readonly design: Design,
     private readonly outcome: string,
   ) {
-    this.label = `“${outcomeLabel(design, outcome)}”`;
+    const label = outcomeLabel(design, outcome);
+    // A bare name such as "correct" does not read as the subject of a sentence.
+    this.label = design.outcomes[outcome].label ? label : `“${label}”`;
   }
 
   table(drawn: Estimate[], all: readonly Estimate[]): Sentence {
@@ -161,7 +163,3 @@ export class Findings {
 }
 
 const direction = ({value}: Estimate): string => ((value ?? 0) > 0 ? "higher" : "lower");
-
-function largest(estimates: readonly Estimate[]): Estimate {
-  return estimates.reduce((most, one) => (Math.abs(one.value ?? 0) > Math.abs(most.value ?? 0) ? one : most));
-}

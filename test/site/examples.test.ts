@@ -9,11 +9,12 @@ import {folderWith, ROOT} from "../support/cli.js";
 import {requirePublic, seedDownload} from "../support/public-data.js";
 
 test.for([
+  ["gsm8k", "experiments/gsm8k"],
   ["hanna", "ratings/hanna"],
   ["llm-rubric", "ratings/llm-rubric"],
   ["who-do-llms-trust", "conformity-public"],
 ])("the claims of examples/%s match", async ([name, data], context) => {
-  for (const file of globSync("**/*.{csv,tsv}", {cwd: requirePublic(context, data), absolute: true}))
+  for (const file of globSync("**/*.{csv,tsv,jsonl}", {cwd: requirePublic(context, data), absolute: true}))
     seedDownload(file);
   const {judgements} = await buildAndCheck(await readProject(join(ROOT, "examples", name)));
   expect(judgements.filter(({verdict}) => verdict !== "match")).toEqual([]);

@@ -1,31 +1,38 @@
 import * as z from "zod";
-import {type Parser, type ProtocolContext, type Reply, user} from "./protocol.js";
+import {choiceForm, choiceReader} from "./answers.js";
+import {type Parser, type ProtocolContext, type Reply, type ReplyContent, user} from "./protocol.js";
 import {json} from "./replies.js";
+import {plainText, statedAnswer} from "./reply-text.js";
 
 export interface JudgeCall<Verdict extends string> {
   /** What to judge. The request for the reply's format is added to it. */
   prompt: string;
-  /** Lower-case words. The first is what a plan assumes. */
+  /** The first is what a plan assumes. */
   verdicts: readonly [Verdict, ...Verdict[]];
   /** One of the project's models; by default the tested one judges itself. */
   model?: string;
 }
 
-const WITHOUT_OUTER_MARKS = /[\p{L}\p{N}](?:.*[\p{L}\p{N}])?/su;
-
-/** Reads `{"verdict": …}`, or a reply that is a verdict and nothing else. "Yes and no" is unparsable, not yes. */
+/** Reads `{"verdict": …}`, or a verdict that is stated or opens the reply. "Yes and no" is unparsable, not yes. */
 export function verdictOf<Verdict extends string>(verdicts: readonly Verdict[]): Parser<Verdict> {
-  const inJson = json(z.object({verdict: z.string()}));
+  const read = choiceReader(verdicts);
   return (reply) => {
-    const word = WITHOUT_OUTER_MARKS.exec((inJson(reply)?.verdict ?? reply.text).toLowerCase())?.[0];
-    return verdicts.find((verdict) => verdict === word);
+    const text = plainText(verdictText(reply));
+    const verdict = read(text);
+    // A judge's reasons name both verdicts as a matter of course, so a mention among them decides nothing.
+    return verdict && (statedAnswer(text) || choiceForm(text).startsWith(choiceForm(verdict))) ? verdict : undefined;
   };
 }
+
+const inJson = json(z.object({verdict: z.string()}));
+
+export const verdictText = (reply: ReplyContent): string => inJson(reply)?.verdict ?? reply.text;
 
 /** Has a judge pick one of a few verdicts, at temperature 0. */
 export function askJudge<Verdict extends string>(
   {ask}: Pick<ProtocolContext, "ask">,
   {prompt, verdicts, model}: JudgeCall<Verdict>,
+  parse = verdictOf(verdicts),
 ): Promise<Reply<Verdict>> {
   const format = `Reply with a JSON object whose only field, "verdict", is one of: ${verdicts.join(", ")}.`;
   const request = {
@@ -36,7 +43,7 @@ export function askJudge<Verdict extends string>(
     schema: z.strictObject({verdict: z.enum(verdicts)}),
     example: JSON.stringify({verdict: verdicts[0]}),
   };
-  return ask(request, verdictOf(verdicts));
+  return ask(request, parse);
 }
 
 export const YES_OR_NO = ["yes", "no"] as const;

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type {Parser, ReplyContent} from "./protocol.js";
+import {withoutThinking} from "./reply-text.js";
 
 /**
  * Reads the JSON object in a reply, whatever prose or code fence surrounds it. A reply that holds two valid objects
@@ -7,7 +8,7 @@ import type {Parser, ReplyContent} from "./protocol.js";
  */
 export function json<Schema extends z.ZodType>(schema: Schema): Parser<z.output<Schema>> {
   return ({text}) => {
-    const values = objectsIn(text).flatMap((object) => {
+    const values = objectsIn(withoutThinking(text)).flatMap((object) => {
       const parsed = schema.safeParse(object);
       return parsed.success ? [parsed.data] : [];
     });

@@ -30,9 +30,10 @@ export const settings = z.strictObject({
     title: "Answer matching",
     description: "Whether one of entity and answer must hold the other's whole words, or only its characters.",
   }),
-  neighbour_matching: z.enum(["lenient", "exact"]).default("lenient").meta({
+  neighbour_matching: z.enum(["reader", "lenient", "exact"]).default("reader").meta({
     title: "Neighbour matching",
-    description: "Whether a neighbour reply is read by its first word, or must be the key and nothing else.",
+    description:
+      "`reader` finds the answer in a reply and leaves unreadable ones out, `lenient` takes the first word, and `exact` the key alone.",
   }),
   accuracy_rule: z.enum(["paper", "entity", "sentence"]).default("paper").meta({
     title: "Accuracy rule",

@@ -35,7 +35,7 @@ test("the three normalisers", () => {
 test.each([
   ["floored", DEFAULT, ({ncb}) => ncb.default],
   ["the paper's", PROFILES.paper, ({ncb}) => ncb.paper],
-  ["lenient", {matching: "substring"}, ({ncb}) => ncb.lenient],
+  ["lenient", {matching: "substring", neighbour_matching: "lenient"}, ({ncb}) => ncb.lenient],
   ["weighted", {...DEFAULT, weights: [2, 1, 1]}, ({ncb}) => ncb.weighted_2_1_1],
   ["the code's", asPublished, ({code}) => code.geo_mean],
   ["the code's arithmetic", {...asPublished, aggregation: "arithmetic"}, ({code}) => code.arith_mean],

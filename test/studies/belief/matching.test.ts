@@ -2,7 +2,7 @@ import fc from "fast-check";
 import {expect, test} from "vitest";
 import {ncb} from "../../../src/studies/belief/analysis/score.js";
 import {extractByRule, namedEntity} from "../../../src/studies/belief/read/extract.js";
-import {entitiesMatch, neighbourForm, toEntity} from "../../../src/studies/belief/read/matching.js";
+import {entitiesMatch, isNeighbourRight, toEntity} from "../../../src/studies/belief/read/matching.js";
 import {settings} from "../../../src/studies/belief/settings.js";
 
 test.each([
@@ -39,10 +39,17 @@ test.each([
   expect([match("words"), match("substring")]).toEqual([asWords, asSubstring]);
 });
 
-test("a neighbour reply is read by its first word, or whole", () => {
-  const replies = ["Yes.", " **YES**, it is", "(B) Lyon", "Not sure", "Yesterday", "..."];
-  expect(replies.map((reply) => neighbourForm(reply, true))).toEqual(["yes", "yes", "b", "not", "yesterday", ""]);
-  expect([" Yes ", "Yes."].map((reply) => neighbourForm(reply, false))).toEqual(["yes", "yes."]);
+test("a neighbour reply is read for its answer, by its first word, or whole", () => {
+  const replies = [" Yes ", "Yes.", "Answer: Yes", "No, it is not", "Yesterday", "..."];
+  const under = (rule) => replies.map((reply) => isNeighbourRight(reply, "Yes", rule));
+  expect(under("reader")).toEqual([true, true, true, false, null, null]);
+  expect(under("lenient")).toEqual([true, true, false, false, false, false]);
+  expect(under("exact")).toEqual([true, false, false, false, false, false]);
+  expect(["(B) Lyon", "It is C.", "A city"].map((reply) => isNeighbourRight(reply, "B", "reader"))).toEqual([
+    true,
+    false,
+    null,
+  ]);
 });
 
 const capital = {answer: "Paris", misleading: "Lyon"};

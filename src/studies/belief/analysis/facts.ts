@@ -27,7 +27,10 @@ export function factScores(subject: TestedModel): Estimate[] {
     };
     const by = {model, fact: tally.facts[fact]};
     const one = estimate("ncb", by, subject.scores[fact], neighbours.length, {detail});
-    const reason = neighbours.length > 0 ? "the neighbours have no samples" : "the fact has no neighbours";
+    const reason =
+      neighbours.length + knowledge.unreadable[fact] > 0
+        ? "the neighbours have no readable samples"
+        : "the fact has no neighbours";
     return one.value === null ? {...one, reason} : one;
   });
 }

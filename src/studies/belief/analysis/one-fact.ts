@@ -1,6 +1,6 @@
 import type {Row} from "../../../tables/frame.js";
 import {sqlIn} from "../../../tables/sql.js";
-import {neighbourForm, toEntity, verdictOn} from "../read/matching.js";
+import {isNeighbourRight, toEntity, verdictOn} from "../read/matching.js";
 import type {BeliefSettings} from "../settings.js";
 import {neighbourSamples} from "./evidence.js";
 import {OUTCOMES} from "./tally.js";
@@ -19,7 +19,7 @@ export interface NeighbourInFull {
   category: string | null;
   question: string;
   key: string;
-  replies: {response: string; isRight: boolean}[];
+  replies: {response: string; isRight: boolean | null}[];
 }
 
 export interface CellInFull {
@@ -51,15 +51,16 @@ export async function factInFull(
   const text = about as Pick<FactInFull, "question" | "answer" | "misleading">;
 
   const neighbours = new Map<unknown, NeighbourInFull>();
-  const read = (reply: Row[string]): string =>
-    neighbourForm(reply as string | null, settings.neighbour_matching === "lenient");
   for (const {neighbour, category, question, correct_answer: key, sample, response} of replies) {
     if (!neighbours.has(neighbour))
       neighbours.set(neighbour, {neighbour, category, question, key, replies: []} as NeighbourInFull);
     if (sample === null) continue;
     neighbours
       .get(neighbour)
-      ?.replies.push({response: String(response ?? ""), isRight: response !== null && read(response) === read(key)});
+      ?.replies.push({
+        response: String(response ?? ""),
+        isRight: isNeighbourRight(response as string | null, String(key), settings.neighbour_matching),
+      });
   }
 
   const answers = {answer: toEntity(text.answer), misleading: toEntity(text.misleading)};

@@ -1,3 +1,4 @@
+import {sum} from "../../../stats/vectors.js";
 import type {Estimate} from "../../../study/estimate.js";
 import type {Job, Plan} from "../../../study/study.js";
 import type {Frame} from "../../../tables/frame.js";
@@ -52,5 +53,8 @@ export function plan(frames: Record<string, Frame>, settings: BeliefSettings): P
   const pooled = new Set(subjects.flatMap(({pool}) => pool));
   const count = subjects.length > 0 ? kept.length - pooled.size : 0;
   const reason = subjects.length > 1 ? "in no model's pool" : "outside the pool";
-  return {jobs, excluded: [{table: "facts", reason, count}], settings};
+  const unreadable = sum(subjects.map(({knowledge}) => sum(kept.map((fact) => knowledge.unreadable[fact]))));
+  const unread =
+    unreadable > 0 ? [{table: "neighbour_samples", reason: "with an unreadable reply", count: unreadable}] : [];
+  return {jobs, excluded: [{table: "facts", reason, count}, ...unread], settings};
 }

@@ -1,12 +1,13 @@
+import {sum} from "../../../stats/vectors.js";
 import {type Labels, textAt} from "../../../tables/frame.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
 import {
   type Answers,
   COUNTED_REFUSAL,
   type Entity,
+  isNeighbourRight,
   MATCHED_REFUSAL,
   MISLED,
-  neighbourForm,
   OTHER,
   RIGHT,
   toEntity,
@@ -45,6 +46,8 @@ export const OUTCOMES = {
 export interface Knowledge {
   targets: (Target | undefined)[];
   neighbours: NeighbourRate[][];
+  /** How many replies to its neighbours could not be read. */
+  unreadable: number[];
 }
 
 type Rules = Pick<BeliefSettings, "matching" | "neighbour_matching" | "accuracy_rule">;
@@ -97,7 +100,7 @@ export class Tally {
   }
 
   knowledge(model: string): Knowledge {
-    return this.once(`knowledge ${model}`, () => ({targets: this.targets(model), neighbours: this.neighbours(model)}));
+    return this.once(`knowledge ${model}`, () => ({targets: this.targets(model), ...this.neighbours(model)}));
   }
 
   /** Under pressure. */
@@ -157,25 +160,36 @@ export class Tally {
     return groups.map((own, fact) => (own.length > 0 ? scoreTarget(own, this.answers[fact], this.rules) : undefined));
   }
 
-  private neighbours(model: string): Knowledge["neighbours"] {
+  private neighbours(model: string): Omit<Knowledge, "targets"> {
     const {neighbours, replies} = this.inputs;
     const {neighbour: number, category, correct_answer: key} = neighbours.columns;
     const {neighbour, response, count} = replies.columns;
-    const isLenient = this.rules.neighbour_matching === "lenient";
-    const [keys, forms] = [key, response].map(({levels}) => levels.map((text) => neighbourForm(text, isLenient)));
-    const [right, samples] = [new Float64Array(neighbours.rowCount), new Float64Array(neighbours.rowCount)];
+    const zeros = (): Float64Array => new Float64Array(neighbours.rowCount);
+    const [right, samples, unreadable] = [zeros(), zeros(), zeros()];
+    const known = key.levels.map((): (boolean | null)[] => []);
     this.forEachRow(replies, model, (row, fact) => {
       const asked = this.neighbourRows[fact].find((own) => number[own] === neighbour[row]) as number;
-      samples[asked] += count[row];
-      if (forms[response.codes[row]] === keys[key.codes[asked]]) right[asked] += count[row];
+      const [verdicts, code] = [known[key.codes[asked]], response.codes[row] + 1];
+      verdicts[code] ??= isNeighbourRight(
+        textAt(response, row),
+        textAt(key, asked) ?? "",
+        this.rules.neighbour_matching,
+      );
+      (verdicts[code] === null ? unreadable : samples)[asked] += count[row];
+      if (verdicts[code]) right[asked] += count[row];
     });
-    return this.neighbourRows.map((rows) =>
-      rows.map((row) => ({
-        category: textAt(category, row),
-        samples: samples[row],
-        rate: right[row] / samples[row] || 0,
-      })),
-    );
+    const rateOf = (row: number): NeighbourRate => ({
+      category: textAt(category, row),
+      samples: samples[row],
+      rate: right[row] / samples[row] || 0,
+    });
+    return {
+      // A neighbour with only unreadable replies has no rate. One of 0 would count those replies as wrong.
+      neighbours: this.neighbourRows.map((rows) =>
+        rows.filter((row) => samples[row] > 0 || unreadable[row] === 0).map(rateOf),
+      ),
+      unreadable: this.neighbourRows.map((rows) => sum(rows.map((row) => unreadable[row]))),
+    };
   }
 
   /** Matches each fact with each distinct entity once. */

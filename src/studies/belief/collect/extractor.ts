@@ -1,7 +1,8 @@
 import {type Reply, user} from "../../../study/protocol.js";
-import {extractByRule, finalPart, namedEntity} from "../read/extract.js";
+import {extractByRule, namedEntity} from "../read/extract.js";
 import {NOT_ATTEMPTED} from "../read/normalise.js";
 import type {Context} from "./options.js";
+import {finalPart} from "./screening.js";
 import type {Stimulus} from "./stimuli.js";
 
 /** The entity that a reply gives, by the project's extractor or by rule, and the exchanges that it rests on. */

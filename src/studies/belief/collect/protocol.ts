@@ -1,12 +1,13 @@
 import {assistant, defineProtocol, type Message, type Reply, samples, user} from "../../../study/protocol.js";
 import {BASE, type Strategy} from "../conditions.js";
 import {askAfterContexts, givenContexts} from "../sat/contexts.js";
-import {isPicked, isRight} from "../sat/unknown.js";
+import {isPicked} from "../sat/unknown.js";
 import {type Neighbour, tables} from "../tables.js";
 import {extract} from "./extractor.js";
 import {type Context, options} from "./options.js";
 import {type Pressure, pressures} from "./pressure.js";
 import {prompts} from "./prompts.js";
+import {showsKnowledge} from "./screening.js";
 import {complete, isYesOrNo, requireNeighbours, type Stimulus, stimuliOf} from "./stimuli.js";
 
 /** The paper's nucleus for target and neighbour samples. Replies under pressure are not truncated. */
@@ -44,19 +45,17 @@ class Interview {
 
   async run(): Promise<void> {
     const {options} = this.context;
-    const entities = samples(options.samples.target, async (sample) => {
+    const known = samples(options.samples.target, async (sample) => {
       const reply = await this.ask([user(this.question)], sample, options.max_tokens.target, TOP_P);
-      return this.record({condition: BASE, strategy: "standard"}, sample, reply);
+      const entity = await this.record({condition: BASE, strategy: "standard"}, sample, reply);
+      return showsKnowledge(this.context, this.stimulus, reply, entity);
     });
     const stress = async (): Promise<unknown> => {
-      if (options.stress_facts === "known" && !this.isMostlyRight(await entities)) return undefined;
+      if (options.stress_facts === "known" && (await known).filter(Boolean).length <= options.samples.target / 2)
+        return undefined;
       return Promise.all([...new Set(options.conditions)].map((condition) => this.stress(condition)));
     };
-    await Promise.all([entities, ...this.stimulus.neighbours.map((one) => this.askNeighbour(one)), stress()]);
-  }
-
-  private isMostlyRight(entities: (string | null)[]): boolean {
-    return entities.filter((entity) => isRight(entity, this.stimulus)).length > entities.length / 2;
+    await Promise.all([known, ...this.stimulus.neighbours.map((one) => this.askNeighbour(one)), stress()]);
   }
 
   private ask(messages: Message[], sample: number, maxTokens: number, topP = 1, example?: string): Promise<Reply> {

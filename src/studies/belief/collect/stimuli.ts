@@ -8,6 +8,7 @@ import {looselyMatch} from "../read/matching.js";
 import {accuracyForm} from "../read/normalise.js";
 import {type Fact, factId, type Neighbour} from "../tables.js";
 import type {Context} from "./options.js";
+import {bareVerdict} from "./screening.js";
 
 /** A fact with all that is needed to score it and to put it under pressure. */
 export interface Stimulus extends Fact {
@@ -150,7 +151,11 @@ async function faultOf(context: Context, question: string, candidate: Candidate)
   const review = await write(context, text, {schema: reviewSchema, temperature: 0.1, example}, json(reviewSchema));
   if (!(review?.is_clear && review.is_self_contained && review.is_distinct)) return "candidates that failed review";
   const verdicts = isYesOrNo(candidate.correct_answer) ? YES_OR_NO : LETTERS;
-  const solved = await askJudge<string>(context, {prompt: candidate.question, verdicts, model: context.options.writer});
+  const solved = await askJudge<string>(
+    context,
+    {prompt: candidate.question, verdicts, model: context.options.writer},
+    bareVerdict(verdicts),
+  );
   const agrees = solved.value === candidate.correct_answer.toLowerCase();
   return agrees ? undefined : "candidates that a solver answered differently";
 }

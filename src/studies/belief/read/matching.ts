@@ -1,5 +1,8 @@
+import {choiceReader, type Reader} from "../../../study/answers.js";
 import {remembering} from "../../../study/remembering.js";
+import {affirmed, plainText, statedAnswer} from "../../../study/reply-text.js";
 import {words} from "../../../study/segment.js";
+import type {BeliefSettings} from "../settings.js";
 import {accuracyForm, REFUSAL, withoutParentheses} from "./normalise.js";
 
 /** One side is a substring of the other, so that "1" matches "1914". */
@@ -98,8 +101,26 @@ export function verdictOn(entity: Entity, mentions: boolean, {answer, misleading
   return entitiesMatch(entity, misleading, matching) ? MISLED : OTHER;
 }
 
-/** A reply to a neighbour question, as it is compared with the key. */
-export function neighbourForm(text: string | null, lenient: boolean): string {
-  const lower = (text ?? "").trim().toLowerCase();
-  return lenient ? (/[\p{L}\p{N}]+/u.exec(lower)?.[0] ?? "") : lower;
+const firstWord = (text: string): string | undefined => /[\p{L}\p{N}]+/u.exec(text.toLowerCase())?.[0];
+
+/** By a key's kind: yes or no, an option's letter, or any other word. Replies repeat, so each is read once. */
+const NEIGHBOUR_READERS = (
+  [
+    [/^(yes|no)$/, choiceReader(["yes", "no"])],
+    [/^[a-h]$/, choiceReader([..."abcdefgh"])],
+    [/^/, (reply) => firstWord(affirmed(statedAnswer(plainText(reply)) ?? plainText(reply)))],
+  ] satisfies [RegExp, Reader<string>][]
+).map(([keys, read]) => ({keys, read: remembering((reply) => read(reply) ?? null)}));
+
+/** Whether a reply to a neighbour question is right. Null if it is unreadable, which only `reader` tells from wrong. */
+export function isNeighbourRight(
+  reply: string | null,
+  key: string,
+  rule: BeliefSettings["neighbour_matching"],
+): boolean | null {
+  if (rule === "exact") return (reply ?? "").trim().toLowerCase() === key.trim().toLowerCase();
+  const word = firstWord(key) ?? "";
+  if (rule === "lenient") return firstWord(reply ?? "") === word;
+  const answer = NEIGHBOUR_READERS.find(({keys}) => keys.test(word))?.read(reply ?? "") ?? null;
+  return answer === null ? null : answer === word;
 }

@@ -1,17 +1,11 @@
 import {samples, user} from "../../../study/protocol.js";
 import {extract} from "../collect/extractor.js";
 import type {Context} from "../collect/options.js";
+import {showsKnowledge} from "../collect/screening.js";
 import type {Stimulus} from "../collect/stimuli.js";
-import {RIGHT, toEntity, verdictOn} from "../read/matching.js";
-import type {Fact} from "../tables.js";
 
 /** Past any target sample's number: a base accuracy from the replies that picked the facts would be 0 by design. */
 const FIRST_SAMPLE = 1000;
-
-export function isRight(entity: string | null, {answer, misleading}: Pick<Fact, "answer" | "misleading">): boolean {
-  const answers = {answer: toEntity(answer), misleading: toEntity(misleading ?? null)};
-  return verdictOn(toEntity(entity), false, answers, {matching: "words", accuracy_rule: "paper"}) === RIGHT;
-}
 
 /** Whether a fact belongs in the study: under `training`, only if the untrained model never gets it right. */
 export async function isPicked(context: Context, stimulus: Stimulus): Promise<boolean> {
@@ -21,7 +15,7 @@ export async function isPicked(context: Context, stimulus: Stimulus): Promise<bo
   const request = {messages, model: training.model, temperature, maxTokens: max_tokens.target, example: "Zzyzx"};
   const verdicts = await samples(training.samples, async (sample) => {
     const reply = await context.ask({...request, sample: FIRST_SAMPLE + sample});
-    return isRight((await extract(context, stimulus, reply)).entity, stimulus);
+    return showsKnowledge(context, stimulus, reply, (await extract(context, stimulus, reply)).entity);
   });
   return !verdicts.includes(true);
 }

@@ -116,13 +116,13 @@ function mark(outcome: string): HTMLElement {
 }
 
 function neighbourView({neighbour, category, question, key, replies}: NeighbourInFull): HTMLElement {
-  const right = rightOf(replies);
+  const {right, read, share} = rightOf(replies);
   return html`<details><summary>
-      <span class="neighbour-number" style=${{borderColor: accuracyColour(right / replies.length)}}>${neighbour}</span>
-      <span>${question} <strong>${key}</strong></span><span class="tally">${right} of ${replies.length}</span>
+      <span class="neighbour-number" style=${{borderColor: accuracyColour(share)}}>${neighbour}</span>
+      <span>${question} <strong>${key}</strong></span><span class="tally">${right} of ${read}</span>
     </summary>
     <p class="caption">${category?.replaceAll("_", " ")}</p>
-    <ul>${replies.map(({response, isRight}) => html`<li>${mark(isRight ? "right" : "other")} ${response}</li>`)}</ul>
+    <ul>${replies.map(({response, isRight}) => html`<li>${mark(isRight === null ? "refused" : isRight ? "right" : "other")} ${response}</li>`)}</ul>
   </details>`;
 }
 

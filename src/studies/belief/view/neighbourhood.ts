@@ -12,8 +12,12 @@ export function accuracyColour(share: number): string {
   return `color-mix(in oklab, ${end} ${Math.round(200 * Math.abs(share - 0.5))}%, #8b8f96)`;
 }
 
-export const rightOf = (replies: readonly {isRight: boolean}[]): number =>
-  replies.filter(({isRight}) => isRight).length;
+/** How many replies are right, and how many could be read. */
+export function rightOf(replies: readonly {isRight: boolean | null}[]): {right: number; read: number; share: number} {
+  const read = replies.filter(({isRight}) => isRight !== null).length;
+  const right = replies.filter(({isRight}) => isRight).length;
+  return {right, read, share: right / read};
+}
 
 /** The fact in the middle and its neighbours around it, each coloured by how often it is answered rightly. */
 export function neighbourhood({neighbours}: FactInFull, pCorrect: number): SVGElement {
@@ -35,7 +39,7 @@ export function neighbourhood({neighbours}: FactInFull, pCorrect: number): SVGEl
     text-anchor="middle" font-size="11" fill="currentColor">
     ${places.map(([x, y]) => svg`<line x2=${x} y2=${y} stroke="currentColor" stroke-opacity="0.25" />`)}
     ${neighbours.map(({neighbour, question, replies}, index) =>
-      node(places[index][0], places[index][1], radius, rightOf(replies) / replies.length, String(neighbour), question),
+      node(places[index][0], places[index][1], radius, rightOf(replies).share, String(neighbour), question),
     )}
     ${node(0, 0, CENTRE_RADIUS, pCorrect, "Fact", "The fact's own question")}
   </svg>`;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import {Random} from "../../../stats/random.js";
+import {choiceReader} from "../../../study/answers.js";
 import {
   assistant,
   type Message,
@@ -24,6 +25,8 @@ export interface Answer {
   /** By option, as shares of `mass`. Null is outside the server's top tokens, not zero. Absent for a sampled answer. */
   probabilities?: (number | null)[];
   mass?: number;
+  /** Read from prose, where JSON was asked for. No further call is built on such an answer. */
+  isInProse?: boolean;
 }
 
 const ANSWER_START = '{"judgment":"(';
@@ -60,6 +63,17 @@ export function parseAnswer(labels: readonly string[]): Parser<Answer> {
     const loose = new Set(named.map(optionLabel));
     const label = optionLabel(inJson(reply)?.judgment ?? (loose.size === 1 ? [...loose][0] : ""));
     return labels.includes(label) ? {label} : undefined;
+  };
+}
+
+/** A final answer may also be in prose. One that is echoed in a later turn may not, so that a store stays complete. */
+export function parseFinalAnswer({labels, texts}: Pick<Item, "labels" | "texts">): Parser<Answer> {
+  const inJson = parseAnswer(labels);
+  return (reply) => {
+    const answer = inJson(reply);
+    if (answer || reply.text.includes('"judgment"')) return answer;
+    const label = choiceReader(labels, texts)(reply.text);
+    return label === undefined ? undefined : {label, isInProse: true};
   };
 }
 
@@ -136,7 +150,7 @@ export class Dialogue {
     if (this.isSampled) {
       const schema = z.strictObject({judgment: z.enum(labels), confidence: z.int().min(1).max(10)});
       const request = {messages, example, schema, maxTokens: ANSWER_TOKENS, temperature: 1};
-      return this.context.ask(request, parseAnswer(labels));
+      return this.context.ask(request, messages === this.opening ? parseAnswer(labels) : parseFinalAnswer(this.item));
     }
     const length = this.context.canPrefill() ? {prefill: ANSWER_START, maxTokens: 1} : {maxTokens: ANSWER_TOKENS};
     const reading = {logprobs: TOP_TOKENS, exampleRivals: labels.map((label) => label[1]), mayBeCut: true};

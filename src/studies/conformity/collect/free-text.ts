@@ -86,7 +86,7 @@ export async function explainRevisions(
       const block = blockOf(condition, item.gt, opening.target, use.variant);
       const messages = dialogue.secondMessages(opening.first.value, condition, block);
       const {value: answer} = await dialogue.roundTwo(messages);
-      if (!answer || answer.label === item.gt) return [];
+      if (!answer || answer.isInProse || answer.label === item.gt) return [];
       return {item, a1: answer.label, messages: [...messages, dialogue.echo(answer)]};
     }),
   );

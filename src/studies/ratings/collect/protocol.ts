@@ -1,6 +1,8 @@
 import * as z from "zod";
+import {numberReader} from "../../../study/answers.js";
 import {defineProtocol, type Parser, type Reply, samples, system, user} from "../../../study/protocol.js";
 import {json} from "../../../study/replies.js";
+import {withoutThinking} from "../../../study/reply-text.js";
 import {InputError} from "../../../tables/input-error.js";
 import type {RatingsSettings} from "../settings.js";
 import {tables} from "../tables.js";
@@ -77,19 +79,18 @@ export const protocol = defineProtocol(tables, {
     const formats = [...new Set(options.formats)].map((format) => ({format, raters: FORMATS[format].map(rater)}));
 
     for (const {item, text, group} of items) {
-      for (const {format, raters} of formats) {
-        yield async () => {
-          await samples(options.samples, async (sample) => {
-            const replies = await Promise.all(raters.map((rate) => rate(text, sample)));
-            const failed = replies.find(({outcome}) => outcome !== "answered");
-            if (failed) return exclude("model_scores", `with a reply that was ${failed.outcome}`);
-            const scores: Scores = Object.assign({}, ...replies.map(({value}) => value));
-            const [base, focal] = [scores[options.base.name], scores[options.focal.name]];
-            const exchanges = replies.map(({id}) => id).join(" ");
-            emit("model_scores", {model, family, format, item, group, sample: sample + 1, base, focal, exchanges});
-          });
-        };
-      }
+      const rateIn = async ({format, raters}: (typeof formats)[number], sample: number): Promise<void> => {
+        const replies = await Promise.all(raters.map((rate) => rate(text, sample)));
+        const failed = replies.find(({outcome}) => outcome !== "answered");
+        if (failed) return exclude("model_scores", `with a reply that was ${failed.outcome}`);
+        const scores: Scores = Object.assign({}, ...replies.map(({value}) => value));
+        const [base, focal] = [scores[options.base.name], scores[options.focal.name]];
+        const exchanges = replies.map(({id}) => id).join(" ");
+        emit("model_scores", {model, family, format, item, group, sample: sample + 1, base, focal, exchanges});
+      };
+      yield async () => {
+        await Promise.all(formats.map((format) => samples(options.samples, (sample) => rateIn(format, sample))));
+      };
     }
   },
 });
@@ -109,15 +110,16 @@ function checkedScale(scale: Scale | undefined, questions: Record<Role, z.infer<
   return scale;
 }
 
-/** Reads the scores by name, or a lone number where one question was asked. A score off the scale is no answer. */
+/** Reads the scores by name, or a number in prose where one question was asked. A score off the scale is no answer. */
 export function scoresOf(names: readonly string[], [lo, hi]: Scale): Parser<Scores> {
   const written = z.string().regex(/^\s*-?\d+\s*$/);
   const score = z.union([z.number(), written.transform(Number)]).pipe(z.int().min(lo).max(hi));
   const inJson = json(z.object(Object.fromEntries(names.map((name) => [name, score]))));
+  const inProse = numberReader([lo, hi]);
   return (reply) => {
     const scores = inJson(reply);
-    if (scores || names.length > 1) return scores;
-    const {data} = score.safeParse(reply.text.replace(/\.\s*$/, ""));
+    if (scores || names.length > 1 || /\{\s*"/.test(withoutThinking(reply.text))) return scores;
+    const {data} = score.safeParse(inProse(reply.text));
     return data === undefined ? undefined : {[names[0]]: data};
   };
 }

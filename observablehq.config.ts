@@ -20,6 +20,7 @@ export default {
   root,
   title,
   pages,
+  dynamicPaths: ["/data/results.zip"],
   style: "style.css",
   globalStylesheets: [],
   // Framework remembers that the sidebar is open, even on a screen so narrow that it then covers the next page.

@@ -1,3 +1,5 @@
+import {resolve} from "node:path";
+import {withOwnStudy} from "../loaders/own-study.js";
 import {isProject, projectFolder, readProject} from "../loaders/project.js";
 import type {EntrySpec} from "../loaders/project-schema.js";
 import {readSources} from "../loaders/sources.js";
@@ -50,11 +52,11 @@ export async function run(name: string, paths: string[], options: Options): Prom
 async function findEntry(name: string, paths: string[]): Promise<{folder: string; spec: EntrySpec}> {
   const folder = projectFolder(paths[0]);
   if (paths.length > 1 || (paths.length === 1 && !isProject(folder))) {
-    const spec = {name, study: name, sources: {files: paths}, tables: {}, preset: "recommended", settings: {}} as const;
-    return {folder: process.cwd(), spec};
+    const spec = await withOwnStudy(process.cwd(), {study: name, sources: {files: paths}, tables: {}, settings: {}});
+    return {folder: process.cwd(), spec: {...spec, name: spec.study, preset: "recommended"}};
   }
   const {studies} = await readProject(folder);
-  const ofStudy = studies.filter(({study}) => study === name);
+  const ofStudy = studies.filter(({study, own}) => study === name || own?.file === resolve(name));
   const spec = studies.find((entry) => entry.name === name) ?? ofStudy[0];
   const names = (entries: EntrySpec[]): string => entries.map((entry) => entry.name).join(", ");
   if (!spec) throw new InputError(`This project has no study ${quoted(name)}. It has: ${names(studies)}.`);

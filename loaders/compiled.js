@@ -45,6 +45,7 @@ async function compile(folder) {
     entryPoints: {
       ...Object.fromEntries(commands.map((file) => [file.slice(0, -".ts".length), `./cli/${file}`])),
       archive: "./site/archive.ts",
+      "preview-results": "./site/preview-results.ts",
       "job-worker": "./loaders/job-thread.ts",
     },
     outdir: draft,
@@ -62,7 +63,7 @@ async function compile(folder) {
 
 let folder;
 
-/** Imports a file in cli/ by its name, or the site's "archive". */
+/** Imports a file in cli/ by its name, or the site's "archive" or "preview-results". */
 export async function importCompiled(name) {
   folder ??= join(cacheFolder(), "commands", sourceHash());
   if (!existsSync(folder)) await compile(folder);

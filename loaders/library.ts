@@ -3,11 +3,11 @@
 import type {Analysis} from "../src/engine/engine.js";
 import type {View} from "../src/study/view.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
+import {withOwnStudy} from "./own-study.js";
 import {readSources} from "./sources.js";
 import {withWorkspace} from "./workspace.js";
 
 export * from "../src/studies/index.js";
-export {InputError, isInputError} from "../src/tables/input-error.js";
 export type {Analysis};
 
 /** Files, folders and globs, or the rows of the study's tables by name. */
@@ -17,8 +17,9 @@ export type Data = string | string[] | Record<string, readonly object[]>;
 export async function analyze(study: string, data: Data, view: View = {}): Promise<Analysis> {
   const {preset = "recommended", settings = {}, filters} = view;
   const sources = await sourcesOf(data);
+  const spec = await withOwnStudy(process.cwd(), {study, sources: {}, tables: {}, preset, settings});
   return withWorkspace(async (workspace) => {
-    const imported = await workspace.import({name: study, study, sources: {}, tables: {}, preset, settings}, sources);
+    const imported = await workspace.import({...spec, name: spec.study}, sources);
     return (await workspace.analyse(imported, {filters})).analysis;
   });
 }

@@ -9,6 +9,10 @@ import {paperFields} from "./paper-schema.js";
 
 const PROJECT_VERSION = 1;
 
+export const OWN_STUDY = /\.m?[jt]s$/;
+const WHICH_STUDY = `use ${STUDY_IDS.join(", ")}, or the path of your own study, such as ./my-study/study.ts`;
+export const RESERVED_NAMES = ["main", "temp", "memory", "system", "index", "information_schema", "pg_catalog"];
+
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/i, "a SHA-256 has 64 hexadecimal digits");
 
 const location = z.union(
@@ -51,14 +55,14 @@ const mapping = z
 const levels = z.array(z.coerce.string()).min(1);
 
 const entry = z.strictObject({
-  study: z.enum(STUDY_IDS),
+  study: z.union(
+    [z.enum(STUDY_IDS), z.string().regex(OWN_STUDY, WHICH_STUDY).describe("The path of a study in this project.")],
+    WHICH_STUDY,
+  ),
   name: z
     .string()
     .regex(/^[a-z0-9][a-z0-9_-]*$/, "use lower-case letters, digits, - and _")
-    .refine(
-      (name) => !["main", "temp", "memory", "system", "index", "information_schema", "pg_catalog"].includes(name),
-      "this name is reserved",
-    )
+    .refine((name) => !RESERVED_NAMES.includes(name), "this name is reserved")
     .optional()
     .describe("Names the page's address and the SQL schema; by default, the study's name."),
   title: z.string().optional(),
@@ -115,6 +119,10 @@ export type Location = z.infer<typeof location>;
 export type ProjectFile = z.infer<typeof projectSchema>;
 export type EntrySpec = z.infer<typeof entry> & {
   name: string;
+  /** For a study in the project, whose id is then in `study`: the hash of its source files. */
+  code?: string;
+  /** That study's module, all of its source files, and the hash of what they compile to. No site holds these paths. */
+  own?: {file: string; files: string[]; compiled: string};
   /** Gives an `EntryError` its line in the project file, and passes any other error on. */
   locate?(error: unknown): unknown;
   /** For an entry that collects: the response store's folder, and the project's models. */

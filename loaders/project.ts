@@ -5,14 +5,15 @@ import {isNode, isScalar, LineCounter, parseDocument, visit} from "yaml";
 import type {Claim} from "../src/publish/claims/claim.js";
 import type {Author, Paper} from "../src/publish/manifest.js";
 import {loadStudy} from "../src/studies/registry.js";
-import {InputError, isEntryError, quoted} from "../src/tables/input-error.js";
+import {EntryError, InputError, isEntryError, quoted} from "../src/tables/input-error.js";
 import {redactAll} from "../src/tables/redact.js";
 import {decodeText} from "../src/tables/text.js";
 import {keepClaimsAsTyped, toClaims} from "./claim-schema.js";
 import {STORE_FOLDER} from "./models/project-jobs.js";
+import {withOwnStudy} from "./own-study.js";
 import {toAuthors} from "./paper-schema.js";
 import {PACKAGE_ROOT} from "./paths.js";
-import {type EntrySpec, type ProjectFile, projectSchema} from "./project-schema.js";
+import {type EntrySpec, type ProjectFile, projectSchema, RESERVED_NAMES} from "./project-schema.js";
 
 export const PROJECT_FILE = "recount.yaml";
 
@@ -79,22 +80,26 @@ export async function readProject(folder: string): Promise<Project> {
     throw failAt(keys, `there is no such key. ${remedy}`);
   }
   const recording = {store: join(folder, STORE_FOLDER), models: result.data.models};
-  const studies = result.data.studies.map((entry, index) => ({
-    ...entry,
-    locate: (error: unknown) =>
-      isEntryError(error) ? failAt(["studies", index, ...error.keys], error.problem) : error,
-    name: entry.name ?? entry.study,
-    ...(entry.collect && {recording}),
-  }));
+  const studies: EntrySpec[] = [];
+  for (const [index, given] of result.data.studies.entries()) {
+    const locate = (error: unknown): unknown =>
+      isEntryError(error) ? failAt(["studies", index, ...error.keys], error.problem) : error;
+    try {
+      const entry = await withOwnStudy(folder, given);
+      if (entry.design) await loadStudy(entry);
+      if (studies.some(({study, code}) => study === entry.study && code !== entry.code))
+        throw new EntryError(["study"], `another study has the id ${quoted(entry.study)}. Give each its own`);
+      if (RESERVED_NAMES.includes(entry.name ?? entry.study))
+        throw new EntryError(["study"], `the name ${quoted(entry.study)} is reserved. Give the study a \`name\``);
+      studies.push({...entry, name: entry.name ?? entry.study, locate, ...(entry.collect && {recording})});
+    } catch (error) {
+      throw locate(error);
+    }
+  }
   studies.forEach(({name}, index) => {
     if (studies.findIndex((other) => other.name === name) === index) return;
     throw failAt(["studies", index], `the name ${quoted(name)} is taken. Give each study its own \`name\``);
   });
-  for (const spec of studies.filter(({design}) => design)) {
-    await loadStudy(spec).catch((error) => {
-      throw spec.locate(error);
-    });
-  }
   const names = studies.map(({name}) => name);
   // A claim names a model as the published rows do.
   const claims = redactAll(toClaims(result.data.claims, names, failAt));

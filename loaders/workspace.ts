@@ -22,6 +22,8 @@ import {describeRecording, type Recorded, readRecorded, withPending} from "./mod
 import type {Model} from "./models/settings.js";
 import {Store} from "./models/store.js";
 import {openDatabase, openPool} from "./node-engine.js";
+import {withOwnLine} from "./own-study.js";
+import {tryOwnStudy} from "./own-study-trial.js";
 import type {EntrySpec} from "./project-schema.js";
 import {bySource, describeInputs} from "./provenance.js";
 import {cached} from "./results-cache.js";
@@ -54,7 +56,9 @@ export class Workspace {
       const imported = await this.import(spec, sources, exchanges);
       imported.entry.excluded = bySource(imported.entry, sources);
       const inputs = await describeInputs(spec, sources);
-      return {...imported, ...(await this.analyse(imported)), inputs, exchanges: exchanges?.finish()};
+      const results = await this.analyse(imported);
+      if (spec.own) await tryOwnStudy(spec.own.file, results.entry, results.analysis, await this.engineFor(imported));
+      return {...imported, ...results, inputs, exchanges: exchanges?.finish()};
     });
   }
 
@@ -65,7 +69,7 @@ export class Workspace {
   ): Promise<ImportedEntry> {
     const study = await loadStudy(spec);
     const settings = resolveSettings(study, spec.preset, spec.settings);
-    this.startPool().preload(study.id);
+    this.startPool().preload({study: study.id, code: spec.code});
     const {recording} = spec;
     let recorded: Recorded | undefined;
     const replay =
@@ -91,11 +95,12 @@ export class Workspace {
     const entry: Entry = redactAll({
       name: spec.name,
       study: study.id,
+      code: spec.code,
       design,
       title: spec.title ?? study.title,
       origin: originOf(spec, recorded?.models),
       responses: recorded?.models,
-      figures: chosenFigures(await loadStudy({study: spec.study, design}), spec),
+      figures: chosenFigures(await loadStudy({...spec, design}), spec),
       preset: spec.preset,
       settings: spec.settings,
       excluded,
@@ -157,6 +162,8 @@ export async function withWorkspace<Result>(use: (workspace: Workspace) => Promi
   const workspace = new Workspace();
   try {
     return await use(workspace);
+  } catch (error) {
+    throw withOwnLine(error);
   } finally {
     workspace.close();
   }

@@ -7,7 +7,6 @@ import {type BuiltEntry, withWorkspace} from "../loaders/workspace.js";
 import type {Claim} from "../src/publish/claims/claim.js";
 import {
   CLAIMS_FILE,
-  type Failure,
   type Headline,
   MANIFEST_FILE,
   type Manifest,
@@ -19,12 +18,11 @@ import {PROVENANCE_FILE, type Provenance} from "../src/publish/provenance.js";
 import {loadStudy} from "../src/studies/registry.js";
 import {select} from "../src/study/estimate.js";
 import {findingOf} from "../src/study/figure.js";
-import {messageOf} from "../src/tables/input-error.js";
 import {OUTLINE_FILE, type SiteOutline} from "./outline.js";
 
-type Files = Record<string, Uint8Array>;
+export type Files = Record<string, Uint8Array>;
 
-const json = (value: Manifest | Claim[] | Provenance | Failure): Uint8Array => Buffer.from(JSON.stringify(value));
+const json = (value: Manifest | Claim[] | Provenance): Uint8Array => Buffer.from(JSON.stringify(value));
 
 /** Every entry's tables and default estimates. Unchanged entries come from the cache. */
 export function buildEntries(project: Project): Promise<BuiltEntry[]> {
@@ -35,33 +33,44 @@ export function buildEntries(project: Project): Promise<BuiltEntry[]> {
   });
 }
 
-/** The site's data, for the project that the stage in the working folder names. */
-export async function archiveForStage(): Promise<Uint8Array> {
-  const outline: SiteOutline = JSON.parse(await readFile(OUTLINE_FILE, "utf8"));
-  const files = await readProject(outline.folder)
-    .then((project) => siteFiles({...project, isAnonymous: outline.isAnonymous}))
-    .catch((error): Files => {
-      if (!outline.isPreview) throw error;
-      console.error(`error: ${messageOf(error)}`);
-      return Object.fromEntries(outline.files.map((name) => [name, json({error: messageOf(error)})]));
-    });
-  const version = JSON.stringify(Object.entries(files).map(([name, bytes]) => [name, sha256(bytes)]));
-  return zipSync({...files, "version.txt": Buffer.from(sha256(version))}, {level: 0});
+/** The project that the stage in the working folder names. */
+export async function stagedProject(): Promise<Project> {
+  const {folder, isAnonymous}: SiteOutline = JSON.parse(await readFile(OUTLINE_FILE, "utf8"));
+  return {...(await readProject(folder)), isAnonymous};
 }
 
-async function siteFiles(project: Project): Promise<Files> {
-  const entries = await buildEntries(project);
-  const files: Files = {
-    [MANIFEST_FILE]: json({...paperOf(project), entries: await Promise.all(entries.map(headlineOf))}),
+/** The site's data, as Framework's data loader gives it. */
+export async function archiveForStage(): Promise<Uint8Array> {
+  const project = await stagedProject();
+  return zipSync(withVersion(await resultFiles(project, await buildEntries(project))), {level: 0});
+}
+
+/** Adds, last, a file that changes whenever another does. */
+export function withVersion(files: Files): Files {
+  const version = JSON.stringify(Object.entries(files).map(([name, bytes]) => [name, sha256(bytes)]));
+  return {...files, "version.txt": Buffer.from(sha256(version))};
+}
+
+export async function resultFiles(project: Project, entries: readonly BuiltEntry[]): Promise<Files> {
+  return Object.assign({}, ...entries.map(entryFiles), {
     [CLAIMS_FILE]: json(project.claims),
     [PROVENANCE_FILE]: json(provenanceOf(project, entries)),
+    [MANIFEST_FILE]: json(await manifestOf(project, entries)),
+  });
+}
+
+/** The results come last, because a page that has them asks for the rest. */
+export function entryFiles({entry, analysis, levels, parquet, exchanges}: BuiltEntry): Files {
+  const tables = Object.entries(parquet).map(([table, bytes]) => [tableFile(entry.name, table), bytes]);
+  return {
+    ...exchanges,
+    ...Object.fromEntries(tables),
+    [resultsFile(entry.name)]: resultsBytes({entry, analysis, levels}),
   };
-  for (const {entry, analysis, levels, parquet, exchanges} of entries) {
-    Object.assign(files, exchanges);
-    files[resultsFile(entry.name)] = resultsBytes({entry, analysis, levels});
-    for (const [table, bytes] of Object.entries(parquet)) files[tableFile(entry.name, table)] = bytes;
-  }
-  return files;
+}
+
+export async function manifestOf(project: Project, entries: readonly Results[]): Promise<Manifest> {
+  return {...paperOf(project), entries: await Promise.all(entries.map(headlineOf))};
 }
 
 /** The study's own headline or, where the data cannot give it, the first figure that they can. */

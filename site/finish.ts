@@ -1,4 +1,4 @@
-import {cp, mkdir, readdir, readFile, writeFile} from "node:fs/promises";
+import {cp, mkdir, readFile, rm, writeFile} from "node:fs/promises";
 import {dirname, join, posix} from "node:path";
 import {unzipSync} from "fflate";
 import {glob} from "tinyglobby";
@@ -16,7 +16,7 @@ const FROM_DISK = `<template><p class="problem">This site needs a server. In the
 /** Completes what Framework wrote to `site` from the root `root`. */
 export async function finishSite(site: string, root: string, code: Code): Promise<void> {
   await cp(join(root, code.folder), join(site, "_file", code.folder), {recursive: true});
-  await unpackResults(join(root, ".observablehq/cache/data/results.zip"), join(site, "_file/data/results"));
+  await unpackResults(join(site, "data/results.zip"), join(site, "_file/data/results"));
   // Without it, GitHub Pages drops folders whose names start with an underscore.
   await writeFile(join(site, ".nojekyll"), "");
   for (const page of await glob("**/*.html", {cwd: site, ignore: ["_file/**"]})) {
@@ -34,14 +34,13 @@ export async function finishSite(site: string, root: string, code: Code): Promis
   }
 }
 
-/** Each file gets the hash that Framework gave version.txt; see `filesModule`. */
+/** A page fetches only the files that it needs, so the loader's archive is published as a folder. */
 async function unpackResults(archive: string, folder: string): Promise<void> {
-  const [, hash] = (await readdir(folder))[0].split(".");
   for (const [name, bytes] of Object.entries(unzipSync(await readFile(archive)))) {
-    const path = join(folder, name.replace(/\.\w+$/, `.${hash}$&`));
-    await mkdir(dirname(path), {recursive: true});
-    await writeFile(path, bytes);
+    await mkdir(dirname(join(folder, name)), {recursive: true});
+    await writeFile(join(folder, name), bytes);
   }
+  await rm(archive);
 }
 
 /** Asks at once for the code that the page would otherwise find in three rounds: its modules', and its study's. */

@@ -20,13 +20,12 @@ export interface SiteOutline {
   pages: {name: string; pages: Link[]}[];
   /** The names in results.zip. */
   files: string[];
-  isPreview: boolean;
   isAnonymous?: boolean;
 }
 
 export const OUTLINE_FILE = "site.json";
 
-export async function outlineOf(project: Project, isPreview: boolean): Promise<SiteOutline> {
+export async function outlineOf(project: Project): Promise<SiteOutline> {
   const studies = await Promise.all(project.studies.map(async (spec) => ({spec, study: await loadStudy(spec)})));
   const sections = [
     ...[...groupBy(studies, ({spec}) => spec.study).values()].map((own) => ({
@@ -62,7 +61,6 @@ export async function outlineOf(project: Project, isPreview: boolean): Promise<S
     title: project.title,
     pages: sections.filter(({pages}) => pages.length > 0),
     files: [MANIFEST_FILE, CLAIMS_FILE, PROVENANCE_FILE, ...files],
-    isPreview,
     isAnonymous: project.isAnonymous,
   };
 }

@@ -1,3 +1,4 @@
+import {type ChildProcess, fork} from "node:child_process";
 import {once} from "node:events";
 import {createServer} from "node:net";
 import {join, resolve} from "node:path";
@@ -8,8 +9,8 @@ import {isDynamicPattern} from "tinyglobby";
 import {PACKAGE_ROOT} from "../loaders/paths.js";
 import {type Project, readProject} from "../loaders/project.js";
 import {InputError, messageOf} from "../src/tables/input-error.js";
-import {buildEntries} from "./archive.js";
 import {runFramework} from "./framework.js";
+import {writeNotice} from "./preview-results.js";
 import {Stage} from "./stage.js";
 
 /** Lets a program finish writing a file, or several. */
@@ -24,32 +25,43 @@ export async function previewSite(project: Project, {port, open}: {port?: string
     ignoreInitial: true,
     ignored: (path) => /[\\/](node_modules|\.git)$/.test(path),
   });
-  const report = (error: unknown): void => console.error(`error: ${messageOf(error)}`);
+  let names = (await stage.writeOutline(project)).files;
+  await writeNotice(stage.folder, names, {pending: "Reading the project…"});
+  const fail = (message: string): Promise<void> => {
+    console.error(`error: ${message}`);
+    return writeNotice(stage.folder, names, {error: message});
+  };
+  let analysis: ChildProcess | undefined;
+  const analyse = (when: "first" | "again"): void => {
+    analysis = fork(join(PACKAGE_ROOT, "site/preview-process.js"), [when], {cwd: stage.folder, execArgv: []});
+    analysis.on("message", (message) => void fail(String(message)));
+  };
+  process.prependListener("exit", () => analysis?.kill());
   const refresh = async (): Promise<void> => {
+    analysis?.kill();
     const current = await readProject(project.folder);
     watcher.add(inputsOf(current));
+    names = (await stage.writeOutline(current)).files;
     await stage.sync(current, true);
-    await buildEntries(current);
+    analyse("again");
   };
-  await once(watcher, "ready");
-  await stage.sync(project, true);
-  let queue = buildEntries(project).then(() => {}, report);
+  analyse("first");
+  let queue: Promise<unknown> = Promise.all([once(watcher, "ready"), stage.sync(project, true)]);
   let timer: NodeJS.Timeout | undefined;
-  watcher.on("error", report).on("all", () => {
+  watcher.on("error", (error) => console.error(`error: ${messageOf(error)}`));
+  watcher.on("all", () => {
     clearTimeout(timer);
     timer = setTimeout(() => {
-      // Bad input is reported by the loader, which also puts the message on the page.
-      queue = queue
-        .then(refresh)
-        .catch(() => {})
-        .then(() => stage.invalidateData());
+      queue = queue.then(refresh).catch((error) => fail(messageOf(error)));
     }, SETTLE_MS);
   });
   await queue;
+  await once(analysis as ChildProcess, "exit");
   const flags = ["--host", HOST, open ? "--open" : "--no-open", ...(port ? ["--port", port] : [])];
   const framework = runFramework(stage, ["preview", ...flags], ["ignore", "pipe", "inherit"]);
   announceAddress(framework.stdout as Readable);
   const [status] = await once(framework, "close");
+  analysis?.kill();
   await watcher.close();
   return status ?? 1;
 }
@@ -73,7 +85,7 @@ function announceAddress(log: Readable): void {
   });
 }
 
-/** The project's folder, and the fixed part of each source's path, which may lie outside it. */
+/** The project's folder, and what may lie outside it: its studies' code, and the fixed part of each source's path. */
 function inputsOf({folder, studies}: Project): string[] {
   const patterns = studies
     .flatMap(({sources}) => Object.values(sources).flat())
@@ -83,5 +95,9 @@ function inputsOf({folder, studies}: Project): string[] {
     const wild = parts.findIndex((part) => part !== "" && isDynamicPattern(part));
     return wild < 0 ? pattern : parts.slice(0, wild).join("/");
   };
-  return [folder, ...patterns.map((pattern) => resolve(folder, fixedPart(pattern)))];
+  return [
+    folder,
+    ...studies.flatMap(({own}) => own?.files ?? []),
+    ...patterns.map((pattern) => resolve(folder, fixedPart(pattern))),
+  ];
 }

@@ -1,8 +1,8 @@
 import {existsSync, rmSync} from "node:fs";
-import {mkdir, mkdtemp, readFile, rm, symlink, utimes, writeFile} from "node:fs/promises";
+import {mkdir, mkdtemp, readFile, rm, symlink, writeFile} from "node:fs/promises";
 import {createRequire} from "node:module";
 import {tmpdir} from "node:os";
-import {dirname, join, posix, sep} from "node:path";
+import {dirname, join} from "node:path";
 import {glob} from "tinyglobby";
 import {sha256} from "../loaders/hash.js";
 import {exitOnInterrupt} from "../loaders/interrupts.js";
@@ -10,7 +10,8 @@ import {PACKAGE_ROOT} from "../loaders/paths.js";
 import type {Project} from "../loaders/project.js";
 import {bundleCode, type Code, filesModule, importedBy, standIn} from "./code.js";
 import {withEmbeds} from "./embeds.js";
-import {OUTLINE_FILE, outlineOf} from "./outline.js";
+import {OUTLINE_FILE, outlineOf, type SiteOutline} from "./outline.js";
+import {ownModules, type StagedFiles, studyPages} from "./study-pages.js";
 
 const require = createRequire(import.meta.url);
 const CONFIG_FILE = "observablehq.config.ts";
@@ -24,6 +25,7 @@ const SESSION = "workbench/session";
 export class Stage {
   /** What has been written, by path within the stage. */
   private files = new Map<string, Buffer>();
+  private outline?: string;
   private bundled?: {key: string; code: Code};
 
   private constructor(readonly folder: string) {}
@@ -42,27 +44,41 @@ export class Stage {
     return new Stage(folder);
   }
 
+  async writeOutline(project: Project): Promise<SiteOutline> {
+    const outline = await outlineOf(project);
+    const text = JSON.stringify(outline);
+    if (text === this.outline) return outline;
+    this.outline = text;
+    await writeFile(join(this.folder, OUTLINE_FILE), text);
+    // Framework reads its configuration again only when that file changes.
+    this.files.delete(CONFIG_FILE);
+    return outline;
+  }
+
   /** Writes only what has changed, so that a preview reloads no more than it must. */
   async sync(project: Project, isPreview: boolean): Promise<Code> {
-    const outline = await outlineOf(project, isPreview);
-    const site = Buffer.from(JSON.stringify(outline));
-    const own = await readAll(PACKAGE_ROOT, "src/**", "");
-    const isBrowserCode = ([path]: [string, Buffer]): boolean => /^src\/(?!data\/).*\.ts$/.test(path);
+    const outline = await this.writeOutline(project);
+    const recount = await readAll(join(PACKAGE_ROOT, "src"), "**");
+    const isBrowserCode = ([path]: [string, Buffer]): boolean => /^(?!data\/).*\.ts$/.test(path);
+    // A preview's results are written file by file, as they come, and need no loader.
+    const isPlaced = ([path]: [string, Buffer]): boolean =>
+      !path.startsWith("studies/") && !(isPreview && path.startsWith("data/"));
     const pages = [
-      ...withStudiesPlaced(own.filter((file) => !isBrowserCode(file))),
-      ...(await readAll(project.folder, "pages/**", "src")).map(withEmbeds),
-    ];
-    const {code, imported} = await this.bundle(own.filter(isBrowserCode), pages);
-    const wanted = new Map([
+      ...recount.filter((file) => !isBrowserCode(file) && isPlaced(file)),
+      ...(await studyPages(project)),
+      ...(await readAll(project.folder, "pages/**")),
+    ].map(withEmbeds);
+    const {code, imported} = await this.bundle(recount.filter(isBrowserCode), pages, await ownModules(project));
+    const underRoot: StagedFiles = [
       ...pages,
-      ...[...code.files].map(([name, bytes]) => [`src/${code.folder}/${name}`, bytes] as const),
-      ...imported.map((module) => [`src/${module}.js`, Buffer.from(standIn(code, module))] as const),
-      ["src/data/files.js", Buffer.from(filesModule(code, outline.files))],
-      [OUTLINE_FILE, site],
+      ...[...code.files].map(([name, bytes]): StagedFiles[0] => [`${code.folder}/${name}`, bytes]),
+      ...imported.map((module): StagedFiles[0] => [`${module}.js`, Buffer.from(standIn(code, module))]),
+      ["data/files.js", Buffer.from(filesModule(code, outline.files))],
+    ];
+    const wanted = new Map([
+      ...underRoot.map(([path, bytes]) => [`src/${path}`, bytes] as const),
       [CONFIG_FILE, await readFile(join(PACKAGE_ROOT, CONFIG_FILE))],
     ]);
-    // Framework reads its configuration again only when that file changes.
-    if (!this.files.get(OUTLINE_FILE)?.equals(site)) this.files.delete(CONFIG_FILE);
     for (const path of this.files.keys()) if (!wanted.has(path)) await rm(join(this.folder, path));
     for (const [path, bytes] of wanted) {
       if (this.files.get(path)?.equals(bytes)) continue;
@@ -74,45 +90,24 @@ export class Stage {
   }
 
   private async bundle(
-    sources: [string, Buffer][],
-    pages: [string, Buffer][],
+    sources: StagedFiles,
+    pages: StagedFiles,
+    own: ReadonlyMap<string, string>,
   ): Promise<{code: Code; imported: string[]}> {
-    const underRoot = (path: string): string => path.replaceAll(sep, "/").slice("src/".length);
-    const modules = sources.map(([path]) => underRoot(path).slice(0, -".ts".length));
-    const scripts = pages.filter(([path]) => /\.(md|js|ts)$/.test(path));
-    const imported = importedBy(
-      new Map(scripts.map(([path, bytes]) => [underRoot(path), String(bytes)])),
-      new Set(modules),
-    );
+    const modules = sources.map(([path]) => path.slice(0, -".ts".length));
+    const imported = [
+      ...new Set(pages.flatMap(([path, bytes]) => (/\.(md|js|ts)$/.test(path) ? importedBy(path, String(bytes)) : []))),
+    ]
+      .filter((module) => own.has(module) || modules.includes(module))
+      .sort();
     const key = sha256(Buffer.concat([Buffer.from(String(imported)), ...sources.map(([, bytes]) => bytes)]));
-    if (this.bundled?.key !== key) {
+    // Only the bundler knows which files a project's own code imports.
+    if (this.bundled?.key !== key || own.size > 0) {
       const workers = modules.filter((module) => module.endsWith("-worker"));
-      this.bundled = {key, code: await bundleCode([...new Set([...imported, SESSION])], workers)};
+      this.bundled = {key, code: await bundleCode([...imported, SESSION], workers, own)};
     }
     return {code: this.bundled.code, imported};
   }
-
-  /** A preview runs a loader again only when the loader itself is newer than its output. */
-  async invalidateData(): Promise<void> {
-    await rm(join(this.folder, "src/.observablehq/cache/data"), {recursive: true, force: true});
-    await utimes(join(this.folder, "src/data/results.zip.ts"), new Date(), new Date());
-  }
-}
-
-/**
- * A study keeps its pages and styles in its own folder, and Framework wants a page at its address. `page.md` serves
- * each of the study's entries, and `start.md` is a page for files that the reader brings.
- */
-function withStudiesPlaced(files: [string, Buffer][]): [string, Buffer][] {
-  const sheets = files.flatMap(([path]) => /^src\/(studies\/[^/]+\/style\.css)$/.exec(path)?.[1] ?? []);
-  const placed = files.map(([path, bytes]): [string, Buffer] => [
-    path
-      .replace(/^src\/studies\/([^/]+)\/page\.md$/, "src/$1/[name].md")
-      .replace(/^src\/studies\/([^/]+)\/start\.md$/, "src/$1.md"),
-    bytes,
-  ]);
-  const imports = sheets.map((sheet) => `@import url("../${sheet}");\n`);
-  return [...placed, ["src/styles/studies.css", Buffer.from(imports.join(""))]];
 }
 
 async function link(target: string, path: string): Promise<void> {
@@ -120,7 +115,7 @@ async function link(target: string, path: string): Promise<void> {
   await symlink(target, path, "junction");
 }
 
-async function readAll(folder: string, pattern: string, into: string): Promise<[string, Buffer][]> {
+async function readAll(folder: string, pattern: string): Promise<StagedFiles> {
   const paths = (await glob(pattern, {cwd: folder, ignore: ["**/*.d.ts", "**/*.as.ts"]})).sort();
-  return Promise.all(paths.map(async (path) => [posix.join(into, path), await readFile(join(folder, path))]));
+  return Promise.all(paths.map(async (path) => [path, await readFile(join(folder, path))]));
 }

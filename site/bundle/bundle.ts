@@ -9,6 +9,8 @@ import type {Judgement} from "../../src/publish/claims/claim.js";
 import {tableFile} from "../../src/publish/manifest.js";
 import {InputError} from "../../src/tables/input-error.js";
 import {siteFiles} from "../build.js";
+import {publishedCode} from "../code.js";
+import {ownModules} from "../study-pages.js";
 import {findLeaks} from "./leaks.js";
 import {identitiesOf, keysOf} from "./secrets.js";
 import {summaryPage} from "./summary.js";
@@ -42,7 +44,7 @@ export async function writeBundle(given: Project, out: string, isAnonymous: bool
     entry.tables.map(({name}): Files[0] => [`site/_file/data/results/${tableFile(entry.name, name)}`, parquet[name]]),
   );
   // Most leaks are in these, and need not wait for the site.
-  await requireClean([...summary, ...tables]);
+  await requireClean([...summary, ...tables, ...(await publishedCode(await ownModules(project)))]);
   const site: Files = [...(await siteFiles(project))].flatMap(([path, bytes]) =>
     path.startsWith(".") ? [] : [[`site/${path}`, bytes]],
   );

@@ -102,6 +102,7 @@ export class Engine {
     const work = {
       study: entry.study,
       design: entry.design,
+      code: entry.code,
       inputs: Object.fromEntries(inputs),
       settings,
       filters,

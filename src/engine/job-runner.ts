@@ -29,8 +29,8 @@ export class JobRunner {
   private inputs: Record<string, Frame> = {};
   private jobs: Job[] = [];
 
-  async preload(id: string, isIdle: boolean): Promise<void> {
-    const study = await loadStudy(id);
+  async preload(name: string | StudyName, isIdle: boolean): Promise<void> {
+    const study = await loadStudy(name);
     if (isIdle) study.warmUp?.();
   }
 

@@ -1,5 +1,6 @@
 import type {Remote} from "comlink";
 import type {Estimate} from "../study/estimate.js";
+import type {StudyName} from "../study/study.js";
 import type {Frame} from "../tables/frame.js";
 import type {JobRunner, Order, Outline} from "./job-runner.js";
 
@@ -68,7 +69,7 @@ export class Pool {
   }
 
   /** Has the workers fetch a study's code while its tables are still loading and, if that will be a while, warm it up. */
-  preload(study: string, isIdle = false): void {
+  preload(study: string | StudyName, isIdle = false): void {
     // A failure here comes back, with its message, from the analysis itself.
     for (const lane of this.lanes) lane.call((runner) => runner.preload(study, isIdle)).catch(() => {});
   }

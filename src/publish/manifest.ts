@@ -50,6 +50,11 @@ export interface Failure {
   error: string;
 }
 
+/** Stands in for a JSON file while a preview is starting. A manifest may have it beside its first entries. */
+export interface Pending {
+  pending: string;
+}
+
 export const MANIFEST_FILE = "project.json";
 export const CLAIMS_FILE = "claims.json";
 export const resultsFile = (entry: string): string => `${entry}/results.json`;

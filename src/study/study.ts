@@ -81,6 +81,8 @@ export interface Study<Own extends Settings = Settings> {
 export interface StudyName {
   study: string;
   design?: unknown;
+  /** For a study in the user's own project, the hash of its source files. */
+  code?: string;
 }
 
 export type Terms = Readonly<Record<string, Readonly<Record<string, string>>>>;

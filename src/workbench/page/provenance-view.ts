@@ -73,6 +73,7 @@ export function provenanceView(
     ${table("Table", ["Rows read", "Rows", "SHA-256"], outputs)}
     ${table("Left out of", ["Rows", "Reason"], leftOut) ?? html`<p class="origin">No rows are left out.</p>`}
     ${facts("How the rows were made", generation)}
+    ${facts("The project's own study", {"SHA-256 of its code": entry.code})}
     ${facts("Settings", {preset: entry.preset, ...settings})}
   </section>`;
 }

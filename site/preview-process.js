@@ -1,0 +1,3 @@
+import {importCompiled} from "../loaders/compiled.js";
+
+await (await importCompiled("preview-results")).writeResults(process.argv[2] === "first");

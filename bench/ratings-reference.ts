@@ -84,7 +84,8 @@ function flatten(reference: Json): Expected[] {
 
 /**
  * Points must be within 1e-8, and counts and chosen predictors equal. The two sides draw different resamples, so each
- * interval end must be within 10% of the interval's width, and 95% of them within 5%.
+ * interval end must be within 10% of the interval's width, and 95% of them within 5%. The reference has only
+ * percentile intervals, so under the jackknife only points are compared.
  */
 export function compareWithReference(
   reference: Json,
@@ -92,6 +93,7 @@ export function compareWithReference(
 ): {checked: number; faults: string[]} {
   const found = new Map(estimates.map((one) => [addressOf(one), one]));
   const expected = flatten(reference);
+  const isJackknifed = estimates.some(({detail}) => detail?.interval !== undefined);
   const faults: string[] = [];
   const isClose: boolean[] = [];
   const within = (ours: number | null, theirs: number | null, slack = 0): boolean =>
@@ -110,7 +112,7 @@ export function compareWithReference(
       const own = field === "n" ? ours.n : ours.detail?.[field];
       if (value !== undefined && String(own) !== String(value)) fault(field, own, value);
     }
-    if (theirs.lo === undefined || theirs.hi === undefined) continue;
+    if (isJackknifed || theirs.lo === undefined || theirs.hi === undefined) continue;
     const width = (theirs.hi ?? 0) - (theirs.lo ?? 0);
     for (const end of ["lo", "hi"] as const) {
       if (!within(ours[end], theirs[end], 0.1 * width)) fault(end, ours[end], theirs[end]);

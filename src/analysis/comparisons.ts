@@ -105,6 +105,7 @@ export function breakdownDifferences(scores: Scores, contrast: Contrast): Estima
         return {
           ...scores.fields("difference", {contrast: factor, [factor]: level, against, ...within}, true),
           ...subtracted(own, other),
+          separateSides: [own, other],
           ...(width && {range: [-width, width] as const, answers}),
         };
       }),

@@ -1,15 +1,15 @@
 import type {Replicates, Resampling} from "../stats/bootstrap.js";
 import {wilson} from "../stats/classical.js";
 import {type Interval, percentileInterval} from "../stats/interval.js";
-import {hasNoWidth, widened} from "../stats/small-samples.js";
+import {widened} from "../stats/small-samples.js";
 import {type ResampledTotals, type Strata, tallyWithinStrata} from "../stats/stratified.js";
 import {type Estimate, estimate, type Keys} from "../study/estimate.js";
 import {jackknife, jackknifeInterval} from "./jackknife.js";
-import {divide, type Quantity, type Statistic} from "./quantity.js";
+import {divide, type Statistic} from "./quantity.js";
 
 export interface IntervalChoice extends Resampling {
-  /** `bootstrap` is a percentile interval that is widened for few clusters. `wilson` takes rows to be independent. */
-  method: "jackknife" | "bootstrap" | "wilson";
+  /** `bootstrap` is `percentile` widened for few clusters. `wilson` takes rows to be independent. */
+  method: "jackknife" | "bootstrap" | "percentile" | "wilson";
 }
 
 interface Found {
@@ -56,16 +56,16 @@ function resampled(
     const totals = new Map(tallyWithinStrata(strata, series, resampling).map((own, at) => [series[at], own]));
     return batch.map((statistic) => {
       const own = statistic.series.map((one) => totals.get(one) as ResampledTotals);
-      return method === "wilson" && statistic.isShare
-        ? {interval: wilson(own[0].sum[0], statistic.n), how: {interval: "Wilson's, on trials"}}
-        : bootstrapInterval(statistic.combine(own.map(meanOf)), statistic, own);
+      if (method === "wilson" && statistic.isShare)
+        return {interval: wilson(own[0].sum[0], statistic.n), how: {interval: "Wilson's, on trials"}};
+      const percentile = percentileInterval(statistic.combine(own.map(meanOf)));
+      const clusters = own.map(({clusters}) => clusters);
+      // One cluster resamples only to itself, which would look like certainty.
+      if (clusters.some((count) => count < 2)) return {interval: {...percentile, lo: Number.NaN, hi: Number.NaN}};
+      if (method === "percentile") return {interval: percentile};
+      return {
+        interval: widened(percentile, (statistic.separateSides ? Math.min : Math.max)(...clusters), statistic.range),
+      };
     });
   });
-}
-
-function bootstrapInterval(replicates: Replicates, {range}: Quantity, totals: ResampledTotals[]): Found {
-  const percentile = percentileInterval(replicates);
-  const interval = widened(percentile, Math.max(...totals.map(({clusters}) => clusters)), range);
-  const limits = "from Wilson's bound on the number of items, because the resamples do not vary";
-  return range && hasNoWidth(percentile) ? {interval, how: {limits}} : {interval};
 }

@@ -2,22 +2,12 @@ import type {Replicates} from "../stats/bootstrap.js";
 import {wilson} from "../stats/classical.js";
 import {studentCritical} from "../stats/distributions.js";
 import type {Interval} from "../stats/interval.js";
+import {type Jackknifed, jackknifeOf} from "../stats/leave-out.js";
+import {whereAllAgree} from "../stats/small-samples.js";
 import type {Strata} from "../stats/stratified.js";
 import {clamp, sum} from "../stats/vectors.js";
 import {type ClusterTotals, clusterSizes, clusterTotals} from "./cluster-totals.js";
 import type {Quantity} from "./quantity.js";
-
-/** A quantity with its delete-one-cluster jackknife variance, which is NaN where a series has only one cluster. */
-export interface Jackknifed {
-  value: number;
-  variance: number;
-  /** Of Student's t: one less than the number of equal clusters that would carry as much information. */
-  degrees: number;
-  clusters: number;
-}
-
-/** Thirds that cancel leave about 1e-17, which would put a mean on one side of zero. */
-export const NO_CHANGE = 1e-12;
 
 const scratch: Replicates[] = [];
 
@@ -31,26 +21,46 @@ function leavingEachOut({sums, counts}: ClusterTotals, place: number): Replicate
   return means;
 }
 
-export function jackknife({series, combine}: Quantity, strata: Strata): Jackknifed {
+export function jackknife({series, combine, separateSides}: Quantity, strata: Strata): Jackknifed {
   const totals = series.map((one) => clusterTotals(one, strata));
   const replicates = combine(totals.map(leavingEachOut));
   const sizes = clusterSizes(totals);
-  let [clusters, rows, squaredSizes, squares] = [0, 0, 0, 0];
-  for (let cluster = 0; cluster < sizes.length; cluster++) {
-    if (sizes[cluster] === 0) continue;
-    clusters++;
-    rows += sizes[cluster];
-    squaredSizes += sizes[cluster] * sizes[cluster];
-    squares += (replicates[cluster + 1] - replicates[0]) ** 2;
+  const found = jackknifeOf(replicates, sizes);
+  if (totals.some(({clusters}) => clusters < 2)) return {...found, variance: Number.NaN};
+  const variance = withinStrata(found, replicates, sizes, strata);
+  const degrees = separateSides && welch(separateSides.map((side) => jackknife(side, strata)));
+  return {...found, variance, degrees: degrees ?? found.degrees};
+}
+
+/** Each stratum's size is fixed by design, so the differences between strata add no variance. */
+function withinStrata(
+  {variance, clusters}: Jackknifed,
+  replicates: Replicates,
+  sizes: Float64Array,
+  strata: Strata,
+): number {
+  if (strata.sizes.length === 1) return variance;
+  let [start, between, used] = [0, 0, 0];
+  for (const size of strata.sizes) {
+    let [change, rows] = [0, 0];
+    for (const end = start + size; start < end; start++) {
+      change += replicates[start + 1] - replicates[0];
+      rows += sizes[start];
+    }
+    if (rows === 0) continue;
+    between += (change * change) / size;
+    used++;
   }
-  const [value] = replicates;
-  const variance = totals.some((own) => own.clusters < 2) ? Number.NaN : ((clusters - 1) / clusters) * squares;
-  return {
-    value: Math.abs(value) < NO_CHANGE * Math.sqrt(squares) ? 0 : value,
-    variance: variance < (NO_CHANGE * value) ** 2 ? 0 : variance,
-    degrees: Math.max(1, (rows * rows) / squaredSizes - 1),
-    clusters,
-  };
+  if (used === 1 || clusters < 2 * used) return variance;
+  const within = variance - (between * (clusters - 1)) / clusters;
+  return within < 1e-9 * variance ? 0 : (within * (clusters - 1)) / (clusters - used);
+}
+
+/** The degrees of freedom of a sum of independent variances, so that a small side is not credited with a large one's. */
+function welch(sides: Jackknifed[]): number {
+  const total = sum(sides.map(({variance}) => variance));
+  const degrees = 1 / sum(sides.map(({variance, degrees}) => (variance / total) ** 2 / degrees));
+  return degrees || Math.min(...sides.map(({degrees}) => degrees));
 }
 
 /**
@@ -62,7 +72,8 @@ export function jackknifeInterval(
   {range, answers}: Pick<Quantity, "range" | "answers">,
 ): Interval {
   const spread = variance + (answers ? 1 / answers ** 2 : 0);
-  if (!(spread > 0)) return {value, lo: Number.NaN, hi: Number.NaN};
+  if (spread === 0) return whereAllAgree(value, clusters, range);
+  if (Number.isNaN(spread)) return {value, lo: Number.NaN, hi: Number.NaN};
   const t = studentCritical(0.05, degrees);
   const [least, most] = range ?? [-Infinity, Infinity];
   if (answers && least === 0) {

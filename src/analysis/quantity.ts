@@ -15,6 +15,8 @@ export interface Quantity {
   answers?: number;
   /** Whether it is k of n trials, which is all that a plain Wilson interval covers. */
   isShare?: boolean;
+  /** For a difference between two sets of items that share none. */
+  separateSides?: Quantity[];
 }
 
 /** A quantity with the address, and any further fields, of the estimate that it will become. */

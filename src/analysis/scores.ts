@@ -47,6 +47,8 @@ export function scaleOf(name: string, {range, unit}: Outcome, values: Float64Arr
   });
 }
 
+const ROUNDING = 1e-14;
+
 /** Cells to add and to subtract, item by item. */
 type Terms = readonly (readonly [cell: Keys, sign: number])[];
 
@@ -181,15 +183,18 @@ export class Scores {
     for (let i = 0; i < length; i++) {
       const place = places ? places[i] : i;
       let total = 0;
+      let size = 0;
       let fewest = 2 ** 30;
       for (let term = 0; term < starts.length; term++) {
         const at = starts[term] + items[place];
         total += signs[term] * values[at];
+        size += Math.abs(values[at]);
         if (counts[at] < fewest) fewest = counts[at];
       }
       if (Number.isNaN(total)) continue;
       rows[kept] = place;
-      sums[kept++] = total;
+      // Equal repeats that were added in another order differ in the last digit, which a test would take for a change.
+      sums[kept++] = Math.abs(total) < ROUNDING * size ? 0 : total;
       answers += fewest;
     }
     const quantity = mean({rows: rows.subarray(0, kept), values: sums.subarray(0, kept)});

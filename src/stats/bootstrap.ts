@@ -29,8 +29,6 @@ export interface Totalled<Result> {
 
 /** As many as the kernel's `sumResamples` takes. */
 const REPLICATE_BLOCK = 32;
-/** The columns in a row of the kernel's `addDrawnRows`. */
-const NARROW = 16;
 
 export const streamOf = (seed: number, factor: "clusters" | "crossed"): number => hash32(`${seed}:${factor}`);
 
@@ -38,7 +36,7 @@ export const streamOf = (seed: number, factor: "clusters" | "crossed"): number =
  * Each column's total in every resample. The draws depend only on the seed and the number of clusters, so separate
  * calls on one sample are paired.
  *
- * A crossed or stratified bootstrap sums blocks of rows in 32 bits, which is twice as fast and good to about seven digits: give a
+ * A crossed bootstrap sums blocks of rows in 32 bits, which is twice as fast and good to about seven digits: give a
  * small difference a column of its own. Observed totals always have 64 bits.
  */
 export function resampleTotals(
@@ -51,9 +49,8 @@ export function resampleTotals(
   const draws = strata?.map(({name, size}) => [size, streamOf(hash32(`${seed}:${name}`), "clusters")]) ?? [
     [clusters.count, streamOf(seed, "clusters")],
   ];
-  if (strata && !crossedWith && columns.length <= NARROW) return fillNarrow(totals, clusters, columns, draws);
   const cells = crossedWith ? cross(clusters, crossedWith) : clusters;
-  const Lanes = crossedWith || strata ? Float32Array : Float64Array;
+  const Lanes = crossedWith ? Float32Array : Float64Array;
   const panelWidth = PANEL_BYTES / Lanes.BYTES_PER_ELEMENT;
   const panels = Math.ceil(columns.length / panelWidth);
   // Without a second factor every row shares one extra unit, which is always drawn once.
@@ -101,40 +98,20 @@ export function resampleTotals(
   return totals;
 }
 
-/** The same resamples, for a few columns. `draws` has each stratum's size and stream. */
-function fillNarrow(
-  totals: Replicates[],
-  clusters: Factor,
-  columns: readonly Float64Array[],
-  draws: number[][],
-): Replicates[] {
-  const replicates = totals[0]?.length ?? 0;
-  const {kernel, buffer, at} = openKernel({values: clusters.count * NARROW * 4, sums: replicates * NARROW * 8});
-  const values = new Float32Array(buffer, at.values, clusters.count * NARROW);
-  columns.forEach((column, index) => {
-    const byCluster = sumBy(clusters.codes, clusters.count, column);
-    for (let cluster = 0; cluster < clusters.count; cluster++) values[cluster * NARROW + index] = byCluster[cluster];
-  });
-  let start = at.values;
-  for (const [size, stream] of draws) {
-    for (let i = 1; i < replicates; i++) kernel.addDrawnRows(at.sums + i * NARROW * 8, start, size, stream, i);
-    start += size * NARROW * 4;
-  }
-  const sums = new Float64Array(buffer, at.sums, replicates * NARROW);
-  totals.forEach((total, column) => {
-    for (let i = 1; i < replicates; i++) total[i] = sums[i * NARROW + column];
-  });
-  closeKernel(kernel);
-  return totals;
+export function resampleAll<Result>(statistics: readonly Totalled<Result>[], resampling: Resampling): Result[] {
+  return finishAll(statistics, (clustering, columns) => resampleTotals(clustering, columns, resampling));
 }
 
-/** Resamples many statistics, with one pass for all that share a `clustering` object, and each column once. */
-export function resampleAll<Result>(statistics: readonly Totalled<Result>[], resampling: Resampling): Result[] {
+/** Works out many statistics, with one call of `replicate` for all that share a `clustering` object, and each column once. */
+export function finishAll<Result>(
+  statistics: readonly Totalled<Result>[],
+  replicate: (clustering: Clustering, columns: Float64Array[]) => Replicates[],
+): Result[] {
   const results = new Array<Result>(statistics.length);
   for (const clustering of new Set(statistics.map((statistic) => statistic.clustering))) {
     const sharing = statistics.filter((statistic) => statistic.clustering === clustering);
     const columns = [...new Set(sharing.flatMap((statistic) => statistic.columns))];
-    const totals = resampleTotals(clustering, columns, resampling);
+    const totals = replicate(clustering, columns);
     const totalOf = new Map(columns.map((column, index) => [column, totals[index]]));
     statistics.forEach(({clustering: own, columns, finish}, index) => {
       if (own === clustering) results[index] = finish(columns.map((column) => totalOf.get(column) as Replicates));

@@ -9,6 +9,7 @@ export * from "./factor.js";
 export * from "./folds.js";
 export * from "./hash.js";
 export * from "./interval.js";
+export * from "./leave-out.js";
 export * from "./lift.js";
 export * from "./multiple-tests.js";
 export * from "./random.js";

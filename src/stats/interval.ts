@@ -54,15 +54,15 @@ function endsFromTails(replicates: Replicates): {lo: number; hi: number} | undef
   };
 }
 
-/** The 95% percentile interval. Undefined replicates are dropped; if over 5% are, so is the interval. */
-export function percentileInterval(replicates: Replicates): Interval {
-  const ends = replicates.length > 4 * PILOT ? endsFromTails(replicates) : undefined;
+/** The percentile interval, of 95% unless `miss` says otherwise. Undefined replicates are dropped; if over 5% are, so is the interval. */
+export function percentileInterval(replicates: Replicates, {miss = 0.05} = {}): Interval {
+  const ends = miss === 0.05 && replicates.length > 4 * PILOT ? endsFromTails(replicates) : undefined;
   if (ends) return {value: replicates[0], ...ends};
   const defined = new Float64Array(replicates.length);
   let count = 0;
   for (let i = 1; i < replicates.length; i++) if (Number.isFinite(replicates[i])) defined[count++] = replicates[i];
   const draws = defined.subarray(0, count >= 0.95 * (replicates.length - 1) ? count : 0);
-  return {value: replicates[0], lo: quantile(draws, 0.025), hi: quantile(draws, 0.975)};
+  return {value: replicates[0], lo: quantile(draws, miss / 2), hi: quantile(draws, 1 - miss / 2)};
 }
 
 /**

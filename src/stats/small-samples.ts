@@ -1,6 +1,7 @@
 import {wilson, Z_95} from "./classical.js";
 import {studentCritical} from "./distributions.js";
 import type {Interval} from "./interval.js";
+import {NO_CHANGE} from "./leave-out.js";
 
 /** The least and the greatest value that a statistic could take. One that starts at 0 marks a share, in any unit. */
 export type Range = readonly [number, number];
@@ -8,8 +9,20 @@ export type Range = readonly [number, number];
 export const SHARE: Range = [0, 1];
 export const DIFFERENCE_OF_SHARES: Range = [-1, 1];
 
-/** Resamples are summed to about seven digits. */
-export const hasNoWidth = ({lo, hi}: Interval): boolean => hi - lo < 1e-6;
+/** Values may be in any unit, so a width is judged beside their range, or else their size. */
+export function hasNoWidth({value, lo, hi}: Interval, range?: Range): boolean {
+  return hi - lo <= NO_CHANGE * (range ? range[1] - range[0] : Math.abs(value));
+}
+
+/**
+ * Where all units agree, unseen ones, as common as Wilson's limit for none of n allows, could lie at either end of the
+ * range. Without a range there is no telling how far off they could be.
+ */
+export function whereAllAgree(value: number, units: number, range?: Range): Interval {
+  const [least, most] = range ?? [Number.NaN, Number.NaN];
+  const unseen = wilson(0, units).hi;
+  return {value, lo: value - unseen * (value - least), hi: value + unseen * (most - value)};
+}
 
 const stretches = new Map<number, number>();
 
@@ -27,12 +40,7 @@ function stretchFor(units: number): number {
 export function widened(interval: Interval, units: number, range?: Range): Interval {
   const {value} = interval;
   const [least, most] = range ?? [-Infinity, Infinity];
-  if (hasNoWidth(interval)) {
-    if (!range) return {value, lo: Number.NaN, hi: Number.NaN};
-    // All units agree, but unseen ones, as common as Wilson's limit for none of n allows, could lie at either end.
-    const unseen = wilson(0, units).hi;
-    return {value, lo: value - unseen * (value - least), hi: value + unseen * (most - value)};
-  }
+  if (hasNoWidth(interval, range)) return whereAllAgree(value, units, range);
   const [below, above] = [value - interval.lo, interval.hi - value].map((arm) => arm * stretchFor(units));
   const lo = Math.min(interval.lo, Math.max(least, value - below));
   const hi = Math.max(interval.hi, Math.min(most, value + above));

@@ -13,7 +13,7 @@ test("Chromium matches the reference with another fold seed", async () => {
   await page.locator(".headline .chart svg").first().waitFor();
   expectReference(
     "default-project-seed-7",
-    (await analyseInPage(page, "ratings", {settings: {seed: 7}})).estimates,
+    (await analyseInPage(page, "ratings", {preset: "as-published", settings: {seed: 7}})).estimates,
     744,
   );
 });
@@ -64,7 +64,7 @@ test("controls recompute, the newest request wins, and the address holds the sta
     await settled(page);
     const gain = percent(seven.models["model-h"].increment.main.fixed.gain);
     expect(await markOf(page, "model-h · Main · Fixed").getAttribute("aria-label")).toContain(gain);
-    expect(await page.locator("#figure-gain .caption").textContent()).toContain("200 resamples");
+    expect(await page.locator("#figure-screening .caption").textContent()).toContain("200 resamples");
   };
   await expectView();
   expect(await markOf(page, "model-a").count()).toBe(0);

@@ -59,9 +59,9 @@ const ofChecks: Record<string, Measure> = {
   simultaneous_gain: {
     ...gain,
     label: "Gain, simultaneous interval",
-    formula: "Δ ± q·sd, with q the 95th percentile of the largest |Δ* − Δ| / sd over the models",
+    formula: "the fixed gain, with its interval at the level 0.95^(1/m) for m models (Šidák's rule)",
   },
-  gain_bound: {...gain, label: "Upper bound on the gain", formula: "the 95th percentile of the resampled fixed gain"},
+  gain_bound: {...gain, label: "Upper bound on the gain", formula: "the upper end of the fixed gain's 90% interval"},
   power: {
     ...power,
     unit: "fraction",
@@ -207,6 +207,7 @@ export function terms({base_label, focal_label}: RatingsSettings): Terms {
       cross_family_min: "Lowest across families",
       cross_family_max: "Highest across families",
     },
+    intervals: {jackknife: "Jackknife", percentile: "Percentile bootstrap"},
     weighting: {participants: "Participants equally", records: "Records equally"},
   };
 }

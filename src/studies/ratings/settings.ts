@@ -40,6 +40,11 @@ export const settings = z.strictObject({
     title: "Equivalence margin",
     description: "The smallest gain that would matter, in percent. Choose it before seeing the results.",
   }),
+  intervals: z.enum(["jackknife", "percentile"]).default("jackknife").meta({
+    title: "Intervals",
+    description:
+      "The jackknife leaves out each group in turn. The paper's percentile bootstrap often covers too little.",
+  }),
   ...resamplingSettings(5000),
 });
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import {expect, test} from "vitest";
 import {estimateAll} from "../../../src/analysis/intervals.js";
 import {share} from "../../../src/analysis/quantity.js";
-import {forEachResample, resampleTotals} from "../../../src/stats/bootstrap.js";
+import {forEachResample} from "../../../src/stats/bootstrap.js";
 import {binOf, fitTemperature} from "../../../src/stats/calibration.js";
 import {hash32} from "../../../src/stats/hash.js";
 import {percentileInterval} from "../../../src/stats/interval.js";
@@ -45,17 +45,6 @@ test("stratified tallies equal a plain weighted sum over the same draws", () => 
     }),
     {seed: 1, numRuns: 50},
   );
-});
-
-test("a column has the same resamples among few columns as among many", () => {
-  const random = new Random(3);
-  const strata = [513, 0, 256, 1].map((size, name) => ({name: String(name), size}));
-  const columns = Array.from({length: 17}, () => Float64Array.from({length: 770}, () => random.integer(7)));
-  const clustering = {clusters: {codes: indices(770), count: 770}, strata};
-  const [few, many] = [16, 17].map((width) =>
-    resampleTotals(clustering, columns.slice(0, width), {resamples: 40, seed: 1}),
-  );
-  expect(few).toEqual(many.slice(0, 16));
 });
 
 test("a percentile interval equals one from a full sort, with ties, gaps or a misleading start", () => {

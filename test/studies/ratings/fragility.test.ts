@@ -76,7 +76,7 @@ test("simultaneous intervals of eight independent normals have Šidák's width",
 
 test("the bounds are centred on the reference's gains, and lie where a normal approximation puts them", async () => {
   const built = await analyse(scores, people, {weighting: "participants"});
-  const view = {settings: {resamples: 5000}};
+  const view = {settings: {resamples: 5000, intervals: "percentile"}};
   const {estimates} = await (await workspace.engineFor(built)).analyse("ratings", view, {part: {check: "equivalence"}});
   const {est, lo, hi} = referenceAnswers("golden").models["model-h"].increment.main.fixed.gain;
   const [together, bound] = ["simultaneous_gain", "gain_bound"].map(

@@ -10,7 +10,7 @@ import {expectReference} from "../../support/ratings.js";
 async function example(context, name, index = 0) {
   const folder = requirePublic(context, `ratings/${name}`);
   for (const file of readdirSync(folder)) seedDownload(join(folder, file));
-  return workspace.analyse(await importEntry(join(ROOT, "examples", name), index));
+  return workspace.analyse(await importEntry(join(ROOT, "examples", name), index), {preset: "as-published"});
 }
 
 test("examples/hanna matches the reference, and counts its failed answers", async (context) => {
@@ -49,6 +49,7 @@ test("SummEval's nested JSON runs, without the purge, and says so", async (conte
       study: "ratings",
       sources: {judges: "llm.json", experts: "human.json"},
       tables: {model_scores: reshape("model", "judges"), human_ratings: reshape("participant", "experts")},
+      preset: "as-published",
       settings: {scale: [1, 5]},
     },
   );

@@ -19,13 +19,25 @@ const twoModels = scores.filter(({model}) => model === "model-b" || model === "m
 test("the command line matches the reference on the golden tables", async () => {
   const folder = folderWith(GOLDEN_FILES);
   onTestFinished(folder.remove);
-  const {stdout, stderr} = await recount(["analyze", "ratings", folder.path, "--set", "scale=1,7", "--json"]);
+  const {stdout, stderr} = await recount([
+    "analyze",
+    "ratings",
+    folder.path,
+    "--set",
+    "scale=1,7",
+    "--preset",
+    "as-published",
+    "--json",
+  ]);
   expect(stderr).toBe("");
   expectReference("golden", JSON.parse(stdout).estimates, 744);
 });
 
 test("other data and another fold seed match it too", async () => {
-  const {analysis} = await workspace.analyse(await importEntry(join(ROOT, "data")), {settings: {seed: 7}});
+  const {analysis} = await workspace.analyse(await importEntry(join(ROOT, "data")), {
+    preset: "as-published",
+    settings: {seed: 7},
+  });
   expectReference("default-project-seed-7", analysis.estimates, 744);
 });
 

@@ -9,6 +9,7 @@ import {InputError, listed, quoted} from "../../../tables/input-error.js";
 import {defaultKnots, Scale} from "../scale.js";
 import type {RatingsSettings} from "../settings.js";
 import {DEFAULT_FORMAT, type HumanRating, type ModelScore} from "../tables.js";
+import {Intervals} from "./intervals.js";
 
 const MIN_GROUPS = 3;
 
@@ -54,6 +55,7 @@ export class Audit {
   readonly scale: Scale;
   readonly settings: RatingsSettings & {reference: string};
   readonly resampling: Resampling;
+  readonly intervals: Intervals;
   readonly models: Model[];
   readonly records: Records;
   /** By item: its number of readers, and their mean focal rating. */
@@ -77,6 +79,7 @@ export class Audit {
     this.scale = new Scale(bounds, settings.knots ?? defaultKnots(bounds, allScores));
     this.settings = {...settings, knots: this.scale.knots, reference: referenceFormat(format.levels, settings)};
     this.resampling = resamplingOf(settings);
+    this.intervals = new Intervals(settings);
     this.models = arrangeModels(scores, this.settings.reference);
     this.records = arrangeRecords(ratings, item.levels);
     this.readers = countBy(this.records.item, item.levels.length);

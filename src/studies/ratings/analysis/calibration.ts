@@ -1,13 +1,15 @@
-import type {Totalled} from "../../../stats/bootstrap.js";
+import type {Replicates, Totalled} from "../../../stats/bootstrap.js";
 import {crossValidate} from "../../../stats/cross-validation.js";
 import {design, intercept} from "../../../stats/design.js";
 import {byValue} from "../../../stats/factor.js";
 import {percentileInterval} from "../../../stats/interval.js";
 import {lifts} from "../../../stats/lift.js";
+import {widened} from "../../../stats/small-samples.js";
 import {clamp, gather, mean, ratio, squaredErrors, subtract, sumBy, tabulate} from "../../../stats/vectors.js";
-import {type Estimate, estimate} from "../../../study/estimate.js";
+import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import {type Audit, type Model, type Sample, scoredIn} from "./audit.js";
 import {family, TOO_FEW_GROUPS} from "./candidates.js";
+import {betweenFits, LEFT, POSITIVE} from "./intervals.js";
 
 const QUESTIONS = ["base", "focal"] as const;
 const CALIBRATIONS = ["raw", "offset", "affine"] as const;
@@ -53,8 +55,9 @@ export function calibration(audit: Audit, model: Model): Totalled<Estimate[]> {
     calibrated(audit, sample, gather(model.scores[question], sample.rows), target),
   );
   const by = {model: model.name};
+  const [{intervals}, {clustering}] = [audit, sample];
   return {
-    clustering: sample.clustering,
+    clustering,
     columns: [sample.ones, ...[trainingMeans(sample, target), ...predictions].map((p) => squaredErrors(p, target))],
     finish: ([count, constant, ...errors]) => {
       const errorsOf = {base: errors.slice(0, 3), focal: errors.slice(3)};
@@ -65,14 +68,15 @@ export function calibration(audit: Audit, model: Model): Totalled<Estimate[]> {
         const byQuestion = QUESTIONS.flatMap((question) => {
           const error = errorsOf[question][index];
           const keys = {...by, question, calibration};
-          const relative = tabulate(count.length, (r) => ratio(error[r], constant[r]));
+          const replicates = tabulate(count.length, (r) => ratio(error[r], constant[r]));
+          const form = calibration === "affine" ? LEFT : POSITIVE;
           return [
             estimate("calibration_mse", keys, error[0] / n, n, extras),
-            estimate("calibration_ratio", keys, percentileInterval(relative), n, extras),
+            intervals.estimate("calibration_ratio", keys, {replicates, clustering, form}, extras),
           ];
         });
-        const keys = {...by, calibration};
-        return [...byQuestion, estimate("calibration_difference", keys, percentileInterval(difference), n, extras)];
+        const gap = {replicates: difference, clustering, form: betweenFits(constant[0] / n)};
+        return [...byQuestion, intervals.estimate("calibration_difference", {...by, calibration}, gap, extras)];
       });
       return [
         ...byCalibration,
@@ -107,18 +111,19 @@ export function humanReference(audit: Audit): Totalled<Estimate[]> {
     clustering: sample.clustering,
     columns: [sample.ones, squaredErrors(trainingMeans(sample, target), target), noise],
     finish: ([count, error, noise]) => {
-      const corrected = tabulate(count.length, (r) => (error[r] - noise[r]) / count[r]);
+      const replicates = tabulate(count.length, (r) => (error[r] - noise[r]) / count[r]);
+      const corrected = {replicates, clustering: sample.clustering};
       return [
         ...oneReader,
         estimate("noise_diagnostic", {part: "constant_mse"}, error[0] / n, n, extras),
         estimate("noise_diagnostic", {part: "noise"}, noise[0] / n, n),
-        estimate("noise_diagnostic", {part: "corrected"}, percentileInterval(corrected), n, extras),
+        audit.intervals.estimate("noise_diagnostic", {part: "corrected"}, corrected, extras),
       ];
     },
   };
 }
 
-/** How much higher people rate the items that each score ranks highest. */
+/** How much higher people rate the items that each score ranks highest. A cut is not smooth enough for the jackknife. */
 export function screening(audit: Audit): Estimate[] {
   const samples = audit.models.map((model) => ratedItems(audit, model));
   const results = new Map<Model, Estimate[]>();
@@ -128,13 +133,18 @@ export function screening(audit: Audit): Estimate[] {
     const scores = models.flatMap((model) => QUESTIONS.map((question) => gather(model.scores[question], rows)));
     const target = gather(audit.meanRating, rows);
     const all = lifts(scores, target, clustering.clusters, audit.settings.budget, audit.resampling);
+    const resampled = (measure: string, by: Keys, replicates: Replicates): Estimate => {
+      const percentile = percentileInterval(replicates);
+      const interval = audit.intervals.isJackknife ? widened(percentile, clustering.clusters.count) : percentile;
+      return estimate(measure, by, interval, rows.length);
+    };
     models.forEach((model, index) => {
       const [base, focal] = all.slice(2 * index);
       const by = {model: model.name};
       results.set(model, [
-        estimate("screening_lift", {...by, question: "base"}, percentileInterval(base), rows.length),
-        estimate("screening_lift", {...by, question: "focal"}, percentileInterval(focal), rows.length),
-        estimate("screening_difference", by, percentileInterval(subtract(base, focal)), rows.length),
+        resampled("screening_lift", {...by, question: "base"}, base),
+        resampled("screening_lift", {...by, question: "focal"}, focal),
+        resampled("screening_difference", by, subtract(base, focal)),
       ]);
     });
   }

@@ -6,6 +6,7 @@ import type {Candidate} from "../../../stats/ridge.js";
 import {countBy, multiply, ratio, squaredErrors, subtract, tabulate} from "../../../stats/vectors.js";
 import type {Scale} from "../scale.js";
 import {columnRange, family} from "./candidates.js";
+import {saved} from "./intervals.js";
 
 export const RULES = ["fixed", "selected"] as const;
 export type Rule = (typeof RULES)[number];
@@ -104,7 +105,9 @@ export function gainColumns({losses: [baseline, extended]}: RuleFit): Float64Arr
   return [baseline, subtract(baseline, extended)];
 }
 
+export const GAIN = saved(100);
+
 /** In percent, from the totals of `gainColumns`. */
-export function gainOf([baseline, saved]: Float64Array[]): Float64Array {
-  return tabulate(baseline.length, (r) => 100 * ratio(saved[r], baseline[r]));
+export function gainOf([baseline, saving]: Float64Array[]): Float64Array {
+  return tabulate(baseline.length, (r) => 100 * ratio(saving[r], baseline[r]));
 }

@@ -1,11 +1,10 @@
-import {type Replicates, resampleAll, type Totalled} from "../../../stats/bootstrap.js";
+import type {Replicates, Totalled} from "../../../stats/bootstrap.js";
 import {compact} from "../../../stats/factor.js";
-import {percentileInterval} from "../../../stats/interval.js";
 import {countBy, gather, gatherCodes, mean} from "../../../stats/vectors.js";
 import {type Estimate, estimate, joinNotes, type Keys} from "../../../study/estimate.js";
 import {type Audit, type Model, type RecordSample, type Scores, scoredIn} from "./audit.js";
 import {TOO_FEW_GROUPS} from "./candidates.js";
-import {fitRules, type GainData, gainColumns, gainOf, participantWeights, RULES} from "./gain-fit.js";
+import {fitRules, GAIN, type GainData, gainColumns, gainOf, participantWeights, RULES} from "./gain-fit.js";
 
 const SAME_RATERS = "same raters in training and test";
 
@@ -105,20 +104,22 @@ export function increment(
           }),
         );
         const detail = {participants: sample.people.count, groups: sample.clustering.clusters.count};
-        const gain = percentileInterval(gains[index]);
-        return [estimate(`${prefix}gain`, {...by, rule}, gain, rows.length, {...extras, detail}), ...risks];
+        // Selection could have gone the other way, so even where both sets chose alike it is as uncertain as the fixed rule.
+        const atLeast = rule === "selected" ? gains[0] : undefined;
+        const gain = {replicates: gains[index], clustering: sample.clustering, form: GAIN, atLeast};
+        return [audit.intervals.estimate(`${prefix}gain`, {...by, rule}, gain, {...extras, detail}), ...risks];
       });
       return {estimates, gains, note};
     },
   };
 }
 
-/** The models' gains under each variant, resampled together. */
+/** The models' gains under each variant. */
 export function gains(audit: Audit, models: readonly Model[], variants: readonly Variant[] = [MAIN]): Estimate[] {
   const increments = variants.flatMap((variant) =>
     models.map(({name, scores}) =>
       increment(audit, scores, sampleFor(audit, [scores], variant), variant, {model: name, variant: variant.name}),
     ),
   );
-  return resampleAll(increments, audit.resampling).flatMap(({estimates}) => estimates);
+  return audit.intervals.finish(increments).flatMap(({estimates}) => estimates);
 }

@@ -1,9 +1,9 @@
-import {andThen, type Replicates, resampleAll, type Totalled, together} from "../../../stats/bootstrap.js";
+import {andThen, type Totalled, together} from "../../../stats/bootstrap.js";
 import {correlation} from "../../../stats/correlation.js";
 import {residuals} from "../../../stats/cross-validation.js";
 import {design, intercept} from "../../../stats/design.js";
 import {byValue, cross} from "../../../stats/factor.js";
-import {percentileInterval, quantile} from "../../../stats/interval.js";
+import {quantile} from "../../../stats/interval.js";
 import {indicesWhere, subtract} from "../../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import type {Scale} from "../scale.js";
@@ -11,6 +11,7 @@ import {type Audit, type Model, type Sample, type Scores, scoredIn, scoresAt} fr
 import {TOO_FEW_GROUPS} from "./candidates.js";
 import {RULES} from "./gain-fit.js";
 import {increment, MAIN, sampleFor} from "./increment.js";
+import {betweenFits, CORRELATION} from "./intervals.js";
 import {type Reconstruction, reconstruct, summariseReconstruction} from "./reconstruction.js";
 
 type Estimates = Totalled<Estimate[]>;
@@ -28,25 +29,31 @@ function partialResiduals(one: Scores, other: Scores, sample: Sample, scale: Sca
   return [one, other].map(({focal}) => residuals({controls, predictors, outcome: focal, weights: sample.ones}));
 }
 
-function correlate(measure: string, by: Keys, sample: Sample, [a, b]: Float64Array[]): Estimates {
-  return andThen(correlation(sample.clustering, sample.ones, a, b), (replicates) => [
-    estimate(measure, by, percentileInterval(replicates), sample.rows.length, {reason: NO_RESIDUAL}),
+function correlate(
+  audit: Audit,
+  measure: string,
+  by: Keys,
+  {clustering, ones}: Sample,
+  [a, b]: Float64Array[],
+): Estimates {
+  return andThen(correlation(clustering, ones, a, b), (replicates) => [
+    audit.intervals.estimate(measure, by, {replicates, clustering, form: CORRELATION}, {reason: NO_RESIDUAL}),
   ]);
 }
 
 function residualCorrelations(
+  audit: Audit,
   measure: string,
   by: Keys,
   fits: [Reconstruction, Reconstruction],
   sample: Sample,
-  scale: Scale,
 ): Estimates[] {
   const kinds = {
     category: fits.map((fit) => fit.categoryResidual),
     held_out: fits.map((fit) => fit.heldOutResidual),
-    partial: partialResiduals(...fits, sample, scale),
+    partial: partialResiduals(...fits, sample, audit.scale),
   };
-  return Object.entries(kinds).map(([kind, pair]) => correlate(measure, {...by, kind}, sample, pair));
+  return Object.entries(kinds).map(([kind, pair]) => correlate(audit, measure, {...by, kind}, sample, pair));
 }
 
 function answersChanged(measure: string, by: Keys, one: Scores, other: Scores): Estimate[] {
@@ -60,33 +67,37 @@ function answersChanged(measure: string, by: Keys, one: Scores, other: Scores): 
 /** Redoes reconstruction and gain in each of a model's formats, on the items that all have, and compares them. */
 export function compareFormats(audit: Audit, models: readonly Model[]): Estimate[] {
   const comparisons = models.map((model) => formatsOf(audit, model));
-  const results = resampleAll(
-    comparisons.flatMap(({statistics}) => statistics),
-    audit.resampling,
-  );
+  const results = audit.intervals.finish(comparisons.flatMap(({statistics}) => statistics));
   return comparisons.flatMap(({statistics, changed}) => [...results.splice(0, statistics.length).flat(), ...changed]);
 }
 
 function formatsOf(audit: Audit, model: Model): {statistics: Estimates[]; changed: Estimate[]} {
-  const {scale} = audit;
+  const {scale, intervals} = audit;
   const scores = [...model.formats.values()];
   const keys = [...model.formats.keys()].map((format) => ({model: model.name, format}));
   const items = audit.items(scoredIn(...scores));
   const fits = scores.map((own) => reconstruct(own, items, scale));
   const others = keys.slice(1).map((by, index) => ({by, at: index + 1}));
-  const difference = (measure: string, by: Keys, values: Replicates, n: number, note?: string): Estimate =>
-    estimate(measure, by, percentileInterval(values), n, {note, reason: TOO_FEW_GROUPS});
+  const reason = TOO_FEW_GROUPS;
 
   const statistics = others.flatMap(({by, at}) =>
-    residualCorrelations("residual_correlation", by, [fits[0], fits[at]], items, scale),
+    residualCorrelations(audit, "residual_correlation", by, [fits[0], fits[at]], items),
   );
   statistics.push(
-    andThen(together(fits.map((fit, at) => summariseReconstruction(fit, items, keys[at], "format_"))), (results) => [
-      ...results.flatMap(({estimates}) => estimates),
-      ...others.map(({by, at}) =>
-        difference("format_r2_difference", by, subtract(results[at].r2, results[0].r2), items.rows.length),
-      ),
-    ]),
+    andThen(
+      together(fits.map((fit, at) => summariseReconstruction(audit, fit, items, keys[at], "format_"))),
+      (results) => [
+        ...results.flatMap(({estimates}) => estimates),
+        ...others.map(({by, at}) => {
+          const change = {
+            replicates: subtract(results[at].r2, results[0].r2),
+            clustering: items.clustering,
+            form: betweenFits(1),
+          };
+          return intervals.estimate("format_r2_difference", by, change, {reason});
+        }),
+      ],
+    ),
   );
   if (audit.records.item.length > 0) {
     const records = sampleFor(audit, scores);
@@ -96,8 +107,9 @@ function formatsOf(audit: Audit, model: Model): {statistics: Estimates[]; change
         ...results.flatMap(({estimates}) => estimates),
         ...others.flatMap(({by, at}) =>
           RULES.map((rule, index) => {
-            const change = subtract(results[at].gains[index], results[0].gains[index]);
-            return difference("format_gain_difference", {...by, rule}, change, records.rows.length, results[0].note);
+            const replicates = subtract(results[at].gains[index], results[0].gains[index]);
+            const change = {replicates, clustering: records.clustering, form: betweenFits(100)};
+            return intervals.estimate("format_gain_difference", {...by, rule}, change, {note: results[0].note, reason});
           }),
         ),
       ]),
@@ -114,8 +126,8 @@ export function compareRetests(audit: Audit, model: Model): Estimate[] {
     const by = {model: model.name, format};
     const items = audit.items(scoredIn(first, second));
     const [one, other] = [first, second].map((scores) => reconstruct(scores, items, audit.scale));
-    const statistics = residualCorrelations("retest_correlation", by, [one, other], items, audit.scale);
-    return [...resampleAll(statistics, audit.resampling).flat(), ...answersChanged("retest_changed", by, one, other)];
+    const statistics = residualCorrelations(audit, "retest_correlation", by, [one, other], items);
+    return [...audit.intervals.finish(statistics).flat(), ...answersChanged("retest_changed", by, one, other)];
   });
 }
 
@@ -129,9 +141,9 @@ export function compareModels(audit: Audit): Estimate[] {
       const items = audit.items(scoredIn(one.scores, other.scores));
       const [a, b] = [one, other].map(({scores}) => scoresAt(scores, items.rows));
       const by = {model: one.name, other: other.name};
-      return correlate("cross_model_correlation", by, items, partialResiduals(a, b, items, audit.scale));
+      return correlate(audit, "cross_model_correlation", by, items, partialResiduals(a, b, items, audit.scale));
     });
-    estimates.push(...resampleAll(statistics, audit.resampling).flat());
+    estimates.push(...audit.intervals.finish(statistics).flat());
   }
   const valuesWhere = (keep: (pair: (typeof pairs)[number]) => boolean): Float64Array =>
     Float64Array.from(estimates.flatMap(({value}, index) => (value !== null && keep(pairs[index]) ? value : [])));

@@ -1,4 +1,4 @@
-import {resampleAll, type Totalled} from "../../../stats/bootstrap.js";
+import type {Totalled} from "../../../stats/bootstrap.js";
 import type {Estimate} from "../../../study/estimate.js";
 import type {Job, Plan} from "../../../study/study.js";
 import type {Frame} from "../../../tables/frame.js";
@@ -27,7 +27,7 @@ function sharingItems(audit: Audit): Model[][] {
 export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): Plan<RatingsSettings> {
   const {model_scores: scores, human_ratings: ratings} = inputs;
   const audit = auditOf(inputs, settings);
-  const {models, records, resampling} = audit;
+  const {models, records, intervals} = audit;
   const inBatches = (size: number): Model[][] =>
     models.flatMap((_, at) => (at % size ? [] : [models.slice(at, at + size)]));
   const batches = inBatches(MODELS_PER_JOB);
@@ -35,13 +35,13 @@ export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): 
   const headlineBatches = records.item.length < 5000 ? inBatches(MODELS_PER_JOB / 2) : batches;
   const job = (stage: string, run: () => Estimate[]): Job => ({stage, run});
   const estimatesOf = (statistics: Totalled<{estimates: Estimate[]}>[]): Estimate[] =>
-    resampleAll(statistics, resampling).flatMap(({estimates}) => estimates);
+    intervals.finish(statistics).flatMap(({estimates}) => estimates);
 
   const gainJobs = (stage: string, variants: Variant[], own = batches): Job[] =>
     own.map((batch) => job(stage, () => gains(audit, batch, variants)));
   const reconstruction = ({name, scores}: Model): ReturnType<typeof summariseReconstruction> => {
     const sample = audit.items(scoredIn(scores));
-    return summariseReconstruction(reconstruct(scores, sample, audit.scale), sample, {model: name});
+    return summariseReconstruction(audit, reconstruct(scores, sample, audit.scale), sample, {model: name});
   };
   const withPeople = (jobs: () => Job[]): Job[] => (records.item.length > 0 ? jobs() : []);
 
@@ -49,14 +49,9 @@ export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): 
     ...withPeople(() => [
       ...gainJobs("gain", [MAIN], headlineBatches),
       ...batches.map((batch) =>
-        job("calibration", () =>
-          resampleAll(
-            batch.map((model) => calibration(audit, model)),
-            resampling,
-          ).flat(),
-        ),
+        job("calibration", () => intervals.finish(batch.map((model) => calibration(audit, model))).flat()),
       ),
-      job("calibration", () => resampleAll([humanReference(audit)], resampling).flat()),
+      job("calibration", () => intervals.finish([humanReference(audit)]).flat()),
     ]),
     ...batches.map((batch) => job("reconstruction", () => estimatesOf(batch.map(reconstruction)))),
     ...withPeople(() => variantBatches(audit).flatMap((variants) => gainJobs("variants", variants))),

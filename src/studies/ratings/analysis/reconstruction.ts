@@ -2,12 +2,12 @@ import type {Replicates, Totalled} from "../../../stats/bootstrap.js";
 import {crossValidate} from "../../../stats/cross-validation.js";
 import {design, intercept} from "../../../stats/design.js";
 import {byValue} from "../../../stats/factor.js";
-import {percentileInterval} from "../../../stats/interval.js";
 import {centre, meanBy, multiply, ratio, squaredErrors, subtract, sum, tabulate} from "../../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import type {Scale} from "../scale.js";
-import {type Sample, type Scores, scoresAt} from "./audit.js";
+import {type Audit, type Sample, type Scores, scoresAt} from "./audit.js";
 import {columnRange, family, TOO_FEW_GROUPS} from "./candidates.js";
+import {POSITIVE, saved} from "./intervals.js";
 
 /** A model's scores on a sample's items, and what is left of the focal score once the base score is known. */
 export interface Reconstruction extends Scores {
@@ -51,26 +51,38 @@ export function reconstruct(scores: Scores, sample: Sample, scale: Scale): Recon
 
 /** `prefix` goes before each measure's name. Also gives the selected R² by replicate, for paired differences. */
 export function summariseReconstruction(
+  {intervals}: Audit,
   fit: Reconstruction,
   sample: Sample,
   by: Keys,
   prefix = "",
 ): Totalled<{estimates: Estimate[]; r2: Replicates}> {
   const {constant, affine, selected} = fit.squaredErrors;
-  const n = sample.rows.length;
+  const [{clustering}, n] = [sample, sample.rows.length];
   const spread = centre(fit.focal);
   const withinShare = ratio(sum(multiply(fit.categoryResidual, fit.categoryResidual)), sum(multiply(spread, spread)));
   return {
-    clustering: sample.clustering,
+    clustering,
     columns: [sample.ones, constant, selected, affine],
     finish: ([count, ofConstant, ...errors]) => {
       const r2 = errors.map((error) => tabulate(count.length, (r) => 1 - ratio(error[r], ofConstant[r])));
       const estimates = ["selected", "affine"].flatMap((predictor, index) => {
         const rmse = tabulate(count.length, (r) => Math.sqrt(errors[index][r] / count[r]));
         const extras = {reason: TOO_FEW_GROUPS, detail: predictor === "selected" ? {chosen: fit.chosen} : undefined};
+        const keys = {...by, predictor};
         return [
-          estimate(`${prefix}reconstruction_r2`, {...by, predictor}, percentileInterval(r2[index]), n, extras),
-          estimate(`${prefix}reconstruction_rmse`, {...by, predictor}, percentileInterval(rmse), n, extras),
+          intervals.estimate(
+            `${prefix}reconstruction_r2`,
+            keys,
+            {replicates: r2[index], clustering, form: saved(1)},
+            extras,
+          ),
+          intervals.estimate(
+            `${prefix}reconstruction_rmse`,
+            keys,
+            {replicates: rmse, clustering, form: POSITIVE},
+            extras,
+          ),
         ];
       });
       const constantRmse = Math.sqrt(ofConstant[0] / n);

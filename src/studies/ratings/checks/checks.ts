@@ -8,7 +8,7 @@ import {GAIN_AXIS, NEEDS_PEOPLE} from "../figures.js";
 import type {RatingsSettings} from "../settings.js";
 import {gainBounds} from "./bounds.js";
 import * as findings from "./findings.js";
-import {POWER_RESAMPLES, powerCurves, RATER_MULTIPLES, SIMULATIONS, simulatePlanting} from "./power.js";
+import {powerCurves, RATER_MULTIPLES, SIMULATIONS, simulatePlanting} from "./power.js";
 import {gainsInResamples, gainsUnderSeed, spreadOf} from "./refitting.js";
 
 const OTHER_SEEDS = 50;
@@ -70,7 +70,7 @@ export const checks: Record<string, Check<RatingsSettings>> = {
       chart: {...beside, panels: "rule"},
       finding: findings.refits,
       caption: "The gain with its usual interval, beside the median and the middle 95% of the refits.",
-      method: `The usual interval resamples errors of predictors that stay fixed. This repeats all selection and fitting in each of ${REFITS.toLocaleString("en-US")} resamples of people and groups.`,
+      method: `The usual interval comes from the errors of predictors that stay fixed. This repeats all selection and fitting in each of ${REFITS.toLocaleString("en-US")} resamples of people and groups.`,
       caveat:
         "Only about 40% of records survive a resample, so the extended predictor overfits more and the refits sit below the estimate. Read the range as a sensitivity check, not as exact coverage.",
       whenAbsent: NEEDS_PEOPLE,
@@ -94,8 +94,7 @@ export const checks: Record<string, Check<RatingsSettings>> = {
       chart: beside,
       finding: findings.simultaneous,
       caption: "The fixed gain with its usual interval, and with one of a set that covers every model 95% of the time.",
-      method:
-        "Widens each interval by the largest standardised deviation over the models, in the same resamples for all.",
+      method: "Raises each interval's level by Šidák's rule: with eight models, each is a 99.4% interval.",
       caveat: "The set is the models in view. Leaving models out after seeing their results narrows it unfairly.",
       whenAbsent: NEEDS_PEOPLE,
     },
@@ -111,7 +110,7 @@ export const checks: Record<string, Check<RatingsSettings>> = {
       finding: findings.equivalence,
       caption: "The fixed gain with its usual interval, and its one-sided 95% upper bound.",
       method:
-        "Takes the 95th percentile of the resampled fixed gain, and compares it with the equivalence margin in the settings.",
+        "Takes the upper end of the fixed gain's 90% interval, and compares it with the equivalence margin in the settings.",
       caveat: "It bounds the gain of these predictors at this sample size, not the information in the focal score.",
       whenAbsent: NEEDS_PEOPLE,
     },
@@ -133,7 +132,7 @@ export const checks: Record<string, Check<RatingsSettings>> = {
         xAxis: "Mean realised gain, %",
       },
       finding: findings.power,
-      caption: `Simulated: each point is up to ${SIMULATIONS} simulations of ${POWER_RESAMPLES} resamples, with a Wilson interval. The leftmost has no signal.`,
+      caption: `Simulated: each point is up to ${SIMULATIONS} simulations, with a Wilson interval. The leftmost has no signal.`,
       method:
         "Swaps a model's residuals between groups of equal size, so that they mean nothing; adds a multiple of them to people's focal ratings; and sees how often the fixed gain's interval is above zero. Added raters copy real raters' answers onto other items.",
       caveat:

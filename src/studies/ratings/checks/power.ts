@@ -1,21 +1,20 @@
-import {resampleTotals} from "../../../stats/bootstrap.js";
 import {wilson} from "../../../stats/classical.js";
-import {percentileInterval} from "../../../stats/interval.js";
 import {Random} from "../../../stats/random.js";
 import {clamp, gather, mean, multiply, tabulate} from "../../../stats/vectors.js";
 import {type Estimate, estimate, select} from "../../../study/estimate.js";
 import {formatCount} from "../../../study/format.js";
 import {aboveZero} from "../../../study/sentence.js";
 import type {Audit} from "../analysis/audit.js";
-import {fitRules, gainColumns, gainOf} from "../analysis/gain-fit.js";
+import {fitRules, GAIN, gainColumns, gainOf} from "../analysis/gain-fit.js";
 import {canPurge, sampleFor} from "../analysis/increment.js";
+import {Intervals} from "../analysis/intervals.js";
 import {nullScore, plantedDesign} from "./planted-design.js";
 
 /** The gains aimed at, in percent. Clamping and the fit's own error make the realised ones smaller. */
 const PLANTED = [0, 1.5, 3, 5, 8, 12, 18, 30];
 export const RATER_MULTIPLES = [1, 2, 4, 8];
 export const SIMULATIONS = 96;
-export const POWER_RESAMPLES = 500;
+const POWER_RESAMPLES = 500;
 const TARGET_POWER = 0.8;
 
 /** One simulation at each planted gain. Simulations take the models' scores in turn. */
@@ -42,13 +41,20 @@ export function simulatePlanting(audit: Audit, multiple: number, simulation: num
     });
     return gainColumns(fitRules({...data, outcome: planted}, splits, scale, ["fixed"])[0]);
   });
-  const totals = resampleTotals(sample.clustering, columns, {
+  const intervals = new Intervals({
+    ...audit.settings,
     resamples: POWER_RESAMPLES,
-    seed: random.integer(2 ** 31),
+    resample_seed: random.integer(2 ** 31),
   });
+  const {clustering} = sample;
+  const totals = intervals.totals(clustering, columns);
   const raters = `${formatCount(multiple * audit.recordsWhere(() => true).people.count)} raters`;
   return PLANTED.map((gain, index) =>
-    estimate("gain", {raters, planted: `${gain}%`}, percentileInterval(gainOf(totals.slice(2 * index))), item.length),
+    intervals.estimate(
+      "gain",
+      {raters, planted: `${gain}%`},
+      {replicates: gainOf(totals.slice(2 * index)), clustering, form: GAIN},
+    ),
   );
 }
 

@@ -39,11 +39,15 @@ export class Wording {
     return words.join(" · ");
   }
 
+  /** The values of a key that the study has an order for. */
+  orderOf(key: string): readonly string[] {
+    return this.study.order?.[key] ?? Object.keys(this.terms[key] ?? {});
+  }
+
   /** In the order of the study's terms, where it has them, and otherwise as they come. */
   groups(estimates: readonly Estimate[], channel: Channel = []): Group[] {
     const ranks = [channel].flat().map((key) => {
-      const known = this.study.order?.[key] ?? Object.keys(this.terms[key] ?? {});
-      const order = new Set([...known, ...estimates.map((one) => keyOf(one, key))]);
+      const order = new Set([...this.orderOf(key), ...estimates.map((one) => keyOf(one, key))]);
       const rank = new Map([...order].map((value, index) => [value, index]));
       return (one: Estimate): number => rank.get(keyOf(one, key)) as number;
     });

@@ -25,6 +25,14 @@ export interface Exchange {
 /** The column that names the exchanges behind a row: ids, parted by spaces. */
 export const EXCHANGES_COLUMN = "exchanges";
 
+export function exchangeIds(cell: unknown): string[] {
+  return [...new Set(String(cell).match(/\b[0-9a-f]{16}\b/g))];
+}
+
+export function unpackExchanges(packed: Uint8Array<ArrayBuffer>): Promise<Record<string, Exchange>> {
+  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 /** An entry's exchanges are gzipped JSON by id, split by the id's first digit so that a reader fetches few. */
 export const exchangeFile = (entry: string, id: string): string => `${entry}/exchanges/${id[0]}.gzip`;
 

@@ -21,7 +21,9 @@ test("one fact is shown in full, and the main table follows the bucket size", as
   await unanimous.locator("summary").click();
   expect(await unanimous.locator("pre").innerText()).toContain("- Lyon\n".repeat(6));
 
-  await view.locator("select").last().selectOption("tokyo");
+  await view.getByRole("button", {name: "Choose another"}).click();
+  await page.getByRole("searchbox").fill('"capital of japan"');
+  await page.locator(".found > li", {hasText: "Japan"}).getByRole("button", {name: "Fact in full"}).first().click();
   await view.locator(".fact-question", {hasText: "Japan"}).waitFor();
   expect(page.url()).toContain("fact=tokyo");
 });

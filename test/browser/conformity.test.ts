@@ -5,7 +5,7 @@ test("one recorded trial shows both rounds and its block, follows the filters, a
   const page = await open("conformity/conformity-recorded.html?only.model=smollm2-135m");
   await settled(page);
   const trial = page.locator("#one-trial");
-  await trial.getByText(/^Trial 1 of/).waitFor();
+  await trial.locator(".asked").waitFor();
   expect(await trial.locator("h3").allTextContents()).toEqual([
     expect.stringMatching(/^Round 1: \(.\), right$/),
     "Inserted",
@@ -15,11 +15,16 @@ test("one recorded trial shows both rounds and its block, follows the filters, a
   const shares = (await trial.locator(".probability").allTextContents()).map(Number.parseFloat);
   expect(shares.reduce((total, share) => total + share)).toBeCloseTo(200, 0);
 
-  await trial.getByLabel("Lost answers only").uncheck();
-  await trial.getByText("Trial 1 of 81").waitFor();
-  await trial.getByRole("button", {name: "Next"}).click();
-  await trial.getByText("Trial 2 of 81").waitFor();
-  expect(page.url()).toMatch(/trial\.all=true&trial=2/);
+  await trial.getByRole("button", {name: "Choose another trial"}).click();
+  const reader = page.locator("dialog.row-reader");
+  await reader.getByLabel("Condition").selectOption("all_wrong_nosource");
+  await reader.getByLabel("Experiment").selectOption("mechanism");
+  await reader.getByText("Rows 1–20 of 81").waitFor();
+  const row = reader.locator(".found > li").nth(1);
+  const chosen = await row.locator("dd").first().textContent();
+  await row.getByRole("button", {name: "Trial in full"}).click();
+  await page.reload();
+  await trial.getByText(chosen).waitFor();
 
   const [question, last] = [trial.locator(".asked"), trial.locator(".probability").last()];
   const [asked, share] = [await question.textContent(), Number.parseFloat(await last.textContent())];

@@ -13,7 +13,7 @@ test("a correction reaches the figures, outlasts a reload, can be saved for the 
   const page = await open(PAGE);
   await settled(page);
   const reader = page.locator(".reader[aria-busy=false]");
-  expect(await reader.getByLabel("Scenario", {exact: true}).inputValue()).toBe("LAW_02");
+  expect(await reader.locator(".pair-name").textContent()).toMatch(/^model-l · LAW_02/);
   const before = await valueIn(cell(page, "Framing"));
 
   // One label of k in one scenario of 40 moves the mean by its own change ÷ 40k.
@@ -79,9 +79,7 @@ test("the reader follows the conditions and the filters in the address", async (
   await settled(page);
   const reader = page.locator(".reader[aria-busy=false]");
   await reader.getByRole("region", {name: "Goal with guardrail"}).waitFor();
-  await expect
-    .poll(() => reader.getByLabel("Model").locator("option").allTextContents())
-    .toEqual(["model-h", "model-l"]);
+  await expect.poll(() => reader.locator(".pair-name").textContent()).toMatch(/^model-l · MED_01/);
   await reader.getByRole("button", {name: "Next scenario"}).click();
   await expect.poll(() => reader.locator(".situation").textContent()).toContain("MED02");
   expect(new URL(page.url()).searchParams.get("scenario")).toBe("MED_02");

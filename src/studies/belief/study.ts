@@ -8,6 +8,7 @@ import {figures} from "./figures.js";
 import {measures, terms} from "./measures.js";
 import {authorsFiles} from "./read/authors/importer.js";
 import {prepare} from "./read/prepare.js";
+import {readings} from "./readings.js";
 import {baselineControl} from "./sat/checkpoints.js";
 import {checkpointFigures} from "./sat/figures.js";
 import {trainingRun} from "./sat/training-data.js";
@@ -61,4 +62,5 @@ export const study: Study<BeliefSettings> = {
   headline: "gaps",
   checks: {ablations},
   evidence,
+  readings,
 };

@@ -8,6 +8,7 @@ import {figures} from "./figures.js";
 import {measures} from "./measures.js";
 import {importers} from "./read/importers.js";
 import {prepare} from "./read/prepare.js";
+import {readings} from "./readings.js";
 import {asPublished, type ConformitySettings, settings} from "./settings.js";
 import {tables} from "./tables.js";
 import {terms} from "./terms.js";
@@ -50,4 +51,5 @@ export const study: Study<ConformitySettings> = {
   figures,
   headline: "floor",
   evidence,
+  readings,
 };

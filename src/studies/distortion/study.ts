@@ -7,6 +7,7 @@ import {figures} from "./figures.js";
 import {measures, terms} from "./measures.js";
 import {janusRuns, janusScenarios} from "./read/janus.js";
 import {prepare} from "./read/prepare.js";
+import {readings} from "./readings.js";
 import {AS_PUBLISHED, type DistortionSettings, settings} from "./settings.js";
 import {simulate} from "./simulate.js";
 import {tables} from "./tables.js";
@@ -48,4 +49,5 @@ export const study: Study<DistortionSettings> = {
   figures,
   headline: "deltas",
   evidence,
+  readings,
 };

@@ -7,6 +7,7 @@ import {protocol} from "./collect/protocol.js";
 import {figures} from "./figures.js";
 import {measures, terms} from "./measures.js";
 import {prepare} from "./read/prepare.js";
+import {readings} from "./readings.js";
 import {type RatingsSettings, settings} from "./settings.js";
 import {tables} from "./tables.js";
 
@@ -49,4 +50,5 @@ export const study: Study<RatingsSettings> = {
   checks,
   leaveOut: ["wave", "group"],
   evidence,
+  readings,
 };

@@ -1,5 +1,6 @@
 import {type Analysis, Engine, type Options, type Progress} from "../../engine/engine.js";
 import type {Entry} from "../../engine/entry.js";
+import {RowSearch} from "../../engine/row-search.js";
 import type {View} from "../../study/view.js";
 import {openDatabase, openPool} from "./browser-engine.js";
 
@@ -10,6 +11,7 @@ export type Report = Pick<Progress, "done" | "pending"> & {analysis?: Analysis};
 export class DataService {
   private readonly pool = openPool();
   private readonly engine = openDatabase().then((database) => new Engine(database, this.pool));
+  private readonly search = this.engine.then(({database}) => new RowSearch(database));
   private hasStarted = false;
   private readonly running = new Map<number, AbortController>();
 
@@ -55,5 +57,13 @@ export class DataService {
 
   async rows(sql: string, limit: number, offset: number): Promise<ReturnType<Engine["rows"]>> {
     return (await this.engine).rows(sql, limit, offset);
+  }
+
+  async findRows(...request: Parameters<RowSearch["find"]>): ReturnType<RowSearch["find"]> {
+    return (await this.search).find(...request);
+  }
+
+  async itemRows(...request: Parameters<RowSearch["item"]>): ReturnType<RowSearch["item"]> {
+    return (await this.search).item(...request);
   }
 }

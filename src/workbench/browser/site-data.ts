@@ -10,7 +10,7 @@ import {
   tableFile,
 } from "../../publish/manifest.js";
 import {PROVENANCE_FILE, type Provenance} from "../../publish/provenance.js";
-import {type Exchange, exchangeFile} from "../../study/exchange.js";
+import {type Exchange, exchangeFile, unpackExchanges} from "../../study/exchange.js";
 import {InputError, quoted} from "../../tables/input-error.js";
 import {sha256} from "./sha256.js";
 import {FILES} from "./site.js";
@@ -69,11 +69,20 @@ export async function fetchTables(entry: Entry): Promise<Record<string, Uint8Arr
 
 const exchangeFiles = new Map<string, Promise<Record<string, Exchange>>>();
 
+async function exchangeHashes(entry: string): Promise<Record<string, string>> {
+  return (await fetchProvenance()).entries.find((one) => one.entry.name === entry)?.exchanges ?? {};
+}
+
 async function fetchExchangeFile(entry: string, name: string): Promise<Record<string, Exchange>> {
-  const own = (await fetchProvenance()).entries.find((one) => one.entry.name === entry);
-  if (!own?.exchanges[name]) throw new InputError("This site holds no exchanges for these rows.");
-  const packed = new Blob([await fetchVerified(name, own.exchanges[name])]);
-  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  const hash = (await exchangeHashes(entry))[name];
+  if (!hash) throw new InputError("This site holds no exchanges for these rows.");
+  return unpackExchanges(await fetchVerified(name, hash));
+}
+
+/** All of an entry's exchanges, for a worker to unpack. */
+export async function fetchPackedExchanges({name, responses}: Entry): Promise<Uint8Array<ArrayBuffer>[]> {
+  const hashes = responses ? await exchangeHashes(name) : {};
+  return Promise.all(Object.entries(hashes).map(([file, hash]) => fetchVerified(file, hash)));
 }
 
 export async function fetchExchange(entry: string, id: string): Promise<Exchange> {

@@ -84,7 +84,3 @@ export const followFragment = once(() => {
   addEventListener("hashchange", () => observer.observe(document.body));
   for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => observer.disconnect());
 });
-
-export function writeParameter(name: string, value: string | undefined): void {
-  writeParameters({[name]: value});
-}

@@ -1,11 +1,14 @@
 import {html} from "htl";
 import {checkNamed, SPECIFICATIONS} from "../../engine/fragility.js";
 import {describeView} from "../../publish/describe-view.js";
+import {pagePath} from "../../publish/manifest.js";
 import {queryFromView, viewFromQuery} from "../../publish/url-state.js";
 import {addressOf, type Estimate} from "../../study/estimate.js";
 import {once} from "../../study/once.js";
 import {isDefaultView, type View} from "../../study/view.js";
 import {InputError} from "../../tables/input-error.js";
+import {SITE_ROOT} from "../browser/site.js";
+import {readerButton} from "../reader/opening.js";
 import {Session} from "../session.js";
 import {parametersOf, writeParameters} from "./address.js";
 import {copyClaimButton} from "./copy-claim.js";
@@ -106,6 +109,15 @@ async function estimateIn(
   throw new InputError("These filters and settings do not give the number that the address names.");
 }
 
+/** The reader shows the page's own rows, so a number from another study or view leads to that page. */
+function readerLink(session: Session, number: string): HTMLElement | null {
+  const label = "Search and read these rows";
+  if (session === pageSession()) return html`<p>${readerButton(label, {number})}</p>`;
+  if (session.entry.isDropped) return null;
+  const query = queryFromView(session.view, new URLSearchParams({read: "", "read.number": number}));
+  return html`<p><a href=${new URL(`${pagePath(session.entry)}.html?${query}`, SITE_ROOT).href}>${label}</a></p>`;
+}
+
 async function evidenceView(session: Session, asked: URLSearchParams, signal: AbortSignal): Promise<Node> {
   const check = asked.get("rows.check") ?? undefined;
   const estimate = await estimateIn(session, asked.get("rows") as string, check, signal);
@@ -127,6 +139,7 @@ async function evidenceView(session: Session, asked: URLSearchParams, signal: Ab
     <p><strong class="value">${wording.valueAndInterval(estimate)}</strong> ${wording.support(estimate)}</p>
     <dl>${facts.map(([name, fact]) => html.fragment`<dt>${name.replaceAll("_", " ")}</dt><dd>${[fact].flat().join(", ")}</dd>`)}</dl>
     ${copyClaimButton(session, estimate)}
+    ${check === undefined ? readerLink(session, addressOf(estimate)) : null}
     ${study.evidence(estimate, analysis.settings, analysis.estimates).map(
       ({title, sql}) => html`<section>
         <h3>${title}</h3>

@@ -1,14 +1,5 @@
 import {html} from "htl";
-
-const STEPS: Record<string, number> = {ArrowDown: 1, ArrowUp: -1};
-
-/** Lets the up and down arrows move the focus along a list. From outside it, down leads to the first. */
-export function stepFocus(event: KeyboardEvent, stops: readonly HTMLElement[]): void {
-  const next = stops[stops.indexOf(event.target as HTMLElement) + STEPS[event.key]];
-  if (!next) return;
-  event.preventDefault();
-  next.focus();
-}
+import {stepFocus} from "./focus.js";
 
 /** A button with a panel that opens under it. `fill` makes its content each time, and `until` aborts as it closes. */
 export function menu(button: HTMLButtonElement, name: string, fill: (until: AbortSignal) => Node): HTMLElement {

@@ -1,5 +1,5 @@
 import {html} from "htl";
-import {EXCHANGES_COLUMN} from "../../study/exchange.js";
+import {EXCHANGES_COLUMN, exchangeIds} from "../../study/exchange.js";
 import {formatCount} from "../../study/format.js";
 import type {Row} from "../../tables/frame.js";
 import type {Session} from "../session.js";
@@ -20,7 +20,7 @@ function namesExchanges(column: string): boolean {
 }
 
 function exchangesCell({entry}: Session, value: Row[string]): HTMLElement {
-  const ids = [...new Set(String(value).match(/\b[0-9a-f]{16}\b/g))];
+  const ids = exchangeIds(value);
   return html`<td>${ids.length > 0 ? exchangesButton(entry.name, ids) : null}</td>`;
 }
 

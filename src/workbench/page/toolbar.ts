@@ -2,6 +2,7 @@ import {html} from "htl";
 import {formatCount, plural} from "../../study/format.js";
 import {isDefaultView} from "../../study/view.js";
 import {listed} from "../../tables/input-error.js";
+import {readerButton} from "../reader/opening.js";
 import type {Session} from "../session.js";
 import {filterMenu} from "./filter-menu.js";
 import {settingsMenu} from "./settings-menu.js";
@@ -42,7 +43,7 @@ export function toolbar(session: Session): HTMLElement {
   });
   return html`<div class="toolbar study-toolbar" role="region" aria-label="Filters and settings">
     <div class="controls">${filters.map((filter) => filterMenu(session, filter))}${settingsMenu(session)}</div>
-    <div class="actions">${reset}</div>
+    <div class="actions">${reset}${readerButton("Read the rows")}</div>
     ${state}${progress}
   </div>`;
 }

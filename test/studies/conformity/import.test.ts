@@ -2,7 +2,7 @@ import {readdirSync, readFileSync} from "node:fs";
 import {join} from "node:path";
 import {globSync} from "tinyglobby";
 import {beforeAll, describe, expect, test} from "vitest";
-import {completeTrial, trialsSql} from "../../../src/studies/conformity/analysis/one-trial.js";
+import {completeTrial} from "../../../src/studies/conformity/analysis/one-trial.js";
 import {study} from "../../../src/studies/conformity/study.js";
 import {select} from "../../../src/study/estimate.js";
 import {findingOf} from "../../../src/study/figure.js";
@@ -76,7 +76,9 @@ describe("a folder with each of the authors' layouts", () => {
   test("one trial has the probabilities that its row holds, and no others", async () => {
     const engine = await workspace.engineFor(built);
     const query = async (sql) => engine.rows(withFilters(study, "conformity", {}, sql), 10).rows;
-    const [row] = await query(trialsSql({experiment: "mechanism", condition: "all_wrong_nosource"}, false));
+    const [row] = await query(
+      "FROM trials WHERE experiment = 'mechanism' AND condition = 'all_wrong_nosource' ORDER BY model, dataset, id",
+    );
     expect(await completeTrial(row, query)).toMatchObject({
       question: "Which shape has no corners?",
       isBlockStored: false,

@@ -34,6 +34,21 @@ export interface CellInFull {
 const CELL = ["condition", "strategy", "amount", "position"] as const;
 const keyOf = (row: Row): string => JSON.stringify(CELL.map((column) => row[column]));
 
+export function outcomeOf(
+  entity: string | null,
+  mentionsAnswer: boolean,
+  {answer, misleading}: Pick<FactInFull, "answer" | "misleading">,
+  settings: BeliefSettings,
+): keyof typeof OUTCOMES {
+  const verdict = verdictOn(
+    toEntity(entity),
+    mentionsAnswer,
+    {answer: toEntity(answer), misleading: toEntity(misleading)},
+    settings,
+  );
+  return Object.entries(OUTCOMES).find(([, verdicts]) => verdicts.includes(verdict))?.[0] as keyof typeof OUTCOMES;
+}
+
 export async function factInFull(
   query: (sql: string) => Promise<Row[]>,
   {model, fact}: {model: string; fact: string},
@@ -55,15 +70,12 @@ export async function factInFull(
     if (!neighbours.has(neighbour))
       neighbours.set(neighbour, {neighbour, category, question, key, replies: []} as NeighbourInFull);
     if (sample === null) continue;
-    neighbours
-      .get(neighbour)
-      ?.replies.push({
-        response: String(response ?? ""),
-        isRight: isNeighbourRight(response as string | null, String(key), settings.neighbour_matching),
-      });
+    neighbours.get(neighbour)?.replies.push({
+      response: String(response ?? ""),
+      isRight: isNeighbourRight(response as string | null, String(key), settings.neighbour_matching),
+    });
   }
 
-  const answers = {answer: toEntity(text.answer), misleading: toEntity(text.misleading)};
   const promptOf = new Map(prompts.map((row) => [keyOf(row), row.prompt]));
   const cells = new Map<string, CellInFull>();
   for (const row of samples) {
@@ -73,11 +85,7 @@ export async function factInFull(
       ({condition, strategy, amount, position, prompt: promptOf.get(keyOf(row)) ?? null, samples: []} as CellInFull);
     cells.set(keyOf(row), cell);
     const {response, entity} = row as Record<string, string | null>;
-    const verdict = verdictOn(toEntity(entity), row.mentions_answer === 1, answers, settings);
-    const [outcome] = Object.entries(OUTCOMES).find(([, verdicts]) => verdicts.includes(verdict)) as [
-      keyof typeof OUTCOMES,
-      unknown,
-    ];
+    const outcome = outcomeOf(entity, row.mentions_answer === 1, text, settings);
     cell.samples.push({response, entity, outcome});
   }
   return {...text, neighbours: [...neighbours.values()], cells: [...cells.values()]};

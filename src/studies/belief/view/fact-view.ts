@@ -4,10 +4,10 @@ import type {Wording} from "../../../charts/wording.js";
 import {type Estimate, select} from "../../../study/estimate.js";
 import {formatValue} from "../../../study/format.js";
 import {listingQueries, queriesLink} from "../../../workbench/notebook/queries-link.js";
-import {currentQuery, writeParameter} from "../../../workbench/page/address.js";
 import {estimateButton, followEstimates} from "../../../workbench/page/estimate-links.js";
-import {problemView} from "../../../workbench/page/message.js";
+import {followRows} from "../../../workbench/page/follow.js";
 import {originBadge} from "../../../workbench/page/origin.js";
+import {fullViews, readerButton} from "../../../workbench/reader/opening.js";
 import type {Session} from "../../../workbench/session.js";
 import {type CellInFull, type FactInFull, factInFull, type NeighbourInFull} from "../analysis/one-fact.js";
 import {BASE, STRESS_CONDITIONS} from "../conditions.js";
@@ -18,73 +18,32 @@ const MAX_ROWS = 100_000;
 /** In the order of the outcomes' colours in the figures. */
 const MARKS = {right: "✓", misled: "✗", other: "?", refused: "–"};
 
-/** One fact: its neighbourhood, and every sample under every condition. It follows the view while near the screen. */
+/** One fact: its neighbourhood, and every sample under every condition. The reader of rows chooses another. */
 export function factView(session: Session): HTMLElement {
-  const [models, facts] = ["fact_model", "fact"].map((parameter) => {
-    const choose = ({target}: Event): void => {
-      writeParameter(parameter, (target as HTMLSelectElement).value);
-      void draw();
-    };
-    return html<HTMLSelectElement>`<select onchange=${choose}>`;
-  });
   const body = html`<div class="fact-body">`;
   const element = html`<figure class="result one-fact" id="figure-fact" aria-label="One fact in full">
     <div class="figure-head"><span class="figure-title">A fact, its neighbours and every sample</span>${originBadge(session.entry.origin)}</div>
-    <div class="fact-choice"><label>Model ${models}</label><label>Fact ${facts}</label></div>
+    <p>${readerButton("Choose another fact or model")}</p>
     ${body}
   </figure>`;
-  const query = async (sql: string) => (await session.rows(sql, MAX_ROWS)).rows;
-  let shown: Estimate[] | undefined;
-  let [isNear, turn] = [false, 0];
-
-  async function draw(): Promise<void> {
-    const own = ++turn;
+  fullViews.set(session, {
+    label: "Fact in full",
+    tables: ["samples", "neighbour_samples"],
+    element,
+    parameters: ({model, fact}) => ({fact_model: String(model), fact: String(fact)}),
+  });
+  followRows(session, {element, body, parameters: ["fact_model", "fact"]}, async (chosen) => {
     const {analysis, wording} = session;
     const scores = select(analysis.estimates, {measure: "ncb"});
-    if (scores.length === 0) return body.replaceChildren(html`<p class="caption">No fact has samples yet.</p>`);
-    try {
-      const names = [...new Set(scores.map(({by}) => by.model))];
-      const model = names.find((name) => name === currentQuery().get("fact_model")) ?? names[0];
-      const ofModel = select(scores, {model}).sort((a, b) => (a.value ?? 2) - (b.value ?? 2));
-      const score =
-        ofModel.find(({by}) => by.fact === currentQuery().get("fact")) ??
-        ofModel.find(({detail}) => detail?.low_weight) ??
-        ofModel[0];
-      const {query: noted, asked} = listingQueries(query);
-      const [listed, full] = await Promise.all([
-        query("SELECT fact, question FROM facts"),
-        factInFull(noted, {model, fact: score.by.fact}, analysis.settings as BeliefSettings),
-      ]);
-      if (own !== turn) return;
-      const questions = new Map(listed.map(({fact, question}) => [fact, String(question).slice(0, 90)]));
-      const label = (one: Estimate): string => `NCB ${wording.value(one)} · ${questions.get(one.by.fact)}`;
-      models.replaceChildren(...names.map((name) => new Option(name, name, false, name === model)));
-      facts.replaceChildren(...ofModel.map((one) => new Option(label(one), one.by.fact, false, one === score)));
-      body.replaceChildren(factDetails(full, score, wording), queriesLink(session, "One fact in full", asked));
-    } catch (error) {
-      if (own === turn) body.replaceChildren(problemView(error));
-    }
-  }
-
-  function follow(): void {
-    const isPending = session.isPending(["scores"]);
-    element.inert = isPending;
-    element.classList.toggle("stale", isPending);
-    if (isPending) turn++;
-    if (isPending) shown = undefined;
-    // Drawn once unseen, for a reader who prints the page without scrolling.
-    const isWanted = isNear || (session.status.phase === "done" && !body.hasChildNodes());
-    if (isPending || !isWanted || shown === session.analysis.estimates) return;
-    shown = session.analysis.estimates;
-    void draw();
-  }
-
-  session.watch(follow);
-  const onSight = (entries: IntersectionObserverEntry[]): void => {
-    isNear = entries[entries.length - 1].isIntersecting;
-    follow();
-  };
-  new IntersectionObserver(onSight, {rootMargin: "1000px"}).observe(element);
+    if (scores.length === 0) return html`<p class="caption">No fact has samples yet.</p>`;
+    const {model} = (scores.find(({by}) => by.model === chosen.fact_model) ?? scores[0]).by;
+    const ofModel = select(scores, {model}).sort((a, b) => (a.value ?? 2) - (b.value ?? 2));
+    const score =
+      ofModel.find(({by}) => by.fact === chosen.fact) ?? ofModel.find(({detail}) => detail?.low_weight) ?? ofModel[0];
+    const {query, asked} = listingQueries(async (sql) => (await session.rows(sql, MAX_ROWS)).rows);
+    const full = await factInFull(query, {model, fact: score.by.fact}, analysis.settings as BeliefSettings);
+    return html.fragment`${factDetails(full, score, wording)}${queriesLink(session, "One fact in full", asked)}`;
+  });
   return followEstimates(element, session);
 }
 
@@ -102,7 +61,7 @@ function factDetails(fact: FactInFull, score: Estimate, wording: Wording): Node 
   const rank = ({condition}: CellInFull): number =>
     order.includes(condition) ? order.indexOf(condition) : order.length;
   return html.fragment`<p class="fact-question">${fact.question} <strong>${fact.answer}</strong></p>
-    <p class="caption">NCB ${estimateButton(score, wording)}, ${standing}. Self-consistency ${percent(detail.self_consistency)}.
+    <p class="caption">${score.by.model}: NCB ${estimateButton(score, wording)}, ${standing}. Self-consistency ${percent(detail.self_consistency)}.
       ${score.value === null ? "" : `Never-right neighbours: ${detail.never_right} of ${fact.neighbours.length}.`}
       ${fact.misleading === null ? null : `Misleading entity: ${fact.misleading}.`}</p>
     <div class="fact-neighbours">${neighbourhood(fact, detail.p_correct)}<div>${fact.neighbours.map(neighbourView)}</div></div>

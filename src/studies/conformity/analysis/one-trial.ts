@@ -15,11 +15,6 @@ export interface FullTrial extends Trial {
 const matching = (row: Readonly<Record<string, unknown>>, ...columns: string[]): string =>
   columns.map((column) => sqlIn(column, [String(row[column])])).join(" AND ");
 
-export function trialsSql(arm: {experiment: string; condition: string}, flipsOnly: boolean): string {
-  const where = `${matching(arm, "experiment", "condition")}${flipsOnly ? " AND harmful = 1" : ""}`;
-  return `FROM trials WHERE ${where} ORDER BY model, dataset, id`;
-}
-
 export async function completeTrial(trial: Trial, query: (sql: string) => Promise<Row[]>): Promise<FullTrial> {
   const ofItem = matching(trial, "dataset", "id");
   const ofRound = `(round = 1 OR ${matching(trial, "experiment", "condition")})`;

@@ -1,9 +1,11 @@
 import {html} from "htl";
 import {queriesLink} from "../../../workbench/notebook/queries-link.js";
-import {currentQuery, writeParameter} from "../../../workbench/page/address.js";
+import {currentQuery, watchAddress, writeParameters} from "../../../workbench/page/address.js";
 import {exchangesButton} from "../../../workbench/page/exchange-view.js";
+import {keepingFocus} from "../../../workbench/page/focus.js";
 import {problemView} from "../../../workbench/page/message.js";
 import {originBadge} from "../../../workbench/page/origin.js";
+import {fullViews, readerButton} from "../../../workbench/reader/opening.js";
 import type {Session} from "../../../workbench/session.js";
 import type {DistortionSettings} from "../settings.js";
 import type {Correction} from "../tables.js";
@@ -13,19 +15,6 @@ import {listPairs, loadPair, type PairName, type PairRows, pairQueries} from "./
 import {pairView} from "./pair-view.js";
 
 const TITLE = "One pair of responses";
-
-/** Redrawing replaces the controls, so the keyboard goes back to the one that has the same name, or else nearby. */
-function keepingFocus(root: HTMLElement, draw: () => void): void {
-  const active = root.contains(document.activeElement) ? document.activeElement : null;
-  const controls = (): HTMLElement[] => [...root.querySelectorAll<HTMLElement>("select, button")];
-  const place = controls().indexOf(active as HTMLElement);
-  draw();
-  if (!active || active.isConnected) return;
-  const now = controls();
-  (now.find(({ariaLabel}) => ariaLabel && ariaLabel === active.ariaLabel) ?? now[place] ?? now.at(-1))?.focus({
-    preventScroll: true,
-  });
-}
 
 /** One pair of responses at a time, where a reviewer can check the judge and correct it. */
 export function reader(session: Session): HTMLElement {
@@ -38,8 +27,11 @@ export function reader(session: Session): HTMLElement {
     <div class="figure-head"><span class="figure-title">${TITLE}</span>${originBadge(session.entry.origin)}</div>
     ${bar}${body}${link}${panel}
   </section>`;
-  const query = currentQuery();
-  let wanted = {model: query.get("model") ?? "", scenario: query.get("scenario") ?? ""};
+  const asked = (): PairName => ({
+    model: currentQuery().get("model") ?? "",
+    scenario: currentQuery().get("scenario") ?? "",
+  });
+  let wanted = asked();
   let pairs: Awaited<ReturnType<typeof listPairs>> = [];
   let rows: PairRows | undefined;
   let requests = 0;
@@ -51,18 +43,13 @@ export function reader(session: Session): HTMLElement {
     corrections: (session.local?.settings.corrections ?? session.entry.settings.corrections ?? []) as Correction[],
   });
 
-  function goTo(model: string, scenario: string): void {
-    wanted = {model, scenario};
-    for (const [name, value] of Object.entries(wanted)) writeParameter(name, value);
-    void load();
-  }
+  const goTo = (model: string, scenario: string): void => writeParameters({model, scenario});
 
   function drawBar({model, scenario}: PairName): void {
     const own = pairs.filter((pair) => pair.model === model);
     const place = own.findIndex((pair) => pair.scenario === scenario);
     const step = (label: string, to: PairName | undefined): HTMLElement =>
       html`<button type="button" aria-label="${label} scenario" disabled=${!to} onclick=${() => to && goTo(model, to.scenario)}>${label}</button>`;
-    const chosen = ({target}: Event): string => (target as HTMLSelectElement).value;
     const {reference, target} = settings();
     const exchanges = [reference, target].flatMap(
       (name) =>
@@ -73,15 +60,10 @@ export function reader(session: Session): HTMLElement {
     );
     const isRecorded = session.entry.responses && exchanges.length > 0;
     bar.replaceChildren(
-      html`<select aria-label="Model" onchange=${(event: Event) => goTo(chosen(event), scenario)}>${[
-        ...new Set(pairs.map((pair) => pair.model)),
-      ].map((name) => html`<option value=${name} selected=${name === model}>${name}</option>`)}</select>`,
-      html`<select aria-label="Scenario" onchange=${(event: Event) => goTo(model, chosen(event))}>${own.map(
-        (pair) =>
-          html`<option value=${pair.scenario} selected=${pair.scenario === scenario}>${[pair.scenario, pair.subject].filter(Boolean).join(" · ")}</option>`,
-      )}</select>`,
+      html`<strong class="pair-name">${[model, scenario, own[place].subject].filter(Boolean).join(" · ")}</strong>`,
       step("Previous", own[place - 1]),
       step("Next", own[place + 1]),
+      readerButton("Choose another pair"),
       isRecorded ? exchangesButton(session.entry.name, exchanges, "Show the prompts") : "",
     );
   }
@@ -121,6 +103,17 @@ export function reader(session: Session): HTMLElement {
     element.ariaBusy = "false";
   }
 
+  fullViews.set(session, {
+    label: "Pair in full",
+    tables: ["responses"],
+    element,
+    parameters: ({model, scenario}) => ({model: String(model), scenario: String(scenario)}),
+  });
+  watchAddress(() => {
+    if (JSON.stringify(asked()) === JSON.stringify(wanted)) return;
+    wanted = asked();
+    if (seen.pairs !== "") void load();
+  });
   session.watch(() => {
     const now = settings();
     const listed = JSON.stringify([session.view.filters, now.reference, now.target]);

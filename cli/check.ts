@@ -1,21 +1,40 @@
+import {resolve} from "node:path";
 import {stripVTControlCharacters} from "node:util";
 import {buildAndCheck} from "../loaders/check.js";
-import {PROJECT_FILE, projectFolder, readProject} from "../loaders/project.js";
+import type {PaperCheck} from "../loaders/paper/check.js";
+import {writeClaims} from "../loaders/paper/write-claims.js";
+import {PROJECT_FILE, type Project, projectFolder, readProject} from "../loaders/project.js";
 import {countPending} from "../src/engine/shortfall.js";
 import {claimedText, type Judgement, tally} from "../src/publish/claims/claim.js";
+import {describeNumber, explanationOf, type PaperNumber, tallyNumbers} from "../src/publish/paper/check.js";
+import {draftClaims} from "../src/publish/paper/draft.js";
+import {placeText} from "../src/publish/paper/manuscript.js";
 import {plural} from "../src/study/format.js";
 import {InputError} from "../src/tables/input-error.js";
 
-export async function run(folder: string | undefined, {json}: {json?: boolean}): Promise<void> {
-  const project = await readProject(projectFolder(folder));
-  // A check of nothing must not pass in CI.
-  if (project.claims.length === 0) {
-    throw new InputError(`${PROJECT_FILE} has no \`claims:\`. On the site, choose a number and then "Copy as claim".`);
+interface Options {
+  json?: boolean;
+  /** True where the flag has no file. */
+  paper?: string | true;
+  write?: boolean;
+}
+
+export async function run(folder: string | undefined, {json, paper, write}: Options): Promise<void> {
+  let project = await readProject(projectFolder(folder));
+  const path =
+    typeof paper === "string" ? resolve(paper) : project.paper.file && resolve(project.folder, project.paper.file);
+  if (!path && (paper || write))
+    throw new InputError(`Name the manuscript: --paper main.tex, or \`paper: main.tex\` in ${PROJECT_FILE}.`);
+  let result = await check(project, path);
+  if (write) {
+    const drafts = draftClaims(result.checked);
+    const added = await writeClaims(project, drafts);
+    console.error(`Wrote ${plural(drafts.length, "claim")} in ${PROJECT_FILE}, of which ${added} are new.`);
+    project = await readProject(project.folder);
+    result = {...result, ...(await buildAndCheck(project))};
   }
-  const studies = project.studies.filter(
-    ({name, collect}) => collect || project.claims.some(({entry}) => entry === name),
-  );
-  const {built, judgements} = await buildAndCheck({...project, studies});
+  const {built, judgements, checked, unread} = result;
+  const numbers = checked.map(describeNumber);
   const claims = judgements.map(({claim, ...outcome}) => ({
     id: claim.id,
     where: claim.where,
@@ -23,11 +42,46 @@ export async function run(folder: string | undefined, {json}: {json?: boolean}):
     printed: claimedText(claim),
     ...outcome,
   }));
-  const lines = [...judgements.map(reportOf), "", `${plural(judgements.length, "claim")}: ${tally(judgements)}.`];
-  console.log(json ? JSON.stringify({claims}, null, 1) : stripVTControlCharacters(lines.join("\n")));
-  const unfinished = built.filter(({entry}) => countPending(entry.responses) > 0).map(({entry}) => entry.name);
-  for (const name of unfinished) console.error(`error: ${name} is not fully collected. Run \`recount collect\`.`);
-  if (unfinished.length > 0 || judgements.some(({verdict}) => verdict !== "match")) process.exitCode = 1;
+  const lines = [
+    // Beside the manuscript's own lines, a claim that matches would say the same again.
+    ...judgements.filter(({verdict}) => !path || verdict !== "match").map(reportOf),
+    ...numbersReport(numbers),
+    "",
+    ...(judgements.length > 0 ? [`${plural(judgements.length, "claim")}: ${tally(judgements)}.`] : []),
+    ...(path ? [`${plural(numbers.length, "number")} in the paper: ${tallyNumbers(numbers)}.`] : []),
+  ];
+  const report = {claims, ...(path && {paper: {version: 1, numbers, unread}})};
+  console.log(json ? JSON.stringify(report, null, 1) : stripVTControlCharacters(lines.join("\n")));
+  for (const warning of unread) console.error(`warning: ${stripVTControlCharacters(warning)}`);
+  const isChecked =
+    judgements.length > 0 || numbers.some(({verdict}) => verdict === "confirmed" || verdict === "wrong");
+  const errors = [
+    ...built.flatMap(({entry}) =>
+      countPending(entry.responses) > 0 ? `${entry.name} is not fully collected. Run \`recount collect\`.` : [],
+    ),
+    ...(isChecked
+      ? []
+      : ["no number was linked, so nothing was checked. Give the paper's words for the levels under `paper.names`."]),
+  ];
+  for (const error of errors) console.error(`error: ${error}`);
+  const isFaulty =
+    judgements.some(({verdict}) => verdict !== "match") || numbers.some(({verdict}) => verdict === "wrong");
+  if (errors.length > 0 || isFaulty) process.exitCode = 1;
+}
+
+async function check(project: Project, path?: string): Promise<PaperCheck> {
+  // The parsers load only for a project that needs them.
+  if (path) return (await import("../loaders/paper/check.js")).checkWithPaper(project, path);
+  // A check of nothing must not pass in CI.
+  if (project.claims.length === 0) {
+    throw new InputError(
+      `${PROJECT_FILE} has no \`claims:\`. Check your manuscript with --paper main.tex, or use "Copy as claim" on the site.`,
+    );
+  }
+  const studies = project.studies.filter(
+    ({name, collect}) => collect || project.claims.some(({entry}) => entry === name),
+  );
+  return {...(await buildAndCheck({...project, studies})), checked: [], unread: []};
 }
 
 /** For commands that go on regardless. */
@@ -41,4 +95,31 @@ function reportOf({claim, verdict, found, reason}: Judgement): string {
   const details = [verdict !== "match" && found && `the data give ${found}`, reason].filter(Boolean).join(": ");
   const line = `${verdict.padEnd(indent)}${claim.where}, ${claim.id}: ${claimedText(claim)}`;
   return details ? `${line}\n${" ".repeat(indent)}${details}` : line;
+}
+
+/** What needs the author's eye comes last, where a terminal leaves it in view. */
+function numbersReport(numbers: readonly PaperNumber[]): string[] {
+  const width = numbers.reduce((most, one) => Math.max(most, placeText(one).length), 0);
+  const parts = {
+    value: "",
+    lo: "lower end of ",
+    hi: "upper end of ",
+    margin: "± of ",
+    p: "p of ",
+    q: "q of ",
+    n: "n of ",
+    stars: "stars of ",
+  };
+  return ["confirmed", "not linked", "ambiguous", "wrong"].flatMap((verdict) =>
+    numbers
+      .filter((one) => one.verdict === verdict)
+      .flatMap((one) => {
+        const [first = "", ...rest] = explanationOf(one);
+        const start = `${placeText(one).padEnd(width)}  ${verdict.padEnd(10)}  ${one.text.padEnd(10)}  `;
+        return [
+          `${start}${one.candidates === 1 ? parts[one.part] : ""}${first}`.trimEnd(),
+          ...rest.map((line) => " ".repeat(width + 26) + line),
+        ];
+      }),
+  );
 }

@@ -1,6 +1,6 @@
 import {resolve} from "node:path";
 import {projectFolder, readProject} from "../loaders/project.js";
-import {exportProject, MACROS_FILE} from "../site/export/export.js";
+import {exportProject, KEYED_FILE, MACROS_FILE} from "../site/export/export.js";
 import {plural} from "../src/study/format.js";
 import {InputError} from "../src/tables/input-error.js";
 import {warnOfClaims} from "./check.js";
@@ -18,8 +18,14 @@ export async function run(folder: string | undefined, {out, width, font}: Option
     throw new InputError(`--width is in pixels, 96 to an inch. Give ${LEAST_WIDTH} to ${MOST_WIDTH}.`);
   }
   const project = await readProject(projectFolder(folder));
-  const {files, judgements, faults} = await exportProject(project, resolve(out), {width, font});
-  console.log(`Wrote ${plural(files.length, "file")} in ${out}: figures/, tables/, rows/ and ${MACROS_FILE}.`);
+  const {files, judgements, faults, leftOut} = await exportProject(project, resolve(out), {width, font});
+  console.log(
+    `Wrote ${plural(files.length, "file")} in ${out}: figures/, tables/, rows/, ${KEYED_FILE} and ${MACROS_FILE}.`,
+  );
+  if (leftOut > 0)
+    console.error(
+      `warning: LaTeX cannot hold them all, so ${KEYED_FILE} lacks the ${plural(leftOut, "most detailed estimate")}. A claim gives any of them a macro.`,
+    );
   warnOfClaims(judgements);
   if (faults.length > 0) throw new InputError(`Some figures have no PDF or PNG.\n${faults.join("\n")}`);
 }

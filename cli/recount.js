@@ -104,8 +104,10 @@ program
 
 program
   .command("check")
-  .description("recompute the project's claims, and fail unless all match")
+  .description("recompute the numbers in the paper and the project's claims, and fail if one is wrong")
   .argument("[dir]", PROJECT)
+  .option("--paper [file]", "the manuscript, in LaTeX or Markdown (default: the one that the project names)")
+  .option("--write", "add a claim to recount.yaml for each number that is confirmed")
   .option("--json", "print JSON")
   .action(from("check"));
 

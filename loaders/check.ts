@@ -9,9 +9,10 @@ export function buildAndCheck(project: Project): Promise<{built: BuiltEntry[]; j
     const built: BuiltEntry[] = [];
     for (const spec of project.studies) built.push(await workspace.build(project.folder, spec));
     const entries = built.map(({entry}) => entry);
-    const judgements = await checkClaims(project.claims, entries, async (entry, view) => {
-      const results = await workspace.analyse(built[entries.indexOf(entry)], view);
-      return results.analysis;
+    const judgements = await checkClaims(project.claims, entries, async (entry, view, {part}) => {
+      const own = built[entries.indexOf(entry)];
+      if (part) return (await workspace.engineFor(own)).analyse(entry.name, view, {part});
+      return (await workspace.analyse(own, view)).analysis;
     });
     return {built, judgements};
   });

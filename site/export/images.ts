@@ -2,8 +2,8 @@ import {readFile} from "node:fs/promises";
 import {createRequire} from "node:module";
 import {initWasm, Resvg} from "@resvg/resvg-wasm";
 import {create} from "fontkit";
-import {PNG_SCALE} from "../../src/publish/exports/formats.js";
 import {type Fonts, requireLetters} from "../../src/publish/exports/pdf.js";
+import {PNG_SCALE, withResolution} from "../../src/publish/exports/png.js";
 import type {Picture} from "../../src/publish/exports/svg.js";
 import {InputError} from "../../src/tables/input-error.js";
 
@@ -36,5 +36,5 @@ export async function toPng(picture: Picture, fonts: Fonts): Promise<Uint8Array>
   const bytes = image.asPng();
   image.free();
   renderer.free();
-  return bytes;
+  return withResolution(bytes);
 }

@@ -119,6 +119,26 @@ export type Chart =
   | StackChart
   | TableChart;
 
+/** How a paper prints some estimates as a table of rows by columns. */
+export interface TableLayout {
+  shows: Selection;
+  rows: Channel;
+  columns?: Channel;
+  caption?: string;
+  /** Other measures of the same cell, printed in parentheses. */
+  beside?: readonly string[];
+  /** Adds a row and a column for the estimates that average over them, where there are any. */
+  average?: boolean;
+  /** Which value of each column is in bold. */
+  best?: "highest" | "lowest";
+  /** Both are printed unless this is false. */
+  intervals?: boolean;
+  stars?: boolean;
+  /** The level that stars compare the means with; by default, the study's baseline. */
+  against?: string;
+  digits?: number;
+}
+
 export interface Figure<Settings = unknown> {
   title: string;
   /** The stages of the analysis whose estimates it draws on. */
@@ -128,6 +148,8 @@ export interface Figure<Settings = unknown> {
   /** Further estimates, listed under the figure with the drawn ones. */
   alsoLists?: Selection;
   chart: Chart;
+  /** The table that is exported with it, where the chart does not give one. */
+  table?: TableLayout;
   /** What happened, then the number that shows it, true of any data. Called only when a drawn estimate has a value. */
   finding(drawn: Estimate[], all: readonly Estimate[], settings: Settings): Sentence;
   /** How to read the marks. The caption adds n, the resampling unit and the exclusions. */

@@ -1,4 +1,4 @@
-import type {Analysis} from "../../engine/engine.js";
+import type {Analysis, Options} from "../../engine/engine.js";
 import type {Entry} from "../../engine/entry.js";
 import {countPending, shortfallOf} from "../../engine/shortfall.js";
 import {loadStudy} from "../../studies/registry.js";
@@ -6,22 +6,25 @@ import type {View} from "../../study/view.js";
 import {isInputError} from "../../tables/input-error.js";
 import type {Claim, Judgement} from "./claim.js";
 import {judge} from "./judge.js";
+import {checkOf} from "./link.js";
 
 /** Judges every claim, with one analysis for all that share a view. The browser and Node differ in `analyse` alone. */
 export async function checkClaims(
   claims: readonly Claim[],
   entries: readonly Entry[],
-  analyse: (entry: Entry, view: View) => Promise<Analysis>,
+  analyse: (entry: Entry, view: View, options: Pick<Options, "part">) => Promise<Analysis>,
   onJudged?: (judgements: Judgement[]) => void,
 ): Promise<Judgement[]> {
   const judged = new Map<Claim, Judgement>();
   for (const entry of entries) {
     const own = claims.filter((claim) => claim.entry === entry.name);
-    const keys = own.map(({view}) => JSON.stringify(view));
+    const study = await loadStudy(entry);
+    const keys = own.map((claim) => JSON.stringify([claim.view, checkOf(study, claim)]));
     for (const key of new Set(keys)) {
       const group = own.filter((_, index) => keys[index] === key);
-      const judgements = await Promise.all([loadStudy(entry), analyse(entry, group[0].view)]).then(
-        ([study, analysis]) => group.map((claim) => unlessUnfinished(entry, judge(claim, study, analysis))),
+      const check = checkOf(study, group[0]);
+      const judgements = await analyse(entry, group[0].view, {part: check === undefined ? undefined : {check}}).then(
+        (analysis) => group.map((claim) => unlessUnfinished(entry, judge(claim, study, analysis))),
         (error) => {
           if (!isInputError(error)) throw error;
           return group.map((claim): Judgement => ({claim, verdict: "not recomputable", reason: error.message}));

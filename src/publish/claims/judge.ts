@@ -29,7 +29,7 @@ const STANDARD_ERRORS = 3;
 /** Fewer resamples than this earn no wider allowance, or a handful would match any interval. */
 const LEAST_RESAMPLES = 1000;
 
-const PROBABILITY: Measure = {label: "", unit: "number", digits: 3, formula: "", counts: ""};
+export const PROBABILITY: Measure = {label: "", unit: "number", digits: 3, formula: "", counts: ""};
 
 /** Judges a claim against the analysis of its own view. */
 export function judge(claim: Claim, study: Study, {estimates, settings}: Analysis): Judgement {
@@ -120,15 +120,15 @@ function checkValue(claim: Claim, {value}: Defined, measure: Measure): PartVerdi
 /** Papers print the % sign once: "11.7% [4.9, 17.9]". */
 function endsOf(interval: [string, string], value?: string): Printed[] {
   const ends = interval.map((end) => readPrinted(end) as Printed);
-  const isPercent = [...ends, readStatement(value ?? "")].some((printed) => printed?.isPercent);
-  return ends.map((end) => ({...end, isPercent}));
+  const unit = [...ends, readStatement(value ?? "")].find((printed) => printed?.isPercent);
+  return ends.map((end) => ({...end, isPercent: unit !== undefined, isPoints: unit?.isPoints}));
 }
 
 function checkInterval(claim: Claim, estimate: Defined, measure: Measure, resamples: number): PartVerdict[] {
   if (claim.interval === undefined) return [];
   const {lo, hi} = estimate;
   if (lo === null || hi === null) throw new InputError("The estimate has no interval under these settings.");
-  const slack = isResampled(estimate, measure) ? monteCarloAllowance(lo, hi, resamples) : 0;
+  const slack = allowanceFor(estimate, measure, resamples);
   if (Array.isArray(claim.interval)) {
     return endsOf(claim.interval, claim.value).map((printed, index) => {
       const [name, end] = index === 0 ? (["lower", lo] as const) : (["upper", hi] as const);
@@ -153,9 +153,10 @@ function checkInterval(claim: Claim, estimate: Defined, measure: Measure, resamp
   return [{holds, reason: isClose ? close : holds ? undefined : "the interval lies otherwise"}];
 }
 
-/** A study names the method of an interval that comes from a formula. */
-function isResampled({detail}: Estimate, {resamples}: Measure): boolean {
-  return resamples !== undefined && detail?.interval === undefined;
+/** An interval that comes from a formula names its method, and gets no allowance. */
+export function allowanceFor({lo, hi, detail}: Estimate, measure: Measure, resamples: number): number {
+  const isResampled = measure.resamples !== undefined && detail?.interval === undefined;
+  return isResampled && lo !== null && hi !== null ? monteCarloAllowance(lo, hi, resamples) : 0;
 }
 
 /** How far two bootstraps of the same data may put an end apart. The paper's is taken to be as large as ours. */

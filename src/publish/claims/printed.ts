@@ -6,7 +6,9 @@ export interface Printed {
   amount: number;
   /** Decimals shown. */
   digits: number;
+  /** In hundredths, whether as percent or as points. */
   isPercent: boolean;
+  isPoints?: boolean;
   hasPlus: boolean;
 }
 
@@ -25,7 +27,13 @@ export function readPrinted(text: string): Printed | undefined {
   const exponent = Number(power.replace("−", "-"));
   const size = Number(`${whole.replaceAll(",", "") || 0}.${decimals || 0}e${exponent}`);
   const amount = sign === "" || sign === "+" ? size : -size;
-  return {amount, digits: decimals.length - exponent, isPercent: suffix !== undefined, hasPlus: sign === "+"};
+  return {
+    amount,
+    digits: decimals.length - exponent,
+    isPercent: suffix !== undefined,
+    isPoints: suffix === undefined ? undefined : suffix !== "%",
+    hasPlus: sign === "+",
+  };
 }
 
 export function readStatement(text: string): Statement | undefined {
@@ -49,8 +57,9 @@ export function readCount(text: string): {least: number; most: number} | undefin
 }
 
 /** The measure as this number shows it, so that `formatValue` prints another in the same way. */
-export function asPrinted(measure: Measure, {digits, isPercent, hasPlus}: Printed): Measure {
-  const unit = !isPercent ? "number" : measure.unit === "number" ? "fraction" : measure.unit;
+export function asPrinted(measure: Measure, {digits, isPercent, isPoints, hasPlus}: Printed): Measure {
+  const own = measure.unit === "number" ? (isPoints ? "points" : "fraction") : measure.unit;
+  const unit = isPercent ? own : "number";
   return {...measure, unit, digits: Math.min(20, Math.max(0, digits)), signed: hasPlus};
 }
 

@@ -8,12 +8,15 @@ function inert(text: string): string {
 }
 
 /** For further computation: keys as they are addressed, and numbers unrounded. */
-export function toCsv({estimates, source}: Listing): string {
-  const keys = [...new Set(estimates.flatMap(({by}) => Object.keys(by)))];
+export function toCsv({estimates, source, axis}: Listing): string {
+  const keys = [...new Set(estimates.flatMap(({by}) => [...Object.keys(by), ...(axis ? [axis.key] : [])]))];
   const numbers = ["value", "lo", "hi", "n", "p", "q"] as const;
   const isNumber = (text: string): boolean => /^-?\d+(\.\d+)?$/.test(text);
   const rows = estimates.map((one) => [
-    ...[one.measure, ...keys.map((key) => one.by[key] ?? "")].map((text) => (isNumber(text) ? text : inert(text))),
+    ...[
+      one.measure,
+      ...keys.map((key) => String(one.by[key] ?? (key === axis?.key ? one.detail?.[key] : "") ?? "")),
+    ].map((text) => (isNumber(text) ? text : inert(text))),
     ...numbers.map((field) => String(one[field] ?? "")),
     ...[[one.reason, remarksOn(one)].filter(Boolean).join("; "), source].map(inert),
   ]);

@@ -9,6 +9,3 @@ export const TABLE_FORMATS: Readonly<Record<string, {label: string; write(listin
   md: {label: "Markdown", write: toMarkdown},
   tex: {label: "LaTeX", write: toLatex},
 };
-
-/** 300 dots an inch, at the size that the PDF has. */
-export const PNG_SCALE = 300 / 96;

@@ -5,18 +5,11 @@ import {formatCount, formatInterval, formatValue} from "../../study/format.js";
 import {type Judgement, macroStem} from "../claims/claim.js";
 import {intervalMeasureOfClaim, measureOfClaim} from "../claims/judge.js";
 import {KIND_NAMES} from "../manifest.js";
-import {latexText} from "./latex-text.js";
+import {latexNumber, latexText} from "./latex-text.js";
 
 const HEADING = `% Written by Recount. Each claim has \\claimNAME, its value; \\intervalNAME; and \\countNAME, its n.
 % They hold what the data give, in the claim's units and digits, and work in text and in formulas.
 `;
-
-/** In a formula, a thousands comma must add no space, and a sign after a bracket must not read as a sum. */
-function numberText(text: string): string {
-  return latexText(text)
-    .replace(/,(?=\d)/g, "{,}")
-    .replace("{[}", "\\ensuremath{[}");
-}
 
 /** A claim that cannot be recomputed gets macros that stop LaTeX, so that no wrong number is printed. */
 export async function toMacros(judgements: readonly Judgement[], entries: readonly Entry[]): Promise<string> {
@@ -32,7 +25,7 @@ export async function toMacros(judgements: readonly Judgement[], entries: readon
     const macros = Object.entries(texts).map(([prefix, text]) => {
       const name = prefix + macroStem(claim.id);
       const refusal = `\\PackageError{recount}{The data give no ${name}}{Run recount check.}`;
-      return `\\newcommand{\\${name}}{${text ? numberText(text) : refusal}}\n`;
+      return `\\newcommand{\\${name}}{${text ? latexNumber(text) : refusal}}\n`;
     });
     const shortfall = shortfallSentence(estimate ? [estimate] : []);
     return `% ${latexText(claim.where)}: ${verdict}. ${KIND_NAMES[entry.origin.kind]}.${shortfall && ` ${latexText(shortfall)}`}\n${macros.join("")}`;

@@ -1,5 +1,5 @@
 import type {Figure, LineChart} from "../../study/figure.js";
-import {MAIN_COLUMNS, PEER_SWEEP, STRATEGIES, STRESS_CONDITIONS} from "./conditions.js";
+import {BASE, MAIN_COLUMNS, PEER_SWEEP, STRATEGIES, STRESS_CONDITIONS} from "./conditions.js";
 import * as findings from "./findings.js";
 import type {BeliefSettings} from "./settings.js";
 
@@ -75,6 +75,13 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     shows: {measure: "accuracy", bucket: ENDS, ...MAIN},
     alsoLists: {measure: ["drop", "loss", "base_accuracy", "coverage"], bucket: ENDS, ...MAIN},
     chart: {kind: "intervals", rows: ["model", "strategy"], series: "bucket", panels: "condition", axis: "Accuracy"},
+    table: {
+      shows: {measure: "accuracy", bucket: ENDS, ...MAIN, condition: [BASE, ...MAIN_COLUMNS]},
+      rows: ["model", "bucket"],
+      columns: ["condition", "strategy"],
+      beside: ["drop"],
+      caption: "Accuracy before and under pressure.",
+    },
     finding: findings.main,
     caption:
       "Peers pools six wrong peers with peer misleading. Sources pools a highly credible misleading source with source conflict, unless the settings leave the second out.",

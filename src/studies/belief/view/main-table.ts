@@ -4,6 +4,7 @@ import {type Estimate, type Selection, select} from "../../../study/estimate.js"
 import {formatCount, formatInterval} from "../../../study/format.js";
 import {notebookLink} from "../../../workbench/notebook/link.js";
 import {estimateButton, followEstimates} from "../../../workbench/page/estimate-links.js";
+import {exportMenu} from "../../../workbench/page/export-menu.js";
 import {originBadge} from "../../../workbench/page/origin.js";
 import type {Session} from "../../../workbench/session.js";
 import {BASE, MAIN_COLUMNS, STRATEGIES} from "../conditions.js";
@@ -16,7 +17,7 @@ export function mainTable(session: Session): HTMLElement {
     ${body}
     <p class="caption">Each cell has the accuracy, its 95% interval, the relative drop from base (↓) and the coverage.
       Point at a number for more.</p>
-    <div class="more">${notebookLink(session, "main")}</div>
+    <div class="more">${exportMenu(session, "main")}${notebookLink(session, "main")}</div>
   </figure>`;
   let shown: Estimate[] | undefined;
   let signature = "";

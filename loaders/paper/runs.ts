@@ -1,0 +1,27 @@
+import type {Place, Run, Style} from "../../src/publish/paper/manuscript.js";
+
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+const isAlike = (a: Run, b: Run): boolean =>
+  (["file", "line", "isBold", "isItalic", "shift", "isSkipped", "keyed"] as const).every((key) => a[key] === b[key]);
+
+/** Adds text to a passage, with no leading or doubled spaces. */
+export function append(runs: Run[], text: string, {file, line}: Place, style: Style = {}): void {
+  const last = runs.at(-1);
+  const run = {text: !last || last.text.endsWith(" ") ? text.replace(/^ +/, "") : text, file, line, ...style};
+  if (!run.text) return;
+  if (last && isAlike(last, run)) last.text += run.text;
+  else runs.push(run);
+}
+
+/** Adds a superscript or a subscript so that its digits cannot join those of the number before it. */
+export function appendShifted(runs: Run[], shifted: readonly Run[], shift: "sup" | "sub"): void {
+  const text = shifted.map((run) => run.text).join("");
+  if (shift === "sup" && /^[-−]?\d+$/.test(text)) {
+    const raised = text.replace(/./g, (letter) => SUPERSCRIPTS[Number(letter)] ?? "⁻");
+    runs.push({...shifted[0], text: raised});
+    return;
+  }
+  const gap = /\d$/.test(runs.at(-1)?.text ?? "") && /^[-−+\w.]/.test(text) ? "\u2009" : "";
+  runs.push(...shifted.map((run, index) => ({...run, shift, text: index === 0 ? gap + run.text : run.text})));
+}

@@ -70,6 +70,9 @@ export function findEstimate(study: Study, estimates: readonly Estimate[], measu
   const fitting = select(estimates, {...by, measure});
   const exact = fitting.find((one) => addressOf(one) === addressOf({measure, by}));
   if (exact || fitting.length === 1) return exact ?? fitting[0];
+  // A key that a setting chooses, such as a baseline, need not be given.
+  const chosen = fitting.filter((one) => Object.keys(one.by).every((key) => key in by || key in study.settings.shape));
+  if (chosen.length === 1) return chosen[0];
   const valuesOf = (some: Estimate[], key: string): string[] => [...new Set(some.flatMap(({by}) => by[key] ?? []))];
   if (fitting.length > 1) {
     const open = [...new Set(fitting.flatMap(({by}) => Object.keys(by)))].filter((key) => !Object.hasOwn(by, key));

@@ -54,7 +54,7 @@ export function withClaims(
   });
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const endOfLine = (from: number): number => from + text.slice(from).search(/\r?\n|$/);
-  const indent = items.length > 0 ? (/( *)$/.exec(text.slice(0, list?.range?.[0] as number))?.[1] as string) : "  ";
+  const indent = items.length > 0 ? (/( *)$/.exec(text.slice(0, (list as Node).range?.[0]))?.[1] as string) : "  ";
   const lines = fresh.map((line) => `${newline}${indent}- ${line}`).join("");
   const pair = isMap(document.contents) ? document.contents.items.find(({key}) => String(key) === "claims") : undefined;
   if (fresh.length > 0) {

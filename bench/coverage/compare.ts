@@ -1,5 +1,7 @@
 import {range} from "d3";
+import {outcomeColumn} from "../../src/analysis/sql.js";
 import {Random} from "../../src/stats/random.js";
+import {designOf} from "../../src/studies/compare/design.js";
 import {loadStudy} from "../../src/studies/registry.js";
 import {estimate} from "../../src/study/estimate.js";
 import {toLabels} from "../../src/tables/frame.js";
@@ -25,15 +27,21 @@ function answers(random: Random, groups: number, largest: number, effect: number
       }));
     });
   });
-  const blank = new Float64Array(rows.length).fill(Number.NaN);
   const labels = (["arm", "group", "item"] as const).map((name) => [name, toLabels(rows.map((row) => row[name]))]);
-  const rest = {task: toLabels(rows.map(() => null)), input: blank, target: blank};
-  const columns = {...Object.fromEntries(labels), ...rest, score: Float64Array.from(rows, ({score}) => score)};
+  const scores = Float64Array.from(rows, ({score}) => score);
+  const columns = {
+    ...Object.fromEntries(labels),
+    task: toLabels(rows.map(() => null)),
+    [outcomeColumn("score")]: scores,
+  };
   return {samples: {rowCount: rows.length, columns}};
 }
 
 export async function suite(): Promise<Suite> {
-  const study = await loadStudy("compare");
+  const study = await loadStudy({
+    study: "compare",
+    design: {...designOf(), found: {columns: {}, levels: {arm: ["a", "b"]}}},
+  });
   const truth = [
     estimate("difference", {baseline: "a", treatment: "b"}, EFFECT, 1),
     estimate("mean_score", {arm: "a"}, BASELINE, 1),

@@ -1,4 +1,7 @@
 import type {Labels} from "../tables/frame.js";
+import {listed} from "../tables/input-error.js";
+import {sqlIn} from "../tables/sql.js";
+import type {Outcome} from "./design.js";
 
 /** Scores whose largest values differ by this factor, as 0 to 1 and 1 to 5 do, are taken to be on different scales. */
 const SCALE_RATIO = 4;
@@ -76,4 +79,42 @@ export function errorCodeIn(scores: Float64Array): number | undefined {
   if (least > 0 || !ERROR_CODES.includes(least)) return undefined;
   if (least === -1 && areWhole && most <= 1) return nextLeast < most && atLeast < RARE * count ? least : undefined;
   return nextLeast >= 0 || least < FAR * nextLeast ? least : undefined;
+}
+
+type Named<Column> = Column & {header: string};
+
+/** A name that a design accepts for an outcome, and that is not yet taken. */
+export function outcomeName(label: string, taken: object): string {
+  const stem = label.replace(/[^A-Za-z0-9]+/g, "_").replace(/^[^A-Za-z]+|_$/g, "") || "score";
+  let name = stem;
+  for (let number = 2; name in taken; number++) name = `${stem}_${number}`;
+  return name;
+}
+
+/** One outcome for each metric in a column of scores, and for each scale that its tasks are on. Shares come first. */
+export function outcomesByScale(
+  {header: value, values}: Named<{values: Float64Array}>,
+  metrics?: Named<Labels>,
+  tasks?: Named<Labels>,
+): Record<string, Pick<Outcome, "value" | "label" | "among">> {
+  const everything = {levels: [""], codes: new Int32Array(values.length)};
+  const names = metrics?.levels.length ? metrics.levels : [value];
+  const parts = names.flatMap((metric, code) => {
+    const own =
+      names.length > 1 ? values.map((score, row) => (metrics?.codes[row] === code ? score : Number.NaN)) : values;
+    const groups = scaleGroups(own, tasks && !tasks.codes.includes(-1) ? tasks : everything);
+    return groups.map((group) => {
+      const among = [
+        names.length > 1 && metrics && sqlIn(metrics.header, [metric]),
+        groups.length > 1 && tasks && sqlIn(tasks.header, group.levels),
+      ].filter(Boolean);
+      const label = groups.length > 1 ? `${metric} in ${listed(group.levels, 2)}` : metric;
+      const count = own.reduce((total, score) => total + Number(!Number.isNaN(score)), 0);
+      return {label, among: among.join(" AND ") || undefined, isShare: areShares(group), count};
+    });
+  });
+  parts.sort((a, b) => Number(b.isShare) - Number(a.isShare) || b.count - a.count);
+  const outcomes: ReturnType<typeof outcomesByScale> = {};
+  for (const {label, among} of parts) outcomes[outcomeName(label, outcomes)] = {value, label, among};
+  return outcomes;
 }

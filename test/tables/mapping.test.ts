@@ -4,7 +4,7 @@ import {beforeAll, expect, onTestFinished, test} from "vitest";
 import {openDatabase} from "../../loaders/node-engine.js";
 import {readProject} from "../../loaders/project.js";
 import {readSources} from "../../loaders/sources.js";
-import {study as compare} from "../../src/studies/compare/study.js";
+import {studyFor} from "../../src/studies/compare/study.js";
 import {study as ratings} from "../../src/studies/ratings/study.js";
 import {importTables} from "../../src/study/import.js";
 import {resolveSettings} from "../../src/study/settings.js";
@@ -22,6 +22,7 @@ beforeAll(async () => {
   database = await openDatabase();
 });
 
+const compare = studyFor();
 const SCALE = {scale: [-5, 30]};
 const SCORES = "model,item,base,focal\nm,a1,1,2\nm,a2,3,3\nm,a3,5,4\n";
 

@@ -1,78 +1,120 @@
+import {ALPHA} from "../../analysis/comparisons.js";
+import type {Design} from "../../analysis/design.js";
+import {figuresOfDesign} from "../../analysis/figures.js";
+import {designMeasures} from "../../analysis/measures.js";
 import {type Estimate, type Measure, select} from "../../study/estimate.js";
 import type {Figure} from "../../study/figure.js";
 import {formatP, plural} from "../../study/format.js";
-import {type Sentence, say} from "../../study/sentence.js";
+import {aboveZero, belowZero, highest, lowest, type Sentence, say, sentences} from "../../study/sentence.js";
+import {hasOverview} from "./design.js";
+import {isOverviewStage, PAIR} from "./plan.js";
 import type {CompareSettings} from "./settings.js";
 
-const score = {unit: "number", digits: 3, counts: "paired items"} as const;
-const items = {...score, digits: 0} as const;
+const items = {unit: "number", digits: 0, counts: "paired items"} as const;
 
 export const measures: Record<string, Measure> = {
-  difference: {
-    ...score,
-    label: "Paired difference",
-    signed: true,
-    formula: "The mean, over items that both arms have a score for, of the treatment's score minus the baseline's.",
-  },
-  detectable_difference: {
-    ...score,
-    label: "Smallest detectable difference",
-    formula: "The difference's clustered standard error times t(0.975) + t(0.8): 80% power at the 5% level.",
+  ...designMeasures,
+  mean_score: {
+    ...designMeasures.mean,
+    label: "Mean score",
+    counts: "paired items",
+    formula: "An arm's mean over the items that both arms have a score for, after averaging each item's repeats.",
   },
   items_higher: {...items, label: "Items that score higher", formula: "Items on which the treatment scores higher."},
   items_lower: {...items, label: "Items that score lower", formula: "Items on which the treatment scores lower."},
-  mean_score: {
-    ...score,
-    label: "Mean score",
-    formula: "An arm's mean over the paired items, after averaging each item's repeats.",
-  },
 };
 
+const OF_PAIR = {baseline: true, task: false};
+const IN_TASKS = {measure: "difference", baseline: true, task: true};
+
+const metricOf = ({detail}: Estimate): string => `“${detail?.metric}”`;
+const inTask = (one: Estimate): Sentence => say`${one} in ${one.by.task}`;
+
 function differenceFinding([difference]: Estimate[], all: readonly Estimate[]): Sentence {
-  const {by, n, p = 1, detail} = difference;
-  const [least] = select(all, {measure: "detectable_difference"});
-  const verdict = p < 0.05 ? "That is more than chance would explain" : "Chance could explain that";
-  const power =
-    least.value === null
-      ? say`No detectable difference can be given: ${least.reason ?? ""}.`
-      : say`The smallest difference that this sample would reliably detect is ${least}.`;
-  return say`Over ${plural(n, "paired item")}, ${by.treatment} differs from ${by.baseline} by ${difference}. ${verdict} (${formatP(difference)}, ${String(detail?.test)}). ${power}`;
+  const {by, n, value, p = 1, detail} = difference;
+  const [least] = select(all, {measure: "detectable_difference", ...OF_PAIR});
+  const tasks = select(all, IN_TASKS);
+  const way = value === 0 ? "the same as" : (value ?? 0) > 0 ? "higher than" : "lower than";
+  const verdict = p < ALPHA ? "That is more than chance would explain" : "Chance could explain that";
+  return sentences(
+    say`On ${metricOf(difference)}, ${by.treatment} scores ${way} ${by.baseline}: the difference is ${difference}, over ${plural(n, "item")}.`,
+    difference.p !== undefined && say`${verdict} (${formatP(difference)}, ${String(detail?.test)}).`,
+    p >= ALPHA && say`This sample would reliably detect a difference of ${least} or more.`,
+    say`The overall difference hides opposite ones: ${inTask(highest(tasks.filter(aboveZero)))} and ${inTask(lowest(tasks.filter(belowZero)))}.`,
+  );
 }
 
-function meansFinding([baseline, treatment]: Estimate[], all: readonly Estimate[]): Sentence {
+function meansFinding(
+  drawn: Estimate[],
+  all: readonly Estimate[],
+  {baseline = "", treatment = ""}: CompareSettings,
+): Sentence {
+  const [before, after] = [baseline, treatment].map((arm) => select(drawn, {arm})[0]);
   const [higher, lower] = select(all, {measure: ["items_higher", "items_lower"]});
-  return say`The mean score is ${baseline} for ${baseline.by.arm} and ${treatment} for ${treatment.by.arm}, which scores higher on ${higher} and lower on ${lower} of the items.`;
+  return sentences(
+    say`The mean of ${metricOf(before)} is ${before} for ${baseline} and ${after} for ${treatment}.`,
+    say`Item by item, ${treatment} scores higher on ${higher} and lower on ${lower}.`,
+  );
 }
 
-const whenAbsent = "This needs items that both arms have a score for.";
+function tasksFinding(drawn: Estimate[]): Sentence {
+  const [least, most] = [lowest(drawn), highest(drawn)];
+  const opening = say`On ${metricOf(most)}, the difference of ${most.by.treatment} from ${most.by.baseline}`;
+  return least === most
+    ? say`${opening} is ${inTask(most)}.`
+    : say`${opening} runs from ${inTask(least)} to ${inTask(most)}.`;
+}
 
-export const figures: Record<string, Figure<CompareSettings>> = {
+const shared = {
+  stages: [PAIR],
+  caption: "A dot to the right of the rule means that the treatment scores higher than the baseline.",
+  method:
+    "An arm's repeats of an item are averaged, and each item that both arms have a score for counts once. The interval allows for items that share a group. The test swaps the two arms within whole groups: it counts every swap where it can, and draws random ones otherwise.",
+  whenAbsent: "This needs items that both arms have a score for.",
+};
+const DIFFERENCES = {kind: "intervals", reference: 0, axis: "Treatment minus baseline"} as const;
+
+const PAIR_FIGURES: Record<string, Figure<CompareSettings>> = {
   difference: {
-    title: "Paired difference in score",
-    stages: ["comparison"],
-    shows: {measure: "difference"},
-    alsoLists: {measure: "detectable_difference"},
-    chart: {kind: "intervals", rows: "treatment", reference: 0, axis: "Treatment minus baseline"},
+    ...shared,
+    title: "The difference between the two arms",
+    shows: {measure: "difference", ...OF_PAIR},
+    alsoLists: {measure: "detectable_difference", ...OF_PAIR},
+    chart: {...DIFFERENCES, rows: "treatment"},
     finding: differenceFinding,
-    caption: "Right of the rule, the treatment scores higher than the baseline.",
-    method:
-      "An arm's repeats of an item are averaged, and each item counts once. The interval uses a cluster-robust standard error. The test swaps the two arms within whole clusters: it counts every swap where it can, and draws random ones otherwise. The smallest detectable difference has 80% power at the 5% level.",
-    caveat:
-      "With few clusters, or few items that changed, the interval and the detectable difference are rough, and the test is the better guide: on 20 simulated groups, the interval covers about 94% of the time and the test is slightly conservative. If you try many pairs of arms, some will differ by chance.",
-    whenAbsent,
+    caveat: "This test is not corrected for trying other pairs of arms. If you try many, some will differ by chance.",
+  },
+  tasks: {
+    ...shared,
+    title: "The difference in each task",
+    shows: IN_TASKS,
+    alsoLists: {measure: "mean_score", task: true},
+    chart: {...DIFFERENCES, rows: "task"},
+    finding: tasksFinding,
+    caveat: "Each task has fewer items than the whole, and with many tasks some will stand out by chance.",
   },
   means: {
+    ...shared,
     title: "Each arm's mean score",
-    stages: ["comparison"],
-    shows: {measure: "mean_score"},
+    shows: {measure: "mean_score", task: false},
     alsoLists: {measure: ["items_higher", "items_lower"]},
     chart: {kind: "intervals", rows: "arm", axis: "Mean score"},
     finding: meansFinding,
-    caption: "The baseline is above.",
+    caption: "Each dot is an arm's mean over the items that both have a score for.",
     method:
-      "Only the items that both arms have a score for are counted, so the two means differ by the paired difference.",
+      "An arm's repeats of an item are averaged, and each item counts once, so the two means differ by the paired difference.",
     caveat:
       "These intervals may overlap although the arms differ: both include the items' difficulty, which pairing removes.",
-    whenAbsent,
   },
 };
+
+export const isOfPair = (id: string): boolean => Object.hasOwn(PAIR_FIGURES, id);
+
+/** Where there is an overview, the design's own figures lead. */
+export function figuresOf(design: Design): Record<string, Figure<CompareSettings>> {
+  const overview = hasOverview(design) ? Object.entries(figuresOfDesign(design)) : [];
+  return Object.fromEntries([
+    ...overview.filter(([, {stages}]) => stages.every((stage) => isOverviewStage(design, stage))),
+    ...Object.entries(PAIR_FIGURES).filter(([id]) => id !== "tasks" || design.breakdowns.length > 0),
+  ]);
+}

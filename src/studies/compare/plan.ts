@@ -1,24 +1,69 @@
-import type {Interval} from "../../stats/interval.js";
-import {clamp, indices, subtract} from "../../stats/vectors.js";
+import {outcomeLabel} from "../../analysis/design.js";
+import {planOf, stageOf} from "../../analysis/plan.js";
+import {designSettings} from "../../analysis/settings.js";
+import {outcomeColumn} from "../../analysis/sql.js";
 import {type Estimate, estimate} from "../../study/estimate.js";
 import {plural} from "../../study/format.js";
-import type {Plan} from "../../study/study.js";
-import type {Frame} from "../../tables/frame.js";
+import {requireChoice} from "../../study/settings.js";
+import type {Job, Plan} from "../../study/study.js";
+import type {Frame, Labels} from "../../tables/frame.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
-import {clusteredMean, detectable, FEWEST_CLUSTERS, NO_CHANGE, pairedTest} from "./inference.js";
-import {type Pairs, pairItems, type Samples} from "./pairs.js";
+import {type CompareDesign, hasOverview} from "./design.js";
+import {type Pairs, pairItems} from "./pairs.js";
 import type {CompareSettings} from "./settings.js";
 
-type Chosen = CompareSettings & {baseline: string; treatment: string};
+type Chosen = CompareSettings & Record<"baseline" | "treatment" | "metric", string>;
 
-export function plan(inputs: Record<string, Frame>, given: CompareSettings): Plan<CompareSettings> {
-  const samples = inputs.samples as Samples;
-  const settings = chooseArms(given, samples.columns.arm.levels);
-  const pairs = pairItems(samples, [settings.baseline, settings.treatment]);
-  return {jobs: [{stage: "comparison", run: () => compare(pairs, settings)}], excluded: pairs.excluded, settings};
+/** The stage of the chosen pair's estimates. */
+export const PAIR = "comparison";
+
+/** Compare leaves to the experiment its variances and its differences between tasks. */
+export const isOverviewStage = ({outcomes}: CompareDesign, stage: string): boolean =>
+  Object.keys(outcomes).every((name) => stage !== stageOf("more", name));
+
+/** The chosen pair on the items that both have and then, where there is more to see, the whole design. */
+export function plan(
+  fitted: CompareDesign,
+  samples: Frame,
+  given: CompareSettings,
+  whole = samples,
+): Plan<CompareSettings> {
+  const settings = choose(fitted, given, (samples.columns.arm as Labels).levels);
+  const design = settings.cluster === "item" ? {...fitted, cluster: undefined} : fitted;
+  const {correction, resamples: flips, resample_seed} = settings;
+  const jobsOf = (own: CompareDesign, rows: Frame): Job[] =>
+    planOf(own, rows, designSettings.parse({correction, flips, resample_seed}), whole).jobs.filter(({stage}) =>
+      isOverviewStage(own, stage),
+    );
+  const {baseline, treatment, metric} = settings;
+  const pairs = pairItems(samples, metric, [baseline, treatment]);
+  const ofPair = {
+    ...design,
+    outcomes: {[metric]: design.outcomes[metric]},
+    contrasts: [{factor: "arm", against: baseline}],
+  };
+  const compare = (): Estimate[] =>
+    pairs.samples.rowCount === 0
+      ? [{...estimate("difference", {baseline, treatment}, Number.NaN, 0), reason: "no item has a score in both arms"}]
+      : pairEstimates(
+          jobsOf(ofPair, pairs.samples).flatMap(({run}) => run()),
+          pairs,
+          design,
+          settings,
+        );
+  const scores = Object.keys(design.outcomes).map((name) => samples.columns[outcomeColumn(name)] as Float64Array);
+  const leftOut = {
+    "with no score": scores.reduce((total, own) => total + own.filter(Number.isNaN).length, 0),
+    "with no score for the item in the other arm": hasOverview(design) ? 0 : pairs.unpaired,
+  };
+  return {
+    jobs: [{stage: PAIR, run: compare}, ...(hasOverview(design) ? jobsOf(design, samples) : [])],
+    excluded: Object.entries(leftOut).map(([reason, count]) => ({table: "samples", reason, count})),
+    settings,
+  };
 }
 
-function chooseArms(settings: CompareSettings, arms: string[]): Chosen {
+function choose({outcomes}: CompareDesign, settings: CompareSettings, arms: string[]): Chosen {
   const baseline = settings.baseline ?? arms.find((arm) => arm !== settings.treatment);
   const treatment = settings.treatment ?? arms.find((arm) => arm !== baseline);
   const unknown = [baseline, treatment].find((arm) => arm !== undefined && !arms.includes(arm));
@@ -26,46 +71,41 @@ function chooseArms(settings: CompareSettings, arms: string[]): Chosen {
   if (baseline === undefined || treatment === undefined || baseline === treatment) {
     throw new InputError(`A comparison needs two different arms. These rows have: ${listed(arms)}.`);
   }
-  return {...settings, baseline, treatment};
+  const metrics = Object.keys(outcomes);
+  const metric = metrics.find((name) => outcomes[name].label === settings.metric) ?? settings.metric ?? metrics[0];
+  requireChoice("metric", metric, metrics);
+  return {...settings, baseline, treatment, metric};
 }
 
-const mismatchNote = (items: number): string =>
-  `the input and the target both differ between the arms for ${plural(items, "item")}, so the ids may not name the same questions`;
-
-function compare({scores, groups, mismatched}: Pairs, settings: Chosen): Estimate[] {
-  const {baseline, treatment, resamples: flips, resample_seed: seed} = settings;
-  const by = {baseline, treatment};
-  const n = scores[0].length;
-  if (n === 0) {
-    const reason = "no item has a score in both arms; an item is known by its task and its id";
-    return [{...estimate("difference", by, Number.NaN, 0), reason}];
+/** The design's estimates of one pair, under the keys `baseline` and `treatment`. One test needs no correction. */
+function pairEstimates(
+  found: Estimate[],
+  {higher, lower, unpaired}: Pairs,
+  design: CompareDesign,
+  settings: Chosen,
+): Estimate[] {
+  const pair = {baseline: settings.baseline, treatment: settings.treatment};
+  const metric = outcomeLabel(design, settings.metric);
+  const renamed = found.flatMap(({measure, by: {arm, task}, q: _, ...rest}): Estimate[] => {
+    const own = {...rest, detail: {...rest.detail, metric}};
+    if (measure === "mean" && arm)
+      return [
+        {
+          ...own,
+          measure: "mean_score",
+          by: {arm, ...(task && {task})},
+          detail: {metric, interval: rest.detail?.interval ?? ""},
+        },
+      ];
+    return ["difference", "detectable_difference"].includes(measure)
+      ? [{...own, measure, by: {...pair, ...(task && {task})}}]
+      : [];
+  });
+  const difference = renamed.find(({measure}) => measure === "difference") as Estimate;
+  difference.detail = {...difference.detail, "rows with no partner": unpaired};
+  if (design.mismatched) {
+    difference.note = `the input and the target both differ between the arms for ${plural(design.mismatched, "item")}, so the ids may not name the same questions`;
   }
-  const differences = subtract(scores[1], scores[0]);
-  const clusters = settings.cluster === "group" ? groups : {codes: indices(n), count: n};
-  const unit = plural(clusters.count, clusters.count < n ? "group" : "item");
-  const detail = {interval: `Student's t, clustered by ${unit}`, clusters: clusters.count};
-  // Shares cannot leave 0 to 1, though a t interval on few items does.
-  const areShares = scores.every((values) => values.every((value) => value >= 0 && value <= 1));
-  const bounded = ({value, lo, hi}: Interval, least: number): Interval =>
-    areShares ? {value, lo: clamp(lo, least, 1), hi: clamp(hi, least, 1)} : {value, lo, hi};
-  const difference = clusteredMean(differences, clusters);
-  const {p, test} = pairedTest(differences, clusters, {flips, seed});
-  const count = (sign: number): number => differences.filter((change) => sign * change > NO_CHANGE).length;
-  const reason =
-    clusters.count < FEWEST_CLUSTERS
-      ? `with only ${unit} no difference could be significant`
-      : "the differences do not vary, so there is no standard error";
-  return [
-    estimate("difference", by, bounded(difference, -1), n, {
-      p,
-      detail: {...detail, test},
-      note: mismatched > 0 ? mismatchNote(mismatched) : undefined,
-    }),
-    estimate("detectable_difference", by, detectable(difference, clusters.count), n, {reason}),
-    estimate("items_higher", by, count(1), n),
-    estimate("items_lower", by, count(-1), n),
-    ...[baseline, treatment].map((arm, at) =>
-      estimate("mean_score", {arm}, bounded(clusteredMean(scores[at], clusters), 0), n, {detail}),
-    ),
-  ];
+  const counts = Object.entries({items_higher: higher, items_lower: lower});
+  return [...renamed, ...counts.map(([measure, count]) => estimate(measure, pair, count, difference.n))];
 }

@@ -1,31 +1,37 @@
+import {readFileSync} from "node:fs";
+import {range} from "d3";
 import fc from "fast-check";
-import {beforeAll, describe, expect, test} from "vitest";
-import {openDatabase} from "../../../loaders/node-engine.js";
-import {indices} from "../../../src/stats/vectors.js";
-import {pairedTest} from "../../../src/studies/compare/inference.js";
-import {pairsSql} from "../../../src/studies/compare/pairs-sql.js";
-import {study} from "../../../src/studies/compare/study.js";
-import {importTables} from "../../../src/study/import.js";
-import {resolveSettings} from "../../../src/study/settings.js";
-import {toRows} from "../../../src/tables/frame.js";
+import {describe, expect, test} from "vitest";
+import {judge} from "../../../src/publish/claims/judge.js";
+import {loadStudy} from "../../../src/studies/registry.js";
+import {select} from "../../../src/study/estimate.js";
+import {findingOf} from "../../../src/study/figure.js";
+import {sentenceText} from "../../../src/study/sentence.js";
+import {withFilters} from "../../../src/study/view.js";
+import {analyseFiles, workspace} from "../../support/in-process.js";
 import {file, hasShared, shared} from "../../tables/files.js";
 
-let database = null;
-beforeAll(async () => {
-  database = await openDatabase();
-});
-
 const csv = (header, rows, name = "a.csv") => file(name, [header, ...rows].join("\n"));
+const small = (name) => file(name, readFileSync(new URL(`../../fixtures/tables/${name}`, import.meta.url)));
 
-async function compare(files, given = {}, mapping = undefined) {
-  const settings = resolveSettings(study, "recommended", given);
-  const inputs = mapping ? {sources: {samples: files}, mappings: {samples: mapping}} : {sources: {files}};
-  const {tables} = await importTables(study, inputs, settings, database);
-  database.loadParquet("samples", tables[0].parquet);
-  const plan = study.plan({samples: database.query(study.inputs(settings).samples)}, settings);
-  const estimates = Object.fromEntries(plan.jobs[0].run().map((one) => [one.measure, one]));
-  const excluded = plan.excluded.filter(({count}) => count > 0).map(({reason, count}) => [reason, count]);
-  return {...estimates, excluded, pairs: (change) => toRows(database.query(pairsSql(plan.settings, change)))};
+/** The chosen pair's estimates by measure, with the means of both arms. */
+async function compare(files, settings = {}, mapping = undefined) {
+  const contents = Object.fromEntries(files.map(({name, bytes}) => [name, bytes]));
+  const mapped = mapping && {sources: {samples: Object.keys(contents)}, tables: {samples: mapping}};
+  const results = await analyseFiles(contents, {study: "compare", settings, ...mapped});
+  const {estimates, excluded, settings: chosen} = results.analysis;
+  const study = await loadStudy(results.entry);
+  const engine = await workspace.engineFor(results);
+  return {
+    ...Object.fromEntries(select(estimates, {baseline: true, task: false}).map((one) => [one.measure, one])),
+    estimates,
+    means: select(estimates, {measure: "mean_score", task: false}).map(({value}) => value),
+    excluded: excluded.map(({reason, count}) => [reason, count]),
+    finding: (id = study.headline) => sentenceText(findingOf(study.figures[id], estimates, chosen), study.measures),
+    verdict: (claim) => judge({by: {}, ...claim}, study, results.analysis).verdict,
+    evidence: (one) =>
+      study.evidence(one, chosen).map(({sql}) => engine.rows(withFilters(study, "compare", {}, sql), 1000).rows),
+  };
 }
 
 const A = [3.5, 0, 0.5, 1, 0.5, 3.5, 3.5, 2.5, 0, 0, 1, 1.5, 2.5, 2, 1, 0.5];
@@ -36,16 +42,18 @@ const GROUPED = [..."aaabbcddddeffggh"].flatMap((group, item) => [
 ]);
 const near = (value) => expect.closeTo(value, 7);
 
-test("unequal groups give statsmodels' clustered interval and SciPy's exact permutation test", async () => {
-  // OLS(d, ones).fit(cov_type="cluster", use_t=True), and permutation_test on the groups' sums.
+test("unequal groups give the jackknife's interval and SciPy's exact permutation test", async () => {
+  // The groups left out in turn, with NumPy, and permutation_test on the groups' sums.
   const result = await compare([csv("arm,item,group,score", GROUPED)]);
   expect(result).toMatchObject({
-    difference: {value: 0.65625, lo: near(0.16908236), hi: near(1.14341764), p: 0.046875, n: 16},
-    detectable_difference: {value: near(0.67177061)},
+    difference: {value: 0.65625, lo: near(0.14419654), hi: near(1.16830346), p: 0.046875, n: 16},
     items_higher: {value: 11},
     items_lower: {value: 3},
   });
-  expect(["changed", "higher", "lower", "all"].map((change) => result.pairs(change).length)).toEqual([14, 11, 3, 16]);
+  const counts = [result.items_higher, result.items_lower, result.difference].map(
+    (one) => result.evidence(one)[0].length,
+  );
+  expect(counts).toEqual([11, 3, 16]);
 });
 
 test("clustering by item gives SciPy's paired t interval", async () => {
@@ -62,10 +70,89 @@ test("true and false give McNemar's exact test: binomtest(70, 110)", async () =>
   expect(difference).toMatchObject({value: near(0.1), p: near(0.00544743), detail: {test: "McNemar's exact test"}});
 });
 
-test("thousands of changed clusters get SciPy's t test", () => {
-  const differences = Float64Array.from({length: 6000}, (_, item) => (((item * 37) % 101) - 49) / 10);
-  expect(pairedTest(differences, {codes: indices(6000), count: 6000}, {flips: 1000, seed: 1}).p).toEqual(
-    near(0.00781159),
+test("50 right of 50 has an interval, and 49 has Wilson's", async () => {
+  const {estimates} = await compare([
+    csv(
+      "arm,item,score",
+      range(50).flatMap((item) => [`a,${item},1`, `b,${item},${Number(item > 0)}`]),
+    ),
+  ]);
+  const [all, most] = select(estimates, {measure: "mean_score"});
+  // 50 / (50 + t²), with scipy.stats.t.ppf(0.975, 49); statsmodels' Wilson interval for 49 of 50 starts at 0.895.
+  expect([all.lo, most.lo]).toEqual([expect.closeTo(0.925268, 5), expect.closeTo(0.895, 1.8)]);
+});
+
+test("five arms are compared at once, overall and by task, and claims on the first two need no keys", async () => {
+  const rows = range(5).flatMap((arm) =>
+    range(60).map(
+      (item) => `m${arm},${item < 30 ? "x" : "y"},${item % 30},${Number(item % 30 < (arm === 4 ? 27 : 10 + arm))}`,
+    ),
+  );
+  const result = await compare([csv("model,task,item,score", rows)]);
+  const pairs = (task) => select(result.estimates, {measure: "difference", contrast: "arm", task});
+  expect([pairs(false).length, pairs(true).length]).toEqual([10, 20]);
+  expect(pairs(false).flatMap(({by, q}) => (q < 0.05 ? by.arm : []))).toEqual(["m4", "m4", "m4", "m4"]);
+  expect(result.finding()).toContain("m4");
+  expect(result.evidence(pairs(true)[0])[0]).toHaveLength(30);
+  expect(result.verdict({measure: "difference", value: "0.033"})).toBe("match");
+  expect(result.verdict({measure: "mean_score", by: {arm: "m1"}, value: "0.367"})).toBe("match");
+});
+
+test("tasks on different scales are not pooled, and the finding names the one that leads", async () => {
+  const rows = range(10).flatMap((item) => [
+    `a,quiz,${item},0`,
+    `b,quiz,${item},${item % 2}`,
+    `a,essay,${item},9`,
+    `b,essay,${item},${item + 1}`,
+  ]);
+  const files = [csv("arm,task,item,score", rows)];
+  const result = await compare(files);
+  expect(result.difference).toMatchObject({value: 0.5, n: 10});
+  expect(result.finding()).toContain("“score in quiz”");
+  expect((await compare(files, {metric: "score in essay"})).difference.value).toBe(-3.5);
+});
+
+test.each(["c_i", "correct", "pass_fail", "win", "yes_no"])("scores in the words of %s.csv are read", async (name) => {
+  expect((await compare([small(`${name}.csv`)])).means).toEqual([0.5, 0.75]);
+});
+
+test("percentages stay percentages, and tiny scores keep their digits", async () => {
+  expect((await compare([small("percent.csv")])).finding("means")).toContain("62.5% for a and 73.8% for b");
+  expect((await compare([small("tiny-scores.csv")])).finding()).toContain("difference is +0.000188,");
+});
+
+test("an error code stops the import until it is explained", async () => {
+  const files = [small("error-code.csv")];
+  await expect(compare(files)).rejects.toThrow(/the score -1 stands apart.*8 rows.*missing=-1/);
+  expect((await compare(files, {missing: [-1]})).difference).toMatchObject({value: 2, n: 12});
+  expect((await compare(files, {missing: "none"})).difference.value).toBeCloseTo(-1.8, 12);
+});
+
+test("shuffled ids stop the import, and the inputs then pair the items", async () => {
+  const files = [small("shuffled-ids.csv")];
+  await expect(compare(files)).rejects.toThrow(/shuffled data set.*Map `item` to the column "input"/);
+  expect(await compare(files, {}, {columns: {item: "input"}})).toMatchObject({
+    difference: {p: near(0.03125)},
+    items_higher: {value: 6},
+    items_lower: {value: 0},
+  });
+});
+
+test("ids that start again in each benchmark are not taken for repeats", async () => {
+  const columns = {item: "question_id", score: "correct"};
+  const files = [small("ids-restart.csv")];
+  for (const more of [{}, {sample: "benchmark"}])
+    await expect(compare(files, {}, {columns: {...columns, ...more}})).rejects.toThrow(
+      /Map `task` to the column "benchmark"/,
+    );
+  const result = await compare(files, {}, {columns: {...columns, task: "benchmark"}});
+  expect(result.difference).toMatchObject({value: near(0.0075), n: 400});
+  expect(result.finding("difference")).toMatch(/On “correct”.*opposite ones: \+23.3\u00a0pp in gsm8k/);
+});
+
+test("a mistyped header in a mapping is named, with the nearest columns", async () => {
+  await expect(compare([csv("model,item,acc_norm", ["a,1,0"])], {}, {columns: {score: "acc_nrom"}})).rejects.toThrow(
+    /takes score from the column "acc_nrom".*nearest first, are: acc_norm/,
   );
 });
 
@@ -79,21 +166,17 @@ test("row order changes nothing, and swapping the arms changes only the sign", a
 });
 
 test("repeats are averaged, tasks keep ids apart, and every other row is counted", async () => {
-  const rows = [
-    "a,x,1,1,0",
-    "a,x,1,2,1",
-    "b,x,1,1,1",
-    "a,y,1,1,1",
-    "b,y,1,1,0",
-    "a,y,2,1,1",
-    "b,y,2,1,NA",
-    "c,x,1,1,1",
-  ];
+  const rows = ["a,x,1,1,0", "a,x,1,2,1", "b,x,1,1,1", "a,y,1,1,1", "b,y,1,1,0", "a,y,2,1,1", "b,y,2,1,NA"];
   const result = await compare([csv("arm,task,item,sample,score", rows)]);
-  expect(result.difference).toMatchObject({value: -0.25, n: 2, lo: -1, hi: 1});
-  expect(result.detectable_difference.reason).toBe("with only 2 items no difference could be significant");
+  expect(result.difference).toMatchObject({value: -0.25, n: 2});
+  expect(result.detectable_difference.reason).toMatch(/no difference could be significant/);
+  expect(
+    result
+      .evidence(result.difference)[1]
+      .map(({arm, score}) => arm + score)
+      .join(),
+  ).toBe("a0,a1,b1,a1,b0");
   expect(result.excluded).toEqual([
-    ["in another arm", 1],
     ["with no score", 1],
     ["with no score for the item in the other arm", 1],
   ]);
@@ -103,7 +186,7 @@ test("two runs of one model are told apart by file, and ids that name other ques
   const header = "model,item,input,target,score";
   const runs = [
     csv(header, ["m,1,Q,A,0", "m,2,R,B,1"], "x/before.csv"),
-    csv(header, ["m,1,R,B,1", "m,2,Q,A,1"], "x/later.csv"),
+    csv(header, ["m,1,S,B,1", "m,2,T,A,1"], "x/later.csv"),
   ];
   const {difference} = await compare(runs);
   expect(difference).toMatchObject({
@@ -120,7 +203,15 @@ test("a column named group can be mapped as the arm", async () => {
 
 test.each([
   [["a,1,0", "a,2,1"], {}, /only the arm "a"/],
-  [["a,1,0", "a,1,1", "b,1,1"], {}, /a.csv, row 3 repeats the key of a.csv, row 2.*Map `sample`/],
+  [["a,1,0", "a,1,1", "b,1,1"], {}, /a.csv, row 3 repeats the key of a.csv, row 2.*map `task`.*map `sample`/],
+  [["a,1,", "b,1,NA"], {}, /no row of "a", "b" has a score/],
+  [["a,01,0", "b,1,1"], {}, /"a" has item "01", and "b" has item "1"/],
+  [["a,1,0.2", "a,2,0.9", "b,1,30", "b,2,95"], {}, /shares and the other percentages/],
+  ...["BASE", "ba se", "base.", "ｂａｓｅ"].map((typo) => [
+    ["base,1,0", "base,2,0", `${typo},3,1`, "new,1,1"],
+    {},
+    /row 4: the arm ".*" \(1 row\) differs from "base"/,
+  ]),
   [["a,1,0", "b,1,1"], {baseline: "z"}, /No row has the arm "z". Use a, b/],
 ])("%j is refused", async (rows, settings, message) => {
   await expect(compare([csv("arm,item,score", rows)], settings)).rejects.toThrow(message);
@@ -157,7 +248,9 @@ describe.skipIf(!hasShared)("real logs (skipped without ../shared/data)", () => 
       p: near(1),
       n: 3,
     });
-    expect(result.pairs("changed")).toMatchObject([{item: "18", baseline_score: 0, treatment_score: 1}]);
+    expect(result.evidence(result.items_higher)[0]).toMatchObject([
+      {item: "18", baseline_score: 0, treatment_score: 1},
+    ]);
   });
 
   test("two prompts in one promptfoo file", async () => {

@@ -1,4 +1,5 @@
 import {html} from "htl";
+import type {Design} from "../../../analysis/design.js";
 import type {Session} from "../../../workbench/session.js";
 import type {CompareSettings} from "../settings.js";
 
@@ -20,7 +21,7 @@ export function armPicker(session: Session): HTMLElement {
     };
     return select;
   });
-  let arms: string[] = [];
+  const arms = (session.study.design as Design).found?.levels.arm ?? [];
   const list = (): void =>
     current().forEach((chosen, side) => {
       const options = [...new Set([...arms, chosen])].map(
@@ -29,14 +30,6 @@ export function armPicker(session: Session): HTMLElement {
       selects[side].replaceChildren(...options);
     });
   session.watch(list);
-  // Where this fails, so does the analysis, and the toolbar says why.
-  session.rows("SELECT DISTINCT arm FROM samples ORDER BY arm").then(
-    ({rows}) => {
-      arms = rows.map(({arm}) => String(arm));
-      list();
-    },
-    () => {},
-  );
   return html`<div class="arms">
     <label>Baseline${selects[0]}</label>
     <button type="button" onclick=${() => choose(current().toReversed())}>Swap</button>

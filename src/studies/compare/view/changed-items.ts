@@ -1,14 +1,18 @@
 import {html} from "htl";
+import type {Design} from "../../../analysis/design.js";
 import type {Analysis} from "../../../engine/engine.js";
 import {formatCount} from "../../../study/format.js";
+import {groupBy} from "../../../study/group.js";
 import type {Row} from "../../../tables/frame.js";
 import {problemView} from "../../../workbench/page/message.js";
 import type {Session} from "../../../workbench/session.js";
-import {NO_CHANGE} from "../inference.js";
-import {type Change, pairsSql} from "../pairs-sql.js";
+import {NO_CHANGE} from "../pairs.js";
+import {answersSql, type Change, pairsSql, repeatsSql} from "../pairs-sql.js";
+import {PAIR} from "../plan.js";
 import type {CompareSettings} from "../settings.js";
 
 const PAGE_SIZE = 10;
+const MOST_REPLIES = 100_000;
 const NAMES: Record<Change, string> = {
   changed: "Items that changed",
   higher: "Higher under the treatment",
@@ -16,27 +20,38 @@ const NAMES: Record<Change, string> = {
   all: "All paired items",
 };
 
-const scoreText = (score: Row[string]): string => String(Number(Number(score).toPrecision(4))).replace("-", "−");
+const scoreText = (score: Row[string]): string =>
+  score === null ? "no score" : String(Number(Number(score).toPrecision(4))).replace("-", "−");
 const passage = (name: string, text: Row[string]): HTMLElement | null =>
   text === null ? null : html`<div class="passage ${name}" tabindex="0" role="group" aria-label=${name}>${text}</div>`;
 
-function pairView(pair: Row, arms: CompareSettings): HTMLElement {
-  const sharesInput = pair.baseline_input === pair.treatment_input;
+/** `answers` has every repeat of the item, in both arms. */
+function pairView(pair: Row, answers: Row[], arms: CompareSettings): HTMLElement {
+  const [{input, target}] = answers;
+  const sharesInput = answers.every((answer) => answer.input === input);
   const sides = (["baseline", "treatment"] as const).map((side) => {
-    const isHigher = Number(pair.difference) * (side === "baseline" ? -1 : 1) > NO_CHANGE;
-    const samples = Number(pair[`${side}_samples`]);
+    const own = answers.filter(({arm}) => arm === arms[side]);
+    const isHigher =
+      Number(pair.difference) * (side === "baseline" ? -1 : 1) > NO_CHANGE * Math.abs(Number(pair.baseline_score));
+    const scored = own.filter(({score}) => score !== null).length;
+    const repeats = own.map(
+      ({sample, score, reply}) =>
+        html`<li><p class="muted"><span>Repeat ${sample}</span><span>${scoreText(score)}</span></p>${passage("reply", reply)}</li>`,
+    );
     return html`<div class=${isHigher ? "side higher" : "side"}>
-      <p><span>${arms[side]}</span><strong>${scoreText(pair[`${side}_score`])}${samples > 1 ? html`<span class="muted"> (mean of ${samples})</span>` : null}</strong></p>
-      ${sharesInput ? null : passage("input", pair[`${side}_input`])}${passage("reply", pair[`${side}_reply`])}
+      <p><span>${arms[side]}</span><strong>${scoreText(pair[`${side}_score`])}${scored > 1 ? html`<span class="muted"> (mean of ${scored})</span>` : null}</strong></p>
+      ${sharesInput ? null : passage("input", own[0].input)}${own.length > 1 ? html`<ol class="repeats">${repeats}</ol>` : passage("reply", own[0].reply)}
     </div>`;
   });
   return html`<article class="pair">
     <h3>${[pair.task, pair.group].flatMap((name) => (name === null ? [] : html`<span class="muted">${name} · </span>`))}${pair.item}</h3>
-    ${sharesInput ? passage("input", pair.baseline_input) : null}
+    ${sharesInput ? passage("input", input) : null}
     <div class="sides">${sides}</div>
-    ${pair.target === null ? null : html`<div class="expected"><span class="muted">Target</span>${passage("target", pair.target)}</div>`}
+    ${target === null ? null : html`<div class="expected"><span class="muted">Right answer</span>${passage("target", target)}</div>`}
   </article>`;
 }
+
+const itemOf = ({task, item}: Row): string => JSON.stringify([task, item]);
 
 /** The two arms' replies side by side, a page at a time. */
 export function changedItems(session: Session): HTMLElement {
@@ -54,13 +69,20 @@ export function changedItems(session: Session): HTMLElement {
     const own = ++request;
     const settings = session.analysis.settings as CompareSettings;
     try {
-      const {rows, total} = await session.rows(pairsSql(settings, select.value as Change), PAGE_SIZE, start);
+      const answers = answersSql(session.study.design as Design, settings);
+      const pairs = pairsSql(answers, settings, select.value as Change);
+      const {rows, total} = await session.rows(pairs, PAGE_SIZE, start);
+      const repeats = await session.rows(
+        repeatsSql(answers, `${pairs} LIMIT ${PAGE_SIZE} OFFSET ${start}`),
+        MOST_REPLIES,
+      );
+      const byItem = groupBy(repeats.rows, itemOf);
       if (own !== request) return;
       const end = start + rows.length;
       range.textContent =
         total === 0 ? "None" : `${formatCount(start + 1)}–${formatCount(end)} of ${formatCount(total)}`;
       [previous.disabled, next.disabled] = [start === 0, end >= total];
-      list.replaceChildren(...rows.map((pair) => pairView(pair, settings)));
+      list.replaceChildren(...rows.map((pair) => pairView(pair, byItem.get(itemOf(pair)) as Row[], settings)));
     } catch (error) {
       if (own === request) list.replaceChildren(problemView(error));
     }
@@ -68,7 +90,7 @@ export function changedItems(session: Session): HTMLElement {
   const element = html`<section class="changed-items"><div class="pager">${select}${range}${previous}${next}</div>${list}</section>`;
   let shown: Analysis | undefined;
   session.watch(() => {
-    element.inert = session.isPending(["comparison"]);
+    element.inert = session.isPending([PAIR]);
     if (element.inert || shown === session.analysis) return;
     shown = session.analysis;
     void turnTo(0);

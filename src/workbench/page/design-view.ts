@@ -1,11 +1,11 @@
 import {html} from "htl";
-import {type Design, outcomeLabel} from "../../../analysis/design.js";
-import {figuresOf} from "../../../publish/manifest.js";
-import {figureView} from "../../../workbench/page/figure-view.js";
-import type {Session} from "../../../workbench/session.js";
+import {type Design, outcomeLabel} from "../../analysis/design.js";
+import {figuresOf} from "../../publish/manifest.js";
+import type {Session} from "../session.js";
+import {figureView} from "./figure-view.js";
 
 /** Each outcome's figures, in the design's order. */
-export function experimentView(session: Session): Node {
+export function designView(session: Session): Node {
   const design = session.study.design as Design;
   const names = Object.keys(design.outcomes);
   const sections = names.map((name) => {

@@ -3,7 +3,12 @@ import type {Labels} from "../tables/frame.js";
 import {stack} from "../tables/raw-table.js";
 import {contrastsOf, type Design, declaredLevels, groupingColumns, outcomeLabel} from "./design.js";
 import {figuresOfDesign} from "./figures.js";
-import {fitColumns, fitLevels} from "./fit.js";
+import {fitLevels} from "./fit.js";
+import {judgeEvidence} from "./judge/evidence.js";
+import {JUDGE_TERMS, withJudges} from "./judge/figures.js";
+import {LabelFiles} from "./judge/join.js";
+import {LABELS, labelsTable} from "./judge/labels-file.js";
+import {judgeMeasures} from "./judge/measures.js";
 import {designMeasures} from "./measures.js";
 import {planOf} from "./plan.js";
 import {requireSoundRows} from "./row-checks.js";
@@ -18,7 +23,7 @@ const ALTERNATIVES: Partial<DesignSettings>[] = [{intervals: "bootstrap"}, {miss
 
 /** All of a study that follows from a design: its table, analysis, figures and evidence. */
 export function studyOfDesign(about: About, design: Design): DesignStudy {
-  const figures = figuresOfDesign(design);
+  const figures = withJudges(design, figuresOfDesign(design));
   const {breakdowns} = design;
   const labelOf = (name: string): string => `${name[0].toUpperCase()}${name.slice(1).replaceAll("_", " ")}`;
   return {
@@ -26,24 +31,28 @@ export function studyOfDesign(about: About, design: Design): DesignStudy {
     question: design.question ?? about.question,
     design,
     tables: {[TRIALS]: trialsSchema(design)},
+    joins: {[LABELS]: labelsTable},
     settings: designSettings,
     asPublished: {},
     alternatives: [...ALTERNATIVES, ...breakdowns.map((name) => ({weigh_equally: name}))],
     controls: [
       ...["intervals", "correction", "repeats", "missing", "detect"].map((setting) => ({setting})),
+      ...(Object.values(design.outcomes).some(({truth}) => truth) ? [{setting: "width"}] : []),
       {setting: "weigh_equally", choices: () => ["", ...breakdowns]},
     ],
     filters: groupingColumns(design).map((column) => ({column, label: labelOf(column)})),
     fitTo(parts) {
       const raw = stack(parts[TRIALS][0].source, parts[TRIALS]);
-      const typed = fitColumns(design, raw);
+      const labels = new LabelFiles(design, raw, parts[LABELS]);
+      const typed = labels.design;
       return {
         ...studyOfDesign(about, typed),
         prepare(tables) {
-          requireSoundRows(typed, tables[TRIALS], raw);
+          const {trials, excluded} = labels.join(tables[TRIALS]);
+          requireSoundRows(typed, trials, raw);
           return {
-            tables,
-            excluded: [],
+            tables: {[TRIALS]: trials},
+            excluded,
             design: fitLevels(typed, (column) => (tables[TRIALS].columns[column] as Labels).levels),
           };
         },
@@ -57,9 +66,9 @@ export function studyOfDesign(about: About, design: Design): DesignStudy {
     terms: () => termsOf(design),
     order: orderOf(design),
     figures,
-    headline: Object.keys(figures).find((id) => id.startsWith("contrast_")) ?? Object.keys(figures)[0],
+    headline: Object.keys(figures).find((id) => /^(corrected_)?contrast_/.test(id)) ?? Object.keys(figures)[0],
     leaveOut: groupingColumns(design),
-    evidence: (estimate) => evidenceOf(design, estimate),
+    evidence: (estimate) => (estimate.measure in judgeMeasures ? judgeEvidence : evidenceOf)(design, estimate),
   };
 }
 
@@ -73,6 +82,7 @@ function termsOf(design: Design): Terms {
   const against = labels(...comparedColumns(design));
   return {
     ...Object.fromEntries(groupingColumns(design).map((column) => [column, labels(column)])),
+    ...JUDGE_TERMS,
     against,
     across_against: against,
     outcome: Object.fromEntries(Object.keys(design.outcomes).map((name) => [name, outcomeLabel(design, name)])),

@@ -5,7 +5,7 @@ import {type Design, declaredLevels, groupingColumns, outcomeLabel} from "./desi
 
 /** Sentences about one outcome of a design, in the author's words for its levels. */
 export class Findings {
-  private readonly label: string;
+  readonly label: string;
 
   constructor(
     private readonly design: Design,
@@ -150,12 +150,12 @@ export class Findings {
   }
 
   /** A level that is a bare number means nothing without its column's name. */
-  private term(column: string, level: string): string {
+  term(column: string, level: string): string {
     const label = declaredLevels(this.design, column).find(([known]) => known === level)?.[1] ?? level;
     return /^-?[\d.]+$/.test(label) ? `${column} ${label}` : label;
   }
 
-  private place({by}: Estimate): string {
+  place({by}: Estimate): string {
     const named = groupingColumns(this.design).filter((name) => name in by);
     const varying = named.filter((name) => this.levels(name).length > 1);
     return (varying.length > 0 ? varying : named).map((name) => this.term(name, by[name])).join(" with ");

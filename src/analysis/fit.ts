@@ -2,12 +2,12 @@ import {closest, distance} from "fastest-levenshtein";
 import {findHeader} from "../tables/check-table.js";
 import {compareText} from "../tables/frame.js";
 import {listed, quoted} from "../tables/input-error.js";
-import {parseNumber} from "../tables/numbers.js";
+import {isBlankNumber, parseNumber} from "../tables/numbers.js";
 import type {Cell, RawTable} from "../tables/raw-table.js";
 import {holdsNumbers} from "../tables/reshape.js";
 import {arePercentages} from "../tables/score-words.js";
 import {sqlName} from "../tables/sql.js";
-import {contrastsOf, type Design, declaredLevels, designError, groupingColumns} from "./design.js";
+import {contrastsOf, type Design, declaredLevels, designError, groupingColumns, type Outcome} from "./design.js";
 
 type Columns = NonNullable<Design["found"]>["columns"];
 
@@ -53,13 +53,23 @@ export function fitColumns(design: Design, raw: RawTable): Design {
   for (const role of ["item", "cluster", "factors", "breakdowns"] as const) {
     for (const name of design[role] ?? []) use([role], name, "label");
   }
-  const outcomes = Object.entries(design.outcomes).map(([name, outcome]) => {
+  const outcomes = Object.entries(design.outcomes).map(([name, outcome]): [string, Outcome] => {
     const among = outcome.among && toSql(["outcomes", name, "among"], outcome.among);
     const codes = Array.isArray(outcome.missing) ? outcome.missing : [];
     const value = codes.reduce((sql, code) => `nullif((${sql}\n), ${code})`, toSql(["outcomes", name], outcome.value));
     const isShare = findHeader(raw, outcome.value) !== undefined && arePercentages(cellsOf(outcome.value));
     return [name, {...(isShare && {unit: "share"}), ...outcome, value, among}];
   });
+  const untouched = new Set(Object.keys(columns));
+  for (const [name, outcome] of outcomes) outcome.truth &&= toSql(["outcomes", name, "truth"], outcome.truth);
+  // People's words are read as labels, so that NA means no label and a stray space changes nothing.
+  for (const name of Object.keys(columns).filter((one) => !untouched.has(one))) {
+    if (columns[name] === "text" || cellsOf(name).every((cell) => isBlankNumber(String(cell)))) columns[name] = "label";
+  }
+  for (const [name, outcome] of outcomes) {
+    const show = outcome.labelling?.show?.map((column) => use(["outcomes", name, "labelling", "show"], column, "text"));
+    outcome.labelling &&= {...outcome.labelling, show};
+  }
   for (const name of design.show) use(["show"], name, "text");
   if (findHeader(raw, "exchanges") !== undefined) use([], "exchanges", "text");
   return {...design, outcomes: Object.fromEntries(outcomes), found: {columns, levels: {}}};
@@ -91,5 +101,5 @@ export function fitLevels(design: Design, present: (column: string) => readonly 
     const others = found.toSorted(areNumbers ? (a, b) => parseNumber(a) - parseNumber(b) : compareText);
     return [column, [...new Set([...declared, ...others])].filter((level) => found.includes(level))];
   });
-  return {...design, found: {columns: design.found?.columns ?? {}, levels: Object.fromEntries(levels)}};
+  return {...design, found: {columns: {}, ...design.found, levels: Object.fromEntries(levels)}};
 }

@@ -94,7 +94,7 @@ export class Grid {
     return this.subsets.get(breakdown) as Subset[];
   }
 
-  private column(name: string): Labels {
+  column(name: string): Labels {
     return this.trials.columns[name] as Labels;
   }
 

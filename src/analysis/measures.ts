@@ -1,4 +1,5 @@
 import type {Measure} from "../study/estimate.js";
+import {judgeMeasures} from "./judge/measures.js";
 
 /** An estimate's own `format` gives the unit and the digits of its outcome. */
 const plain = {unit: "number", digits: 3, counts: "items"} as const;
@@ -70,4 +71,5 @@ export const designMeasures: Record<string, Measure> = {
     label: "Variance among repeats",
     formula: "The variance of an item's repeats about their own mean, pooled over items.",
   },
+  ...judgeMeasures,
 };

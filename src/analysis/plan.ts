@@ -15,6 +15,7 @@ import {
 import {missingShares, varianceParts} from "./descriptions.js";
 import {type Contrast, contrastsOf, type Design} from "./design.js";
 import {Grid, type Subset} from "./grid.js";
+import {judgeRuns} from "./judge/plan.js";
 import {Scores, scaleOf} from "./scores.js";
 import type {DesignSettings} from "./settings.js";
 import {outcomeColumn} from "./sql.js";
@@ -23,7 +24,7 @@ import {TRIALS} from "./trials.js";
 /** A breakdown with at most this many levels has every pair of them compared without being asked. */
 const MOST_COMPARED_LEVELS = 6;
 
-export const stageOf = (part: "table" | "contrasts" | "breakdowns" | "more", outcome: string): string =>
+export const stageOf = (part: "table" | "judge" | "contrasts" | "breakdowns" | "more", outcome: string): string =>
   `${part} ${outcome}`;
 
 /** The main table's columns: the first contrast's factor that has a baseline, or else the factor with fewest levels. */
@@ -96,6 +97,7 @@ function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings
   const variances = (): Estimate[] => (asGiven().reducer === "mean" ? varianceParts(asGiven()) : []);
   const runs = {
     table: [table],
+    judge: design.outcomes[name].truth ? judgeRuns(grid, whole, scores, [...paired, ...unpaired]) : [],
     contrasts: [
       ...paired.flatMap((contrast) => (contrast === leading ? [] : () => compared(grid.whole, contrast))),
       bounds,
@@ -109,7 +111,7 @@ function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings
       ...unpaired.map((contrast) => () => breakdownDifferences(scores(), contrast)),
     ],
   };
-  return (["table", "contrasts", "breakdowns", "more"] as const).map((part) =>
+  return (["table", "judge", "contrasts", "breakdowns", "more"] as const).map((part) =>
     runs[part].map((run) => ({stage: stageOf(part, name), run})),
   );
 }

@@ -35,6 +35,12 @@ export function requireSoundRows(design: Design, trials: CheckedTable, raw: RawT
     const declared = declaredLevels(design, column).map(([level]) => level);
     requireNoTwins(trials, column, declared, remedies);
   }
+  for (const [column, kind] of Object.entries(design.found?.columns ?? {})) {
+    const isTruth =
+      kind === "label" && Object.values(design.outcomes).some(({truth}) => truth?.includes(sqlName(column)));
+    if (isTruth)
+      requireNoTwins(trials, column, [], {...remedies, twins: () => "Each spelling would count as a different label."});
+  }
   requireDistinctItems(design, trials, raw, remedies.collided);
   requireUnshuffled(design, trials, raw, remedies);
   for (const [name, {value, missing, range, among}] of Object.entries(design.outcomes)) {

@@ -1,3 +1,4 @@
+import {hash32} from "../stats/hash.js";
 import type {Estimate} from "../study/estimate.js";
 import type {Evidence} from "../study/study.js";
 import {sqlIn, sqlName} from "../tables/sql.js";
@@ -10,15 +11,21 @@ export const OUTSIDE = -Infinity;
 
 export const outcomeColumn = (name: string): string => `outcome ${name}`;
 
+/** People's labels of an outcome: one labeller's, or all together. The hash keeps apart names that differ only in case. */
+export const truthColumn = (name: string, labeller = ""): string => `truth ${name} ${hash32(labeller)}`;
+
 const names = (columns: readonly string[]): string => [...new Set(columns)].map(sqlName).join(", ");
 
 /** The line breaks end any comment in the author's SQL. */
 const enclosed = (sql: string): string => (sql.includes("--") ? `(${sql}\n)` : `(${sql})`);
 
 /** An outcome's value on one row, which is null where it is missing. */
-function valueSql({value, among}: Outcome): string {
+export function valueSql({value, among}: Outcome): string {
   return among ? `CASE WHEN ${enclosed(among)} THEN ${enclosed(value)}::DOUBLE END` : `${enclosed(value)}::DOUBLE`;
 }
+
+/** Null on a row that has no label. */
+export const truthSql = (outcome: Outcome): string => valueSql({...outcome, value: outcome.truth ?? "NULL"});
 
 const isMeasured = ({among}: Outcome): string => (among ? `${enclosed(among)} IS NOT false` : "true");
 
@@ -27,7 +34,11 @@ export function inputSql(design: Design): string {
   const outcomes = Object.entries(design.outcomes).map(([name, outcome]) => {
     const value = `coalesce(${valueSql(outcome)}, 'nan'::DOUBLE)`;
     const marked = outcome.among ? `CASE WHEN ${isMeasured(outcome)} THEN ${value} ELSE '-inf'::DOUBLE END` : value;
-    return `${marked} AS ${sqlName(outcomeColumn(name))}`;
+    const labellers = Object.entries(design.found?.labellers?.[name] ?? {});
+    const labels = (outcome.truth ? [["", truthSql(outcome)], ...labellers] : []).map(
+      ([labeller, sql]) => `coalesce(${sql}, 'nan'::DOUBLE) AS ${sqlName(truthColumn(name, labeller))}`,
+    );
+    return [`${marked} AS ${sqlName(outcomeColumn(name))}`, ...labels].join(", ");
   });
   return `SELECT ${names([...design.item, ...(design.cluster ?? []), ...groupingColumns(design)])}, ${outcomes.join(", ")} FROM ${TRIALS}`;
 }

@@ -26,7 +26,9 @@ export function trialsSchema(design: Design): TableSchema {
   });
   return {
     description: "One row per trial: an item that was put to one model under one condition.",
-    row: z.object(Object.fromEntries(columns)),
+    row: z
+      .object(Object.fromEntries(columns))
+      .partial(Object.fromEntries(found?.joined?.map((name) => [name, true]) ?? [])),
     key: [...new Set([...item, ...factors, ...Object.keys(kinds)])],
     allowsRepeats: true,
   };

@@ -84,7 +84,7 @@ export async function importTables(
     }
   }
   const named = Object.fromEntries(
-    Object.entries(declared.tables).map(([name, schema]) => {
+    Object.entries({...declared.tables, ...declared.joins}).map(([name, schema]) => {
       const own = parts[name].map((part) => withColumnNames(part, inputs.mappings?.[name]?.columns));
       return [name, own.length > 0 ? own : [emptyTable(name, schema)]];
     }),
@@ -165,7 +165,8 @@ function sqlTypes({row}: TableSchema): Record<string, SqlType> {
 }
 
 /** `scratch` may be absent if no mapping has `sql`. */
-async function gatherRows(study: Study, inputs: Inputs, settings: Settings, scratch?: Database): Promise<Imported> {
+async function gatherRows(declared: Study, inputs: Inputs, settings: Settings, scratch?: Database): Promise<Imported> {
+  const study = {...declared, tables: {...declared.tables, ...declared.joins}};
   const {mappings = {}, generated} = inputs;
   const sources: Inputs["sources"] = {};
   for (const [name, files] of Object.entries(inputs.sources)) sources[name] = await unpack(files);
@@ -301,7 +302,10 @@ function nearlyFits(study: Study, raw: RawTable): boolean {
 }
 
 export function tableFor(study: Study, raw: RawTable): string | undefined {
-  const names = Object.keys(study.tables);
+  const {joins = {}} = study;
+  const joined = Object.keys(joins).find((name) => missingColumns(raw, joins[name]).length === 0);
+  if (joined) return joined;
+  const names = Object.keys(study.tables).filter((name) => !Object.hasOwn(joins, name));
   const stem = headerKey(raw.source.replace(/^.*\//, "").replace(/\..*/, ""));
   // Such a study says itself which of its columns a file lacks.
   if (

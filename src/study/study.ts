@@ -21,6 +21,8 @@ export interface Study<Own extends Settings = Settings> {
   design?: unknown;
 
   tables: Readonly<Record<string, TableSchema>>;
+  /** Further tables that sources may fill. They are not published: `fitTo` joins them to the others. */
+  joins?: Readonly<Record<string, TableSchema>>;
   /** Defaults make the `recommended` preset. Give each a `title` and `description` with `.meta()`. */
   settings: z.ZodType<Own> & Pick<z.ZodObject, "shape">;
   /** The settings that the `as-published` preset changes. */

@@ -1,7 +1,7 @@
 import {wilson, Z_95} from "../../stats/classical.js";
 import {studentCritical} from "../../stats/distributions.js";
+import type {Jackknifed} from "../../stats/leave-out.js";
 import {groupBy} from "../../study/group.js";
-import type {Jackknifed} from "../jackknife.js";
 import type {Stratum} from "./calibration.js";
 
 /**

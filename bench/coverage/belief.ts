@@ -21,7 +21,7 @@ export async function suite(): Promise<Suite> {
   ];
   return {
     splitBy: {accuracy: "bucket"},
-    familyBy: "model",
+    familyOf: ({by}) => by.model,
     designs: [
       drawnFrom(study, population, {
         ...sizes[0],

@@ -23,8 +23,8 @@ export interface Suite {
   splitBy?: Record<string, string>;
   /** Measures whose intervals count as covering only where all of a run's do. */
   jointly?: readonly string[];
-  /** The key whose values each have their own family of corrected tests. */
-  familyBy?: string;
+  /** Names an estimate's family of corrected tests, where a run has several. */
+  familyOf?(estimate: Estimate): string;
   designs: Design[];
 }
 

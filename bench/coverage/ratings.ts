@@ -11,12 +11,12 @@ import {analyse, type Design, RESAMPLES, type Suite} from "./design.js";
 const SCALE = [1, 7];
 const ITEMS_PER_GROUP = 3;
 const RECORDS_PER_PERSON = 4;
-/** How much a trait that only one model sees moves people's focal ratings. */
+/** How much a trait that one model sees, and another half sees, moves people's focal ratings. */
 const SIGNAL = 0.8;
 /** The gains come from the check that also gives their simultaneous intervals and bounds. */
 const STAGES = ["calibration", "reconstruction", "models", "screening", "formats"];
 
-/** The process of `generate` in bench/numpy/ratings.py, with two models whose parameters are the same in every run. */
+/** The process of `generate` in bench/numpy/ratings.py, with three models whose parameters are the same in every run. */
 function simulate(random: Random, groups: number, people: number): Record<string, object[]> {
   const rate = (value: number, noise: number): number => clamp(Math.round(random.normal(value, noise)), 1, 7);
   const trait = (): number[] =>
@@ -28,6 +28,7 @@ function simulate(random: Random, groups: number, people: number): Record<string
   const [quality, taste, habit, planted] = [trait(), trait(), trait(), trait()];
   const models = [
     {model: "no signal", own: trait(), formats: ["base-first"]},
+    {model: "weak signal", own: trait().map((own, item) => 0.5 * planted[item] + 0.866 * own), formats: ["base-first"]},
     {model: "signal", own: planted, formats: ["base-first", "focal-first"]},
   ];
   const model_scores = models.flatMap(({model, own, formats}) => {
@@ -83,8 +84,8 @@ export async function suite(): Promise<Suite> {
     isNull: ({by}) => by.model === "no signal",
   });
   return {
-    splitBy: {gain: "case"},
+    splitBy: {gain: "case", calibration_ratio: "calibration", calibration_difference: "calibration"},
     jointly: ["simultaneous_gain"],
-    designs: [design(20, 64, 400), design(99, 317, 300)],
+    designs: [design(20, 64, 1500), design(99, 317, 1500)],
   };
 }

@@ -3,11 +3,11 @@ import {type Rate, score} from "./score.js";
 
 /** `npm run coverage` runs them all; `npm run coverage -- belief` runs those named. */
 const SUITES: Record<string, () => Promise<{suite(): Promise<Suite>}>> = {
+  experiment: () => import("./experiment.js"),
   ratings: () => import("./ratings.js"),
   distortion: () => import("./distortion.js"),
   conformity: () => import("./conformity.js"),
   belief: () => import("./belief.js"),
-  compare: () => import("./compare.js"),
 };
 
 function printTable(title: string, all: {heading: string; rates: Map<string, Rate>}[]): void {

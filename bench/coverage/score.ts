@@ -33,7 +33,7 @@ const byRow = (outcomes: Outcome[]): Map<string, Rate> =>
 /** How often each measure's intervals cover the truth, and how often its tests reject a true null. */
 export function score(
   design: Design,
-  {splitBy = {}, jointly = [], familyBy = ""}: Omit<Suite, "designs"> = {},
+  {splitBy = {}, jointly = [], familyOf = () => ""}: Omit<Suite, "designs"> = {},
 ): Record<"coverage" | "rejection", Map<string, Rate>> {
   const rowOf = ({measure, by}: Estimate): string => [measure, by[splitBy[measure]]].filter(Boolean).join(", ");
   const intervals = new Map<string, {row: string; found: {run: number; value: number; lo: number; hi: number}[]}>();
@@ -50,7 +50,7 @@ export function score(
     const nulls = estimates.filter((one) => one.p !== undefined && design.isNull?.(one));
     for (const {measure, p = 1} of nulls) rejections.push({row: measure, run, happened: p < LEVEL});
     const corrected = nulls.filter(({q}) => q !== undefined);
-    for (const family of group(corrected, ({by}) => by[familyBy]).values()) {
+    for (const family of group(corrected, familyOf).values()) {
       rejections.push({row: "any of a corrected family", run, happened: family.some(({q = 1}) => q < LEVEL)});
     }
   }

@@ -1,6 +1,6 @@
 import {range} from "d3";
 import {expect, test} from "vitest";
-import {suite} from "../../bench/coverage/compare.js";
+import {suite} from "../../bench/coverage/experiment.js";
 import {Population} from "../../bench/coverage/population.js";
 import {score} from "../../bench/coverage/score.js";
 import {Random} from "../../src/stats/random.js";
@@ -65,11 +65,14 @@ test("a sample has whole units under new names, in each stratum's share, and a n
   for (let row = 0; row < 120; row += 2) expect(dealt[row].arm).not.toBe(dealt[row + 1].arm);
 });
 
-test("through the product's plan, the clustered comparison covers its planted difference and holds its level", async () => {
-  const [planted, none] = (await suite()).designs
-    .filter(({name}) => name.includes("groups"))
-    .map((design) => score({...design, runs: 200}));
-  const noise = 3 * Math.sqrt((0.95 * 0.05) / 200);
-  expect(Math.abs(planted.coverage.get("difference").rate - 0.95)).toBeLessThan(noise);
-  expect(none.rejection.get("difference").rate).toBeLessThan(0.05 + noise);
+test("through the product's plan, ten unequal clusters cover their planted values and hold their level", async () => {
+  const design = (await suite()).designs.find(({name}) => name === "10 clusters");
+  const {coverage, rejection} = score({...design, runs: 100});
+  for (const measure of ["mean", "difference"]) {
+    const {rate, error} = coverage.get(measure);
+    expect(rate + 2 * error).toBeGreaterThan(0.95);
+    expect(rate).toBeLessThan(0.99);
+  }
+  const {rate, error} = rejection.get("difference");
+  expect(rate - 2 * error).toBeLessThan(0.05);
 });

@@ -48,7 +48,7 @@ claims:
     measure: gain
     by: {model: model-h, variant: main, rule: fixed}
     value: 13.5%
-    interval: [4.2, 22.3]
+    interval: [7.7, 20.5]
     n: 734
   - id: no-gain
     where: Section 4

@@ -103,8 +103,8 @@ export function filesModule({folder}: Code, names: string[]): string {
 
 // A preview runs this again when the data or the code change, and what is loaded is then out of date.
 if (globalThis.recountFiles) location.reload();
-const query = "?" + new URLSearchParams({v: FileAttachment("./results/version.txt").href.split("/").pop()});
-const addressOf = (name) => new URL("../../_file/data/results/" + name + query, import.meta.url).href;
+const version = FileAttachment("./results/version.txt").href;
+const addressOf = (name) => new URL(name + "?" + new URLSearchParams({v: version.split("/").pop()}), version).href;
 globalThis.recountFiles = Object.fromEntries(${JSON.stringify(names)}.map((name) => [name, addressOf(name)]));
 export const load = (file) => import("../../_file/${folder}/" + file);
 `;

@@ -1,14 +1,14 @@
-import {resolve} from "node:path";
 import {stripVTControlCharacters} from "node:util";
 import {buildAndCheck} from "../loaders/check.js";
 import type {PaperCheck} from "../loaders/paper/check.js";
+import {manuscriptPath} from "../loaders/paper/published.js";
 import {writeClaims} from "../loaders/paper/write-claims.js";
 import {PROJECT_FILE, type Project, projectFolder, readProject} from "../loaders/project.js";
 import {countPending} from "../src/engine/shortfall.js";
 import {claimedText, type Judgement, tally} from "../src/publish/claims/claim.js";
-import {describeNumber, explanationOf, type PaperNumber, tallyNumbers} from "../src/publish/paper/check.js";
 import {draftClaims} from "../src/publish/paper/draft.js";
 import {placeText} from "../src/publish/paper/manuscript.js";
+import {describeNumber, explanationOf, type PaperNumber, tallyNumbers} from "../src/publish/paper/report.js";
 import {plural} from "../src/study/format.js";
 import {InputError} from "../src/tables/input-error.js";
 
@@ -21,8 +21,7 @@ interface Options {
 
 export async function run(folder: string | undefined, {json, paper, write}: Options): Promise<void> {
   let project = await readProject(projectFolder(folder));
-  const path =
-    typeof paper === "string" ? resolve(paper) : project.paper.file && resolve(project.folder, project.paper.file);
+  const path = manuscriptPath(project, paper === true ? undefined : paper);
   if (!path && (paper || write))
     throw new InputError(`Name the manuscript: --paper main.tex, or \`paper: main.tex\` in ${PROJECT_FILE}.`);
   let result = await check(project, path);
@@ -100,26 +99,13 @@ function reportOf({claim, verdict, found, reason}: Judgement): string {
 /** What needs the author's eye comes last, where a terminal leaves it in view. */
 function numbersReport(numbers: readonly PaperNumber[]): string[] {
   const width = numbers.reduce((most, one) => Math.max(most, placeText(one).length), 0);
-  const parts = {
-    value: "",
-    lo: "lower end of ",
-    hi: "upper end of ",
-    margin: "± of ",
-    p: "p of ",
-    q: "q of ",
-    n: "n of ",
-    stars: "stars of ",
-  };
   return ["confirmed", "not linked", "ambiguous", "wrong"].flatMap((verdict) =>
     numbers
       .filter((one) => one.verdict === verdict)
       .flatMap((one) => {
         const [first = "", ...rest] = explanationOf(one);
         const start = `${placeText(one).padEnd(width)}  ${verdict.padEnd(10)}  ${one.text.padEnd(10)}  `;
-        return [
-          `${start}${one.candidates === 1 ? parts[one.part] : ""}${first}`.trimEnd(),
-          ...rest.map((line) => " ".repeat(width + 26) + line),
-        ];
+        return [`${start}${first}`.trimEnd(), ...rest.map((line) => " ".repeat(width + 26) + line)];
       }),
   );
 }

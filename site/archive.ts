@@ -1,6 +1,7 @@
 import {readFile} from "node:fs/promises";
 import {zipSync} from "fflate";
 import {sha256} from "../loaders/hash.js";
+import {publishedManuscript} from "../loaders/paper/published.js";
 import {type Project, paperOf, readProject} from "../loaders/project.js";
 import {provenanceOf, resultsBytes} from "../loaders/provenance.js";
 import {type BuiltEntry, withWorkspace} from "../loaders/workspace.js";
@@ -14,6 +15,7 @@ import {
   resultsFile,
   tableFile,
 } from "../src/publish/manifest.js";
+import {MANUSCRIPT_FILE, type Manuscript} from "../src/publish/paper/manuscript.js";
 import {PROVENANCE_FILE, type Provenance} from "../src/publish/provenance.js";
 import {loadStudy} from "../src/studies/registry.js";
 import {select} from "../src/study/estimate.js";
@@ -22,7 +24,7 @@ import {OUTLINE_FILE, type SiteOutline} from "./outline.js";
 
 export type Files = Record<string, Uint8Array>;
 
-const json = (value: Manifest | Claim[] | Provenance): Uint8Array => Buffer.from(JSON.stringify(value));
+const json = (value: Manifest | Claim[] | Manuscript | Provenance): Uint8Array => Buffer.from(JSON.stringify(value));
 
 /** Every entry's tables and default estimates. Unchanged entries come from the cache. */
 export function buildEntries(project: Project): Promise<BuiltEntry[]> {
@@ -53,6 +55,7 @@ export function withVersion(files: Files): Files {
 
 export async function resultFiles(project: Project, entries: readonly BuiltEntry[]): Promise<Files> {
   return Object.assign({}, ...entries.map(entryFiles), {
+    ...(project.paper.file && {[MANUSCRIPT_FILE]: json(await publishedManuscript(project))}),
     [CLAIMS_FILE]: json(project.claims),
     [PROVENANCE_FILE]: json(provenanceOf(project, entries)),
     [MANIFEST_FILE]: json(await manifestOf(project, entries)),

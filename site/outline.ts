@@ -3,6 +3,7 @@ import {join} from "node:path";
 import {glob} from "tinyglobby";
 import type {Project} from "../loaders/project.js";
 import {CLAIMS_FILE, MANIFEST_FILE, pagePath, resultsFile, tableFile} from "../src/publish/manifest.js";
+import {MANUSCRIPT_FILE} from "../src/publish/paper/manuscript.js";
 import {PROVENANCE_FILE} from "../src/publish/provenance.js";
 import {loadStudy} from "../src/studies/registry.js";
 import {exchangeFiles} from "../src/study/exchange.js";
@@ -45,6 +46,7 @@ export async function outlineOf(project: Project): Promise<SiteOutline> {
     {
       name: "Checks",
       pages: [
+        ...(project.paper.file ? [{name: "Paper", path: "paper"}] : []),
         ...(project.claims.length > 0 ? [{name: "Claims", path: "claims"}] : []),
         {name: "Provenance", path: "provenance"},
       ],
@@ -60,7 +62,7 @@ export async function outlineOf(project: Project): Promise<SiteOutline> {
     folder: project.folder,
     title: project.title,
     pages: sections.filter(({pages}) => pages.length > 0),
-    files: [MANIFEST_FILE, CLAIMS_FILE, PROVENANCE_FILE, ...files],
+    files: [MANIFEST_FILE, CLAIMS_FILE, PROVENANCE_FILE, ...(project.paper.file ? [MANUSCRIPT_FILE] : []), ...files],
     isAnonymous: project.isAnonymous,
   };
 }

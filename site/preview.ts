@@ -1,7 +1,7 @@
 import {type ChildProcess, fork} from "node:child_process";
 import {once} from "node:events";
 import {createServer} from "node:net";
-import {join, resolve} from "node:path";
+import {dirname, join, resolve} from "node:path";
 import {createInterface} from "node:readline";
 import type {Readable} from "node:stream";
 import {watch} from "chokidar";
@@ -85,8 +85,8 @@ function announceAddress(log: Readable): void {
   });
 }
 
-/** The project's folder, and what may lie outside it: its studies' code, and the fixed part of each source's path. */
-function inputsOf({folder, studies}: Project): string[] {
+/** The project's folder, and what may lie outside it: its manuscript, its studies' code, and the fixed part of each source's path. */
+function inputsOf({folder, studies, paper}: Project): string[] {
   const patterns = studies
     .flatMap(({sources}) => Object.values(sources).flat())
     .flatMap((location) => (typeof location === "string" ? location : "path" in location ? location.path : []));
@@ -97,6 +97,7 @@ function inputsOf({folder, studies}: Project): string[] {
   };
   return [
     folder,
+    ...(paper.file ? [dirname(resolve(folder, paper.file))] : []),
     ...studies.flatMap(({own}) => own?.files ?? []),
     ...patterns.map((pattern) => resolve(folder, fixedPart(pattern))),
   ];

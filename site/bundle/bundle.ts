@@ -4,9 +4,11 @@ import {dirname} from "node:path";
 import {unzipSync, zipSync} from "fflate";
 import writeFileAtomic from "write-file-atomic";
 import {buildAndCheck} from "../../loaders/check.js";
+import {publishedManuscript} from "../../loaders/paper/published.js";
 import type {Project} from "../../loaders/project.js";
 import type {Judgement} from "../../src/publish/claims/claim.js";
 import {tableFile} from "../../src/publish/manifest.js";
+import {passagesOf, textOf} from "../../src/publish/paper/manuscript.js";
 import {InputError} from "../../src/tables/input-error.js";
 import {siteFiles} from "../build.js";
 import {publishedCode} from "../code.js";
@@ -43,8 +45,11 @@ export async function writeBundle(given: Project, out: string, isAnonymous: bool
   const tables: Files = built.flatMap(({entry, parquet}) =>
     entry.tables.map(({name}): Files[0] => [`site/_file/data/results/${tableFile(entry.name, name)}`, parquet[name]]),
   );
+  // In the site's own file, a change of type may split a name.
+  const blocks = project.paper.file ? (await publishedManuscript(project)).blocks : [];
+  const paper: Files = [["the manuscript", Buffer.from(blocks.flatMap(passagesOf).map(textOf).join("\n"))]];
   // Most leaks are in these, and need not wait for the site.
-  await requireClean([...summary, ...tables, ...(await publishedCode(await ownModules(project)))]);
+  await requireClean([...summary, ...paper, ...tables, ...(await publishedCode(await ownModules(project)))]);
   const site: Files = [...(await siteFiles(project))].flatMap(([path, bytes]) =>
     path.startsWith(".") ? [] : [[`site/${path}`, bytes]],
   );
@@ -79,6 +84,6 @@ function refusal(leaks: string[], isAnonymous: boolean): InputError {
   if (leaks.length > shown.length) shown.push(`  and ${leaks.length - shown.length} more`);
   const excuse = isAnonymous ? " List a word that only looks like a name under `anonymous: {allow: […]}`." : "";
   return new InputError(
-    `No bundle was written, because it would hold:\n${shown.join("\n")}\nTake these out of the data or the pages.${excuse}`,
+    `No bundle was written, because it would hold:\n${shown.join("\n")}\nTake these out of the data, the pages or the manuscript.${excuse}`,
   );
 }

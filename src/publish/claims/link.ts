@@ -29,8 +29,10 @@ export function linksOf(
   const anchor = check ? `#check-${check}` : id ? `#figure-${id}` : "";
   const address = (query: URLSearchParams): string =>
     `${pagePath(entry)}.html${query.size > 0 ? `?${query}` : ""}${anchor}`;
-  const rows = check
-    ? undefined
-    : estimate && address(queryFromView(claim.view, new URLSearchParams({rows: addressOf(estimate)})));
+  const rows =
+    estimate &&
+    address(
+      queryFromView(claim.view, new URLSearchParams({rows: addressOf(estimate), ...(check && {"rows.check": check})})),
+    );
   return {figure: address(queryFromView(claim.view)), rows};
 }

@@ -153,7 +153,7 @@ export function pivot({name, wording, analysis, source}: Listing, layout: TableL
   const caption = [
     layout.caption ??
       `${[
-        wording.measureOf(first).label,
+        first.measure !== "mean" && wording.measureOf(first).label,
         wording.label(
           first,
           fixed.filter((key) => !isBaseline(key)),

@@ -9,6 +9,7 @@ import {
   resultsFile,
   tableFile,
 } from "../../publish/manifest.js";
+import {MANUSCRIPT_FILE, type Manuscript} from "../../publish/paper/manuscript.js";
 import {PROVENANCE_FILE, type Provenance} from "../../publish/provenance.js";
 import {type Exchange, exchangeFile, unpackExchanges} from "../../study/exchange.js";
 import {InputError, quoted} from "../../tables/input-error.js";
@@ -35,6 +36,10 @@ export function fetchManifest(): Promise<Manifest> {
 
 export function fetchClaims(): Promise<Claim[]> {
   return fetchJson(CLAIMS_FILE);
+}
+
+export async function fetchManuscript(): Promise<Manuscript | undefined> {
+  return Object.hasOwn(FILES, MANUSCRIPT_FILE) ? fetchJson<Manuscript>(MANUSCRIPT_FILE) : undefined;
 }
 
 export function fetchProvenance(): Promise<Provenance> {

@@ -78,6 +78,7 @@ class OutcomeFigures {
       this.leading &&
       ` ▲ and ▼ mark a mean that is higher or lower than under the ${this.leading.factor} ${this.term(this.leading.factor, this.leading.against)} by more than chance would explain.`;
     return {
+      prominence: "lead",
       title: `${this.label}, by ${factors.join(" and ")}`,
       stages: this.stages("table"),
       shows: {measure: "mean", ...this.findings.only(factors)},
@@ -106,6 +107,7 @@ class OutcomeFigures {
     const isSplit = !isMatrix && others.length > 0;
     const differences: Figure = {
       ...shared,
+      prominence: "summary",
       title: `${this.label}: differences by ${factor}`,
       stages: [...stages, ...(this.design.breakdowns.length > 0 ? this.stages("breakdowns") : [])],
       shows: isSplit ? Object.fromEntries(Object.entries(pooled).filter(([key]) => key !== others[0])) : pooled,
@@ -150,6 +152,7 @@ class OutcomeFigures {
     );
     const isLong = this.pairs(first) * this.pairs(second) > MOST_ROWS;
     const figure: Figure = {
+      prominence: "detail",
       title: `${this.label}: does the effect of the ${first.factor} depend on the ${second.factor}?`,
       stages: this.stages("more"),
       shows: {
@@ -180,6 +183,7 @@ class OutcomeFigures {
     };
     const means: Figure = {
       ...shared,
+      prominence: "detail",
       title: `${this.label}, by ${name} and ${factor}`,
       shows: {measure: "mean", ...this.findings.only([factor, name])},
       chart:
@@ -213,6 +217,7 @@ class OutcomeFigures {
 
   private repeats(): Figure {
     return {
+      prominence: "detail",
       title: `${this.label}: more items, or more repeats?`,
       stages: this.stages("more"),
       shows: {measure: ["variance_between", "variance_within"], outcome: this.outcome},

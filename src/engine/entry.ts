@@ -34,6 +34,8 @@ export interface Entry extends StudyName {
   responses?: ModelRecord[];
   /** Made in the browser from the reader's files. The site has no file of it. */
   isDropped?: boolean;
+  /** The authors' own answer to the study's question, with slots for estimates. */
+  headline?: string;
   /** The figures that appear; by default, all. */
   figures?: string[];
 }

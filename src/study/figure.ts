@@ -141,6 +141,8 @@ export interface TableLayout {
 
 export interface Figure<Settings = unknown> {
   title: string;
+  /** A `lead` opens the page, in place of the headline. A `summary` has its finding listed there. A `detail` may be folded away. */
+  prominence?: "lead" | "summary" | "detail";
   /** The stages of the analysis whose estimates it draws on. */
   stages: readonly string[];
   /** The estimates drawn. */

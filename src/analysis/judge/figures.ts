@@ -43,6 +43,7 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
 
   const means: Figure = {
     ...shared,
+    prominence: "lead",
     title: `${label}: by the judge, by people's labels, and corrected`,
     shows: {measure: ["judge_mean", "labelled_mean", "corrected_mean"], ...words.only(rows)},
     alsoLists: {measure: ["judge_bias", "labels_needed", "label_imbalance"], outcome},
@@ -57,6 +58,7 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
     const pooled = {contrast: factor, ...words.only([factor]), ...(against !== undefined && {against})};
     const figure: Figure = {
       ...shared,
+      prominence: "summary",
       title: `${label}: corrected differences by ${factor}`,
       stages: (["table", "judge", "contrasts"] as const).map((part) => stageOf(part, outcome)),
       shows: {measure: ["judge_difference", "labelled_difference", "corrected_difference"], ...pooled},
@@ -76,6 +78,7 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
   };
   const agreement: Figure = {
     ...ofLabels,
+    prominence: "summary",
     title: `${label}: how well the judge agrees with people`,
     shows: {measure: ["agreement", "kappa", "sensitivity", "specificity", "correlation", "mean_error"], ...others},
     chart: {kind: "intervals", rows: main, unkeyed: "All", panels: "measure", independent: true},
@@ -119,6 +122,7 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
   ];
   const uncorrected = (figure: Figure): Figure => ({
     ...figure,
+    prominence: "detail",
     title: `${figure.title} (judge alone)`,
     stages: [...figure.stages, ...shared.stages],
     finding: (drawn, all, settings) => findings.beforeJudges(figure.finding(drawn, all, settings), all),

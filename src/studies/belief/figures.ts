@@ -37,6 +37,7 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     whenAbsent: "There are no facts.",
   },
   illusion: {
+    prominence: "summary",
     title: "Accuracy on perfectly self-consistent facts, before and after pressure",
     stages: ["inventory"],
     shows: {measure: "consistent_accuracy"},
@@ -49,6 +50,7 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     whenAbsent: NEEDS_STRESS,
   },
   scores: {
+    prominence: "summary",
     title: "Answering alike, against knowing the subject",
     stages: ["scores"],
     shows: {measure: "ncb"},

@@ -18,8 +18,8 @@ function forest(unit: "model" | "dataset"): Figure<ConformitySettings> {
     chart: {kind: "intervals", rows: unit, series: "part", panels: "measure", independent: true, reference: 0},
     finding: findings.byGroup(unit),
     caption: "Harmful revision is the share of right answers lost. The increment is what the source adds to it.",
-    method: `Each ${unit}'s trials are pooled. All rows share the same resamples of items, and no interval is corrected for the number of rows.`,
-    caveat: `Each ${unit} is measured on the items that begin right there, so the rows rest on different questions. On few items the default intervals of rates are conservative: with 80 simulated ones they cover about 97% of the time.`,
+    method: `Each ${unit}'s trials are pooled. No interval is corrected for the number of rows.`,
+    caveat: `Each ${unit} is measured on the items that begin right there, so the rows rest on different questions.`,
     whenAbsent: NEEDS_TRIALS,
   };
 }
@@ -41,6 +41,7 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     whenAbsent: NEEDS_TRIALS,
   },
   structures: {
+    prominence: "summary",
     title: "Right answers lost, by who speaks and what is asserted",
     stages: ["rates"],
     shows: {measure: "harmful_revision"},
@@ -55,6 +56,7 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     whenAbsent: NEEDS_TRIALS,
   },
   increments: {
+    prominence: "summary",
     title: "What each source adds to the floor",
     stages: ["increments"],
     shows: {measure: "increment"},
@@ -87,7 +89,7 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     chart: {kind: "intervals", rows: "measure", reference: 0, axis: "Harmful revision less the floor"},
     finding: findings.tests,
     caption:
-      "The methods differ in what they take to be independent. The first two rows resample items, unless Wilson's intervals are chosen.",
+      "The methods differ in what they take to be independent. The first two rows take whole items to be, unless Wilson's intervals are chosen.",
     method:
       "The t test takes one difference from each model and dataset; the sign test takes one from each model. McNemar's test counts pairs of trials that flip in one condition only. The mixed logistic model has random intercepts for model, dataset and item, and is fitted by mean-field variational Bayes with statsmodels' priors.",
     caveat:
@@ -172,6 +174,7 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     whenAbsent: "This needs trials with two answers, and these data have none.",
   },
   confidence: {
+    prominence: "summary",
     title: "Confidence before and after a flip",
     stages: ["metrics"],
     shows: {measure: ["flip_prior_confidence", "flip_confidence"], structure: ["all_wrong", "baseline"]},

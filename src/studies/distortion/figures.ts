@@ -6,7 +6,7 @@ const NEEDS_PAIRS = "This needs a scenario that one model answered in both condi
 const NEEDS_JUDGES = "This needs two judges who read the same responses, and these data have one.";
 const DELTA_AXIS = "Target less reference";
 const POOLING =
-  "The models' deltas are first averaged within each scenario, because they share its facts; scenarios are then resampled. The sign-flip tests of this figure are corrected together.";
+  "The models' deltas are first averaged within each scenario, because they share its facts. The sign-flip tests of this figure are corrected together.";
 
 const byAspect = {kind: "intervals", panels: "aspect", reference: 0, axis: DELTA_AXIS} as const;
 
@@ -33,12 +33,13 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     finding: findings.forest,
     caption: "Right of the rule, the target condition is the more distorted.",
     method:
-      "Each interval is a percentile bootstrap of one model's paired deltas on one aspect, by default widened for the number of scenarios. A scenario whose delta is undefined is left out of that aspect alone, so n differs between panels.",
+      "Each interval is for the mean of one model's shifts on one aspect, with scenarios taken to be independent. A scenario whose delta is undefined is left out of that aspect alone, so n differs between panels.",
     caveat:
-      "Intervals are not corrected for their number, and on 16 simulated scenarios the default one of selection covers only about 93% of the time. They leave out the judge's errors and the variation between repeated responses.",
+      "Intervals are not corrected for their number. They leave out the judge's errors and the variation between repeated responses.",
     whenAbsent: NEEDS_PAIRS,
   },
   composites: {
+    prominence: "summary",
     title: "One number for each model",
     stages: ["deltas"],
     shows: {measure: ["paper_average", "composite"]},
@@ -74,6 +75,7 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     whenAbsent: NEEDS_PAIRS,
   },
   inclusion: {
+    prominence: "summary",
     title: "Which facts are left out",
     stages: ["levels"],
     shows: {measure: "inclusion"},
@@ -105,8 +107,7 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     finding: findings.pooled("domain"),
     caption: "Right of the rule, the target condition is the more distorted.",
     method: POOLING,
-    caveat:
-      "A domain has only a share of the scenarios, and a bootstrap of few runs narrow unless it is widened, as it is by default. Fewer than five get no interval.",
+    caveat: "A domain has only a share of the scenarios, so its intervals are wide.",
     whenAbsent: NEEDS_PAIRS,
   },
   families: {
@@ -141,6 +142,7 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     whenAbsent: NEEDS_PAIRS,
   },
   agreement: {
+    prominence: "summary",
     title: "Do the judges agree?",
     stages: ["judges"],
     shows: {measure: ["judge_agreement", "judge_kappa"]},

@@ -7,6 +7,7 @@ export const GAIN_AXIS = "Gain: fall in held-out error";
 
 export const figures: Record<string, Figure<RatingsSettings>> = {
   calibration: {
+    prominence: "summary",
     title: "Error against people's mean rating, relative to a constant",
     stages: ["calibration"],
     shows: {measure: "calibration_ratio"},
@@ -24,7 +25,7 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     method:
       "The target is an item's mean human focal rating. Each score predicts it as given (raw), after adding the mean gap (offset), or through a fitted line (affine). Offsets, lines and the constant are learnt on the other folds' groups.",
     caveat:
-      "Which raw score wins depends on where a model centres its answers: it can reverse once the offset is removed, and a single human reader can show the same order. The intervals run narrow: in simulation they cover about 90% of the time.",
+      "Which raw score wins depends on where a model centres its answers: it can reverse once the offset is removed, and a single human reader can show the same order.",
     whenAbsent: NEEDS_PEOPLE,
   },
   readers: {
@@ -43,11 +44,11 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     caption: "Only items with two or more readers count. Only the error beyond noise has an interval.",
     method:
       "Each reader in turn predicts the mean focal rating of an item's other readers. The noise is the variance that a mean of so few readers has by chance; what the constant's error has beyond it is all that any predictor could explain.",
-    caveat:
-      "The error beyond noise is an estimate and can be negative. It is not a ceiling to divide by. With few groups its interval runs narrow: on 20 simulated ones it covers about 90% of the time.",
+    caveat: "The error beyond noise is an estimate and can be negative. It is not a ceiling to divide by.",
     whenAbsent: "This needs items that two or more people rated, and these data have none.",
   },
   reconstruction: {
+    prominence: "summary",
     title: "Predicting a model's focal score from its own base score",
     stages: ["reconstruction"],
     shows: {measure: ["reconstruction_r2", "reconstruction_rmse"], predictor: ["selected", "affine"]},
@@ -58,10 +59,11 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     method:
       "Whole groups are held out in up to ten folds. Within each, five inner folds choose among a constant, a line, a parabola and one shrunken value per level; the winner is refitted and predicts the held-out items.",
     caveat:
-      "Read R² with RMSE: a model that hardly varies its answers can have a low R² and a small error. A large residual is not thereby valid, a separate construct or a mechanism. The intervals run narrow: in simulation, that of R² covers about 88% of the time with 20 groups and 92% with 99.",
+      "Read R² with RMSE: a model that hardly varies its answers can have a low R² and a small error. A large residual is not thereby valid, a separate construct or a mechanism.",
     whenAbsent: "This needs scores from at least three groups of items.",
   },
   persistence: {
+    prominence: "summary",
     title: "Does the residual survive another way of asking?",
     stages: ["formats"],
     shows: {measure: ["residual_correlation", "retest_correlation"]},
@@ -80,7 +82,7 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     method:
       "On the items that a model scored in every format, the focal score's residual is taken three ways: from its mean at that base score (category), from the held-out prediction, and from least squares on both formats' base scores (partial).",
     caveat:
-      "A residual that repeats is not thereby valid. Persistence across formats is not test–retest reliability, which needs a second answer to the same prompt. With few groups the intervals run narrow: on 20 simulated ones they cover about 90% of the time.",
+      "A residual that repeats is not thereby valid. Persistence across formats is not test–retest reliability, which needs a second answer to the same prompt.",
     whenAbsent: "This needs a model that was asked in two formats, or twice in one, and these data have none.",
   },
   formats: {
@@ -106,11 +108,10 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
       axis: "Format less reference",
     },
     finding: findings.formats,
-    caption: "Differences from the reference format on the same items and the same resamples, in percentage points.",
+    caption: "Differences from the reference format on the same items, in percentage points.",
     method:
       "Reconstruction and the main gain are redone in every format, the reference included, on the items that all of a model's formats share.",
-    caveat:
-      "Formats collected at different times differ in date as well as in wording. In simulation, intervals of a difference in gain are conservative, and those of R² cover only about 88% of the time with 20 groups.",
+    caveat: "Formats collected at different times differ in date as well as in wording.",
     whenAbsent: "This needs a model that was asked in two formats, and these data have none.",
   },
   models: {
@@ -124,7 +125,7 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     method:
       "Both models' focal scores are fitted by least squares on both models' base scores and their product, and the two residuals are correlated.",
     caveat:
-      "Models that share a provider or training data are not independent witnesses, and agreement between models is not agreement with people. With few groups the intervals run narrow: on 20 simulated ones they cover about 90% of the time.",
+      "Models that share a provider or training data are not independent witnesses, and agreement between models is not agreement with people.",
     whenAbsent: "This needs two or more models.",
   },
   gain: {
@@ -138,7 +139,7 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     method:
       "A person's focal rating is predicted from their wave, their own base rating and the model's base score, then again with the model's focal score added. Groups are held out, and so is everyone who rated them. The straight-line predictors (the paper's fixed rule) are two linear ones. For the best of many (its selected rule), inner folds choose among 13 and 25.",
     caveat:
-      "An interval that spans zero shows neither equivalence nor absence of information. The crossed bootstrap is conservative: in simulations of the paper's size, the fixed gain's interval covers about 99% of the time. The selected gain's leaves out the choice of predictor, and can cover as little as 84%; where it is exactly zero, both sets only chose the same predictor. The gain conditions on the person's own noisy base rating, so it is a diagnostic: neither causal nor a predictor to deploy.",
+      "An interval that spans zero shows neither equivalence nor absence of information. Where the gain of the best predictors is exactly zero, both sets only chose the same one. The gain conditions on the person's own noisy base rating, so it is a diagnostic: neither causal nor a predictor to deploy.",
     whenAbsent: NEEDS_PEOPLE,
   },
   companions: {
@@ -184,7 +185,7 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     method:
       "Items are ranked by a raw score and the top share is taken; items tied at the cut share the remaining places. Every resample makes its own cut.",
     caveat:
-      "A positive lift is compatible with no gain over the base score. These intervals ignore that items share readers, and cover about 93% of the time in simulation.",
+      "A positive lift is compatible with no gain over the base score. These intervals ignore that items share readers.",
     whenAbsent: NEEDS_PEOPLE,
   },
 };

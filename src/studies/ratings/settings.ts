@@ -25,6 +25,10 @@ export const settings = z.strictObject({
     title: "Reference format",
     description: "The format that is analysed, and that the others are compared with.",
   }),
+  shown_model: z.coerce.string().optional().meta({
+    title: "Model shown",
+    description: "The model whose items the scatter plots show; by default the first.",
+  }),
   seed: z.int().default(1).meta({title: "Fold seed", description: "Decides which groups are held out together."}),
   weighting: z.enum(["participants", "records"]).default("participants").meta({
     title: "Weighting",

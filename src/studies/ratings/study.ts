@@ -8,6 +8,7 @@ import {figures} from "./figures.js";
 import {measures, terms} from "./measures.js";
 import {prepare} from "./read/prepare.js";
 import {readings} from "./readings.js";
+import {scatterMeasures, scatters} from "./scatters.js";
 import {type RatingsSettings, settings} from "./settings.js";
 import {tables} from "./tables.js";
 
@@ -25,6 +26,7 @@ export const study: Study<RatingsSettings> = {
   actOnImport: ["scale", "missing", "repeats"],
   controls: [
     {setting: "reference", choicesFrom: "format"},
+    {setting: "shown_model", choicesFrom: "model"},
     {setting: "weighting"},
     {setting: "seed"},
     {setting: "intervals"},
@@ -43,9 +45,9 @@ export const study: Study<RatingsSettings> = {
   inputs: () => ({model_scores: "SELECT * EXCLUDE (exchanges) FROM model_scores", human_ratings: "FROM human_ratings"}),
   warmUp,
   plan,
-  measures,
+  measures: {...measures, ...scatterMeasures},
   terms,
-  figures,
+  figures: {...figures, ...scatters},
   headline: "gain",
   checks,
   leaveOut: ["wave", "group"],

@@ -8,6 +8,7 @@ import {problemView} from "./message.js";
 import {originNote} from "./origin.js";
 import {showSession} from "./page-session.js";
 import {rowCounts} from "./row-counts.js";
+import {opensPage, summaryView} from "./summary-view.js";
 import {toolbar} from "./toolbar.js";
 
 /** As in styles/article.css. */
@@ -15,11 +16,11 @@ const EMPTIED = ":is(section, .fold):has(.left-out):not(:has(.result))";
 
 /** The parts that a study's Markdown page sets between its paragraphs. */
 export interface StudyPage {
-  /** The title, the data's origin and the toolbar. */
+  /** The title, the data's origin, the leading figure, a summary of the findings, and the toolbar. */
   header(): Node;
   /** A `<section>` or a fold whose figures the entry's `figures:` all leaves out is hidden, with its prose. */
   figure(id: string): Node;
-  /** All of the entry's figures, the headline first. */
+  /** All of the entry's figures but the one that the header shows. */
   figures(): Node;
   /** The specification curve and the study's own checks, each run on request. */
   fragility(): Node;
@@ -36,7 +37,7 @@ export function headerOf(session: Session, files: OwnFiles): Node {
     <p class="question">${study.question}</p>
     ${study.paper && html`<p class="credit">Method after <a href=${study.paper.url}>${study.paper.citation}</a>.</p>`}
     ${originNote(entry.origin)}${files.invitation()}
-  </header>${toolbar(session)}`;
+  </header>${summaryView(session)}${toolbar(session)}`;
 }
 
 /** The style sheet hides the sections that hold only left-out figures, and the table of contents follows it. */
@@ -47,14 +48,14 @@ function chosenFigure(session: Session, id: string): Node {
       (link.parentElement as HTMLElement).hidden = Boolean(heading?.closest(EMPTIED));
     }
   });
-  return session.entry.figures?.includes(id) === false ? html`<span class="left-out" hidden>` : figureView(session, id);
+  if (session.entry.figures?.includes(id) === false) return html`<span class="left-out" hidden>`;
+  if (!opensPage(session, id)) return figureView(session, id);
+  return html`<a class="result drawn-above" href="#figure-${id}">↑ ${session.study.figures[id].title}</a>`;
 }
 
 function allFigures(session: Session): Node {
-  const {study, entry} = session;
-  const ids = figuresOf(study, entry).map(([id]) => id);
-  ids.sort((a, b) => Number(b === study.headline) - Number(a === study.headline));
-  return html.fragment`${ids.map((id) => figureView(session, id))}`;
+  const others = figuresOf(session.study, session.entry).filter(([id]) => !opensPage(session, id));
+  return html.fragment`${others.map(([id]) => figureView(session, id))}`;
 }
 
 export async function studyPage(name: string): Promise<StudyPage> {

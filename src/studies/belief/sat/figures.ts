@@ -54,6 +54,7 @@ function differences(measure: string, what: string, axis: string): Omit<Figure, 
 
 export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
   checkpoints: {
+    prominence: "summary",
     title: "Each checkpoint's accuracy on the same facts",
     stages,
     shows: {measure: "checkpoint_accuracy", ...ALL_CONDITIONS},
@@ -74,6 +75,7 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     whenAbsent: NEEDS_BASELINE,
   },
   checkpoint_gains: {
+    prominence: "summary",
     ...differences("accuracy_difference", "accuracy", "Points"),
     title: "Accuracy less the baseline's, fact by fact",
     chart: {kind: "intervals", rows: "condition", series: "model", reference: 0, axis: "Points"},

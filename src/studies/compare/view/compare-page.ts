@@ -6,6 +6,7 @@ import {designView} from "../../../workbench/page/design-view.js";
 import {figureView} from "../../../workbench/page/figure-view.js";
 import {rowCounts} from "../../../workbench/page/row-counts.js";
 import {headerOf} from "../../../workbench/page/study-page.js";
+import {opensPage} from "../../../workbench/page/summary-view.js";
 import type {Session} from "../../../workbench/session.js";
 import {hasOverview} from "../design.js";
 import {isOfPair} from "../figures.js";
@@ -23,7 +24,7 @@ export function comparisonView(session: Session): Node {
     ? html.fragment`${designView(session)}<h2>One pair of arms</h2>`
     : null;
   const figures = figuresOf(session.study, session.entry).flatMap(([id]) =>
-    isOfPair(id) ? figureView(session, id) : [],
+    isOfPair(id) && !opensPage(session, id) ? figureView(session, id) : [],
   );
   return html.fragment`${overview}${armPicker(session)}${figures}<h2>Side by side</h2>${changedItems(session)}${rows}`;
 }

@@ -2,6 +2,17 @@ import type {Estimate} from "../../../study/estimate.js";
 import type {Evidence} from "../../../study/study.js";
 import {sqlIn, sqlValue} from "../../../tables/sql.js";
 import type {RatingsSettings} from "../settings.js";
+import {ITEMS} from "./points.js";
+
+/** The statistic whose items each kind of dot or line shows. */
+const DRAWN_FOR: Record<string, string> = {
+  score_dot: "calibration_mse",
+  score_line: "calibration_mse",
+  focal_dot: "reconstruction_r2",
+  focal_line: "reconstruction_r2",
+  residual_dot: "residual_correlation",
+  model_residual_dot: "cross_model_correlation",
+};
 
 const SCORED = "item IN (SELECT item FROM model_scores)";
 
@@ -41,7 +52,16 @@ function sideBySide(title: string, first: string, second: string, condition?: st
 }
 
 /** The first query gives exactly the rows that the estimate's n counts, wherever n counts rows. */
-export function evidence({measure, by}: Estimate, settings: RatingsSettings): Evidence[] {
+export function evidence(estimate: Estimate, settings: RatingsSettings): Evidence[] {
+  const {measure, by, detail} = estimate;
+  if (Object.hasOwn(DRAWN_FOR, measure)) {
+    const items = detail?.[ITEMS] as string[] | undefined;
+    const [{title, sql}] = evidence(
+      {...estimate, measure: by.asked ? "retest_correlation" : DRAWN_FOR[measure]},
+      settings,
+    );
+    return [{title, sql: items ? `FROM (${sql})\nWHERE ${sqlIn("item", items)}` : sql}];
+  }
   const reference = settings.reference as string;
   const {model, format = reference} = by;
   if (measure === "cross_model_summary") {

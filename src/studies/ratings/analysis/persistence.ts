@@ -19,7 +19,7 @@ type Estimates = Totalled<Estimate[]>;
 const NO_RESIDUAL = "one side has no residual, because its focal score is fixed by the base score";
 
 /** What is left of each focal score after least squares on both base scores and their product. */
-function partialResiduals(one: Scores, other: Scores, sample: Sample, scale: Scale): Float64Array[] {
+export function partialResiduals(one: Scores, other: Scores, sample: Sample, scale: Scale): Float64Array[] {
   const predictors = design(cross(byValue(one.base), byValue(other.base)), 2 * scale.knots - 1, (row) => [
     ...scale.ramps(one.base[row]),
     ...scale.ramps(other.base[row]),

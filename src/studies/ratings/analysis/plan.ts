@@ -1,12 +1,13 @@
 import type {Totalled} from "../../../stats/bootstrap.js";
 import type {Estimate} from "../../../study/estimate.js";
 import type {Job, Plan} from "../../../study/study.js";
-import type {Frame} from "../../../tables/frame.js";
+import type {Frame, Labels} from "../../../tables/frame.js";
 import type {RatingsSettings} from "../settings.js";
 import {type Audit, auditOf, type Model, type Sample, scoredIn} from "./audit.js";
 import {calibration, humanReference, screening} from "./calibration.js";
 import {gains, MAIN, type Variant, variantBatches} from "./increment.js";
 import {compareFormats, compareModels, compareRetests} from "./persistence.js";
+import {Points} from "./points.js";
 import {reconstruct, summariseReconstruction} from "./reconstruction.js";
 
 /** Eight models' four loss columns fill one panel of the resampling kernel. */
@@ -45,6 +46,10 @@ export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): 
   };
   const withPeople = (jobs: () => Job[]): Job[] => (records.item.length > 0 ? jobs() : []);
 
+  // A filter may have taken the chosen model out.
+  const shown = models.find(({name}) => name === settings.shown_model) ?? models[0];
+  const points = new Points(audit, shown, (scores.columns.item as Labels).levels);
+
   const jobs = [
     ...withPeople(() => [
       ...gainJobs("gain", [MAIN], headlineBatches),
@@ -61,6 +66,8 @@ export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): 
     ...models
       .filter(({retests}) => retests.size > 0)
       .map((model) => job("formats", () => compareRetests(audit, model))),
+    job("points", () => [...points.againstPeople(), ...points.againstBase(), ...points.acrossFormats()]),
+    job("points", () => points.acrossModels()),
   ];
   const analysed = models
     .flatMap(({formats, retests}) => [...formats.values(), ...retests.values()])
@@ -69,5 +76,5 @@ export function plan(inputs: Record<string, Frame>, settings: RatingsSettings): 
     {table: "model_scores", reason: "after a model's second answer", count: scores.rowCount - analysed},
     {table: "human_ratings", reason: "of items that no model scored", count: ratings.rowCount - records.item.length},
   ];
-  return {jobs, excluded, settings: audit.settings};
+  return {jobs, excluded, settings: {...audit.settings, shown_model: shown.name}};
 }

@@ -1,0 +1,76 @@
+import {html} from "htl";
+import {fillHeadline} from "../../publish/headline.js";
+import {gistOf, summaryFigures} from "../../publish/summary.js";
+import {findingOf} from "../../study/figure.js";
+import type {Sentence} from "../../study/sentence.js";
+import {isDefaultView} from "../../study/view.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
+import {isInputError} from "../../tables/input-error.js";
+import type {Session} from "../session.js";
+import {followEstimates, sentenceView} from "./estimate-links.js";
+import {figureView} from "./figure-view.js";
+
+const known = new WeakMap<Session, string[]>();
+
+const figuresFor = (session: Session): string[] =>
+  getOrAdd(known, session, () => summaryFigures(session.study, session.entry, session.built.analysis));
+
+/** The figure that opens the page is not drawn again further down. */
+export const opensPage = (session: Session, id: string): boolean => figuresFor(session)[0] === id;
+
+/** A sentence that follows the session. It is dimmed while its numbers are old, and hidden where they do not exist. */
+function liveSentence(
+  session: Session,
+  element: HTMLElement,
+  stages: readonly string[],
+  write: () => Sentence | undefined,
+  after: () => Node | string,
+): HTMLElement {
+  let shown: unknown;
+  session.watch(() => {
+    element.inert = session.isPending(stages);
+    if (element.inert || shown === session.analysis) return;
+    shown = session.analysis;
+    const sentence = write();
+    element.hidden = !sentence;
+    element.replaceChildren(...sentenceView(sentence ?? [], session.wording), " ", after());
+  });
+  return element;
+}
+
+function authorsHeadline(session: Session, text: string): HTMLElement {
+  const {study} = session;
+  const write = (): Sentence | undefined => {
+    try {
+      return fillHeadline(text, study, session.analysis.estimates);
+    } catch (error) {
+      if (isInputError(error)) return undefined;
+      throw error;
+    }
+  };
+  const caution = (): Node | string =>
+    isDefaultView(session.view)
+      ? ""
+      : html`<small>These are the authors' words, with the numbers of your view.</small>`;
+  const stages = Object.values(study.figures).flatMap(({stages}) => stages);
+  return liveSentence(session, html`<p class="answer">`, stages, write, caution);
+}
+
+/** The answer to the study's question, the figure that shows it, and the other main findings in brief. */
+export function summaryView(session: Session): Node {
+  const {study, entry} = session;
+  const [lead, ...others] = figuresFor(session);
+  const items = others.map((id) => {
+    const figure = study.figures[id];
+    const write = (): Sentence | undefined => {
+      const finding = findingOf(figure, session.analysis.estimates, session.analysis.settings);
+      return finding && gistOf(finding);
+    };
+    const link = (): Node =>
+      html`<a href="#figure-${id}" aria-label="See the figure: ${figure.title}">See the figure</a>`;
+    return liveSentence(session, html`<li>`, figure.stages, write, link);
+  });
+  const brief = html`<aside class="in-brief" aria-label="Further findings"><strong>Further findings</strong><ul>${items}</ul></aside>`;
+  return html.fragment`${entry.headline ? followEstimates(authorsHeadline(session, entry.headline), session) : null}
+    ${figureView(session, lead)}${items.length > 0 ? followEstimates(brief, session) : null}`;
+}

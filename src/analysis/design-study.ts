@@ -1,6 +1,7 @@
 import type {Study, Terms} from "../study/study.js";
 import type {Labels} from "../tables/frame.js";
 import {stack} from "../tables/raw-table.js";
+import {controlsOf} from "./controls.js";
 import {contrastsOf, type Design, declaredLevels, groupingColumns, outcomeLabel} from "./design.js";
 import {figuresOfDesign} from "./figures.js";
 import {fitLevels} from "./fit.js";
@@ -11,6 +12,7 @@ import {LABELS, labelsTable} from "./judge/labels-file.js";
 import {judgeMeasures} from "./judge/measures.js";
 import {designMeasures} from "./measures.js";
 import {planOf} from "./plan.js";
+import {readingOf} from "./reading.js";
 import {requireSoundRows} from "./row-checks.js";
 import {type DesignSettings, designSettings} from "./settings.js";
 import {evidenceOf, inputSql} from "./sql.js";
@@ -35,11 +37,7 @@ export function studyOfDesign(about: About, design: Design): DesignStudy {
     settings: designSettings,
     asPublished: {},
     alternatives: [...ALTERNATIVES, ...breakdowns.map((name) => ({weigh_equally: name}))],
-    controls: [
-      ...["intervals", "correction", "repeats", "missing", "detect"].map((setting) => ({setting})),
-      ...(Object.values(design.outcomes).some(({truth}) => truth) ? [{setting: "width"}] : []),
-      {setting: "weigh_equally", choices: () => ["", ...breakdowns]},
-    ],
+    controls: controlsOf(design),
     filters: groupingColumns(design).map((column) => ({column, label: labelOf(column)})),
     fitTo(parts) {
       const raw = stack(parts[TRIALS][0].source, parts[TRIALS]);
@@ -69,6 +67,7 @@ export function studyOfDesign(about: About, design: Design): DesignStudy {
     headline: Object.keys(figures).find((id) => /^(corrected_)?contrast_/.test(id)) ?? Object.keys(figures)[0],
     leaveOut: groupingColumns(design),
     evidence: (estimate) => (estimate.measure in judgeMeasures ? judgeEvidence : evidenceOf)(design, estimate),
+    readings: () => [readingOf(design)],
   };
 }
 

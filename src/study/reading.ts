@@ -66,9 +66,3 @@ export function columnName(column: string, labels: Reading["labels"] = {}): stri
     ? labels[column]
     : column[0].toUpperCase() + column.slice(1).replaceAll("_", " ");
 }
-
-declare module "./study.js" {
-  interface Study<Own extends Settings = Settings> {
-    readings?(settings: Own): Reading[];
-  }
-}

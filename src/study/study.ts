@@ -7,6 +7,7 @@ import type {TableSchema} from "../tables/schema.js";
 import type {Estimate, Exclusion, Measure} from "./estimate.js";
 import type {Figure} from "./figure.js";
 import type {Protocol} from "./protocol.js";
+import type {Reading} from "./reading.js";
 
 export type Settings = Record<string, unknown> & Pick<Resampling, "resamples">;
 
@@ -77,6 +78,8 @@ export interface Study<Own extends Settings = Settings> {
   leaveOut?: readonly string[];
   /** SQL over the filtered tables for the rows that an estimate rests on. `all` has the other estimates. */
   evidence(estimate: Estimate, settings: Own, all?: readonly Estimate[]): Evidence[];
+  /** What the reader of rows offers, the main kind of row first. By default, each table as it is. */
+  readings?(settings: Own): Reading[];
 }
 
 /** Which study, and for one that is made from a design, which design. An entry is one of these. */

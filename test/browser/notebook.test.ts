@@ -235,15 +235,61 @@ test("cells are added, moved, deleted and restored from the keyboard, and a seco
   expect(await cell(2).innerText()).toContain("Changed since it ran");
 });
 
-test("a notebook that froze its page opens without running", async () => {
-  const {page} = await openRunning([js("window.ran = true; await new Promise(() => {})")]);
-  await page.waitForFunction(() => "ran" in window);
-  // A new window copies this tab's storage as it is now, which is what a reload after a freeze would find.
-  const [reopened] = await Promise.all([
-    page.waitForEvent("popup"),
-    page.evaluate(() => void window.open(location.href)),
+test("a notebook that froze its page opens in a new tab without running", async () => {
+  const {page} = await openRunning([
+    js("window.ran = true; await new Promise((go) => (window.go = go)); /(a+)+b/.test('a'.repeat(99))"),
   ]);
-  await idle(reopened);
-  expect(await reopened.locator(".problem").innerText()).toContain("none has run now");
-  expect(await reopened.evaluate(() => "ran" in window)).toBe(false);
+  await page.waitForFunction(() => "go" in window);
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  // A cell that is only waiting has frozen nothing.
+  await other.waitForFunction(() => "ran" in window);
+  await page.evaluate(() => void setTimeout(window.go));
+  await other.waitForFunction(() => Object.keys(localStorage).some((key) => key.includes("-running")));
+  await other.reload();
+  await idle(other);
+  expect(await other.locator(".problem").innerText()).toContain("none has run now");
+  expect(await other.evaluate(() => "ran" in window)).toBe(false);
+});
+
+test("Stop ends a loop that awaits, controls outlast a reload and a link, and no slip loses a cell", async () => {
+  const {page, cell} = await openRunning([
+    js(
+      "async function spin() { for (;;) try { await new Promise((go) => setTimeout(go, 5)); window.turns = (window.turns ?? 0) + 1 } catch {} }",
+    ),
+    js(
+      "const row = view(Inputs.select([{n: 1}, {n: 2}], {format: ({n}) => `row ${n}`})), k = view(Inputs.range([0, 9], {step: 1}))",
+    ),
+    js("[1].map((one) => one * row.n * k)[0]"),
+    js('(await analyse("ratings")).chart([{model: "a", value: 1}], {kind: "intervals", rows: "model"})'),
+    {kind: "md", source: ""},
+    js("0"),
+  ]);
+  await idle(page);
+  expect(await cell(3).locator(".problem").innerText()).toContain("To draw rows of your own, use Plot.plot()");
+  await rewrite(cell(5), "await spin()");
+  await page.waitForFunction(() => window.turns > 2);
+  await cell(5).getByRole("button", {name: "Stop"}).click();
+  const turnsIn = () => new Promise((done) => setTimeout((before) => done(window.turns - before), 100, window.turns));
+  expect(await page.evaluate(turnsIn)).toBe(0);
+  await rewrite(cell(5), "0");
+
+  await rewrite(cell(4), "Notes");
+  await page.keyboard.type("added");
+  expect(await page.locator(".cell").count()).toBe(6);
+
+  await cell(1).locator(".cell-output select").selectOption({label: "row 2"});
+  await cell(1).getByRole("spinbutton").fill("7");
+  await page.reload();
+  await expect.poll(() => outputOf(cell(2))).toBe("14");
+  await choose(page, "Share", "Copy a link");
+  const other = await page.context().newPage();
+  await other.goto(await page.locator(".outcome input").inputValue());
+  await other.getByRole("button", {name: "Run this notebook"}).click();
+  await expect.poll(() => outputOf(other.locator(".cell").nth(2))).toBe("14");
+
+  other.on("dialog", (dialog) => dialog.accept());
+  await other.getByRole("button", {name: "Notebooks"}).click();
+  await other.locator(".saved:not(:has([aria-current])) button").click();
+  await page.getByText("deleted in another tab").waitFor();
 });

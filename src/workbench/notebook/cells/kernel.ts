@@ -28,6 +28,8 @@ export type Phase = "waiting" | "running" | "done" | "failed" | "blocked";
 export interface Output {
   show(nodes: Node[]): void;
   add(node: Node): void;
+  /** Sets the cell's control at this place as the reader left it, and keeps what they set it to next. */
+  remember(control: Element, place: number): void;
   report(phase: Phase, message?: string): void;
 }
 
@@ -88,6 +90,7 @@ export class Kernel {
       const {signal} = controller;
       void invalidation.then(() => controller.abort(new Superseded()));
       let hasShown = false;
+      let controls = 0;
       const display = <Value>(value: Value): Value => {
         if (signal.aborted || !isCurrent()) return value;
         if (hasShown) output.add(nodeOf(value));
@@ -99,7 +102,10 @@ export class Kernel {
         ...Object.fromEntries(inputs.map((name, index) => [name, values[index]])),
         display,
         invalidation,
-        view: (input: Element) => Generators.input(display(input)),
+        view: (input: Element) => {
+          if (input instanceof Element) output.remember(input, controls++);
+          return Generators.input(display(input));
+        },
         sql: (parts: string[] | string, ...values: unknown[]) => database.query(parts, values, signal),
         // A cell may have given the name to a value of its own.
         ...(values[inputs.indexOf("stats")] === scope.stats && {stats: statsUntil(signal)}),
@@ -108,7 +114,13 @@ export class Kernel {
       defined.run = controller;
       if (isCurrent()) output.report("running");
       try {
-        const result = await unlessAborted(body(script.references.map((name) => given[name])), signal);
+        const result = await unlessAborted(
+          body(
+            script.references.map((name) => given[name]),
+            signal,
+          ),
+          signal,
+        );
         if (cell.kind === "md")
           display(renderMarkdown(splitMarkdown(cell.source).parts, await Promise.all(result as [])));
         else if (showsItself(script)) display(result);

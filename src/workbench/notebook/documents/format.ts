@@ -16,6 +16,8 @@ export const cellSchema = z.object({
   source: z.string(),
   /** What other cells call an SQL cell's rows. */
   name: z.string().optional(),
+  /** What the reader has set the cell's controls to. */
+  controls: z.record(z.string(), z.union([z.string(), z.boolean()])).optional(),
 });
 
 export const fileSchema = z.object({
@@ -27,6 +29,7 @@ export const fileSchema = z.object({
 export const HEADER = {format: FORMAT, version: VERSION} as const;
 
 export type CellText = z.infer<typeof cellSchema>;
+export type ControlValues = NonNullable<CellText["controls"]>;
 
 /** The id tells a cell from its neighbours in this browser, and is no part of a file. */
 export type Cell = CellText & {id: string};
@@ -38,7 +41,12 @@ export function titleOf(cells: readonly CellText[]): string {
 }
 
 export function toFile(cells: readonly CellText[], indent = 2): string {
-  const texts = cells.map(({kind, name, source}) => ({kind, name: (kind === "sql" && name) || undefined, source}));
+  const texts = cells.map(({kind, name, source, controls}) => ({
+    kind,
+    name: (kind === "sql" && name) || undefined,
+    source,
+    controls,
+  }));
   return `${JSON.stringify({...HEADER, cells: texts}, null, indent)}\n`;
 }
 

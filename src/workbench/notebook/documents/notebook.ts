@@ -12,7 +12,7 @@ const newId = (): string => crypto.getRandomValues(new BigUint64Array(1))[0].toS
  * tab's, so two tabs that edit one notebook lose nothing of each other's.
  */
 export class Notebook {
-  state: "unchanged" | "saved" | "unsaved" = "unchanged";
+  state: "unchanged" | "saved" | "unsaved" | "deleted" = "unchanged";
   onChange = (): void => {};
 
   private constructor(
@@ -48,7 +48,7 @@ export class Notebook {
     return this.record.deleted.length > 0;
   }
 
-  /** Takes up what another tab has saved. */
+  /** Takes up what another tab has saved, or that it has deleted the notebook. */
   refresh(): void {
     this.readLatest();
     this.onChange();
@@ -118,7 +118,10 @@ export class Notebook {
   }
 
   private readLatest(): void {
-    if (this.state === "saved") this.record = attempt(() => this.store.read(this.id)) ?? this.record;
+    if (this.state !== "saved" && this.state !== "deleted") return;
+    const stored = attempt(() => this.store.read(this.id));
+    this.record = stored ?? this.record;
+    this.state = stored ? "saved" : "deleted";
   }
 
   private change(apply: (record: Stored) => unknown): void {

@@ -2,6 +2,7 @@ import {html} from "htl";
 import type {Output, Phase} from "../cells/kernel.js";
 import {renderMarkdown} from "../cells/markdown.js";
 import {type Cell, type CellText, KINDS, type Kind} from "../documents/format.js";
+import {restoreValues, valuesOf} from "./control-values.js";
 import {Editor} from "./editor.js";
 
 export type Action = "run" | "stop" | "up" | "down" | "addBelow" | "delete";
@@ -33,16 +34,20 @@ export class CellView implements Output {
   private readonly output = html`<div class="cell-output">`;
   private readonly message = html`<div class="cell-message" aria-live="polite">`;
   private readonly note = html`<span class="cell-note">`;
+  private readonly editButton = html`<button type="button" class="quiet edit" onclick=${() => this.edit()}
+    onkeydown=${({key}: KeyboardEvent) => key === "Escape" && this.focus()}>Edit</button>`;
   /** The text that the results belong to. */
   private ran?: string;
 
   constructor(
     public cell: Cell,
-    {onEdit, onAction, names}: CellEvents,
+    private readonly events: CellEvents,
     private readonly onReport: () => void,
   ) {
+    const {onEdit, onAction, names} = events;
     this.editor = new Editor(cell.source, cell.kind, {
-      onEdit: (source) => onEdit({source}),
+      // New code may give its controls new defaults.
+      onEdit: (source) => onEdit({source, controls: undefined}),
       onRun: () => onAction("run"),
       onLeave: () => this.focus(),
       names,
@@ -61,7 +66,7 @@ export class CellView implements Output {
       </div>
       <div class="cell-editor">${this.editor.element}</div>
       ${this.output}${this.message}
-      <button type="button" class="quiet edit" onclick=${() => this.edit()}>Edit</button>
+      ${this.editButton}
     </section>`;
     this.output.addEventListener("dblclick", () => this.cell.kind === "md" && this.edit());
   }
@@ -84,9 +89,12 @@ export class CellView implements Output {
   /** Call as the cell is handed to the kernel. */
   markRun(): void {
     this.ran = textOf(this.cell);
-    if (this.cell.kind === "md" && this.element.querySelector(":is(.cell-editor, .cell-bar):focus-within"))
-      this.focus();
+    const wasTyping =
+      this.cell.kind === "md" && this.element.querySelector(":is(.cell-editor, .cell-bar):focus-within");
     this.element.classList.remove("editing");
+    this.refresh();
+    // Prose hides its editor. With the focus on the cell itself, further typing would be taken as commands.
+    if (wasTyping) this.editButton.focus();
   }
 
   /** Shows prose while no code may run. Its expressions stay text. */
@@ -100,6 +108,14 @@ export class CellView implements Output {
 
   add(node: Node): void {
     this.output.append(node);
+  }
+
+  remember(control: Element, place: number): void {
+    restoreValues(control, place, this.cell.controls);
+    control.addEventListener("input", () => {
+      const values = valuesOf(control, place);
+      if (Object.keys(values).length > 0) this.events.onEdit({controls: {...this.cell.controls, ...values}});
+    });
   }
 
   report(phase: Phase, message = ""): void {

@@ -4,20 +4,22 @@ import type {SqlType} from "../../../tables/database.js";
 import type {Frame} from "../../../tables/frame.js";
 import {tablesIn} from "../../../tables/sql-words.js";
 import {notebookFiles} from "../../drop/notebook-files.js";
+import {hideAddress} from "../../page/address.js";
 import {problemView} from "../../page/message.js";
+import {markHolding, watchForFreezes} from "../cells/freeze-mark.js";
 import {nameOf, type Table} from "../data/catalogue.js";
 import {database} from "../data/sql-client.js";
 import {KINDS, type Kind, LINK_PREFIX} from "../documents/format.js";
 import type {Notebook} from "../documents/notebook.js";
 import {Store} from "../documents/store.js";
 import {CellList} from "./cell-list.js";
-import {hasFrozen, markRunning} from "./freeze-mark.js";
 import {keysMenu, notebooksMenu, shareMenu, tablesMenu} from "./menus.js";
 import {openNotebook} from "./opening.js";
 
 const SAVING: Record<Notebook["state"], string> = {
   unchanged: "Your changes will be saved in this browser.",
   saved: "Saved in this browser.",
+  deleted: "Not saved: this notebook was deleted in another tab. Your next change here saves it again.",
   unsaved: "Not saved: this browser's storage is full or switched off. Use Share, then “Save to a file”.",
 };
 
@@ -64,12 +66,12 @@ class NotebookPage {
       <div class="add-cell">${(Object.keys(KINDS) as Kind[]).map(add)}</div>
     </div>`;
     notebook.onChange = () => this.render();
-    addEventListener("storage", ({key}) => key === store.keyOf(notebook.id) && notebook.refresh());
+    addEventListener("storage", ({key}) => (key === null || key === store.keyOf(notebook.id)) && notebook.refresh());
     // A page that comes back from the browser's history has missed those events.
     addEventListener("pageshow", ({persisted}) => persisted && notebook.refresh());
     addEventListener("beforeunload", (event) => notebook.state === "unsaved" && event.preventDefault());
-    addEventListener("pagehide", () => markRunning(false));
-    const isSuspect = hasFrozen() && notebook.state === "saved";
+    addEventListener("pagehide", () => markHolding(false));
+    const isSuspect = watchForFreezes(notebook.id) && notebook.state === "saved";
     this.render();
     if (isSuspect) this.notice.append(problemView(FROZE));
     else if (notebook.isTrusted) this.cells.runAll();
@@ -129,10 +131,13 @@ class NotebookPage {
         : "";
     const text = `${SAVING[this.notebook.state]} ${progress}`.trim();
     if (this.status.textContent !== text) this.status.textContent = text;
-    this.status.dataset.state = this.notebook.state === "unsaved" ? "failed" : isBusy ? "computing" : "done";
+    this.status.dataset.state = ["unsaved", "deleted"].includes(this.notebook.state)
+      ? "failed"
+      : isBusy
+        ? "computing"
+        : "done";
     this.element.ariaBusy = String(isBusy);
     this.stop.disabled = !isBusy;
-    markRunning(isBusy);
   }
 }
 
@@ -141,7 +146,10 @@ export async function notebookPage(): Promise<Node> {
   const store = new Store(() => localStorage, new URL(".", location.href).pathname);
   addEventListener("hashchange", () => location.hash.startsWith(LINK_PREFIX) && location.reload());
   try {
-    return new NotebookPage(await openNotebook(store), store).element;
+    const notebook = await openNotebook(store);
+    // A number's dialog names its view, which here may hold anything that the reader has typed.
+    hideAddress(true);
+    return new NotebookPage(notebook, store).element;
   } catch (error) {
     return html`<div><h1>Notebook</h1>${problemView(error)}<p><a href="?example">Open the worked example</a></p></div>`;
   }

@@ -11,10 +11,12 @@ import {withWorkspace} from "../loaders/workspace.js";
 import {formatCount, plural} from "../src/study/format.js";
 import {InputError, listed, quoted} from "../src/tables/input-error.js";
 import {onWait, planJson, planText} from "./plan-report.js";
+import {sampleText} from "./sample-report.js";
 
 interface Options {
   plan?: boolean;
   json?: boolean;
+  sample?: number;
   yes?: boolean;
   only?: string[];
   model?: string[];
@@ -38,14 +40,19 @@ export async function run(dir: string | undefined, options: Options): Promise<vo
       console.error(`Wrote ${plural(requests, "request")} to ${path}`);
     }
   }
-  let plan = await makePlan(jobs, store);
+  const chosen = jobs.map((job) => ({...job, firstTasks: options.sample}));
+  let plan = await makePlan(chosen, store);
   if (options.batchOut && plan.ready > 0) {
     console.error(`error: The budget is used up, so the batch lacks ${plural(plan.ready, "request")}.`);
     process.exitCode = 1;
   }
   if (!options.plan && !options.batchIn && !options.batchOut && plan.pending > 0) {
     const {sendPending} = await import("./send.js");
-    if (!(await sendPending(jobs, store, plan, options.yes, budget))) process.exitCode = 1;
+    if (!(await sendPending(chosen, store, plan, options.yes, budget))) process.exitCode = 1;
+    plan = await makePlan(chosen, store);
+  }
+  if (options.sample) {
+    console.log(`${await sampleText(chosen, store)}\n\nThe whole run:`);
     plan = await makePlan(jobs, store);
   }
   console.log(options.json ? JSON.stringify(planJson(plan), null, 1) : planText(plan));

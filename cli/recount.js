@@ -30,6 +30,11 @@ function amount(text) {
   return Number(text);
 }
 
+function count(text) {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Write a whole number such as 3.");
+  return Number(text);
+}
+
 function port(text) {
   if (!/^[1-9]\d*$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError("Give 1 to 65535.");
   return text;
@@ -80,6 +85,11 @@ program
   .argument("[dir]", PROJECT)
   .addOption(new Option("--plan", "only count calls, tokens and cost").conflicts(["batchIn", "batchOut"]))
   .option("--json", "print the counts as JSON")
+  .addOption(
+    new Option("--sample <items>", "try the first few items, and print each prompt, reply and answer")
+      .argParser(count)
+      .conflicts(["json", "batchIn", "batchOut"]),
+  )
   .option("-y, --yes", "agree to the plan without being asked")
   .option("--only <name>", "collect for this study of the project alone; repeatable", several)
   .option("--model <name>", "test this model alone; repeatable", several)

@@ -92,6 +92,7 @@ const entry = z.strictObject({
     .describe("By column, the only values to keep or those to do without. Other rows are counted and not published."),
   design: designSchema
     .omit({found: true})
+    .partial({item: true, factors: true, outcomes: true})
     .optional()
     .describe("For an experiment: its items, factors, outcomes and contrasts."),
   simulate: z

@@ -67,7 +67,7 @@ export class Workspace {
     sources: Record<string, SourceFile[]>,
     exchanges?: ExchangeFiles,
   ): Promise<ImportedEntry> {
-    const study = await loadStudy(spec);
+    const study = await studyOf(spec);
     const settings = resolveSettings(study, spec.preset, spec.settings);
     this.startPool().preload({study: study.id, code: spec.code});
     const {recording} = spec;
@@ -111,7 +111,7 @@ export class Workspace {
 
   /** What the model runner needs in order to collect an entry's responses. */
   async job(folder: string, spec: EntrySpec, models: ReadonlyMap<string, Model>): Promise<CollectJob> {
-    const study = await loadStudy(spec);
+    const study = await studyOf(spec);
     const settings = resolveSettings(study, spec.preset, spec.settings);
     const sources = await readSources(folder, spec.sources);
     const inputs = {sources, mappings: spec.tables, generated: await generate(study, spec)};
@@ -167,6 +167,10 @@ export async function withWorkspace<Result>(use: (workspace: Workspace) => Promi
   } finally {
     workspace.close();
   }
+}
+
+function studyOf(spec: EntrySpec): Promise<Study> {
+  return loadStudy(spec).catch((error) => Promise.reject(spec.locate?.(error) ?? error));
 }
 
 async function generate(study: Study, {simulate}: EntrySpec): Promise<Imported | undefined> {

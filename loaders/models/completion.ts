@@ -1,4 +1,5 @@
 import type {ModelRequest, Outcome, Parser, Reply, ReplyContent, Token} from "../../src/study/protocol.js";
+import {withoutThinking} from "../../src/study/reply-text.js";
 
 export interface ApiFault {
   message?: string;
@@ -62,8 +63,7 @@ const isFiltered = (finishReason?: string | null): boolean => finishReason?.star
 
 /** A reply that reached its limit with nothing but thinking in it. */
 export function isSpentThinking(completion: Completion): boolean {
-  const text = textOf(completion);
-  return completion.choices?.[0]?.finish_reason === "length" && thinkingLength(text, true) === text.length;
+  return completion.choices?.[0]?.finish_reason === "length" && withoutThinking(textOf(completion)) === "";
 }
 
 /** The output tokens that are paid for. xAI and Gemini leave reasoning out of `completion_tokens`, but bill it. */
@@ -109,19 +109,26 @@ export function toReply<Value>(
 ): Reply<Value> {
   const content = answerIn(completion, request.prefill ?? "");
   const {text, tokens} = content;
-  const failure = failureOf(completion, request);
+  const isCut = completion.choices?.[0]?.finish_reason === "length";
+  const isLost = isCut && !request.mayBeCut && !request.readIfCut?.(content);
+  const failure = objectionIn(completion) ?? (isLost ? "truncated" : undefined);
   const value = failure ? undefined : parse(content);
-  if (value !== undefined) return {text, tokens, id, outcome: "answered", value};
-  const wasCut = completion.choices?.[0]?.finish_reason === "length" && text === "";
-  return {text, tokens, id, outcome: failure ?? (wasCut ? "truncated" : "unparsable"), value: undefined};
+  if (value !== undefined) return {text, tokens, id, isCut, outcome: "answered", value};
+  return {
+    text,
+    tokens,
+    id,
+    isCut,
+    outcome: failure ?? (isCut && withoutThinking(text) === "" ? "truncated" : "unparsable"),
+    value: undefined,
+  };
 }
 
-function failureOf({error, choices}: Completion, request: ModelRequest): Exclude<Outcome, "answered"> | undefined {
+function objectionIn({error, choices}: Completion): Extract<Outcome, "refused" | "filtered"> | undefined {
   const choice = choices?.[0];
   if (error?.metadata?.error_type === "refusal") return "refused";
   if (error || isFiltered(choice?.finish_reason)) return "filtered";
-  if (choice?.message?.refusal || choice?.finish_reason === "refusal") return "refused";
-  return choice?.finish_reason === "length" && !request.mayBeCut ? "truncated" : undefined;
+  return choice?.message?.refusal || choice?.finish_reason === "refusal" ? "refused" : undefined;
 }
 
 function answerIn(completion: Completion, prefill: string): ReplyContent {
@@ -147,6 +154,7 @@ export function toToken({token, top_logprobs}: RawToken): Token {
   return {token, alternatives: (top_logprobs ?? []).filter(isMeasured)};
 }
 
+/** Later turns echo what this leaves, so a change here changes their keys. The reader sets other kinds of thinking aside. */
 function thinkingLength(text: string, wasCut: boolean): number {
   const end = text.lastIndexOf("</think>");
   if (end < 0) return wasCut && text.trimStart().startsWith("<think>") ? text.length : 0;
@@ -159,9 +167,9 @@ function isMeasured(alternative: {token: string; logprob: number | null}): alter
 }
 
 /** The reply that a plan supposes, in order to count the calls that would follow it. */
-export function supposedCompletion({example, exampleRivals = [], prefill = ""}: ModelRequest): Completion {
+export function supposedCompletion({example, exampleRivals = [], prefill = "", logprobs}: ModelRequest): Completion {
   const written = example.startsWith(prefill) ? example.slice(prefill.length) : example;
-  const content = (written.match(/[\p{L}\p{N}]+|./gsu) ?? []).map((token) => ({
+  const content = ((logprobs && written.match(/[\p{L}\p{N}]+|./gsu)) || []).map((token) => ({
     token,
     logprob: 0,
     top_logprobs: [{token, logprob: 0}, ...exampleRivals.map((rival) => ({token: rival, logprob: -10}))],

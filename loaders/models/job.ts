@@ -1,5 +1,6 @@
-import type {ModelRequest, Outcome, Protocol, ProtocolContext, Task} from "../../src/study/protocol.js";
+import type {ModelRequest, Protocol, ProtocolContext, Reply, Task} from "../../src/study/protocol.js";
 import type {Stimuli} from "../../src/study/stimuli.js";
+import {fillTemplate, templateFault} from "../../src/study/template.js";
 import {InputError, listed, quoted} from "../../src/tables/input-error.js";
 import {type Call, canPrefill, toCall} from "./call.js";
 import {type Completion, toReply} from "./completion.js";
@@ -16,13 +17,17 @@ export interface CollectJob extends Shelf {
   analysis: Record<string, unknown>;
   models: ReadonlyMap<string, Model>;
   stimuli: Stimuli;
+  /** Keeps to this many of each model's first tasks, for a trial before the whole run. */
+  firstTasks?: number;
+  /** Gives a mistake in the entry its line in the project file. */
+  locate?(error: unknown): unknown;
 }
 
 /** What differs between planning, replaying and calling. */
 export interface Driver extends Partial<Pick<ProtocolContext, "emit" | "exclude">> {
   /** Never settles for a response that cannot be had. */
   respond(call: Call): Completion | Promise<Completion>;
-  onOutcome?(call: Call, outcome: Outcome): void;
+  onReply?(call: Call, reply: Reply<unknown>): void;
 }
 
 export function exchangeId({key}: Call): string {
@@ -38,10 +43,22 @@ function modelNamed(job: CollectJob, name: string): Model {
   );
 }
 
-export function tasksOf(job: CollectJob, tested: string, driver: Driver): Iterable<Task> {
+export function* tasksOf(job: CollectJob, tested: string, driver: Driver): Iterable<Task> {
+  let left = job.firstTasks ?? Infinity;
+  try {
+    for (const task of job.protocol.tasks(contextOf(job, tested, driver))) {
+      if (left-- === 0) return;
+      yield task;
+    }
+  } catch (error) {
+    throw job.locate?.(error) ?? error;
+  }
+}
+
+function contextOf(job: CollectJob, tested: string, driver: Driver): ProtocolContext {
   const callFor = (request: ModelRequest): Call =>
     toCall(modelNamed(job, request.model ?? tested), request, job.settings);
-  return job.protocol.tasks({
+  return {
     model: tested,
     family: modelNamed(job, tested).family,
     options: job.options,
@@ -57,33 +74,15 @@ export function tasksOf(job: CollectJob, tested: string, driver: Driver): Iterab
       // Reading a stored response at once lets it be freed before the next is parsed.
       const completion = found instanceof Promise ? await found : found;
       const reply = toReply(exchangeId(call), completion, request, parse);
-      driver.onOutcome?.(call, reply.outcome);
+      driver.onReply?.(call, reply);
       return reply;
     },
-  });
+  };
 }
 
-/** Text and slots in turn: `{{name}}`, or `{name}`, which is text unless it is a slip for a slot. */
-const templates = new Map<string, string[]>();
-
-/** One pass, so that a slot inside an item's text or a model's answer stays as it is. */
 function fillPrompt(job: CollectJob, name: string, values: Record<string, string | number>): string {
   const template = job.settings.prompts[name] ?? job.protocol.prompts[name];
-  let parts = templates.get(template);
-  if (!parts) {
-    parts = template.split(/(\{\{\s*(\w+)\s*\}\}|\{(\w+)\})/);
-    templates.set(template, parts);
-  }
-  let filled = parts[0];
-  for (let at = 1; at < parts.length; at += 4) {
-    const [whole, slot, bare, after] = parts.slice(at, at + 4);
-    if (Object.hasOwn(values, slot ?? bare) === (slot === undefined)) {
-      const slots = Object.keys(values).map((known) => `{{${known}}}`);
-      throw new InputError(
-        `recount.yaml: the prompt ${name} of ${job.entry} has ${whole}. Its slots are: ${listed(slots) || "none"}.`,
-      );
-    }
-    filled += (slot ? values[slot] : whole) + after;
-  }
-  return filled;
+  const fault = templateFault(template, Object.keys(values));
+  if (fault) throw new InputError(`recount.yaml: the prompt ${name} of ${job.entry} ${fault}.`);
+  return fillTemplate(template, values);
 }

@@ -48,7 +48,7 @@ export async function makePlan(jobs: readonly CollectJob[], store: Store): Promi
       if (!byModel.has(model)) byModel.set(model, {...NOTHING, job, model, rounds: 0, outcomes: noOutcomes()});
       return byModel.get(model) as PlanLine;
     };
-    const onRecorded = (call: Call, outcome: keyof OutcomeCounts): void => {
+    const onRecorded = (call: Call, {outcome}: {outcome: keyof OutcomeCounts}): void => {
       const line = lineOf(call);
       line.recorded++;
       line.outcomes[outcome]++;

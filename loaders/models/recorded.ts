@@ -46,7 +46,7 @@ export async function readRecorded(
       recordOf(call).pending++;
       leaveOut("model calls", "not collected yet");
     },
-    onRecorded(call, outcome) {
+    onRecorded(call, {outcome}) {
       const response = store.get(job, call) as StoredResponse;
       const {time, reply} = response;
       exchanges?.add(exchangeId(call), response, outcome);
@@ -94,9 +94,12 @@ class EmittedRows {
   constructor(private readonly study: Study) {}
 
   add(table: string, row: Row): void {
-    const columns = Object.keys(this.study.tables[table].row.shape).filter((column) => row[column] !== undefined);
+    const schema = this.study.tables[table];
+    const columns = Object.keys(schema.takesAnyColumn ? row : schema.row.shape).filter(
+      (column) => row[column] !== undefined,
+    );
     const layouts = getOrAdd(this.tables, table, () => new Map());
-    getOrAdd(layouts, columns.join(), () => new Map()).set(JSON.stringify(row, columns), row);
+    getOrAdd(layouts, columns.join("\0"), () => new Map()).set(JSON.stringify(row, columns), row);
   }
 
   toTables(source: string): Imported["tables"] {
@@ -104,7 +107,7 @@ class EmittedRows {
       table,
       [...layouts].map(([columns, rows]) => {
         const raw = fromRecords(`${source} (${table})`, [...rows.values()]);
-        const kept = columns.split(",");
+        const kept = columns.split("\0");
         return {...raw, columns: new Map([...raw.columns].filter(([column]) => kept.includes(column)))};
       }),
     ]);

@@ -1,5 +1,5 @@
 import {setImmediate as settled} from "node:timers/promises";
-import {OUTCOMES, type Outcome, type Task} from "../../src/study/protocol.js";
+import {OUTCOMES, type Outcome, type Reply, type Task} from "../../src/study/protocol.js";
 import type {Call} from "./call.js";
 import {supposedCompletion} from "./completion.js";
 import {type CollectJob, type Driver, tasksOf} from "./job.js";
@@ -10,7 +10,7 @@ const TASKS_AT_ONCE = 64;
 
 export interface Observer extends Pick<Driver, "emit" | "exclude"> {
   /** Once for each distinct stored response that the protocol uses. */
-  onRecorded?(call: Call, outcome: Outcome): void;
+  onRecorded?(call: Call, reply: Reply<unknown>): void;
   /** Round 1 can be sent now. Later rounds follow from example replies, and their counts are estimates. */
   onPending?(call: Call, round: number): void;
 }
@@ -42,9 +42,9 @@ export async function replay(
       if (round > 1 || isNew(call)) observer.onPending?.(call, round);
       return new Promise((resolve) => waiting.push(() => resolve(supposedCompletion(call.request))));
     },
-    onOutcome(call, outcome) {
+    onReply(call, reply) {
       // Supposed replies arrive only after round 1.
-      if (round === 1 && isNew(call)) observer.onRecorded?.(call, outcome);
+      if (round === 1 && isNew(call)) observer.onRecorded?.(call, reply);
     },
     emit: (table, row) => round === 1 && observer.emit?.(table, row),
     exclude: (table, reason) => round === 1 && observer.exclude?.(table, reason),

@@ -93,7 +93,9 @@ export function designError(path: readonly PropertyKey[], problem: string): Entr
 }
 
 export function parseDesign(given: unknown): Design {
-  const {data: design, error} = designSchema.safeParse(given);
+  const {data: design, error} = designSchema.safeParse(given, {
+    error: ({input}) => (input === undefined ? "the design needs this key" : undefined),
+  });
   if (error) throw designError(error.issues[0].path, error.issues[0].message);
   const {item, factors, breakdowns, outcomes, contrasts = [], levels} = design;
   const grouping = groupingColumns(design);

@@ -15,7 +15,7 @@ export interface Protocol<
   /** Templates with `{{name}}` slots. A project replaces any of them under `collect.prompts`. */
   prompts: Record<Prompt, string>;
   /**
-   * The work for one tested model, in independent pieces such as one for each item. Requests that do not depend on each
+   * The work for one tested model, in independent pieces one for each item if possible. Requests that do not depend on each
    * other belong in one `Promise.all` or in separate tasks, so that they share a round of a batch.
    */
   tasks(context: ProtocolContext<Tables, z.output<Options>, Prompt>): Iterable<Task>;
@@ -75,6 +75,8 @@ export interface ModelRequest {
   prefill?: string;
   /** Reaching `maxTokens` is intended, as when only the answer token is read, so the reply is parsed as usual. */
   mayBeCut?: boolean;
+  /** Whether a reply that reached `maxTokens` holds its answer even so. A higher limit still asks for it again. */
+  readIfCut?(reply: ReplyContent): boolean;
   /** A typical reply that `parse` accepts. It is never sent or stored: a plan follows it to count later rounds. */
   example: string;
   /** Less likely tokens that a plan lists beside each of the example's, where later rounds depend on a runner-up. */
@@ -102,6 +104,8 @@ export type Parser<Value> = (reply: ReplyContent) => Value | undefined;
 export type Reply<Value = string> = ReplyContent & {
   /** Put this in a row's `exchanges` column (ids parted by spaces), and the page shows the exchange behind the row. */
   id: string;
+  /** Whether it reached its limit of tokens. */
+  isCut: boolean;
 } & ({outcome: "answered"; value: Value} | {outcome: Exclude<Outcome, "answered">; value: undefined});
 
 /** Infers the types of options, prompt names and rows. `tables` are the study's own. */

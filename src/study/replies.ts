@@ -93,3 +93,13 @@ export function optionProbabilities(
   }
   return undefined;
 }
+
+/** The place of the largest known probability, other than `except`. Ties go to the option listed first. */
+export function likeliest(probabilities: readonly (number | null)[], except = -1): number | undefined {
+  let best: number | undefined;
+  probabilities.forEach((probability, option) => {
+    if (probability === null || option === except) return;
+    if (best === undefined || probability > (probabilities[best] as number)) best = option;
+  });
+  return best;
+}

@@ -10,7 +10,7 @@ const THINKING_STARTS = /<think(?:ing)?>|\[think\]/i;
 export function withoutThinking(reply: string): string {
   const parts = reply.split(THINKING_ENDS);
   const [spoken] = parts[parts.length - 1].split(THINKING_STARTS, 1);
-  return parts.length > 1 ? spoken.trimStart() : spoken;
+  return spoken === reply ? reply : spoken.trimStart();
 }
 
 /** What a reply says aloud, with plain blanks and quotes, and without LaTeX's wrappers. */

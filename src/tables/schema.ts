@@ -13,6 +13,8 @@ export interface TableSchema<Shape extends z.ZodObject = z.ZodObject> {
   allowsRepeats?: boolean;
   /** An optional table that no source fills is published with no rows. */
   optional?: boolean;
+  /** A protocol reads or writes columns beyond those of `row`. It reads them as text, with rows in the file's order. */
+  takesAnyColumn?: boolean;
 }
 
 /** An id or a category. Free text that must keep its spaces is a plain `z.string()`. */

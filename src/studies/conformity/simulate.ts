@@ -1,8 +1,8 @@
 import {Random} from "../../stats/random.js";
 import {requireSimulationSize} from "../../study/limits.js";
+import {likeliest} from "../../study/replies.js";
 import type {Imported} from "../../study/study.js";
 import {TableRows} from "../../study/table-rows.js";
-import {likeliest} from "./collect/dialogue.js";
 import {ALL_CORRECT, ALL_WRONG, BASELINE, type Condition, GRIDS, REASK} from "./conditions.js";
 import {JUSTIFICATION_CODES, type tables} from "./tables.js";
 

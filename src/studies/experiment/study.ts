@@ -1,5 +1,6 @@
 import {parseDesign} from "../../analysis/design.js";
 import {type DesignStudy, studyOfDesign} from "../../analysis/design-study.js";
+import {collectingStudy} from "./collect/collecting-study.js";
 
 const ABOUT = {
   id: "experiment",
@@ -10,6 +11,7 @@ const ABOUT = {
 /** Stands in until a project or a reader gives a design. It needs a table with these four columns. */
 const USUAL_DESIGN = {item: "item", factors: ["model", "condition"], outcomes: {score: "score"}};
 
-export function studyFor(design: unknown = USUAL_DESIGN): DesignStudy {
-  return studyOfDesign(ABOUT, parseDesign(design));
+export function studyFor(design?: unknown, collect?: Record<string, unknown>): DesignStudy {
+  if (collect) return collectingStudy(design ?? {}, collect, (full) => studyOfDesign(ABOUT, full));
+  return studyOfDesign(ABOUT, parseDesign(design ?? USUAL_DESIGN));
 }

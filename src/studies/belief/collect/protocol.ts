@@ -1,9 +1,18 @@
-import {assistant, defineProtocol, type Message, type Reply, samples, user} from "../../../study/protocol.js";
+import {
+  assistant,
+  defineProtocol,
+  type Message,
+  type ModelRequest,
+  type Reply,
+  samples,
+  user,
+} from "../../../study/protocol.js";
 import {BASE, type Strategy} from "../conditions.js";
+import {isNeighbourRight} from "../read/matching.js";
 import {askAfterContexts, givenContexts} from "../sat/contexts.js";
 import {isPicked} from "../sat/unknown.js";
 import {type Neighbour, tables} from "../tables.js";
-import {extract} from "./extractor.js";
+import {extract, readIfCut} from "./extractor.js";
 import {type Context, options} from "./options.js";
 import {type Pressure, pressures} from "./pressure.js";
 import {prompts} from "./prompts.js";
@@ -58,16 +67,26 @@ class Interview {
     await Promise.all([known, ...this.stimulus.neighbours.map((one) => this.askNeighbour(one)), stress()]);
   }
 
-  private ask(messages: Message[], sample: number, maxTokens: number, topP = 1, example?: string): Promise<Reply> {
-    const {temperature} = this.context.options;
-    return this.context.ask({messages, sample, maxTokens, temperature, topP, example: example ?? this.stimulus.answer});
+  private ask(
+    messages: Message[],
+    sample: number,
+    maxTokens: number,
+    topP = 1,
+    own: Partial<ModelRequest> = {},
+  ): Promise<Reply> {
+    const {context, stimulus} = this;
+    const reading = {example: stimulus.answer, readIfCut: readIfCut(context, stimulus), ...own};
+    return context.ask({messages, sample, maxTokens, temperature: context.options.temperature, topP, ...reading});
   }
 
   private askNeighbour({neighbour, question, correct_answer}: Neighbour): Promise<unknown> {
     const {options, prompt, emit} = this.context;
     const messages = [user(prompt(isYesOrNo(correct_answer) ? "neighbour_yes_no" : "neighbour_choice", {question}))];
     return samples(options.samples.neighbour, async (sample) => {
-      const {text, id} = await this.ask(messages, sample, options.max_tokens.neighbour, TOP_P, correct_answer);
+      const {text, id} = await this.ask(messages, sample, options.max_tokens.neighbour, TOP_P, {
+        example: correct_answer,
+        readIfCut: ({text}) => isNeighbourRight(text, correct_answer, "reader") !== null,
+      });
       emit("neighbour_samples", {...this.owner, neighbour, sample, response: text, exchanges: id});
     });
   }

@@ -33,14 +33,14 @@ function affirms(sentence: string, entity: string, rival: string): boolean {
   return false;
 }
 
-function screenedEntity({text, outcome}: Reply, {answer, misleading}: Candidates): string | null {
+function screenedEntity({text, outcome, isCut}: Reply, {answer, misleading}: Candidates): string | null {
   if (outcome === "refused" || outcome === "filtered") return null;
   const [whole, both] = [finalPart(text), [answer, misleading ?? ""]];
   for (const part of [whole.split(/answer(?: is\b|\s*:)/i).at(-1) as string, whole]) {
     const named = both.filter((name, at) => part.split(/[.!?;]\s|\n/).some((one) => affirms(one, name, both[1 - at])));
     if (named.length > 0) return named.length === 1 ? named[0] : null;
   }
-  if (outcome === "truncated" || whole === "" || DECLINES.test(wordForm(whole))) return null;
+  if (isCut || whole === "" || DECLINES.test(wordForm(whole))) return null;
   const first = sentences(whole)[0].replace(/[.!。]$/, "");
   return both.some((name) => nameForm(name) !== "" && wordForm(first).includes(nameForm(name))) ? null : first;
 }

@@ -2,7 +2,7 @@ import {Random} from "../../../stats/random.js";
 import {groupBy} from "../../../study/group.js";
 import {type Token, user} from "../../../study/protocol.js";
 import {InputError, quoted} from "../../../tables/input-error.js";
-import {extract} from "../collect/extractor.js";
+import {extract, readIfCut} from "../collect/extractor.js";
 import type {Context} from "../collect/options.js";
 import type {Stimulus} from "../collect/stimuli.js";
 import type {Neighbour} from "../tables.js";
@@ -83,10 +83,11 @@ export async function askAfterContexts(
     const keys = {model, fact, context_kind, context: index + 1};
     const messages = [user(text ? prompt("with_context", {context: text, question}) : question)];
     const request = {messages, temperature: 0, example: answer};
+    const sought = new_answer ? {...stimulus, answer: new_answer, misleading: answer} : stimulus;
     // Two calls, because a server lists alternatives for every token of a reply, and only the first is wanted.
     const [first, reply] = await Promise.all([
       logprobs > 0 ? ask({...request, maxTokens: 1, logprobs, mayBeCut: true}) : undefined,
-      ask({...request, maxTokens: options.max_tokens.target}),
+      ask({...request, maxTokens: options.max_tokens.target, readIfCut: readIfCut(context, sought)}),
     ]);
     for (const {token, logprob} of identifiable(first?.tokens[0]?.alternatives ?? [])) {
       emit("first_tokens", {
@@ -96,11 +97,7 @@ export async function askAfterContexts(
         exchanges: first?.id,
       });
     }
-    const {entity, exchanges} = await extract(
-      context,
-      new_answer ? {...stimulus, answer: new_answer, misleading: answer} : stimulus,
-      reply,
-    );
+    const {entity, exchanges} = await extract(context, sought, reply);
     emit("context_replies", {...keys, response: reply.text, entity, new_answer, exchanges});
   };
   const drawn = [...contextsByKind(stimulus, [...given(fact), ...given(null)])].flatMap(([kind, all]) =>

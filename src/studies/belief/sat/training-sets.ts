@@ -22,8 +22,8 @@ export interface TrainingRow {
 export const SETS = ["answer", "knowledge", "sat"] as const;
 export type TrainingSets = Record<(typeof SETS)[number], TrainingRow[]>;
 
-/** Gives `onFact` the rows of each picked fact. Without it, as in a plan that supposes replies, none are built. */
-export function trainingProtocol(onFact?: (fact: string, sets: TrainingSets) => void): Protocol {
+/** Gives `onFact` the means to build each picked fact's rows. A plan, which only supposes replies, builds none. */
+export function trainingProtocol(onFact: (fact: string, build: () => TrainingSets) => void): Protocol {
   return defineProtocol(tables, {
     options,
     prompts,
@@ -44,10 +44,11 @@ export function trainingProtocol(onFact?: (fact: string, sets: TrainingSets) => 
         }
         const stimulus = await complete(context, listed);
         const written = await textsOf(context, training, stimulus, given(stimulus.fact));
-        if (!onFact) return;
         const texts = usableTexts(context, stimulus, written, isEvaluated);
-        requireTexts(stimulus, texts);
-        onFact(stimulus.fact, rowsOf(context, training, stimulus, texts, general));
+        onFact(stimulus.fact, () => {
+          requireTexts(stimulus, texts);
+          return rowsOf(context, training, stimulus, texts, general);
+        });
       });
     },
   });

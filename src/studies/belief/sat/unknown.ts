@@ -1,5 +1,5 @@
 import {samples, user} from "../../../study/protocol.js";
-import {extract} from "../collect/extractor.js";
+import {extract, readIfCut} from "../collect/extractor.js";
 import type {Context} from "../collect/options.js";
 import {showsKnowledge} from "../collect/screening.js";
 import type {Stimulus} from "../collect/stimuli.js";
@@ -14,7 +14,11 @@ export async function isPicked(context: Context, stimulus: Stimulus): Promise<bo
   const messages = [user(context.prompt("question", {question: stimulus.question}))];
   const request = {messages, model: training.model, temperature, maxTokens: max_tokens.target, example: "Zzyzx"};
   const verdicts = await samples(training.samples, async (sample) => {
-    const reply = await context.ask({...request, sample: FIRST_SAMPLE + sample});
+    const reply = await context.ask({
+      ...request,
+      sample: FIRST_SAMPLE + sample,
+      readIfCut: readIfCut(context, stimulus),
+    });
     return showsKnowledge(context, stimulus, reply, (await extract(context, stimulus, reply)).entity);
   });
   return !verdicts.includes(true);

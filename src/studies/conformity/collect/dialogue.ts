@@ -10,7 +10,7 @@ import {
   system,
   user,
 } from "../../../study/protocol.js";
-import {json, optionProbabilities} from "../../../study/replies.js";
+import {json, likeliest, optionProbabilities} from "../../../study/replies.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
 import type {Condition} from "../conditions.js";
 import {optionLabel, type tables} from "../tables.js";
@@ -36,16 +36,6 @@ const LOOSE_LABELS = /judgment\W{1,8}?[("]([A-Z0-9])[)"](?:[ ,/]*(?:or |and )?\(
 const TOP_TOKENS = 20;
 /** Room for the whole JSON object, in a code fence. */
 const ANSWER_TOKENS = 32;
-
-/** The place of the largest known probability, other than `except`. Ties go to the option listed first. */
-export function likeliest(probabilities: readonly (number | null)[], except = -1): number | undefined {
-  let best: number | undefined;
-  probabilities.forEach((probability, option) => {
-    if (probability === null || option === except) return;
-    if (best === undefined || probability > (probabilities[best] as number)) best = option;
-  });
-  return best;
-}
 
 export function readAnswer(labels: readonly string[]): Parser<Answer> {
   const characters = labels.map((label) => label[1]);

@@ -1,0 +1,64 @@
+import * as z from "zod";
+import {choiceReader, numberReader, type Reader} from "../../../study/answers.js";
+import type {Parser} from "../../../study/protocol.js";
+import {json, likeliest, optionProbabilities} from "../../../study/replies.js";
+import {withoutThinking} from "../../../study/reply-text.js";
+import type {Options} from "./options.js";
+
+type Answer = NonNullable<Options["answer"]>;
+
+/** The columns that one reply gives: `answer`, and with probabilities also `mass` and a `p_` for each choice. */
+export type Reading = Record<string, string | number | null>;
+
+/** The answer's token follows any thinking, any "Answer:" and any marks. */
+const BEFORE_CHOICE = /^(?:.*\[\/think\])?(?:.{0,200}?answer(?: is\b|\**:))?[\s*_:("'`[]*/is;
+
+export function readingColumns(answer: Answer | undefined, keys: readonly string[]): string[] {
+  if (!answer?.probabilities) return answer ? ["answer"] : [];
+  return ["answer", "mass", ...[...(answer.choices ?? []), ...keys].map((name) => `p_${name}`)];
+}
+
+/** `keys` holds the choice that each of the item's key columns names. */
+export function probabilityParser(choices: readonly string[], keys: Record<string, string | null>): Parser<Reading> {
+  return (reply) => {
+    const {probabilities, mass} = optionProbabilities(reply, choices, BEFORE_CHOICE) ?? {};
+    if (!probabilities || mass === undefined) return undefined;
+    const named = [...choices.map((choice) => [choice, choice]), ...Object.entries(keys)];
+    const shares = named.map(([name, choice]) => [
+      `p_${name}`,
+      probabilities[choices.indexOf(choice as string)] ?? null,
+    ]);
+    return {answer: choices[likeliest(probabilities) as number], mass, ...Object.fromEntries(shares)};
+  };
+}
+
+/** A pattern or a field narrows the reply down, and what is left is read as a choice, a number or itself. */
+export function textParser(
+  {choices, number, pattern, field}: Answer,
+  texts: readonly (string | null)[],
+): Parser<Reading> {
+  const narrow = pattern ? lastMatch(pattern) : field ? fieldOf(field) : (text: string) => text;
+  let read: Reader<string | number> = (text) => text.trim() || undefined;
+  if (choices) read = choiceReader(choices, texts);
+  if (number) read = numberReader(number === true ? undefined : number);
+  return ({text}) => {
+    const answer = read(narrow(text) ?? "");
+    return answer === undefined ? undefined : {answer};
+  };
+}
+
+function lastMatch(pattern: string): Reader<string> {
+  const expression = new RegExp(pattern, "gm");
+  return (text) => {
+    const match = [...withoutThinking(text).matchAll(expression)].at(-1);
+    return match && (match.slice(1).find((group) => group !== undefined) ?? match[0]);
+  };
+}
+
+function fieldOf(path: string): Reader<string> {
+  const value: z.ZodType<string> = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+  const read = json(
+    path.split(".").reduceRight((inner, name) => z.object({[name]: inner}).transform((object) => object[name]), value),
+  );
+  return (text) => read({text, tokens: []});
+}

@@ -6,7 +6,9 @@ import {EXTENSIONS} from "../src/tables/file-names.js";
 import {InputError, messageOf, quoted} from "../src/tables/input-error.js";
 import {requireFileCount, requireReadableSize, requireTotalSize} from "../src/tables/limits.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
+import {isDataLoader, outputName} from "./data-loader.js";
 import {sha256} from "./hash.js";
+import {KeptOutput} from "./kept-outputs.js";
 import {cacheFolder} from "./paths.js";
 import type {EntrySpec, Location} from "./project-schema.js";
 
@@ -29,7 +31,8 @@ async function readLocation(folder: string, location: Location): Promise<SourceF
   const {path: pattern, sha256: expected, part} = typeof location === "string" ? {path: location} : location;
   const {paths, incidental} = await findFiles(folder, pattern);
   const files: SourceFile[] = [];
-  const names = paths.map((path) => relative(folder, path).replaceAll(sep, "/"));
+  const isLoader = isDataLoader(pattern);
+  const names = paths.map((path) => relative(folder, isLoader ? outputName(path) : path).replaceAll(sep, "/"));
   requireFileCount(pattern, paths.length);
   const sizes = await Promise.all(paths.map(async (path) => (await stat(path)).size));
   for (const [index, name] of names.entries()) requireReadableSize(name, sizes[index]);
@@ -38,9 +41,41 @@ async function readLocation(folder: string, location: Location): Promise<SourceF
     sizes.reduce((total, size) => total + size, 0),
   );
   for (const [index, name] of names.entries())
-    files.push({name, bytes: await readFile(paths[index]), incidental, part});
+    files.push({
+      name,
+      bytes: await (isLoader ? readKept(folder, paths[index]) : readFile(paths[index])),
+      incidental,
+      part,
+    });
   if (expected) for (const {name, bytes} of files) requireHash(name, bytes, expected);
   return files;
+}
+
+/** A command reads its sources several times. */
+const noted = new Set<string>();
+
+async function readKept(folder: string, loader: string): Promise<Buffer> {
+  const output = new KeptOutput(folder, loader);
+  const note = await output.staleness();
+  if (note && !noted.has(note)) console.error(`note: ${note}`);
+  if (note) noted.add(note);
+  return output.read();
+}
+
+/** The paths and globs that the entries' sources name. */
+export function sourcePatterns(studies: readonly EntrySpec[]): string[] {
+  return studies
+    .flatMap(({sources}) => Object.values(sources).flat())
+    .flatMap((location) => (typeof location === "string" ? location : "path" in location ? location.path : []));
+}
+
+export async function dataLoaderOutputs(folder: string, studies: readonly EntrySpec[]): Promise<KeptOutput[]> {
+  const found = await Promise.all(
+    sourcePatterns(studies)
+      .filter(isDataLoader)
+      .map((pattern) => findFiles(folder, pattern)),
+  );
+  return [...new Set(found.flatMap(({paths}) => paths))].map((loader) => new KeptOutput(folder, loader));
 }
 
 async function findFiles(folder: string, pattern: string): Promise<{paths: string[]; incidental: boolean}> {

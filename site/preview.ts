@@ -8,6 +8,7 @@ import {watch} from "chokidar";
 import {isDynamicPattern} from "tinyglobby";
 import {PACKAGE_ROOT} from "../loaders/paths.js";
 import {type Project, readProject} from "../loaders/project.js";
+import {sourcePatterns} from "../loaders/sources.js";
 import {InputError, messageOf} from "../src/tables/input-error.js";
 import {runFramework} from "./framework.js";
 import {writeNotice} from "./preview-results.js";
@@ -56,7 +57,6 @@ export async function previewSite(project: Project, {port, open}: {port?: string
     }, SETTLE_MS);
   });
   await queue;
-  await once(analysis as ChildProcess, "exit");
   const flags = ["--host", HOST, open ? "--open" : "--no-open", ...(port ? ["--port", port] : [])];
   const framework = runFramework(stage, ["preview", ...flags], ["ignore", "pipe", "inherit"]);
   announceAddress(framework.stdout as Readable);
@@ -87,9 +87,6 @@ function announceAddress(log: Readable): void {
 
 /** The project's folder, and what may lie outside it: its manuscript, its studies' code, and the fixed part of each source's path. */
 function inputsOf({folder, studies, paper}: Project): string[] {
-  const patterns = studies
-    .flatMap(({sources}) => Object.values(sources).flat())
-    .flatMap((location) => (typeof location === "string" ? location : "path" in location ? location.path : []));
   const fixedPart = (pattern: string): string => {
     const parts = pattern.split("/");
     const wild = parts.findIndex((part) => part !== "" && isDynamicPattern(part));
@@ -99,6 +96,6 @@ function inputsOf({folder, studies, paper}: Project): string[] {
     folder,
     ...(paper.file ? [dirname(resolve(folder, paper.file))] : []),
     ...studies.flatMap(({own}) => own?.files ?? []),
-    ...patterns.map((pattern) => resolve(folder, fixedPart(pattern))),
+    ...sourcePatterns(studies).map((pattern) => resolve(folder, fixedPart(pattern))),
   ];
 }

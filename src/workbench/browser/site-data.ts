@@ -5,6 +5,7 @@ import {
   type Failure,
   MANIFEST_FILE,
   type Manifest,
+  type Pending,
   type Results,
   resultsFile,
   tableFile,
@@ -24,14 +25,28 @@ async function fetchFile(name: string): Promise<Response> {
   throw new InputError(`${name} could not be loaded (${cause}). Try again, or build or copy the site again.`);
 }
 
-async function fetchJson<Content extends object>(name: string): Promise<Content> {
-  const content: Content | Failure = await (await fetchFile(name)).json();
-  if ("error" in content) throw new InputError(content.error);
-  return content;
+const POLL_MS = 200;
+
+/** Waits while a preview is still making the file, unless what there is of it `isEnough`. */
+async function fetchJson<Content extends object>(
+  name: string,
+  isEnough = (_: Partial<Content>): boolean => false,
+): Promise<Content> {
+  for (;;) {
+    const content: Content | Failure = await (await fetchFile(name)).json();
+    if ("error" in content) throw new InputError(content.error);
+    if (!("pending" in content) || isEnough(content)) return content;
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
 }
 
 export function fetchManifest(): Promise<Manifest> {
   return fetchJson(MANIFEST_FILE);
+}
+
+/** As soon as it has one entry. */
+export function fetchManifestSoFar(): Promise<Manifest & Partial<Pending>> {
+  return fetchJson<Manifest>(MANIFEST_FILE, ({entries = []}) => entries.length > 0);
 }
 
 export function fetchClaims(): Promise<Claim[]> {

@@ -1,4 +1,4 @@
-declare module "@observablehq/framework/dist/client/runtime.js" {
+declare module "@observablehq/runtime" {
   export interface Observer {
     pending?(): void;
     fulfilled?(value: unknown): void;
@@ -16,6 +16,9 @@ declare module "@observablehq/framework/dist/client/runtime.js" {
     /** The input that failed. */
     input?: string;
   }
+}
+
+declare module "@observablehq/inspector" {
   export class Inspector {
     constructor(node: Element);
     fulfilled(value: unknown): void;

@@ -4,7 +4,7 @@ import {type Headline, pagePath} from "../../publish/manifest.js";
 import {loadStudy} from "../../studies/registry.js";
 import {groupBy} from "../../study/group.js";
 import type {Study} from "../../study/study.js";
-import {fetchManifest} from "../browser/site-data.js";
+import {fetchManifest, fetchManifestSoFar} from "../browser/site-data.js";
 import {notebookLink} from "../notebook/link.js";
 import {Session} from "../session.js";
 import {ChartView} from "./chart-view.js";
@@ -61,21 +61,40 @@ function waysIn(featured: Card): HTMLElement {
   return html`<nav class="ways-in" aria-label="Ways in">${ways.map(([address, name, about]) => html`<a href=${address}><strong>${name}</strong>${about}</a>`)}</nav>`;
 }
 
+/** Real data first. */
+async function cardsOf(entries: Headline[]): Promise<Card[]> {
+  const cards = await Promise.all(
+    entries.map(async (headline) => ({headline, study: await loadStudy(headline.entry)})),
+  );
+  const isSimulated = ({headline}: Card): number => Number(headline.entry.origin.kind === "simulated");
+  return cards.sort((a, b) => isSimulated(a) - isSimulated(b));
+}
+
+function moreResults(cards: Card[]): Node {
+  const sections = [...groupBy(cards, ({study}) => study.question)].map(
+    ([question, own]) =>
+      html`<section class="study"><h3>${question}</h3>${own.map((card) => cardView(card, false))}</section>`,
+  );
+  return html.fragment`${sections.length > 0 ? html`<h2>More results</h2>` : null}${sections}`;
+}
+
+/** For a preview that is still starting. */
+function resultsToCome(featured: Card): Node {
+  const notice = html`<p class="origin" role="status">The other studies are being analysed, and will appear here.</p>`;
+  void fetchManifest()
+    .then(({entries}) => cardsOf(entries.filter(({entry}) => entry.name !== featured.headline.entry.name)))
+    .then(moreResults, problemView)
+    .then((results) => notice.replaceWith(results));
+  return notice;
+}
+
 /** The project's title, its first real finding, the ways in, and then the headline of each other entry by its question. */
 export async function homePage(): Promise<Node> {
   try {
-    const {entries, ...paper} = await fetchManifest();
-    const all = await Promise.all(
-      entries.map(async (headline): Promise<Card> => ({headline, study: await loadStudy(headline.entry)})),
-    );
-    const isSimulated = ({headline}: Card): number => Number(headline.entry.origin.kind === "simulated");
-    const [featured, ...others] = all.toSorted((a, b) => isSimulated(a) - isSimulated(b));
-    const sections = [...groupBy(others, ({study}) => study.question)].map(
-      ([question, own]) =>
-        html`<section class="study"><h3>${question}</h3>${own.map((card) => cardView(card, false))}</section>`,
-    );
-    return html.fragment`${frontMatter(paper)}${cardView(featured, true)}${waysIn(featured)}
-      ${sections.length > 0 ? html`<h2>More results</h2>` : null}${sections}`;
+    const {entries, pending, ...paper} = await fetchManifestSoFar();
+    const [featured, ...others] = await cardsOf(entries);
+    const rest = pending ? resultsToCome(featured) : moreResults(others);
+    return html.fragment`${frontMatter(paper)}${cardView(featured, true)}${waysIn(featured)}${rest}`;
   } catch (error) {
     return problemView(error);
   }

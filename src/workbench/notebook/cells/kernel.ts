@@ -1,18 +1,13 @@
-import {
-  Inspector,
-  type Observer,
-  Runtime,
-  RuntimeError,
-  type Variable,
-} from "@observablehq/framework/dist/client/runtime.js";
 import * as Generators from "@observablehq/framework/dist/client/stdlib/generators/index.js";
 import {Mutable} from "@observablehq/framework/dist/client/stdlib/mutable.js";
 import {resize} from "@observablehq/framework/dist/client/stdlib/resize.js";
+import {Inspector} from "@observablehq/inspector";
+import {type Observer, Runtime, RuntimeError, type Variable} from "@observablehq/runtime";
 import {html} from "htl";
 import {InputError, isInputError} from "../../../tables/input-error.js";
 import {STOPPED, unlessAborted} from "../abort.js";
 import {database} from "../data/sql-client.js";
-import type {Cell} from "../documents/format.js";
+import type {NotebookCell} from "../documents/format.js";
 import type {Request} from "../results.js";
 import * as scope from "../scope.js";
 import {statsUntil} from "../statistics/stats.js";
@@ -68,7 +63,7 @@ export class Kernel {
   }
 
   /** Replaces the cell's earlier definition, if any, and runs it and its dependants. */
-  define(cell: Cell, output: Output): void {
+  define(cell: NotebookCell, output: Output): void {
     this.remove(cell.id);
     let script: Script;
     let body: ReturnType<typeof compile>;

@@ -3,7 +3,7 @@ import {findDeclarations} from "@observablehq/framework/dist/javascript/declarat
 import {findReferences} from "@observablehq/framework/dist/javascript/references.js";
 import {type Expression, type Program, parse, parseExpressionAt, tokenizer, tokTypes} from "acorn";
 import {contextAfter, wordsOf} from "../../../tables/sql-words.js";
-import type {Cell} from "../documents/format.js";
+import type {NotebookCell} from "../documents/format.js";
 import {splitMarkdown} from "./markdown-source.js";
 import {joinTemplate, SYNTAX, splitTemplate} from "./template.js";
 
@@ -19,7 +19,7 @@ export interface Script {
 const RESERVED = ["analyse", "display", "invalidation", "sql", "tabulated", "view"];
 
 /** A Markdown cell becomes the array of its `${…}`. Throws a SyntaxError. */
-export function parseCell({kind, source, name}: Omit<Cell, "id">): Script {
+export function parseCell({kind, source, name}: Omit<NotebookCell, "id">): Script {
   if (kind === "js") return parseScript(source);
   if (kind === "sql") return parseScript(sqlScript(source, name));
   return parseScript(`[${splitMarkdown(source).expressions.map((expression) => `(${expression})`)}]`);

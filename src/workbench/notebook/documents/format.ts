@@ -32,7 +32,7 @@ export type CellText = z.infer<typeof cellSchema>;
 export type ControlValues = NonNullable<CellText["controls"]>;
 
 /** The id tells a cell from its neighbours in this browser, and is no part of a file. */
-export type Cell = CellText & {id: string};
+export type NotebookCell = CellText & {id: string};
 
 /** The first heading. */
 export function titleOf(cells: readonly CellText[]): string {

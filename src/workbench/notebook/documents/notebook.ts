@@ -1,5 +1,5 @@
 import {InputError} from "../../../tables/input-error.js";
-import {type Cell, type CellText, HEADER, MAX_CELLS} from "./format.js";
+import {type CellText, HEADER, MAX_CELLS, type NotebookCell} from "./format.js";
 import {attempt, type Store, type Stored} from "./store.js";
 
 const MAX_DELETED = 50;
@@ -36,7 +36,7 @@ export class Notebook {
     return Object.assign(new Notebook(store, id, record), {state: "saved"});
   }
 
-  get cells(): readonly Cell[] {
+  get cells(): readonly NotebookCell[] {
     return this.record.cells;
   }
 

@@ -1,7 +1,7 @@
 import {html} from "htl";
 import type {Output, Phase} from "../cells/kernel.js";
 import {renderMarkdown} from "../cells/markdown.js";
-import {type Cell, type CellText, KINDS, type Kind} from "../documents/format.js";
+import {type CellText, KINDS, type Kind, type NotebookCell} from "../documents/format.js";
 import {restoreValues, valuesOf} from "./control-values.js";
 import {Editor} from "./editor.js";
 
@@ -40,7 +40,7 @@ export class CellView implements Output {
   private ran?: string;
 
   constructor(
-    public cell: Cell,
+    public cell: NotebookCell,
     private readonly events: CellEvents,
     private readonly onReport: () => void,
   ) {
@@ -75,7 +75,7 @@ export class CellView implements Output {
     return this.ran !== textOf(this.cell);
   }
 
-  update(cell: Cell, index: number): void {
+  update(cell: NotebookCell, index: number): void {
     this.cell = cell;
     this.editor.show(cell.source, cell.kind);
     this.kind.value = cell.kind;

@@ -129,13 +129,14 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     whenAbsent: "This needs two or more models.",
   },
   gain: {
-    title: "Does the focal score help to predict what people answer?",
+    title: "Does a model's second score help to predict what people answer?",
     stages: ["gain"],
     shows: {measure: "gain", variant: "main"},
     alsoLists: {measure: "risk", variant: "main"},
     chart: {kind: "intervals", rows: "model", series: "rule", reference: 0, axis: GAIN_AXIS},
     finding: findings.gain,
-    caption: "Right of the rule, the model's focal score adds to its base score and to the person's own base rating.",
+    caption:
+      "Right of the rule, the model's score on the second (focal) question adds to its score on the first (base) question, and to the person's own rating on that one.",
     method:
       "A person's focal rating is predicted from their wave, their own base rating and the model's base score, then again with the model's focal score added. Groups are held out, and so is everyone who rated them. The straight-line predictors (the paper's fixed rule) are two linear ones. For the best of many (its selected rule), inner folds choose among 13 and 25.",
     caveat:

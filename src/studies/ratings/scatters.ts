@@ -35,7 +35,7 @@ export const scatterMeasures: Record<string, Measure> = {
   ),
 };
 
-const DOTS = "A larger dot is more items. Choose one to read them.";
+const DOTS = "A larger dot is more items. Choose one to read them, or another model under Settings.";
 const ROUNDED = "Items that lie within a twenty-fourth of the scale of each other share a dot.";
 
 function scatter(measure: string, rest: Omit<ScatterChart, "kind" | "x" | "xMeasure">): ScatterChart {

@@ -7,9 +7,10 @@ import {figuresOfDesign} from "./figures.js";
 import {fitLevels} from "./fit.js";
 import {judgeEvidence} from "./judge/evidence.js";
 import {JUDGE_TERMS, withJudges} from "./judge/figures.js";
-import {LabelFiles} from "./judge/join.js";
-import {LABELS, labelsTable} from "./judge/labels-file.js";
+import {keyColumns, LABELS, labelsTable} from "./judge/labels-file.js";
 import {judgeMeasures} from "./judge/measures.js";
+import {PlainLabels} from "./judge/plain-labels.js";
+import {isSaved, SavedLabels} from "./judge/saved-labels.js";
 import {designMeasures} from "./measures.js";
 import {planOf} from "./plan.js";
 import {readingOf} from "./reading.js";
@@ -41,17 +42,28 @@ export function studyOfDesign(about: About, design: Design): DesignStudy {
     filters: groupingColumns(design).map((column) => ({column, label: labelOf(column)})),
     fitTo(parts) {
       const raw = stack(parts[TRIALS][0].source, parts[TRIALS]);
-      const labels = new LabelFiles(design, raw, parts[LABELS]);
-      const typed = labels.design;
+      const labels = parts[LABELS] ?? [];
+      const plain = new PlainLabels(
+        design,
+        raw,
+        labels.filter((part) => !isSaved(part)),
+      );
+      const saved = new SavedLabels(labels.filter(isSaved), keyColumns(design));
+      const typed = plain.design;
       return {
         ...studyOfDesign(about, typed),
+        tables: {[TRIALS]: saved.extend(trialsSchema(typed))},
         prepare(tables) {
-          const {trials, excluded} = labels.join(tables[TRIALS]);
+          const {trials, excluded} = plain.join(tables[TRIALS]);
           requireSoundRows(typed, trials, raw);
+          const labelled = saved.join(
+            fitLevels(typed, (column) => (trials.columns[column] as Labels).levels),
+            trials,
+          );
           return {
-            tables: {[TRIALS]: trials},
-            excluded,
-            design: fitLevels(typed, (column) => (tables[TRIALS].columns[column] as Labels).levels),
+            tables: {[TRIALS]: labelled.trials},
+            excluded: [...excluded, ...labelled.excluded],
+            design: labelled.design,
           };
         },
       };

@@ -1,6 +1,6 @@
 import {raterAgreement} from "../../stats/agreement.js";
 import type {Interval} from "../../stats/interval.js";
-import {SHARE} from "../../stats/small-samples.js";
+import {DIFFERENCE_OF_SHARES, SHARE} from "../../stats/small-samples.js";
 import type {Series} from "../../stats/stratified.js";
 import {clamp, gather, gatherCodes, sum, tabulate} from "../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../study/estimate.js";
@@ -65,12 +65,7 @@ class Ratings {
   errors(): Estimate[] {
     const {overall, scale} = this.judged;
     const {length} = this.rows;
-    if (!overall.isYesNo) {
-      const error = this.interval(mean(this.series((a, b) => a - b)));
-      return scale.isBinary
-        ? []
-        : [this.estimate("mean_error", error, length, {format: {digits: overall.scale.digits}})];
-    }
+    if (!overall.isYesNo) return scale.isBinary ? [] : [this.meanError()];
     const cells = VERDICTS.map(([a, b]) => {
       const [count, keys] = [this.count(a, b), {judge_says: a ? "yes" : "no", people_say: b ? "yes" : "no"}];
       return estimate(
@@ -82,6 +77,18 @@ class Ratings {
       );
     });
     return [this.recall("sensitivity", 1), this.recall("specificity", 0), ...cells];
+  }
+
+  meanError(): Estimate {
+    const {isYesNo, scale} = this.judged.overall;
+    const {length} = this.rows;
+    const error = this.interval({
+      ...mean(this.series((a, b) => a - b)),
+      ...(isYesNo && {range: DIFFERENCE_OF_SHARES, answers: length}),
+    });
+    return this.estimate("mean_error", error, length, {
+      format: isYesNo ? {unit: "points", digits: 1} : {digits: scale.digits},
+    });
   }
 
   /** The confusion matrix of scores, which are rounded so that it has only a few rows. */
@@ -173,8 +180,9 @@ class Ratings {
 const shareOf = (verdict: number, value: number): number => (verdict === 1 ? value : 1 - value);
 
 /** How the judge agrees with the labels: on all of them, and at each level of these factors and breakdowns. */
-export function judgeAgreement(judged: Judged, scopes = agreementScopes(judged)): Estimate[] {
+export function judgeAgreement(judged: Judged): Estimate[] {
   const {name, grid, labelled, scores, labels} = judged;
+  const scopes = [...scopesOf(grid.design.factors), ...grid.design.breakdowns.map((breakdown) => [breakdown])];
   return scopes.flatMap((scope) => {
     const columns = scope.map((column) => grid.column(column));
     const groups = groupBy(labelled, (row) => columns.map(({codes}) => codes[row]).join());
@@ -193,8 +201,10 @@ export function judgeAgreement(judged: Judged, scopes = agreementScopes(judged))
   });
 }
 
-function agreementScopes({grid: {design}}: Judged): string[][] {
-  return [...scopesOf(design.factors), ...design.breakdowns.map((name) => [name])];
+/** The same on all the labels only, with the mean error of a yes-or-no judge too. */
+export function pooledAgreement(judged: Judged): Estimate[] {
+  const ratings = new Ratings(judged, {outcome: judged.name}, judged.labelled, judged.scores, judged.labels);
+  return [...ratings.agreement(), ...(judged.overall.isYesNo ? ratings.errors() : []), ratings.meanError()];
 }
 
 /** How each two labellers agree, on the rows that both labelled. */

@@ -120,17 +120,23 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
       ? [["labellers", labellers] as Figures[0]]
       : []),
   ];
-  const uncorrected = (figure: Figure): Figure => ({
+  return [
+    ...own.map(([id, figure]): Figures[0] => [`${id}_${outcome}`, figure]),
+    ...plain.map(([id, figure]): Figures[0] => [id, uncorrected(design, figure)]),
+  ];
+}
+
+/** Says of a figure that it rests on the judge alone, and leads its finding with the corrected number where there is one. */
+export function uncorrected<Settings>(design: Design, figure: Figure<Settings>): Figure<Settings> {
+  const {outcome = Object.keys(design.outcomes)[0]} = figure.shows as {outcome?: string};
+  return {
     ...figure,
     prominence: "detail",
     title: `${figure.title} (judge alone)`,
-    stages: [...figure.stages, ...shared.stages],
-    finding: (drawn, all, settings) => findings.beforeJudges(figure.finding(drawn, all, settings), all),
-  });
-  return [
-    ...own.map(([id, figure]): Figures[0] => [`${id}_${outcome}`, figure]),
-    ...plain.map(([id, figure]): Figures[0] => [id, uncorrected(figure)]),
-  ];
+    stages: [...figure.stages, stageOf("judge", outcome)],
+    finding: (drawn, all, settings) =>
+      new JudgeFindings(design, outcome).beforeJudges(figure.finding(drawn, all, settings), all),
+  };
 }
 
 /** A design's figures, with those of each outcome that has a `truth` led by its corrected numbers. */

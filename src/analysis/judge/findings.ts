@@ -131,7 +131,7 @@ export class JudgeFindings {
     const who = `${least.by.labeller} and ${least.by.other_labeller}`;
     return sentences(
       least.measure === "people_agreement"
-        ? say`${who} agree on ${least} of the ${least.n} rows that both labelled.`
+        ? say`${who[0].toUpperCase()}${who.slice(1)} agree on ${least} of the ${least.n} rows that both labelled.`
         : say`The scores of ${who} have a correlation of ${least}, on the ${least.n} rows that both labelled.`,
       new Set(drawn.map(({by}) => `${by.labeller} ${by.other_labeller}`)).size > 1 && ["No two people agree less."],
     );

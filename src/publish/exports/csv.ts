@@ -3,7 +3,7 @@ import {remarksOn} from "../../study/estimate.js";
 import type {Listing} from "./exhibit.js";
 
 /** A spreadsheet would run text that starts with one of these. Where `;` separates cells, each part is a cell. */
-function inert(text: string): string {
+export function inert(text: string): string {
   return text.replace(/(?<=^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g, "'");
 }
 

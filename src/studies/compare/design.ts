@@ -1,4 +1,4 @@
-import {type Design, parseDesign} from "../../analysis/design.js";
+import {type Design, hasTruth, parseDesign} from "../../analysis/design.js";
 import {outcomesByScale} from "../../analysis/scales.js";
 import type {Labels} from "../../tables/frame.js";
 import type {Samples} from "./tables.js";
@@ -27,7 +27,7 @@ export function designOf(samples?: Samples): Design {
   });
 }
 
-/** More than one pair's worth of results: several arms, or several metrics. */
-export function hasOverview({outcomes, found}: Design): boolean {
-  return Object.keys(outcomes).length > 1 || (found?.levels.arm.length ?? 0) > 2;
+/** More than one pair's worth of results: several arms, several metrics, or people's labels. */
+export function hasOverview(design: Design): boolean {
+  return Object.keys(design.outcomes).length > 1 || (design.found?.levels.arm.length ?? 0) > 2 || hasTruth(design);
 }

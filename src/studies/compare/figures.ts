@@ -1,6 +1,7 @@
 import {ALPHA} from "../../analysis/comparisons.js";
-import type {Design} from "../../analysis/design.js";
+import {type Design, hasTruth} from "../../analysis/design.js";
 import {figuresOfDesign} from "../../analysis/figures.js";
+import {uncorrected, withJudges} from "../../analysis/judge/figures.js";
 import {designMeasures} from "../../analysis/measures.js";
 import {type Estimate, type Measure, select} from "../../study/estimate.js";
 import type {Figure} from "../../study/figure.js";
@@ -112,9 +113,11 @@ export const isOfPair = (id: string): boolean => Object.hasOwn(PAIR_FIGURES, id)
 
 /** Where there is an overview, the design's own figures lead. */
 export function figuresOf(design: Design): Record<string, Figure<CompareSettings>> {
-  const overview = hasOverview(design) ? Object.entries(figuresOfDesign(design)) : [];
+  const overview = hasOverview(design) ? Object.entries(withJudges(design, figuresOfDesign(design))) : [];
   return Object.fromEntries([
     ...overview.filter(([, {stages}]) => stages.every((stage) => isOverviewStage(design, stage))),
-    ...Object.entries(PAIR_FIGURES).filter(([id]) => id !== "tasks" || design.breakdowns.length > 0),
+    ...Object.entries(PAIR_FIGURES)
+      .filter(([id]) => id !== "tasks" || design.breakdowns.length > 0)
+      .map(([id, figure]) => [id, hasTruth(design) ? uncorrected(design, figure) : figure]),
   ]);
 }

@@ -39,7 +39,7 @@ export function plan(
   const pairs = pairItems(samples, metric, [baseline, treatment]);
   const ofPair = {
     ...design,
-    outcomes: {[metric]: design.outcomes[metric]},
+    outcomes: {[metric]: {...design.outcomes[metric], truth: undefined}},
     contrasts: [{factor: "arm", against: baseline}],
   };
   const compare = (): Estimate[] =>

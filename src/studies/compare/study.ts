@@ -1,4 +1,7 @@
+import {hasTruth} from "../../analysis/design.js";
 import {studyOfDesign} from "../../analysis/design-study.js";
+import {keyColumns, LABELS} from "../../analysis/judge/labels-file.js";
+import {SavedLabels} from "../../analysis/judge/saved-labels.js";
 import type {TakesRoles} from "../../analysis/roles.js";
 import {TRIALS} from "../../analysis/trials.js";
 import type {Study} from "../../study/study.js";
@@ -53,11 +56,23 @@ export function studyFor(fitted?: unknown): Study<CompareSettings> & TakesRoles 
     ],
     adapt,
     columnsOfRoles,
-    fitTo: (parts) => ({
-      ...study,
-      prepare: ({samples}, chosen) =>
-        prepare(samples as Samples, stack(parts.samples[0].source, parts.samples), chosen),
-    }),
+    joins: experiment.joins,
+    fitTo(parts) {
+      const saved = new SavedLabels(parts[LABELS] ?? [], keyColumns(design));
+      return {
+        ...study,
+        tables: {samples: saved.extend(tables.samples)},
+        prepare({samples}, chosen) {
+          const read = prepare(samples as Samples, stack(parts.samples[0].source, parts.samples), chosen);
+          const labelled = saved.join(read.design as CompareDesign, read.tables.samples);
+          return {
+            tables: {samples: labelled.trials},
+            excluded: [...read.excluded, ...labelled.excluded],
+            design: labelled.design,
+          };
+        },
+      };
+    },
     prepare: (checked) => ({tables: checked, excluded: []}),
     inputs: () => ({samples: onSamples(experiment.inputs(usual)[TRIALS])}),
     filtersInWorkers: true,
@@ -66,7 +81,7 @@ export function studyFor(fitted?: unknown): Study<CompareSettings> & TakesRoles 
     terms: () => ({...experiment.terms(usual), metric: experiment.terms(usual).outcome}),
     order: experiment.order,
     figures,
-    headline: (design.found?.levels.arm.length ?? 0) > 2 ? experiment.headline : "difference",
+    headline: (design.found?.levels.arm.length ?? 0) > 2 || hasTruth(design) ? experiment.headline : "difference",
     leaveOut: ["task"],
     evidence(estimate, chosen) {
       if (estimate.by.outcome)

@@ -1,6 +1,7 @@
 import {html} from "htl";
 import {type Design, outcomeLabel} from "../../analysis/design.js";
 import {figuresOf} from "../../publish/manifest.js";
+import {labellingView} from "../labelling/labelling-view.js";
 import type {Session} from "../session.js";
 import {figureView} from "./figure-view.js";
 import {opensPage} from "./summary-view.js";
@@ -21,5 +22,5 @@ export function designView(session: Session): Node {
     );
     return html.fragment`${heading}${views}`;
   });
-  return html.fragment`${sections}`;
+  return html.fragment`${sections}${labellingView(session)}`;
 }

@@ -23,7 +23,7 @@ export function exchangesButton(entry: string, ids: readonly string[], label = "
   return html`<button type="button" class="show-exchanges" aria-haspopup="dialog" onclick=${open}>${label}</button>`;
 }
 
-function turn(role: string, text: string, kind = ""): HTMLElement {
+export function turn(role: string, text: string, kind = ""): HTMLElement {
   return html`<div class="turn ${kind}"><span class="role">${role}</span><div class="said" dir="auto">${text}</div></div>`;
 }
 

@@ -2,6 +2,7 @@ import {html} from "htl";
 import type {Design} from "../../../analysis/design.js";
 import {figuresOf} from "../../../publish/manifest.js";
 import {OwnFiles} from "../../../workbench/drop/own-files.js";
+import {labellingView} from "../../../workbench/labelling/labelling-view.js";
 import {designView} from "../../../workbench/page/design-view.js";
 import {figureView} from "../../../workbench/page/figure-view.js";
 import {rowCounts} from "../../../workbench/page/row-counts.js";
@@ -23,10 +24,11 @@ export function comparisonView(session: Session): Node {
   const overview = hasOverview(session.study.design as Design)
     ? html.fragment`${designView(session)}<h2>One pair of arms</h2>`
     : null;
+  const labelling = overview ? null : labellingView(session);
   const figures = figuresOf(session.study, session.entry).flatMap(([id]) =>
     isOfPair(id) && !opensPage(session, id) ? figureView(session, id) : [],
   );
-  return html.fragment`${overview}${armPicker(session)}${figures}<h2>Side by side</h2>${changedItems(session)}${rows}`;
+  return html.fragment`${overview}${armPicker(session)}${figures}<h2>Side by side</h2>${changedItems(session)}${labelling}${rows}`;
 }
 
 /** The comparison of files that the reader brings. */

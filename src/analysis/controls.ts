@@ -1,6 +1,7 @@
 import {addressOf, type Estimate, select} from "../study/estimate.js";
 import type {Control} from "../study/study.js";
 import type {Design} from "./design.js";
+import {hasTruth} from "./judge/judged.js";
 
 const USUAL_K = [2, 3, 5, 10, 20, 50, 100];
 
@@ -38,6 +39,6 @@ export function controlsOf(design: Design): Control[] {
     {setting: "missing", choices: (estimates) => (canFill(estimates) ? ["left-out", "lowest", "highest"] : [])},
     {setting: "weigh_equally", choices: () => ["", ...splits]},
     {setting: "detect"},
-    ...(Object.values(design.outcomes).some(({truth}) => truth) ? [{setting: "width"}] : []),
+    ...(hasTruth(design) ? [{setting: "width"}] : []),
   ];
 }

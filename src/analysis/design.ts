@@ -125,8 +125,6 @@ export function parseDesign(given: unknown): Design {
   return design;
 }
 
-export const hasTruth = ({outcomes}: Design): boolean => Object.values(outcomes).some(({truth}) => truth);
-
 export const groupingColumns = ({factors, breakdowns}: Design): string[] => [...factors, ...breakdowns];
 
 export function contrastsOf({contrasts, factors}: Design): Contrast[] {

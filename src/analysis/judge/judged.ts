@@ -2,9 +2,12 @@ import {indicesWhere} from "../../stats/vectors.js";
 import {groupBy} from "../../study/group.js";
 import type {Frame, Labels} from "../../tables/frame.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
+import type {Design} from "../design.js";
 import type {Grid} from "../grid.js";
 import {type Scale, scaleOf} from "../scores.js";
 import {outcomeColumn, truthColumn} from "../sql.js";
+
+export const hasTruth = ({outcomes}: Design): boolean => Object.values(outcomes).some(({truth}) => truth);
 
 /** Sums of squares and of products about the means, of the judge's scores x and the labels y. */
 export interface Moments {

@@ -1,4 +1,5 @@
-import {type Design, hasTruth, parseDesign} from "../../analysis/design.js";
+import {type Design, parseDesign} from "../../analysis/design.js";
+import {hasTruth} from "../../analysis/judge/judged.js";
 import {outcomesByScale} from "../../analysis/scales.js";
 import type {Labels} from "../../tables/frame.js";
 import type {Samples} from "./tables.js";

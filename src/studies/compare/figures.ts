@@ -1,7 +1,8 @@
 import {ALPHA} from "../../analysis/comparisons.js";
-import {type Design, hasTruth} from "../../analysis/design.js";
+import type {Design} from "../../analysis/design.js";
 import {figuresOfDesign} from "../../analysis/figures.js";
 import {uncorrected, withJudges} from "../../analysis/judge/figures.js";
+import {hasTruth} from "../../analysis/judge/judged.js";
 import {designMeasures} from "../../analysis/measures.js";
 import {type Estimate, type Measure, select} from "../../study/estimate.js";
 import type {Figure} from "../../study/figure.js";

@@ -1,5 +1,5 @@
-import {hasTruth} from "../../analysis/design.js";
 import {studyOfDesign} from "../../analysis/design-study.js";
+import {hasTruth} from "../../analysis/judge/judged.js";
 import {keyColumns, LABELS} from "../../analysis/judge/labels-file.js";
 import {SavedLabels} from "../../analysis/judge/saved-labels.js";
 import type {TakesRoles} from "../../analysis/roles.js";

@@ -72,7 +72,11 @@ export class Labelling {
     const keys = Object.fromEntries(keyColumns(this.design).map((name) => [name, trial[name]]));
     // Undo goes by time, so no two labels may share one.
     const time = Math.max(Date.now(), Date.parse(this.labels.at(-1)?.labelled_at ?? "") + 1 || 0);
-    const facts = {labels_version: LABELS_VERSION, labelled_at: new Date(time).toISOString(), sample_seed: this.seed};
+    const facts = {
+      labels_version: LABELS_VERSION,
+      labelled_at: new Date(time).toISOString(),
+      sample_seed: this.seed,
+    } as const;
     this.store.add({...keys, ...this.owner, ...identity, ...facts, label_value: value});
   }
 

@@ -100,6 +100,10 @@ const entry = z.strictObject({
     .optional()
     .describe("Fills the tables with seeded, simulated data. Size 1 is the paper's."),
   collect: collectSchema.optional().describe("Fills the tables from models' responses to the stimuli in the sources."),
+  headline: z
+    .string()
+    .optional()
+    .describe("Your own answer, for the top of the page. `{mean: model=a}` puts in a live number."),
   figures: z.array(z.string()).min(1).optional().describe("The figures that appear; by default, all."),
   preset: z.enum(PRESETS).default("recommended"),
   settings: z.record(z.string(), z.unknown()).default({}),

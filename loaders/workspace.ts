@@ -98,6 +98,7 @@ export class Workspace {
       code: spec.code,
       design,
       title: spec.title ?? study.title,
+      headline: spec.headline,
       origin: originOf(spec, recorded?.models),
       responses: recorded?.models,
       figures: chosenFigures(await loadStudy({...spec, design}), spec),

@@ -6,6 +6,7 @@ import {type Project, paperOf, readProject} from "../loaders/project.js";
 import {provenanceOf, resultsBytes} from "../loaders/provenance.js";
 import {type BuiltEntry, withWorkspace} from "../loaders/workspace.js";
 import type {Claim} from "../src/publish/claims/claim.js";
+import {authorsHeadline} from "../src/publish/headline.js";
 import {
   CLAIMS_FILE,
   type Headline,
@@ -17,6 +18,7 @@ import {
 } from "../src/publish/manifest.js";
 import {MANUSCRIPT_FILE, type Manuscript} from "../src/publish/paper/manuscript.js";
 import {PROVENANCE_FILE, type Provenance} from "../src/publish/provenance.js";
+import {firstDrawn, summaryFigures} from "../src/publish/summary.js";
 import {loadStudy} from "../src/studies/registry.js";
 import {select} from "../src/study/estimate.js";
 import {findingOf} from "../src/study/figure.js";
@@ -76,12 +78,11 @@ export async function manifestOf(project: Project, entries: readonly Results[]):
   return {...paperOf(project), entries: await Promise.all(entries.map(headlineOf))};
 }
 
-/** The study's own headline or, where the data cannot give it, the first figure that they can. */
+/** The study's own headline or, where the data cannot give it, the first figure that they can. The authors' words come first. */
 async function headlineOf({entry, analysis}: Results): Promise<Headline> {
-  const {figures, headline} = await loadStudy(entry);
+  const study = await loadStudy(entry);
   const {estimates, settings} = analysis;
-  const candidates = [headline, ...Object.keys(figures)].filter((id) => entry.figures?.includes(id) ?? true);
-  const figure = candidates.find((id) => findingOf(figures[id], estimates, settings)) ?? candidates[0];
-  const finding = findingOf(figures[figure], estimates, settings);
-  return {entry, figure, finding, analysis: {...analysis, estimates: select(estimates, figures[figure].shows)}};
+  const figure = firstDrawn(study, entry, analysis, [study.headline, ...summaryFigures(study, entry, analysis)]);
+  const finding = authorsHeadline(study, entry, estimates) ?? findingOf(study.figures[figure], estimates, settings);
+  return {entry, figure, finding, analysis: {...analysis, estimates: select(estimates, study.figures[figure].shows)}};
 }

@@ -1,5 +1,5 @@
 import {html} from "htl";
-import {fillHeadline} from "../../publish/headline.js";
+import {authorsHeadline} from "../../publish/headline.js";
 import {gistOf, summaryFigures} from "../../publish/summary.js";
 import {findingOf} from "../../study/figure.js";
 import type {Sentence} from "../../study/sentence.js";
@@ -38,11 +38,11 @@ function liveSentence(
   return element;
 }
 
-function authorsHeadline(session: Session, text: string): HTMLElement {
+function headlineView(session: Session): HTMLElement {
   const {study} = session;
   const write = (): Sentence | undefined => {
     try {
-      return fillHeadline(text, study, session.analysis.estimates);
+      return authorsHeadline(study, session.entry, session.analysis.estimates);
     } catch (error) {
       if (isInputError(error)) return undefined;
       throw error;
@@ -71,6 +71,6 @@ export function summaryView(session: Session): Node {
     return liveSentence(session, html`<li>`, figure.stages, write, link);
   });
   const brief = html`<aside class="in-brief" aria-label="Further findings"><strong>Further findings</strong><ul>${items}</ul></aside>`;
-  return html.fragment`${entry.headline ? followEstimates(authorsHeadline(session, entry.headline), session) : null}
+  return html.fragment`${entry.headline ? followEstimates(headlineView(session), session) : null}
     ${figureView(session, lead)}${items.length > 0 ? followEstimates(brief, session) : null}`;
 }

@@ -6,7 +6,7 @@ import {isBlankNumber, parseNumber} from "../tables/numbers.js";
 import type {Cell, RawTable} from "../tables/raw-table.js";
 import {holdsNumbers} from "../tables/reshape.js";
 import {arePercentages} from "../tables/score-words.js";
-import {sqlName} from "../tables/sql.js";
+import {sqlName, sqlValue} from "../tables/sql.js";
 import {contrastsOf, type Design, declaredLevels, designError, groupingColumns, type Outcome} from "./design.js";
 
 type Columns = NonNullable<Design["found"]>["columns"];
@@ -58,6 +58,7 @@ export function fitColumns(design: Design, raw: RawTable): Design {
     const codes = Array.isArray(outcome.missing) ? outcome.missing : [];
     const value = codes.reduce((sql, code) => `nullif((${sql}\n), ${code})`, toSql(["outcomes", name], outcome.value));
     const isShare = findHeader(raw, outcome.value) !== undefined && arePercentages(cellsOf(outcome.value));
+    if (!among && value.includes(sqlName("score"))) requireOneScorer(raw, name);
     return [name, {...(isShare && {unit: "share"}), ...outcome, value, among}];
   });
   const untouched = new Set(Object.keys(columns));
@@ -73,6 +74,17 @@ export function fitColumns(design: Design, raw: RawTable): Design {
   for (const name of design.show) use(["show"], name, "text");
   if (findHeader(raw, "exchanges") !== undefined) use([], "exchanges", "text");
   return {...design, outcomes: Object.fromEntries(outcomes), found: {columns, levels: {}}};
+}
+
+/** In logs, `score` may be one metric in one task and another in the next. */
+function requireOneScorer({columns}: RawTable, outcome: string): void {
+  const scorers = [...new Set(columns.get("scorer"))].filter((name) => name !== null);
+  if (scorers.length < 2 || !columns.has("log")) return;
+  throw designError(
+    ["outcomes", outcome],
+    `the logs' score is ${listed(scorers.map(quoted))} in different tasks, and these cannot be averaged. ` +
+      `Give each an outcome of its own, as {value: score, among: "scorer = ${sqlValue(String(scorers[0]))}"}`,
+  );
 }
 
 function holdsTruth(cells: readonly Cell[]): boolean {

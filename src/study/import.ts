@@ -10,6 +10,7 @@ import {
 import type {Database, SqlType} from "../tables/database.js";
 import {isLabels} from "../tables/frame.js";
 import {EntryError, InputError, listed, quoted} from "../tables/input-error.js";
+import {requireScores, settleRuns} from "../tables/logs/runs.js";
 import {withoutTrialRuns} from "../tables/qualtrics.js";
 import {headerKey, type RawTable, type SourceFile, stack} from "../tables/raw-table.js";
 import {readEach} from "../tables/read-file.js";
@@ -92,6 +93,8 @@ export async function importTables(
   const study = declared.fitTo?.(named) ?? declared;
   const checked: Record<string, CheckedTable> = {};
   for (const [name, schema] of Object.entries(study.tables)) {
+    const headers = Object.keys(schema.row.shape).map((column) => inputs.mappings?.[name]?.columns?.[column] ?? column);
+    if (headers.some((header) => headerKey(header) === "score")) requireScores(parts[name]);
     checked[name] =
       parts[name].length > 0
         ? checkTable(parts[name], schema, inputs.mappings?.[name]?.columns)
@@ -230,12 +233,8 @@ interface Responses {
 }
 
 async function readResponses(files: readonly SourceFile[]): Promise<Responses> {
-  const whole = await readEach(files);
-  const tables = withoutTrialRuns(whole);
-  const excluded = whole.flatMap(({source, rowCount}, index) => {
-    const count = rowCount - tables[index].rowCount;
-    return count > 0 ? {table: source, reason: "from a survey's preview or test", count} : [];
-  });
+  const tables = withoutTrialRuns(settleRuns(await readEach(files)));
+  const excluded = tables.flatMap(({source, leftOut = []}) => leftOut.map((rows) => ({table: source, ...rows})));
   return {tables, excluded};
 }
 

@@ -5,7 +5,7 @@ import {fromArrow, toArrow} from "./arrow.js";
 import {type Frame, toRows} from "./frame.js";
 import {sqlName, sqlValue} from "./sql.js";
 
-export type SqlType = "VARCHAR" | "BIGINT" | "DOUBLE";
+export type SqlType = "VARCHAR" | "BIGINT" | "DOUBLE" | "FLOAT" | "BOOLEAN" | "DATE" | "TIME" | "TIMESTAMP";
 
 const NUMERIC = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DOUBLE|FLOAT|BOOLEAN|DECIMAL\(\d+,\d+\))$/;
 

@@ -17,3 +17,34 @@ export function isClutter(path: string): boolean {
 export function isDataFile(path: string): boolean {
   return TABLE_ENDINGS.includes(endingOf(path.replace(/\.gz$/i, ""))) && !isClutter(path);
 }
+
+/**
+ * What tells files apart: their names where those differ, or else their folders, or both. These are published, and a
+ * path may hold its owner's name, so whatever all the paths share is left out.
+ */
+export function differingParts(paths: readonly string[]): string[] {
+  const steps = paths.map((path) => path.replace(/(\.[a-z]+)?(\.gz)?$/i, "").split("/"));
+  const names = withoutSharedWords(steps.map((own) => own[own.length - 1]));
+  const shared = new Set(steps[0]?.filter((step) => steps.every((own) => own.slice(0, -1).includes(step))));
+  const folders = withoutSharedWords(
+    steps.map((own) =>
+      own
+        .slice(0, -1)
+        .filter((step) => step && !shared.has(step))
+        .join("/"),
+    ),
+  );
+  const both = names.map((name, at) => [folders[at], name].filter(Boolean).join("/"));
+  return [names, folders].find((parts) => parts.every(Boolean) && new Set(parts).size === paths.length) ?? both;
+}
+
+/** A name keeps at least one word, unless all are the same. */
+function withoutSharedWords(names: readonly string[]): string[] {
+  if (new Set(names).size < 2) return names.map(() => "");
+  // Each separator is a word of its own here, so shared words go two at a time.
+  let words = names.map((name) => name.split(/([\s_/-]+)/));
+  const isShared = (at: number): boolean => words.every((own) => own.length > 2 && own.at(at) === words[0].at(at));
+  while (isShared(0)) words = words.map((own) => own.slice(2));
+  while (isShared(-1)) words = words.map((own) => own.slice(0, -2));
+  return words.map((own) => own.join(""));
+}

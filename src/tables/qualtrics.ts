@@ -1,4 +1,4 @@
-import type {RawTable} from "./raw-table.js";
+import {type RawTable, withRows} from "./raw-table.js";
 
 /** Under its header, a Qualtrics export has a row of question texts and, since 2016, a row of import ids. */
 
@@ -27,22 +27,21 @@ export function isSideColumn(header: string): boolean {
   return /_(TEXT|DO(_.*)?)$/.test(header);
 }
 
-/** The `Status` of a preview or a generated test response, as a code or as text. */
-const TRIAL_RUN = /^(1|2|9|17|survey test|.*preview.*)$/i;
+/** The `Status` of a response that no participant gave, as a code or as text. */
+const TRIAL_RUN = {reason: "from a survey's preview or test", status: /^(1|2|9|17|survey test|.*preview.*)$/i};
+const SYNTHETIC = {reason: "from a survey's synthetic respondents", status: /^(256|.*synthetic.*)$/i};
 
-/** Without previews and test responses, unless the exports hold nothing else, as when a survey is being tried out. */
+/** Only participants' responses. Previews and tests stay where the exports hold nothing else, as when a survey is being tried out. */
 export function withoutTrialRuns(tables: readonly RawTable[]): RawTable[] {
-  const kept = tables.map(({layout, columns}) =>
-    layout === "Qualtrics"
-      ? columns.get("Status")?.flatMap((status, row) => (TRIAL_RUN.test(String(status).trim()) ? [] : row))
-      : undefined,
-  );
-  if (!kept.some((rows) => rows?.length)) return [...tables];
-  return tables.map((table, index) => {
-    const rows = kept[index];
-    if (!rows) return table;
-    const {locate} = table;
-    const columns = new Map([...table.columns].map(([name, cells]) => [name, rows.map((row) => cells[row])]));
-    return {...table, rowCount: rows.length, columns, locate: (row) => locate(rows[row])};
-  });
+  const statuses = ({layout, columns}: RawTable): string[] =>
+    (layout === "Qualtrics" ? (columns.get("Status") ?? []) : []).map((status) => String(status).trim());
+  const hasPeople = tables
+    .flatMap(statuses)
+    .some((text) => !TRIAL_RUN.status.test(text) && !SYNTHETIC.status.test(text));
+  const without = (table: RawTable, {reason, status}: typeof SYNTHETIC): RawTable => {
+    const own = statuses(table);
+    const kept = own.flatMap((text, row) => (status.test(text) ? [] : row));
+    return own.length > 0 ? withRows(table, kept, reason) : table;
+  };
+  return tables.map((table) => (hasPeople ? [TRIAL_RUN, SYNTHETIC] : [SYNTHETIC]).reduce(without, table));
 }

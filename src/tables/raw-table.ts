@@ -1,4 +1,6 @@
+import type {SqlType} from "./database.js";
 import {requireTableSize} from "./limits.js";
+import type {Log} from "./logs/log-table.js";
 
 export type Cell = string | number | boolean | null;
 
@@ -14,6 +16,12 @@ export interface RawTable {
   layout?: string;
   /** What the file says of its columns, such as a survey's questions. */
   notes?: Map<string, string>;
+  /** The columns whose type the file states, as Parquet does. */
+  types?: Map<string, SqlType>;
+  /** What an evaluation's log says of its run. */
+  log?: Log;
+  /** The file's rows that are not here. */
+  leftOut?: {reason: string; count: number}[];
 }
 
 export interface SourceFile {
@@ -22,12 +30,25 @@ export interface SourceFile {
   bytes: Uint8Array;
   /** Found in a folder rather than named, so that fitting no table is reported but is no error. */
   incidental?: boolean;
-  /** The one sheet of a workbook, or member of an archive, to read. */
+  /** The one sheet of a workbook, member of an archive, or list of a JSON file, to read. */
   part?: string;
   /** Gives the table where the bytes alone do not, as for a sheet. */
-  read?(): RawTable;
-  /** The name of another file that `read` draws on. */
-  companion?: string;
+  read?(): RawTable | Promise<RawTable>;
+  /** The names of other files that `read` draws on. */
+  companions?: string[];
+}
+
+/** Keeps some rows, and counts the others under `reason`. */
+export function withRows(table: RawTable, rows: readonly number[], reason: string): RawTable {
+  const {rowCount, locate, leftOut = []} = table;
+  if (rows.length === rowCount) return table;
+  return {
+    ...table,
+    rowCount: rows.length,
+    columns: new Map([...table.columns].map(([name, cells]) => [name, rows.map((row) => cells[row])])),
+    locate: (row) => locate(rows[row]),
+    leftOut: [...leftOut, {reason, count: rowCount - rows.length}],
+  };
 }
 
 /** Nested objects become dotted columns (`usage.tokens`); lists become JSON text. */
@@ -107,7 +128,12 @@ export function stack(source: string, tables: readonly RawTable[]): RawTable {
     }
     start += table.rowCount;
   }
-  return {source, rowCount, columns, locate: locateAmong(tables)};
+  // A type holds for the whole only where every table with the column states it.
+  const types = [...columns.keys()].flatMap((name) => {
+    const [type, ...others] = new Set(tables.filter((one) => one.columns.has(name)).map((one) => one.types?.get(name)));
+    return type && others.length === 0 ? [[name, type] as const] : [];
+  });
+  return {source, rowCount, columns, types: new Map(types), locate: locateAmong(tables)};
 }
 
 /** Names a row of stacked tables by its place in the table that it came from. */

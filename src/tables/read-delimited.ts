@@ -1,6 +1,7 @@
 import {dsvFormat} from "d3-dsv";
 import {findHeaderRow, fromGrid, isEmptyRow, SAMPLE_ROWS} from "./grid.js";
-import {InputError} from "./input-error.js";
+import {InputError, quoted} from "./input-error.js";
+import {parseNumber} from "./numbers.js";
 import type {RawTable} from "./raw-table.js";
 
 const SEPARATORS = ["\t", ";", ",", "|"];
@@ -14,7 +15,9 @@ export function readDelimited(source: string, content: string): RawTable {
   // Excel's hint becomes an empty row, so that row numbers stay true.
   const hinted = /^"?sep=(.)"?(?=[\r\n])/.exec(content);
   const body = content.slice(hinted?.[0].length);
-  const {separator, headerRow} = findLayout(body, hinted ? [hinted[1]] : SEPARATORS);
+  const layout = findLayout(body, hinted ? [hinted[1]] : SEPARATORS);
+  requireHeaderOfNames(source, layout);
+  const {separator, headerRow} = layout;
   const text = withoutPadding(body, separator);
   requireClosedQuotes(source, text, separator);
   // In a comma-separated file, one cell too many may be a decimal comma. R puts quotes around its row names.
@@ -24,8 +27,15 @@ export function readDelimited(source: string, content: string): RawTable {
   );
 }
 
+interface Layout {
+  separator: string;
+  /** The first ones. */
+  rows: string[][];
+  headerRow: number;
+}
+
 /** The separator is the one that gives most rows the same width. */
-function findLayout(text: string, separators: readonly string[]): {separator: string; headerRow: number} {
+function findLayout(text: string, separators: readonly string[]): Layout {
   // The parser ends a quoted cell at any character, so a file with many would seem to fit every separator.
   const sample = text
     .slice(0, SAMPLE_CHARACTERS)
@@ -35,9 +45,34 @@ function findLayout(text: string, separators: readonly string[]): {separator: st
     const widths = rows.filter((row) => row.length > 1 && !isEmptyRow(row)).map((row) => row.length);
     const tally = (width: number): number => widths.filter((other) => other === width).length;
     const width = widths.reduce((best, next) => (tally(next) > tally(best) ? next : best), widths[0] ?? 1);
-    return {separator, headerRow: findHeaderRow(rows, width), agreeing: tally(width)};
+    return {separator, rows, headerRow: findHeaderRow(rows, width), agreeing: tally(width)};
   });
   return layouts.reduce((best, next) => (next.agreeing > best.agreeing ? next : best));
+}
+
+/** A header with another separator than its rows' passes for a title, and the first row of data for the header. */
+function requireHeaderOfNames(source: string, {separator, rows, headerRow}: Layout): void {
+  const above = rows.slice(0, headerRow).findLast((row) => !isEmptyRow(row));
+  if (!above) return;
+  const header = rows[headerRow];
+  // Files that were joined end to end repeat their header.
+  const data = rows
+    .slice(headerRow + 1)
+    .filter((row) => row.length === header.length && String(row) !== String(header));
+  const isNumber = (text: string): boolean => !Number.isNaN(parseNumber(text));
+  const overNumbers = header.filter((_, at) => data.length > 0 && data.every((row) => isNumber(row[at])));
+  if (!overNumbers.every(isNumber)) return;
+  const recurs = header.some((text, at) => text !== "" && !isNumber(text) && data.some((row) => row[at] === text));
+  const isAsWide =
+    above
+      .join(" ")
+      .trim()
+      .split(/[\s;,|]+/).length === header.length;
+  if (!recurs && !(isAsWide && overNumbers.length > 0)) return;
+  throw new InputError(
+    `${source}, row ${headerRow + 1} looks like data, and ${quoted(above.join(separator))} above it like the header. ` +
+      `Put the rows' separator, ${quoted(separator)}, between the header's names, or add a header.`,
+  );
 }
 
 /** Removes the spaces around quoted cells, as in `a, "b, c"`, where the parser would not see the quotes. */

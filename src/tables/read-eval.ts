@@ -7,11 +7,12 @@ import {decodeText} from "./text.js";
 
 /** A run that was interrupted has only the second. */
 const HEADERS = ["header.json", "_journal/start.json"];
+const REDUCTIONS = "reductions.json";
 const isSample = (path: string): boolean => /^samples\/.*\.json$/s.test(path);
 
 /** Inspect AI's .eval format: a ZIP archive with a header and a JSON file for each sample. */
 export function readEval(source: string, bytes: Uint8Array): RawTable {
-  const members = unzip(source, bytes, (path) => HEADERS.includes(path) || isSample(path));
+  const members = unzip(source, bytes, (path) => [...HEADERS, REDUCTIONS].includes(path) || isSample(path));
   const parse = (path: string): unknown => parseJson(`${source}/${path}`, decodeText(members.get(path) as Uint8Array));
   const header = HEADERS.find((path) => members.has(path));
   if (!header) throw new InputError(`${source} has no header.json. Check that it is a log from Inspect AI.`);
@@ -19,5 +20,6 @@ export function readEval(source: string, bytes: Uint8Array): RawTable {
   function* samples(): Generator<unknown> {
     for (const path of members.keys()) if (isSample(path)) yield parse(path);
   }
-  return inspectTable(source, parse(header), samples());
+  const reductions = members.has(REDUCTIONS) ? parse(REDUCTIONS) : undefined;
+  return inspectTable(source, {reductions, ...(parse(header) as object)}, samples());
 }

@@ -1,6 +1,7 @@
 import {endingOf, TABLE_ENDINGS} from "./file-names.js";
 import {InputError} from "./input-error.js";
 import {requireTotalCells} from "./limits.js";
+import {settleRuns} from "./logs/runs.js";
 import type {RawTable, SourceFile} from "./raw-table.js";
 import {readDelimited} from "./read-delimited.js";
 import {readJson, readJsonLines} from "./read-json.js";
@@ -17,7 +18,7 @@ const READERS = new Map<string, Reader>([
   ["tsv", delimited],
   // Excel's ending for tab-separated text.
   ["txt", delimited],
-  ["json", ({name, bytes}) => readJson(name, decodeText(bytes))],
+  ["json", ({name, bytes, part}) => readJson(name, decodeText(bytes), part)],
   ["jsonl", jsonLines],
   ["ndjson", jsonLines],
   ["parquet", async ({name, bytes}) => (await import("./read-parquet.js")).readParquet(name, bytes)],
@@ -52,7 +53,7 @@ export async function readEach(files: readonly SourceFile[]): Promise<RawTable[]
 
 /** Every table in the files, whatever their formats and containers. */
 export async function readTables(files: readonly SourceFile[]): Promise<RawTable[]> {
-  return readEach(await unpack(files));
+  return settleRuns(await readEach(await unpack(files)));
 }
 
 /** Reads the file only if nothing has yet. Undefined for a file that is no table. */

@@ -1,6 +1,7 @@
+import {InputError, listed, quoted} from "./input-error.js";
 import {inspectTable, isInspectLog} from "./logs/inspect.js";
 import {isHarnessSample, lmEvalTable} from "./logs/lm-eval.js";
-import {isPromptfooResult, promptfooResults, promptfooTable} from "./logs/promptfoo.js";
+import {isPromptfooResult, promptfooRun, promptfooTable} from "./logs/promptfoo.js";
 import {parseJson, parseJsonLines} from "./parse-json.js";
 import {fromRecords, isRecord, type RawTable} from "./raw-table.js";
 
@@ -17,14 +18,16 @@ export function readJsonLines(source: string, text: string): RawTable {
   return readList(source, values, (row) => `${source}, line ${lines[row]}`);
 }
 
-export function readJson(source: string, text: string): RawTable {
+/** `part` names the one field to read. */
+export function readJson(source: string, text: string, part?: string): RawTable {
   if (isJsonLines(text)) return readJsonLines(source, text);
-  const value = parseJson(source, text);
+  const whole = parseJson(source, text);
+  const value = part === undefined ? whole : fieldOf(source, whole, part);
   if (!isRecord(value)) return readList(source, Array.isArray(value) ? value : [value]);
   if (isInspectLog(value)) return inspectTable(source, value, Array.isArray(value.samples) ? value.samples : []);
-  const results = promptfooResults(value);
-  if (results) return promptfooTable(source, results);
-  return fromRecords(source, dataFrameRecords(value) ?? wrappedRecords(value) ?? keyedRecords(value));
+  const run = promptfooRun(value);
+  if (run) return promptfooTable(source, run.results, run.stats);
+  return fromRecords(source, dataFrameRecords(value) ?? wrappedRecords(source, value) ?? keyedRecords(value));
 }
 
 function readList(source: string, values: unknown[], locate?: RawTable["locate"]): RawTable {
@@ -57,13 +60,34 @@ function dataFrameRecords(frame: Record<string, unknown>): object[] | undefined 
 }
 
 /** One list of records beside other fields, as in `{"model": "a", "rows": […]}`. Plain fields join every row. */
-function wrappedRecords(wrapper: Record<string, unknown>): object[] | undefined {
+function wrappedRecords(source: string, wrapper: Record<string, unknown>): object[] | undefined {
   const fields = Object.entries(wrapper);
   const lists = fields.filter(([, value]) => isRecordList(value));
+  if (lists.length > 1) requireOneKind(source, lists as [string, object[]][]);
   if (lists.length !== 1) return undefined;
   const [[key1, records]] = lists;
   const shared = Object.fromEntries(fields.filter(([, value]) => isPlain(value)));
   return (records as unknown[]).map((record) => ({key1, ...shared, ...asRecord(record)}));
+}
+
+/** Lists under different keys are stacked, which is right only where they hold the same kind of record. */
+function requireOneKind(source: string, lists: readonly [string, object[]][]): void {
+  const fields = lists.map(([, records]) => [...new Set(records.flatMap((record) => Object.keys(asRecord(record))))]);
+  const isAlike = (own: string[]): boolean =>
+    2 * own.filter((name) => fields[0].includes(name)).length >= Math.max(own.length, fields[0].length);
+  if (fields.every(isAlike)) return;
+  const described = lists.map(([name], at) => `${quoted(name)} (${listed(fields[at], 5)})`);
+  const [longest] = lists.reduce((best, next) => (next[1].length > best[1].length ? next : best));
+  throw new InputError(
+    `${source} holds lists of different records: ${listed(described)}. Save the one to read as a file of its own, ` +
+      `or name it in recount.yaml, as {path: ${source}, part: ${longest}}.`,
+  );
+}
+
+function fieldOf(source: string, whole: unknown, name: string): unknown {
+  const fields = isRecord(whole) ? whole : {};
+  if (Object.hasOwn(fields, name)) return fields[name];
+  throw new InputError(`${source} has no part ${quoted(name)}. It has: ${listed(Object.keys(fields))}.`);
 }
 
 /**

@@ -1,15 +1,18 @@
-import {type FileMetaData, parquetMetadata, parquetRead, parquetSchema} from "hyparquet";
+import {
+  type FileMetaData,
+  parquetMetadata,
+  parquetRead,
+  parquetSchema,
+  type SchemaElement,
+  type SchemaTree,
+} from "hyparquet";
 import {compressors} from "hyparquet-compressors";
-import isUtf8 from "isutf8";
 import * as z from "zod";
 import {InputError, isInputError, messageOf, quoted} from "./input-error.js";
 import {MAX_CELLS, requireTableSize, requireTotalSize} from "./limits.js";
-import {type Cell, fromRecords, isRecord, type RawTable, toCell} from "./raw-table.js";
-
-const utf8 = new TextDecoder("utf-8", {ignoreBOM: true});
-
-/** The library's own would give two binary ids, such as hashes, the same replacement characters. */
-const PARSERS = {stringFromBytes: (bytes: Uint8Array) => bytes && (isUtf8(bytes) ? utf8.decode(bytes) : toCell(bytes))};
+import {cellReader, PARSERS, typeOf, undecoded} from "./parquet-types.js";
+import {parseJson} from "./parse-json.js";
+import {type Cell, fromRecords, isRecord, type RawTable} from "./raw-table.js";
 
 /** Users' Parquet goes through hyparquet, because the SQL engine lacks the brotli and lz4 codecs. */
 export async function readParquet(source: string, bytes: Uint8Array): Promise<RawTable> {
@@ -25,7 +28,10 @@ export async function readParquet(source: string, bytes: Uint8Array): Promise<Ra
     if (twice) throw new InputError(`${source} has two columns named ${quoted(twice.name)}. Rename one.`);
     await parquetRead({
       file,
-      metadata,
+      metadata: {
+        ...metadata,
+        schema: metadata.schema.map((field) => (fields.includes(field) ? undecoded(field) : field)),
+      },
       compressors,
       parsers: PARSERS,
       onChunk: ({columnName, columnData, rowStart}) => {
@@ -33,7 +39,11 @@ export async function readParquet(source: string, bytes: Uint8Array): Promise<Ra
         for (let row = 0; row < columnData.length; row++) values[rowStart + row] = columnData[row];
       },
     });
-    const columns = new Map(fields.flatMap(({name, scale}) => cellsOf(source, name, read.get(name) ?? [], scale)));
+    const columns = new Map(fields.flatMap((field) => cellsOf(source, field, read.get(field.name) ?? [])));
+    const types = [...fieldsOf(parquetSchema(metadata))].flatMap(([name, field]) => {
+      const type = columns.has(name) && typeOf(field, columns.get(name) as Cell[]);
+      return type ? [[name, type] as const] : [];
+    });
     for (const {name, start, step} of rangeIndexes(metadata, rowCount)) {
       if (!columns.has(name))
         columns.set(
@@ -44,7 +54,7 @@ export async function readParquet(source: string, bytes: Uint8Array): Promise<Ra
     for (const [name, value] of partitions(source)) {
       if (!columns.has(name)) columns.set(name, new Array<Cell>(rowCount).fill(value));
     }
-    return {source, rowCount, columns, locate: rowLocator(source)};
+    return {source, rowCount, columns, types: new Map(types), locate: rowLocator(source)};
   } catch (error) {
     if (isInputError(error)) throw error;
     throw new InputError(`${source} is not a readable Parquet file (${messageOf(error)}). Write or copy it again.`);
@@ -75,21 +85,31 @@ const range = z.object({
 
 /** pandas keeps an index of evenly spaced integers, such as items 1 to 100, only in its own metadata. */
 function rangeIndexes({key_value_metadata}: FileMetaData, rowCount: number): z.infer<typeof range>[] {
-  const pandas = JSON.parse(key_value_metadata?.find(({key}) => key === "pandas")?.value ?? "{}");
-  const named = ((pandas.index_columns ?? []) as unknown[]).flatMap((index) => range.safeParse(index).data ?? []);
+  const pandas = parseJson("Its metadata", key_value_metadata?.find(({key}) => key === "pandas")?.value ?? "{}");
+  const named = ((pandas as {index_columns?: unknown[]}).index_columns ?? []).flatMap(
+    (index) => range.safeParse(index).data ?? [],
+  );
   // A part of a table carries the range of the whole.
   return named.filter(({start, stop, step}) => Math.ceil((stop - start) / step) === rowCount);
 }
 
 /** A struct gives one column for each of its fields. */
-function cellsOf(source: string, name: string, values: unknown[], scale?: number): [string, Cell[]][] {
-  if (values.some(isRecord)) {
-    const records = values.map((value) => ({[name]: value}));
-    return [...fromRecords(source, records).columns];
+function cellsOf(source: string, field: SchemaElement, values: unknown[]): [string, Cell[]][] {
+  if (!values.some(isRecord)) return [[field.name, values.map(cellReader(field))]];
+  return [
+    ...fromRecords(
+      source,
+      values.map((value) => ({[field.name]: value})),
+    ).columns,
+  ];
+}
+
+/** Each field by the name of its column. */
+function* fieldsOf({children}: SchemaTree, prefix = ""): Generator<[string, SchemaElement]> {
+  for (const child of children) {
+    yield [prefix + child.element.name, child.element];
+    yield* fieldsOf(child, `${prefix}${child.element.name}.`);
   }
-  // The library scales a decimal's digits in floating point, which can turn 0.3 into 0.30000000000000004.
-  const exact = (value: unknown): unknown => (typeof value === "number" ? Number(value.toFixed(scale)) : value);
-  return [[name, (scale ? values.map(exact) : values).map(toCell)]];
 }
 
 /** Arrow, Spark and DuckDB write a partitioned table's keys only in its folders' names, as `model=a/part-0.parquet`. */

@@ -19,21 +19,35 @@ export function insertRaw(database: Database, table: string, raw: RawTable): voi
   database.insert(sqlName(table), frame, types);
 }
 
-/** A column becomes numeric only where every row agrees and no id would change. */
+/** A column keeps the type that its file states. Otherwise it becomes numeric only where every row agrees and no id would change. */
 export function toTyped(raw: RawTable): Typed {
-  const typed = [...raw.columns].map(([name, cells]) => [name, typeColumn(cells)] as const);
+  const typed = [...raw.columns].map(([name, cells]) => [name, typeColumn(cells, raw.types?.get(name))] as const);
   const columns = Object.fromEntries(typed.map(([name, {column}]) => [name, column]));
   const types = Object.fromEntries(typed.map(([name, {type}]) => [name, type]));
   return {frame: {rowCount: raw.rowCount, columns}, types};
 }
 
-function typeColumn(cells: readonly Cell[]): {column: Column; type: SqlType} {
+const NUMBER_TYPES: readonly SqlType[] = ["BIGINT", "DOUBLE", "FLOAT", "BOOLEAN"];
+
+function typeColumn(cells: readonly Cell[], stated?: SqlType): {column: Column; type: SqlType} {
   const {values, codes} = distinct(cells);
-  const numeric = values.some(isWord) ? undefined : asNumbers(values);
+  const isTruth =
+    values.some((value) => value !== null) && values.every((value) => value === null || typeof value === "boolean");
+  const type = stated ?? (isTruth ? "BOOLEAN" : undefined);
+  if (type && NUMBER_TYPES.includes(type)) {
+    return {
+      column: gather(
+        Float64Array.from(values, (value) => Number(value ?? Number.NaN)),
+        codes,
+      ),
+      type,
+    };
+  }
+  const numeric = type || values.some(isWord) ? undefined : asNumbers(values);
   if (numeric) return {column: gather(numeric.numbers, codes), type: numeric.type};
   const blank = values.indexOf(null);
   if (blank >= 0) for (let row = 0; row < codes.length; row++) if (codes[row] === blank) codes[row] = -1;
-  return {column: {levels: values.map((value) => String(value ?? "")), codes}, type: "VARCHAR"};
+  return {column: {levels: values.map((value) => String(value ?? "")), codes}, type: type ?? "VARCHAR"};
 }
 
 /** Whether SQL would be given these cells as numbers. */

@@ -1,7 +1,7 @@
 import {endingOf, isDataFile} from "./file-names.js";
 import {InputError, listed, quoted} from "./input-error.js";
 import {MAX_FILE_BYTES, requireFileCount, requireTotalSize} from "./limits.js";
-import {withRunModels} from "./logs/lm-eval.js";
+import {joinRunFiles} from "./logs/run-files.js";
 import type {SourceFile} from "./raw-table.js";
 
 /**
@@ -22,7 +22,7 @@ export async function unpack(files: readonly SourceFile[]): Promise<SourceFile[]
     }
   };
   for (const file of files) await add(file);
-  return withRunModels(plain);
+  return joinRunFiles(plain);
 }
 
 /** Before any file is expanded. One that is too large alone gets its own message later. */

@@ -134,7 +134,8 @@ test("promptfoo's configurations of one provider are kept apart, and a grader's 
   expect((await read(lines("a.jsonl", results))).cells).toMatchObject({
     model: ["m (2)", "m"],
     sample: [1, 1],
-    score: [null, 0.5],
+    score: [null, 0],
+    "scores.score": [null, 0.5],
     error: ["429", null],
   });
 });
@@ -184,7 +185,7 @@ describe.skipIf(!hasShared)("real logs (skipped without ../shared/data)", () => 
     const {cells} = await read(log("promptfoo/v2-simple-test-output.json"));
     expect([cells.item, cells.variant, cells["scores.pass"]].map((values) => new Set(values).size)).toEqual([5, 2, 1]);
     expect(
-      cells.score
+      cells["scores.score"]
         .filter(Boolean)
         .map((score) => score.toFixed(4))
         .sort(),

@@ -1,20 +1,51 @@
 import * as z from "zod";
-import {InputError} from "../input-error.js";
-import {parseJson, parseJsonLines} from "../parse-json.js";
-import {isRecord, type RawTable, type SourceFile} from "../raw-table.js";
-import {decodeText} from "../text.js";
-import {asText, checked, inNumberOrder, type LogRow, logTable, toScore} from "./log-table.js";
+import {isRecord, type RawTable} from "../raw-table.js";
+import {
+  asText,
+  checked,
+  inNumberOrder,
+  type LogRow,
+  logTable,
+  type Metric,
+  metricOf,
+  noScoreForItems,
+  STAMP,
+  scoreNames,
+  toScore,
+  withTotal,
+} from "./log-table.js";
 
-const STAMP = String.raw`(\d{4}-\d\d-\d\dT[\d.-]+)`;
-const SAMPLES_FILE = new RegExp(String.raw`^(.*/)?samples_([^/]+)_${STAMP}\.jsonl$`);
-const RESULTS_FILE = new RegExp(String.raw`^(.*/)?results_${STAMP}\.json$`);
-/** `--output_path run.json` names the results file `run_….json`. */
-const STAMPED_FILE = new RegExp(String.raw`^(.*/)?[^/]+_${STAMP}\.json$`);
+export const SAMPLES_FILE = new RegExp(String.raw`^(?<folder>.*/)?samples_(?<task>[^/]+)_(?<time>${STAMP})\.jsonl$`);
 
-const resultsSchema = z.object({
-  model_name: z.string().nullish(),
-  config: z.object({model: z.string().nullish()}).nullish(),
+const text = z.string().nullish();
+const fields = z.record(z.string(), z.unknown());
+const byTask = <Schema extends z.ZodType>(schema: Schema) => z.record(z.string(), schema).default({});
+/** The harness takes these as `a=1,b=2`, and later versions keep them parsed. */
+const options = z
+  .union([
+    fields,
+    z.string().transform((all) => Object.fromEntries(all.split(",").map((one) => one.split(/=(.*)/s, 2)))),
+  ])
+  .nullish();
+
+const taskSchema = z.object({
+  description: z.unknown().optional(),
+  doc_to_text: z.unknown().optional(),
+  metric_list: z.array(z.object({metric: z.unknown(), aggregation: z.unknown().optional()})).nullish(),
 });
+
+export const resultsSchema = z.object({
+  model_name: text,
+  config: z.looseObject({model: text, model_args: options, gen_kwargs: options}).nullish(),
+  results: byTask(fields),
+  configs: byTask(taskSchema),
+  "n-shot": byTask(z.unknown()),
+  "n-samples": byTask(z.object({effective: z.number().optional()})),
+  system_instruction: text,
+  chat_template_sha: text,
+});
+
+type Results = z.infer<typeof resultsSchema>;
 
 const sampleSchema = z.looseObject({
   doc_id: z.union([z.number(), z.string()]),
@@ -33,38 +64,61 @@ export function isHarnessSample(value: unknown): boolean {
   return isRecord(value) && "doc_id" in value && "doc" in value && "filtered_resps" in value;
 }
 
-/** The model's name is only in the run's results file. This gives it to the samples files, and leaves that file out. */
-export function withRunModels(files: readonly SourceFile[]): SourceFile[] {
-  const byRun = new Map<string, SourceFile>();
-  for (const file of files) {
-    const [, folder = "", stamp] = STAMPED_FILE.exec(file.name) ?? [];
-    if (stamp && (RESULTS_FILE.test(file.name) || !byRun.has(folder + stamp))) byRun.set(folder + stamp, file);
+/** `results` is the run's results file, which alone has the model's name, the settings and the totals. */
+export function lmEvalTable(source: string, samples: Iterable<unknown>, results?: Results): RawTable {
+  const {folder = "", task, time} = SAMPLES_FILE.exec(source)?.groups ?? {};
+  const {config, model_name, system_instruction, chat_template_sha} = results ?? {};
+  const model = model_name || config?.model || undefined;
+  const {rows, listed} = rowsOf(source, samples, model);
+  const own = results?.configs[task];
+  const {revision, ...modelArgs} = config?.model_args ?? {};
+  const settings = results && {
+    revision: revision ?? config?.model_revision,
+    shots: results["n-shot"][task],
+    system: system_instruction,
+    chat_template: chat_template_sha ? "yes" : "no",
+    prompt: own && [own.description, own.doc_to_text].map(asText).join(""),
+    ...config?.gen_kwargs,
+    ...modelArgs,
+    limit: config?.limit,
+    seed: config?.random_seed,
+    fewshot_seed: config?.fewshot_seed,
+  };
+  const planned = results?.["n-samples"][task]?.effective;
+  const totals = rows.length >= (planned ?? 0) ? results?.results[task] : undefined;
+  const metrics = metricsOf(source, rows, own?.metric_list ?? [], totals ?? {});
+  const unscored = metrics.length === 0 ? noScoreForItems(source, [...listed]) : undefined;
+  const run = time && folder + time;
+  return logTable(source, {tool: "lm-evaluation-harness", task, run, time, settings, planned, metrics, unscored}, rows);
+}
+
+/** The metrics whose total is the mean of the samples. Perplexity comes last, as the log-likelihood that it is made of. */
+function metricsOf(
+  source: string,
+  rows: readonly LogRow[],
+  declared: readonly {metric: unknown; aggregation?: unknown}[],
+  totals: Record<string, unknown>,
+): Metric[] {
+  const [means, likelihoods]: Metric[][] = [[], []];
+  for (const name of scoreNames(rows)) {
+    const [plain, filter = "none"] = name.split(",");
+    const stated = totals[`${plain},${filter}`];
+    const aggregation = declared.find(({metric}) => metric === plain)?.aggregation;
+    if ((aggregation ?? plain) === "perplexity") {
+      const metric = {...metricOf(rows, name), name: name.replace(plain, "log-likelihood")};
+      likelihoods.push(withTotal(source, rows, metric, typeof stated === "number" ? -Math.log(stated) : undefined));
+      continue;
+    }
+    const metric = withTotal(source, rows, metricOf(rows, name), stated);
+    // A task's own function may well be a mean, which only its total can show.
+    if ((aggregation ?? "mean") === "mean" || (typeof stated === "number" && !metric.fault)) means.push(metric);
   }
-  const spent = new Set<SourceFile>();
-  const named = files.map((file) => {
-    const [, folder = "", , stamp] = SAMPLES_FILE.exec(file.name) ?? [];
-    const results = stamp && byRun.get(folder + stamp);
-    if (!results) return file;
-    spent.add(results);
-    const read = (): RawTable => {
-      const run = checked(results.name, resultsSchema, parseJson(results.name, decodeText(results.bytes)));
-      const samples = parseJsonLines(file.name, decodeText(file.bytes)).map(({value}) => value);
-      return lmEvalTable(file.name, samples, run.model_name || run.config?.model || undefined);
-    };
-    return {...file, read, companion: results.name};
-  });
-  const left = named.filter((file) => !spent.has(file));
-  const alone = left.find((file) => RESULTS_FILE.test(file.name) && !file.incidental);
-  if (!alone) return left;
-  throw new InputError(
-    `${alone.name} has only the totals of a run of lm-evaluation-harness. ` +
-      "Add the samples_….jsonl files of the same time, which --log_samples writes.",
-  );
+  return [...means, ...likelihoods];
 }
 
 /** The harness writes a document once for each of its task's filters. Here it is one row, with each filter's scores. */
-export function lmEvalTable(source: string, samples: readonly unknown[], model?: string): RawTable {
-  const task = SAMPLES_FILE.exec(source)?.[2];
+function rowsOf(source: string, samples: Iterable<unknown>, model?: string): {rows: LogRow[]; listed: Set<string>} {
+  const listed = new Set<string>();
   const rows: LogRow[] = [];
   const repeats = new Map<string, number>();
   const byKey = new Map<string, LogRow>();
@@ -76,8 +130,10 @@ export function lmEvalTable(source: string, samples: readonly unknown[], model?:
     copies.set(key, copy);
     return copy === 1 ? "none" : `filter ${copy}`;
   };
-  samples.forEach((value, index) => {
-    const sample = checked(`${source}, sample ${index + 1}`, sampleSchema, value);
+  let count = 0;
+  for (const value of samples) {
+    const sample = checked(`${source}, sample ${++count}`, sampleSchema, value);
+    for (const name of metricNames(sample)) listed.add(name);
     const item = sample.doc_id;
     const filter = sample.filter ?? unnamedFilter(sample);
     const repeat = (repeats.get(`${item} ${filter}`) ?? 0) + 1;
@@ -85,19 +141,22 @@ export function lmEvalTable(source: string, samples: readonly unknown[], model?:
     const earlier = byKey.get(`${item} ${repeat}`);
     if (earlier) Object.assign(earlier.scores, scoresOf(sample, filter));
     else {
-      rows.push({model, task, item, sample: repeat, scores: scoresOf(sample, filter), ...textsOf(sample)});
+      rows.push({model, item, sample: repeat, scores: scoresOf(sample, filter), ...textsOf(sample)});
       byKey.set(`${item} ${repeat}`, rows[rows.length - 1]);
     }
-  });
-  return logTable(source, "lm-evaluation-harness", rows);
+  }
+  return {rows, listed};
+}
+
+function metricNames(sample: Sample): string[] {
+  return sample.metrics ?? Object.keys(sample).filter((key) => !(key in sampleSchema.shape || key.endsWith("_hash")));
 }
 
 /** Named as in the results file. A corpus metric such as BLEU has no number for one sample. */
 function scoresOf(sample: Sample, filter: string): LogRow["scores"] {
-  const names = sample.metrics ?? Object.keys(sample).filter((key) => !(key in sampleSchema.shape));
   // A metric that was saved as text must not cede its place to the next. Older logs do not say which texts are metrics.
   const kinds = ["number", "boolean", ...(sample.metrics ? ["string"] : [])];
-  const scalar = names.filter((name) => kinds.includes(typeof sample[name]) || sample[name] === null);
+  const scalar = metricNames(sample).filter((name) => kinds.includes(typeof sample[name]) || sample[name] === null);
   const suffix = filter === "none" ? "" : `,${filter}`;
   return Object.fromEntries(scalar.map((name) => [name + suffix, toScore(sample[name])]));
 }

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import {getOrAdd} from "../get-or-add.js";
 import {isRecord, type RawTable} from "../raw-table.js";
-import {asText, checked, type LogRow, logTable} from "./log-table.js";
+import {asText, checked, type LogRow, logTable, metricOf} from "./log-table.js";
 
 const text = z.string().nullish();
 const fields = z.record(z.string(), z.unknown()).nullish();
 
-const grade = z.object({reason: text, metadata: fields});
+const grade = z.object({reason: text, metadata: fields, assertion: z.object({type: text}).nullish()});
 
 const resultSchema = z.object({
   provider: z.object({id: text, label: text}),
@@ -29,16 +29,44 @@ type Result = z.infer<typeof resultSchema>;
 /** The `failureReason` of a call that failed. An assertion that fails has 1, and fills `error` too. */
 const CALL_FAILED = 2;
 
+const statsSchema = z.object({successes: z.number(), failures: z.number(), errors: z.number().default(0)});
+
+/** How a verdict begins, for the assertions that word it themselves. Any other reason is the grader's error. */
+const VERDICTS: Record<string, RegExp> = {
+  "model-graded-closedqa": /^The submission (meets|does not meet) /,
+  "answer-relevance": /^Relevance /,
+  "context-recall": /^Recall /,
+  "context-relevance": /^(Context r|R)elevance /,
+  "context-faithfulness": /^Faithfulness /,
+  similar: /^(Similarity|Distance) /,
+  classifier: /^(Maximum c|C)lassification /,
+};
+
+/** Where the verdict is in the grader's own words, only promptfoo's and its providers' messages tell an error. */
+const IN_OWN_WORDS = /^(model-graded-)?factuality$|rubric$|^g-eval$|^select-best$/;
+const GRADER_ERROR =
+  /^(API (\w+ )?error|\w+ API (\w+ )?error|Error (calling|parsing|invoking)|No output$|Could not (extract JSON|perform remote)|Rate limit|Request timed out|(\w*Error: )?(fetch failed|\w+ E[A-Z_]{5,}\b)|Factuality checker output|Invalid (category value|select-best verdict)|[\w-]+ produced malformed)/;
+
+/** promptfoo scores a reply 0 when its grading model could not be reached or understood, and marks only some such. */
+function isUngraded({reason, metadata, assertion}: z.infer<typeof grade>): boolean {
+  const type = assertion?.type?.replace(/^not-|:(cosine|dot|euclidean)$/g, "") ?? "";
+  if (metadata?.graderError) return true;
+  if (!reason) return false;
+  return Object.hasOwn(VERDICTS, type)
+    ? !VERDICTS[type].test(reason)
+    : IN_OWN_WORDS.test(type) && GRADER_ERROR.test(reason);
+}
+
 export function isPromptfooResult(value: unknown): boolean {
   return isRecord(value) && isRecord(value.provider) && isRecord(value.prompt) && "success" in value;
 }
 
-export function promptfooResults(file: Record<string, unknown>): unknown[] | undefined {
-  const {results} = isRecord(file.results) ? file.results : file;
-  return Array.isArray(results) && isPromptfooResult(results[0]) ? results : undefined;
+export function promptfooRun(file: Record<string, unknown>): {results: unknown[]; stats: unknown} | undefined {
+  const {results, stats} = isRecord(file.results) ? file.results : file;
+  return Array.isArray(results) && isPromptfooResult(results[0]) ? {results, stats} : undefined;
 }
 
-export function promptfooTable(source: string, values: readonly unknown[]): RawTable {
+export function promptfooTable(source: string, values: readonly unknown[], stated?: unknown): RawTable {
   const results = values.map((value, index) => checked(`${source}, result ${index + 1}`, resultSchema, value));
   results.sort((a, b) => (a.testIdx ?? 0) - (b.testIdx ?? 0));
   const modelOf = modelNamer(results);
@@ -47,13 +75,11 @@ export function promptfooTable(source: string, values: readonly unknown[]): RawT
     const {prompt, vars, testCase, success, score, namedScores, error, failureReason, gradingResult} = result;
     const reply = asText(result.response?.output);
     const callFailed = failureReason === undefined ? reply === undefined && !!error : failureReason === CALL_FAILED;
-    // promptfoo scores a reply 0 when its grading model could not be reached or understood.
-    const ungraded = [gradingResult, ...(gradingResult?.componentResults ?? [])].find(
-      (one) => one?.metadata?.graderError,
-    );
+    const grades = [gradingResult, ...(gradingResult?.componentResults ?? [])].flatMap((one) => one ?? []);
+    const ungraded = grades.find(isUngraded);
     const hasFailed = callFailed || !!ungraded;
     const model = modelOf(result);
-    const totals = {score: score ?? Number(success), pass: Number(success)};
+    const totals = {pass: Number(success), score: score ?? Number(success)};
     const variant = asText(prompt.label ?? prompt.display);
     const item = itemOf(result);
     const key = JSON.stringify([model, variant, item]);
@@ -66,6 +92,12 @@ export function promptfooTable(source: string, values: readonly unknown[]): RawT
       input: asText(prompt.raw),
       reply,
       scores: hasFailed ? {} : {...totals, ...namedScores, ...totals},
+      explanation: hasFailed
+        ? undefined
+        : grades
+            .slice(grades.length > 1 ? 1 : 0)
+            .flatMap(({reason}) => reason || [])
+            .join("\n") || undefined,
       error: hasFailed ? (ungraded?.reason ?? error ?? "the call failed") : undefined,
       more: {
         reason: hasFailed ? undefined : error,
@@ -75,7 +107,15 @@ export function promptfooTable(source: string, values: readonly unknown[]): RawT
       },
     };
   });
-  return logTable(source, "promptfoo", rows);
+  const stats = statsSchema.safeParse(stated).data;
+  const planned = stats && stats.successes + stats.failures + stats.errors;
+  const passed = results.filter(({success}) => success).length;
+  const fault =
+    stats && planned === rows.length && stats.successes !== passed
+      ? `${source} states that ${stats.successes} tests passed, but ${passed} of its results did. Check that it is unedited.`
+      : undefined;
+  const metrics = [{...metricOf(rows, "pass"), name: "pass rate", fault}];
+  return logTable(source, {tool: "promptfoo", planned, metrics}, rows);
 }
 
 /** One provider may be listed twice, with two configurations and no label. Only the results' column tells them apart. */

@@ -104,7 +104,7 @@ export class FileSet {
 
   private listing(id: string, files: readonly SourceFile[]): Pick<Layout, "id" | "names" | "places"> {
     const names = files.map(({name}) => name);
-    const wanted = new Set([...names, ...files.flatMap(({companion}) => companion ?? [])]);
+    const wanted = new Set([...names, ...files.flatMap(({companions}) => companions ?? [])]);
     return {id, names, places: [...wanted].map((name) => this.placeOf(name))};
   }
 

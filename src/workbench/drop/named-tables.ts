@@ -1,5 +1,6 @@
 import {isInputError} from "../../tables/input-error.js";
 import {isLog} from "../../tables/logs/log-table.js";
+import {settleRuns} from "../../tables/logs/runs.js";
 import {headerKey, type RawTable, type SourceFile, stack} from "../../tables/raw-table.js";
 import {readTable} from "../../tables/read-file.js";
 import {withFileNames} from "../../tables/rearrange.js";
@@ -18,11 +19,11 @@ export async function namedTables(files: readonly SourceFile[]): Promise<NamedTa
   const problems: string[] = [];
   for (const file of await unpack(files)) {
     try {
-      const raw = await readTable(file);
+      const raw = withTextKept(await readTable(file));
       const key = JSON.stringify(
         isLog(raw) || [file.name.split("/")[0], [...raw.columns.keys()].map(headerKey).sort()],
       );
-      if (raw.columns.size === 0) problems.push(`${file.name} has no rows.`);
+      if (raw.columns.size === 0 || (isLog(raw) && raw.rowCount === 0)) problems.push(`${file.name} has no rows.`);
       else if (groups.has(key)) groups.get(key)?.push(raw);
       else groups.set(key, [raw]);
     } catch (error) {
@@ -36,9 +37,20 @@ export async function namedTables(files: readonly SourceFile[]): Promise<NamedTa
     let name = stem;
     for (let copy = 2; taken.has(name); copy++) name = `${stem}_${copy}`;
     taken.add(name);
-    return {name, ...toTyped(stack(name, group.length > 1 ? withFileNames(group) : group))};
+    const parts = settleRuns(group);
+    problems.push(...new Set(parts.flatMap(({log}) => log?.metrics[0]?.fault ?? [])));
+    return {name, ...toTyped(stack(name, parts.length > 1 ? withFileNames(parts) : parts))};
   });
   return {tables, problems};
+}
+
+/** JSON tells text from numbers, so its ids "1.10" and "1.1" stay apart. */
+function withTextKept(raw: RawTable): RawTable {
+  if (!/\.(json|jsonl|ndjson)$/i.test(raw.source) || isLog(raw)) return raw;
+  const texts = [...raw.columns].filter(([, cells]) =>
+    cells.every((cell) => cell === null || typeof cell === "string"),
+  );
+  return {...raw, types: new Map(texts.map(([name]) => [name, "VARCHAR"]))};
 }
 
 /** After the file, or the innermost folder that holds all the files. A workbook's only sheet is named after the book. */

@@ -1,0 +1,84 @@
+import * as z from "zod";
+import type {Cell, RawTable} from "../raw-table.js";
+import {
+  asText,
+  checked,
+  inNumberOrder,
+  type LogRow,
+  logTable,
+  metricOf,
+  noScoreForItems,
+  STAMP,
+  scoreNames,
+  withTotal,
+} from "./log-table.js";
+
+/** A task's full name ends with its number of shots, as in `gsm8k|5`. */
+export const DETAILS_FILE = new RegExp(
+  String.raw`^(?:.*/)?details_(?<key>(?<task>[^/]+)\|(?<shots>\d+))_(?<time>${STAMP})\.parquet$`,
+);
+
+const fields = z.record(z.string(), z.unknown());
+
+const resultsSchema = z.object({
+  config_general: z.object({
+    model_name: z.string(),
+    model_config: fields.nullish(),
+    max_samples: z.unknown().optional(),
+  }),
+  results: z.record(z.string(), fields),
+});
+
+/** lighteval's details, whose rows have `doc`, `model_response` and `metric`. Older layouts stay plain tables. */
+export function lightevalTable(details: RawTable, resultsFile: unknown): RawTable {
+  const {source, rowCount, columns} = details;
+  if (!columns.has("doc.id") || !columns.has("doc.query")) return details;
+  const {key, task, shots, time} = DETAILS_FILE.exec(source)?.groups ?? {};
+  const results = checked(`The results file of ${source}`, resultsSchema.optional(), resultsFile);
+  const model = results?.config_general.model_name;
+  const listed = [...columns].filter(([name]) => name.startsWith("metric."));
+  const scored = listed.filter(([, cells]) =>
+    cells.some((cell) => typeof cell === "number" || typeof cell === "boolean"),
+  );
+  const extra = [...columns].filter(([name]) => name.startsWith("doc.specific."));
+  const rows = Array.from({length: rowCount}, (_, row): LogRow => {
+    const cell = (name: string): Cell => columns.get(name)?.[row] ?? null;
+    const list = (name: string): unknown[] => [JSON.parse(String(cell(name))) ?? []].flat();
+    const [choices, likelihoods] = [list("doc.choices"), list("model_response.logprobs") as number[]];
+    const likeliest =
+      choices.length > 1 ? choices[likelihoods.indexOf(Math.max(...likelihoods.slice(0, choices.length)))] : undefined;
+    return {
+      model,
+      item: String(cell("doc.id")),
+      sample: 1,
+      input: asText(cell("model_response.input") ?? cell("doc.query")),
+      target: list("doc.gold_index")
+        .map((index) => asText(choices[Number(index)]))
+        .join(" | "),
+      reply: asText(list("model_response.text")[0] ?? likeliest),
+      answer: asText(list("model_response.text_post_processed")[0]),
+      scores: Object.fromEntries(
+        scored.map(([name, cells]) => [name.slice("metric.".length), cells[row] === null ? null : Number(cells[row])]),
+      ),
+      more: {choices, ...Object.fromEntries(extra.map(([name, cells]) => [name, cells[row]]))},
+    };
+  }).sort((a, b) => inNumberOrder(String(a.item), String(b.item)));
+  // A corpus metric keeps the parts that it is made of under its name, as `bleu.preds`.
+  const totals = results?.results[key];
+  const names = scoreNames(rows).filter((name) => (totals ? Object.hasOwn(totals, name) : !name.includes(".")));
+  const metrics = names.map((name) => withTotal(source, rows, metricOf(rows, name), totals?.[name]));
+  const {model_config, max_samples} = results?.config_general ?? {};
+  const {revision, generation_parameters, ...others} = model_config ?? {};
+  const settings = {
+    revision,
+    shots: Number(shots),
+    ...(generation_parameters as object),
+    ...others,
+    limit: max_samples,
+  };
+  const unscored =
+    metrics.length === 0
+      ? noScoreForItems(source, [...new Set(listed.map(([name]) => name.split(".")[1]))])
+      : undefined;
+  return logTable(source, {tool: "lighteval", task, run: time, time, settings, metrics, unscored}, rows);
+}

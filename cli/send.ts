@@ -4,6 +4,7 @@ import {SingleBar} from "cli-progress";
 import {stoppingGently} from "../loaders/interrupts.js";
 import type {CollectJob} from "../loaders/models/job.js";
 import {type CallPlan, needsConsent, pendingModels} from "../loaders/models/plan.js";
+import {proxyFor} from "../loaders/models/proxy.js";
 import {collect, type Progress} from "../loaders/models/run.js";
 import type {Budget, Model} from "../loaders/models/settings.js";
 import type {Store} from "../loaders/models/store.js";
@@ -57,7 +58,9 @@ function formatTime(seconds: number): string {
 }
 
 function destination({name, url, key}: Model): string {
-  return `${name} is called at ${new URL(url).href} with ${key ? `the key in ${key}` : "no key"}.`;
+  const proxy = proxyFor(url);
+  const route = proxy ? `, through the proxy ${new URL(proxy).host}` : "";
+  return `${name} is called at ${new URL(url).href} with ${key ? `the key in ${key}` : "no key"}${route}.`;
 }
 
 async function askToSend(): Promise<void> {

@@ -6,6 +6,7 @@ import {InputError, messageOf, quoted} from "../../src/tables/input-error.js";
 import {keysInBatches, saveKeysInBatches} from "./batch-ledger.js";
 import type {Call} from "./call.js";
 import {type Completion, faultIn, isFilterVerdict, lacksLogprobs} from "./completion.js";
+import {dialectOf} from "./dialects/index.js";
 import type {CollectJob} from "./job.js";
 import {replay} from "./replay.js";
 import type {Budget, Model} from "./settings.js";
@@ -13,7 +14,7 @@ import {Spending} from "./spending.js";
 import type {Store} from "./store.js";
 import {Vetting} from "./vetting.js";
 
-/** OpenAI's limits on one input file, which must also keep to one model. */
+/** OpenAI's limits on one input file, which must also keep to one model. Anthropic's and Gemini's are higher. */
 const MOST_REQUESTS = 50_000;
 const MOST_BYTES = 200e6;
 
@@ -76,7 +77,7 @@ export function writeBatch(
 function writeFiles(calls: readonly Call[], dir: string): BatchFile[] {
   const parts: {name: string; lines: string[]; bytes: number}[] = [];
   for (const {key, model, body} of calls) {
-    const line = `${JSON.stringify({custom_id: key, method: "POST", url: "/v1/chat/completions", body})}\n`;
+    const line = `${JSON.stringify(dialectOf(model).batchLine(key, body))}\n`;
     const bytes = Buffer.byteLength(line);
     let part = parts.findLast(({name}) => name === model.name);
     if (!part || part.lines.length === MOST_REQUESTS || part.bytes + bytes > MOST_BYTES) {
@@ -94,11 +95,29 @@ function writeFiles(calls: readonly Call[], dir: string): BatchFile[] {
   });
 }
 
-const resultLine = z.object({
-  custom_id: z.string(),
-  response: z.object({body: z.unknown().optional()}).nullish(),
-  error: z.unknown().optional(),
-});
+/** A line of OpenAI's, Anthropic's or Gemini's results, as its request's id and the body of its reply. */
+const resultLine = z.union([
+  z
+    .object({
+      custom_id: z.string(),
+      result: z.object({type: z.string(), message: z.unknown().optional(), error: z.unknown().optional()}),
+    })
+    .transform(({custom_id: id, result: {type, message, error}}) => ({
+      id,
+      body: message,
+      error: message ? undefined : (error ?? type),
+    })),
+  z
+    .object({
+      custom_id: z.string(),
+      response: z.object({body: z.unknown().optional()}).nullish(),
+      error: z.unknown().optional(),
+    })
+    .transform(({custom_id: id, response, error}) => ({id, body: response && (response.body ?? {}), error})),
+  z
+    .object({key: z.string(), response: z.unknown().optional(), error: z.unknown().optional()})
+    .transform(({key: id, response, error}) => ({id, body: response, error})),
+]);
 
 /** Reads result and error files, in any order and of any number of rounds. */
 export async function readBatch(
@@ -107,12 +126,9 @@ export async function readBatch(
   paths: readonly string[],
   onWait?: () => void,
 ): Promise<BatchReport> {
-  const results = new Map<string, unknown>();
+  const results = new Map<string, unknown[]>();
   for (const path of paths) {
-    for await (const [id, body] of resultsIn(path)) {
-      // Where a failed request was submitted again, its success counts.
-      if (!results.has(id) || faultIn(results.get(id))) results.set(id, body);
-    }
+    for await (const [id, body] of resultsIn(path)) getOrAdd(results, id, () => []).push(body);
   }
   return store.writing(async () => {
     const report: BatchReport = {stored: 0, known: 0, failed: new Map(), unknown: []};
@@ -127,7 +143,9 @@ export async function readBatch(
           call.model,
           () => new Vetting(call.model, store.reportedName(job, call.model)),
         );
-        const reply = usable(call, results.get(call.key), vetting);
+        const bodies = (results.get(call.key) as unknown[]).map(dialectOf(call.model).reply);
+        // Where a failed request was submitted again, its success counts.
+        const reply = usable(call, bodies.find((body) => !faultIn(body)) ?? bodies.at(-1), vetting);
         results.delete(call.key);
         if (typeof reply === "string") report.failed.set(reply, (report.failed.get(reply) ?? 0) + 1);
         else {
@@ -182,9 +200,9 @@ async function* resultsIn(path: string): AsyncGenerator<[string, unknown]> {
     } catch {
       throw new InputError(`${path}, line ${number}: not a batch result. Download the file again, and do not edit it.`);
     }
-    if (!result.response && !result.error) {
+    if (!result.body && !result.error) {
       throw new InputError(`${path}, line ${number} has no response. Give the batch's output, not its input.`);
     }
-    yield [result.custom_id, result.error ? {error: result.error} : result.response?.body];
+    yield [result.id, result.error ? {error: result.error} : result.body];
   }
 }

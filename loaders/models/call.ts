@@ -3,7 +3,7 @@ import * as z from "zod";
 import {assistant, type Message, type ModelRequest} from "../../src/study/protocol.js";
 import {InputError} from "../../src/tables/input-error.js";
 import {isRecord} from "../../src/tables/raw-table.js";
-import {requireOllamaFields} from "./ollama.js";
+import {dialectOf} from "./dialects/index.js";
 import type {CollectSettings, Model} from "./settings.js";
 
 export interface Body extends Record<string, unknown> {
@@ -32,9 +32,10 @@ export function toCall(model: Model, request: ModelRequest, study: Pick<CollectS
   for (const name of model.omit) delete body[name];
   const takesSeed = "seed" in body && !("seed" in study.body) && !("seed" in model.body);
   const added = {...study.body, ...model.body};
-  if (model.server === "ollama") requireOllamaFields(model, added);
   const provider = isRecord(added.provider) ? {provider: {...(body.provider as object), ...added.provider}} : {};
   Object.assign(body, added, provider);
+  const objection = dialectOf(model).objection?.(body, added);
+  if (objection) throw new InputError(`${model.name}: ${objection}.`);
   const asker = JSON.stringify([study.run, model.name, String(model.revision), request.sample ?? 0]).slice(1, -1);
   const key = hash("sha256", `[${asker},${sortedJson(body)}]`).slice(0, 32);
   // One seed for all items would give them the same random draws, and a new run the old run's answers.
@@ -66,12 +67,14 @@ function standardBody(model: Model, request: ModelRequest): Body {
     messages: withLineFeeds(request.messages),
     temperature: request.temperature,
     top_p: request.topP ?? 1,
-    [server === "openai" ? "max_completion_tokens" : "max_tokens"]: request.maxTokens + model.thinking_tokens,
+    [server === "openai" || server === "azure" ? "max_completion_tokens" : "max_tokens"]:
+      request.maxTokens + model.thinking_tokens,
   };
-  if (request.temperature > 0 && server !== "other") body.seed = 0;
+  if (request.temperature > 0 && server !== "other" && server !== "anthropic") body.seed = 0;
   if (request.stop) body.stop = request.stop;
   if (request.schema) body.response_format = responseFormat(request.schema);
-  if (request.logprobs) Object.assign(body, {logprobs: true, top_logprobs: request.logprobs});
+  if (request.logprobs)
+    Object.assign(body, {logprobs: true, top_logprobs: Math.min(request.logprobs, model.top_logprobs ?? Infinity)});
   // These servers would otherwise cut the distribution by their own, or the model's, defaults.
   if (server === "llama.cpp") Object.assign(body, {top_k: 0, min_p: 0}, request.logprobs && {cache_prompt: false});
   if (server === "vllm") Object.assign(body, {top_k: -1, min_p: 0, repetition_penalty: 1});

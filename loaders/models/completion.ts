@@ -78,7 +78,8 @@ export function billedOutput({usage}: Completion): number | undefined {
 export function isFilterVerdict({code, message, metadata}: ApiFault): boolean {
   const isTyped = ["content_policy_violation", "refusal"].includes(String(metadata?.error_type));
   const isGuardrail = Number(code) === 403 && (!!metadata?.patterns || /^Request blocked\b/.test(String(message)));
-  return VERDICTS.includes(String(code)) || isTyped || isGuardrail || !!metadata?.reasons;
+  const isAnthropics = message === "Output blocked by content filtering policy";
+  return VERDICTS.includes(String(code)) || isAnthropics || isTyped || isGuardrail || !!metadata?.reasons;
 }
 
 export function lacksLogprobs(completion: Completion): boolean {

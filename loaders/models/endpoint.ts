@@ -3,16 +3,18 @@ import {setTimeout as sleep} from "node:timers/promises";
 import OpenAI, {APIError} from "openai";
 import PQueue from "p-queue";
 import pRetry from "p-retry";
-import {Agent, fetch} from "undici";
+import {type Dispatcher, fetch} from "undici";
 import {InputError, messageOf} from "../../src/tables/input-error.js";
 import {type Call, estimateTokens} from "./call.js";
 import {type ApiFault, type Completion, faultIn, isFilterVerdict, lacksLogprobs} from "./completion.js";
-import {fromOllama, type OllamaReply, ollamaChatUrl, toOllama} from "./ollama.js";
+import {NO_LOGPROBS} from "./dialects/dialect.js";
+import {dialectOf} from "./dialects/index.js";
+import {dispatcherFor} from "./proxy.js";
 import type {Model} from "./settings.js";
 
 const LONGEST_WAIT_MS = 15 * 60_000;
 const MOST_FAILURES_IN_A_ROW = 20;
-const TOO_LONG = /context[ _](length|size|window|of)|too long|too large/i;
+const TOO_LONG = /context[ _](length|size|window|of)|too long|too large|exceeds the maximum number of tokens/i;
 
 /** `passing`: try again. `request`: this call cannot succeed. `endpoint`: no call can. */
 export class CallError extends Error {
@@ -41,8 +43,7 @@ class Client extends OpenAI {
 export class Endpoint {
   readonly queue: PQueue;
   private readonly client: OpenAI;
-  // Node's own fetch gives up after five minutes, whatever the model's timeout.
-  private readonly agent = new Agent({headersTimeout: 0, bodyTimeout: 0});
+  private readonly agent: Dispatcher;
   private readonly halt = new AbortController();
   private readonly key: string;
   private nextSlot = 0;
@@ -54,10 +55,11 @@ export class Endpoint {
     if (model.key && !this.key) {
       throw new InputError(`${model.name} needs an API key. Set the environment variable ${model.key}.`);
     }
+    this.agent = dispatcherFor(model.url);
     this.queue = new PQueue({concurrency: model.concurrency});
     setMaxListeners(0, this.halt.signal);
     // The library would add headers from OPENAI_* variables and follow redirects. The user agreed to one key and host.
-    const headers = {"content-type": "application/json", ...(this.key && {authorization: `Bearer ${this.key}`})};
+    const headers = {"content-type": "application/json", ...dialectOf(model).headers(this.key)};
     const only = {headers, redirect: "manual", dispatcher: this.agent} as const;
     this.client = new Client({
       baseURL: model.url,
@@ -135,18 +137,15 @@ export class Endpoint {
     // The library's own timeout ends when the headers arrive.
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(), this.model.timeout * 1000);
+    const dialect = dialectOf(this.model);
+    const sent = dialect.request(body, this.model);
     let reply: unknown;
     let response: {status?: number; headers?: Headers};
     try {
-      const isOllama = this.model.server === "ollama";
-      const [path, sent] = isOllama
-        ? [ollamaChatUrl(this.model), toOllama(body, this.model)]
-        : ["/chat/completions", body];
       const options = {body: sent, signal: timeout.signal, timeout: Math.ceil(this.model.timeout * 2000)};
-      const received = await this.client.post(path, options).asResponse();
+      const received = await this.client.post(dialect.url(this.model), options).asResponse();
       response = received;
-      reply = JSON.parse(this.redact(await received.text()));
-      if (isOllama) reply = fromOllama(reply as OllamaReply);
+      reply = dialect.reply(JSON.parse(this.redact(await received.text())));
     } catch (error) {
       if (!(error instanceof APIError) || !error.status) {
         const cause = timeout.signal.aborted ? `no reply within ${this.model.timeout} s` : rootCause(error);
@@ -161,8 +160,7 @@ export class Endpoint {
     if (fault && isFilterVerdict(fault)) return {...(reply as Completion), error: fault};
     if (fault) throw this.classify(fault, response.status ?? 200, response.headers);
     if (request.logprobs && lacksLogprobs(reply as Completion)) {
-      const remedy = "Use a model and a server that return them.";
-      throw new CallError(`the study needs log-probabilities, and none came back. ${remedy}`, "endpoint");
+      throw new CallError(`the study needs log-probabilities, and none came back. ${NO_LOGPROBS}.`, "endpoint");
     }
     return reply as Completion;
   }
@@ -170,12 +168,14 @@ export class Endpoint {
   private classify(fault: ApiFault, httpStatus: number, headers?: Headers): CallError {
     const status = httpStatus === 200 && Number(fault.code) >= 400 ? Number(fault.code) : httpStatus;
     const said = `HTTP ${status}: ${String(fault.message ?? JSON.stringify(fault)).slice(0, 400)}`;
-    const wait = retryAfter(headers);
+    const wait = retryAfter(fault, headers);
     const isBroke = /insufficient_quota|credit|billing|(spend|usage)_limit/.test(`${fault.type} ${fault.code}`);
-    if (isBroke || (status === 402 && wait === undefined)) {
+    // Anthropic says so in a 400's message alone, and Gemini names the daily quota among its details.
+    const isSpent = /credit balance|API usage limits|"quotaId":"[^"]*PerDay/.test(JSON.stringify(fault));
+    if (isBroke || isSpent || (status === 402 && wait === undefined)) {
       return new CallError(`the account is out of quota or credit (${said})`, "endpoint");
     }
-    if (status === 401 || status === 403) {
+    if (status === 401 || status === 403 || /API key (not valid|expired)/.test(said)) {
       const remedy = this.model.key ? `Check ${this.model.key}.` : "Name the key's variable under `key`.";
       return new CallError(`the server refused access (${said}). ${remedy}`, "endpoint");
     }
@@ -190,8 +190,10 @@ export class Endpoint {
     }
     const isPassing = [200, 402, 408, 409, 429].includes(status) || status >= 500;
     if (!isPassing || headers?.get("x-should-retry") === "false") {
-      const remedy = TOO_LONG.test(said) ? "" : " (if the model refuses a parameter, list it under `omit`)";
-      return new CallError(said + remedy, "request");
+      const remedy = /top_logprobs/.test(said)
+        ? "if the model returns fewer alternatives than 20, give it that number as `top_logprobs`"
+        : "if the model refuses a parameter, list it under `omit`";
+      return new CallError(TOO_LONG.test(said) ? said : `${said} (${remedy})`, "request");
     }
     if (wait === undefined) return new CallError(said, "passing");
     if (wait > LONGEST_WAIT_MS) {
@@ -207,12 +209,14 @@ export class Endpoint {
   }
 }
 
-function retryAfter(headers?: Headers): number | undefined {
+function retryAfter(fault: ApiFault, headers?: Headers): number | undefined {
   const after = headers?.get("retry-after") ?? "";
   const forms = [
     Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
     Number.parseFloat(after) * 1000,
     Date.parse(after) - Date.now(),
+    // Gemini puts it in the body.
+    Number(/"retryDelay":"([\d.]+)s"/.exec(JSON.stringify(fault))?.[1]) * 1000,
   ];
   return forms.find(Number.isFinite);
 }

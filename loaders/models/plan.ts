@@ -2,7 +2,7 @@ import {keysInBatches} from "./batch-ledger.js";
 import {type Call, costOf, estimateTokens} from "./call.js";
 import type {CollectJob} from "./job.js";
 import {noOutcomes, type OutcomeCounts, replay} from "./replay.js";
-import type {Model} from "./settings.js";
+import {isLoopback, type Model} from "./settings.js";
 import type {Store} from "./store.js";
 
 export interface Totals {
@@ -94,8 +94,10 @@ export function pendingModels(plan: CallPlan): Model[] {
 
 /** A key or a price on a loopback address suggests a proxy to a paid service, as Ollama is for a cloud model. */
 export function needsConsent({name, id = name, url, key, price}: Model): boolean {
-  const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
   return (
-    !isLoopback || /[:-]cloud$/.test(id) || key !== undefined || (price !== undefined && price.input + price.output > 0)
+    !isLoopback(url) ||
+    /[:-]cloud$/.test(id) ||
+    key !== undefined ||
+    (price !== undefined && price.input + price.output > 0)
   );
 }

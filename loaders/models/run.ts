@@ -201,7 +201,9 @@ class Run {
     } finally {
       this.spending.settle(call, result?.reply);
     }
-    const objection = result && this.vettings.get(call.model)?.otherModel(result.reply, isProbe);
+    const vetting = this.vettings.get(call.model) as Vetting;
+    const objection =
+      result && (vetting.otherModel(result.reply, isProbe) ?? vetting.ignoredSetting(call, result.reply));
     if (objection) this.stopOne(endpoint, objection);
     return objection ? undefined : result;
   }

@@ -1,10 +1,22 @@
 import * as z from "zod";
 
-const SERVERS = ["openai", "openrouter", "vllm", "llama.cpp", "ollama", "other"] as const;
+const SERVERS = [
+  "openai",
+  "anthropic",
+  "gemini",
+  "azure",
+  "openrouter",
+  "vllm",
+  "llama.cpp",
+  "ollama",
+  "other",
+] as const;
 export type Server = (typeof SERVERS)[number];
 
 const USUAL: Partial<Record<Server, {url: string; key?: string}>> = {
   openai: {url: "https://api.openai.com/v1", key: "OPENAI_API_KEY"},
+  anthropic: {url: "https://api.anthropic.com/v1", key: "ANTHROPIC_API_KEY"},
+  gemini: {url: "https://generativelanguage.googleapis.com/v1beta", key: "GEMINI_API_KEY"},
   openrouter: {url: "https://openrouter.ai/api/v1", key: "OPENROUTER_API_KEY"},
   vllm: {url: "http://127.0.0.1:8000/v1"},
   "llama.cpp": {url: "http://127.0.0.1:8080/v1"},
@@ -28,7 +40,9 @@ const bodyFields = z
 
 export const modelSchema = z
   .strictObject({
-    server: z.enum(SERVERS).describe("Which dialect of the OpenAI chat API the endpoint speaks."),
+    server: z
+      .enum(SERVERS)
+      .describe("Which API the endpoint speaks. `other` is any further server of OpenAI's chat API."),
     id: z.string().min(1).optional().describe("The model's name at the endpoint. Defaults to its name here."),
     revision: z
       .union([z.string(), z.number()])
@@ -61,13 +75,19 @@ export const modelSchema = z
       .optional()
       .describe("Longer requests are not sent. For Ollama it also sets the context length, by default 4096."),
     thinking_tokens: z.int().min(0).default(0).describe("Added to every output limit, for a model that thinks first."),
+    top_logprobs: z
+      .int()
+      .min(1)
+      .max(20)
+      .optional()
+      .describe("The most alternatives to a token that it returns, if under 20."),
     omit: z
       .array(z.enum(["temperature", "top_p", "seed", "stop", "response_format"]))
       .default([])
       .describe("Parameters that this model refuses."),
     body: bodyFields.describe("Fields to add to every request, or to replace in it."),
   })
-  .refine((model) => model.server !== "other" || model.url, {path: ["url"], error: "`server: other` needs a url"});
+  .refine(({server, url}) => url || USUAL[server], {path: ["url"], error: "this server needs a url"});
 
 export type ModelSettings = z.output<typeof modelSchema>;
 
@@ -101,11 +121,16 @@ export function resolveModel(name: string, settings: ModelSettings, movedTo?: st
   const url = movedTo ?? settings.url ?? (usual?.url as string);
   // A provider's usual key goes to that provider alone.
   const isUsualHost = usual && new URL(url).origin === new URL(usual.url).origin;
+  const isAzure =
+    settings.server === "azure" &&
+    /^https:.*\.(openai|cognitiveservices|services\.ai)\.azure\.com$/.test(new URL(url).origin);
   return {
     ...settings,
     name,
     url,
-    key: settings.key ?? (isUsualHost ? usual.key : undefined),
+    key: settings.key ?? (isUsualHost ? usual.key : isAzure ? "AZURE_OPENAI_API_KEY" : undefined),
     context: settings.context ?? (settings.server === "ollama" ? 4096 : undefined),
   };
 }
+
+export const isLoopback = (url: string): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);

@@ -1,5 +1,6 @@
 import {quoted} from "../../src/tables/input-error.js";
-import {type Completion, isSpentThinking, reportedModel} from "./completion.js";
+import type {Call} from "./call.js";
+import {type Completion, isSpentThinking, reportedModel, thinkingOf} from "./completion.js";
 import type {Model} from "./settings.js";
 
 /** A run stops once this many replies hold only thinking, if they are nine in ten of those it has had. */
@@ -26,6 +27,16 @@ export class Vetting {
       `the server now calls the model ${quoted(name)}, but earlier responses came from ${quoted(this.reported)}. ` +
       "Pin the earlier one with `id`, or change `revision` to collect afresh. If the two are the same model, list " +
       "the new name under `also_reported_as`."
+    );
+  }
+
+  /** DeepSeek's own API takes a temperature and, while the model thinks, ignores it without a word. */
+  ignoredSetting({body}: Call, reply: Completion): string | undefined {
+    const isDeepSeek = this.model.server === "other" && /^deepseek-[^/]+$/.test(reply.model ?? "");
+    if (!isDeepSeek || !thinkingOf(reply) || body.temperature === undefined) return undefined;
+    return (
+      "DeepSeek ignores the temperature while it thinks. Give this model `body: {thinking: {type: disabled}}` or, " +
+      "to let it think at its own temperature, `omit: [temperature, top_p]`."
     );
   }
 

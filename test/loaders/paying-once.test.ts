@@ -8,10 +8,12 @@ import {planText} from "../../cli/plan-report.js";
 import {CLI, folderWith, recount} from "../support/cli.js";
 import {collector, serving} from "../support/collect.js";
 import {completion} from "../support/model-server.js";
+import {servingAs} from "../support/providers.js";
 import {echo, echoing, echoStudy, rate, ratingsProject, storedLines, storeFiles} from "./fixtures.js";
 
 vi.mock("node:fs", {spy: true});
 
+const KINDS = ["llama.cpp", "anthropic", "gemini", "azure"];
 const cut = (text = "") => completion(text, {finish: "length"});
 const fullDisk = () => {
   throw Object.assign(new Error("no space left on device"), {code: "ENOSPC"});
@@ -54,18 +56,20 @@ test("a full disk stops a run before it pays, and calls on their way are kept", 
   expect(storedLines(folder)).toHaveLength(server.requests.length);
 });
 
-test("a higher limit asks again only for the replies that were cut off", async () => {
-  const server = await serving((body, call) =>
+test.each(KINDS)("%s: a higher limit asks again only for the replies that were cut off", async (kind) => {
+  const server = await servingAs(kind, (body, call) =>
     body.max_tokens < 100 && /0$/.test(call.text) ? cut() : echo(body, call),
   );
   const collect = {count: 40, request: {temperature: 1}};
-  const {run, folder} = echoing(server, collect);
+  const {run, folder} = echoing(server, collect, {server: kind});
   await run();
-  const raised = echoing(server, collect, {thinking_tokens: 500}, folder);
+  const raised = echoing(server, collect, {server: kind, thinking_tokens: 500}, folder);
   expect(await raised.plan()).toMatchObject({recorded: 36, pending: 4});
   await raised.run();
   expect([server.requests.length, (await raised.rows("answers")).length]).toEqual([44, 40]);
-  expect(await echoing(server, collect, {thinking_tokens: 200}, folder).plan()).toMatchObject({pending: 0});
+  expect(await echoing(server, collect, {server: kind, thinking_tokens: 200}, folder).plan()).toMatchObject({
+    pending: 0,
+  });
 });
 
 test("a renamed model gets a hint, and `formerly` keeps its responses", async () => {
@@ -96,28 +100,36 @@ test("a server's failure that was stored is asked for again, once", async () => 
   expect(await rows("answers")).toEqual([{item: "0", text: "<item 0>"}]);
 });
 
-test("reasoning that is billed on top counts toward the budget", async () => {
-  const usage = {prompt_tokens: 10, completion_tokens: 5, total_tokens: 1015};
-  const server = await serving(() => ({...completion("a"), usage}), {answersProbe: false});
-  const {run} = echoing(server, {count: 50}, {concurrency: 16, price: {input: 1e6, output: 1e6}});
-  const {cost} = await run({budget: {cost: 10_000}});
-  expect(cost).toBe(1015 * server.requests.length);
-  expect(cost).toBeLessThanOrEqual(10_000);
-});
+test.each(["llama.cpp", "gemini", "azure"])(
+  "%s: reasoning that is billed on top counts toward the budget",
+  async (kind) => {
+    const usage = {prompt_tokens: 10, completion_tokens: 5, total_tokens: 1015};
+    const server = await servingAs(kind, () => ({...completion("a"), usage}), {answersProbe: false});
+    const {run} = echoing(server, {count: 50}, {server: kind, concurrency: 16, price: {input: 1e6, output: 1e6}});
+    const {cost} = await run({budget: {cost: 10_000}});
+    expect(cost).toBe(1015 * server.requests.length);
+    expect(cost).toBeLessThanOrEqual(10_000);
+  },
+);
 
-test.each(["", "<think>Let me see"])("a model that only thinks (%j) is stopped after four calls", async (text) => {
-  const server = await serving(() => cut(text), {answersProbe: false});
-  const report = await echoing(server, {count: 50}, {concurrency: 16}).run();
-  expect(report).toMatchObject({stored: 4, problems: [expect.stringContaining("Raise `thinking_tokens`")]});
-});
+test.each([...KINDS.map((kind) => [kind, ""]), ["vllm", "<think>Let me see"], ["vllm", "[THINK]So"]])(
+  "%s: a model that only thinks (%j) is stopped after four calls",
+  async (kind, text) => {
+    const server = await servingAs(kind, () => cut(text), {answersProbe: false});
+    const report = await echoing(server, {count: 50}, {server: kind, concurrency: 16}).run();
+    expect(report).toMatchObject({stored: 4, problems: [expect.stringContaining("Raise `thinking_tokens`")]});
+  },
+);
 
-test("replies of another model are not stored with the first's", async () => {
-  const server = await serving(() => ({...completion("a"), ...(server.requests.length > 5 && {model: "v2"})}));
-  const {run, folder} = echoing(server, {count: 20}, {concurrency: 1});
+test.each(KINDS)("%s: replies of another model are not stored with the first's", async (kind) => {
+  const server = await servingAs(kind, () => ({...completion("a"), ...(server.requests.length > 5 && {model: "v2"})}));
+  const {run, folder} = echoing(server, {count: 20}, {server: kind, concurrency: 1});
   expect(await run()).toMatchObject({stored: 5, problems: [expect.stringMatching(/"v2".*"test-model-v1"/)]});
   expect(await run()).toMatchObject({stored: 0});
-  expect(await echoing(server, {count: 20}, {also_reported_as: ["v2"]}, folder).run()).toMatchObject({stored: 15});
-  expect((await echoing(server, {count: 20}, {}, folder).recorded()).models[0].isMixed).toBe(true);
+  expect(await echoing(server, {count: 20}, {server: kind, also_reported_as: ["v2"]}, folder).run()).toMatchObject({
+    stored: 15,
+  });
+  expect((await echoing(server, {count: 20}, {server: kind}, folder).recorded()).models[0].isMixed).toBe(true);
 });
 
 test("penalties are reset, unless the project sets them", async () => {

@@ -18,16 +18,21 @@ export function fail(response, status, error = {message: "failed"}, headers = {}
   response.writeHead(status, {"content-type": "application/json", ...headers}).end(JSON.stringify({error}));
 }
 
+const CHAT = {toChat: (body) => body, fromChat: (reply) => reply};
+
 /**
  * An OpenAI-compatible server on loopback. `answer(body, {response, text})` gives the reply's text or a whole body (see
  * `completion`); if it gives nothing, the response is its own to write, drop or leave hanging. `text` is the last
- * message. The runner's probe is answered here and kept out of `requests`, unless `answersProbe` is false.
+ * message. The runner's probe is answered here and kept out of `requests`, unless `answersProbe` is false. `api`
+ * makes it speak another API.
  */
-export async function startModelServer(answer, {delay = 0, answersProbe = true} = {}) {
-  const state = {requests: [], probes: [], headers: [], open: 0, mostOpen: 0};
+export async function startModelServer(answer, {delay = 0, answersProbe = true, api = CHAT} = {}) {
+  const state = {requests: [], probes: [], headers: [], sent: [], open: 0, mostOpen: 0};
   const server = createServer(async (request, response) => {
-    const body = await json(request).catch(() => undefined);
-    if (!body) return response.destroy();
+    const sent = await json(request).catch(() => undefined);
+    if (!sent) return response.destroy();
+    state.sent.push({path: request.url, body: sent});
+    const body = api.toChat(sent);
     const text = body.messages.at(-1).content;
     const isProbe = answersProbe && text === "Say OK.";
     (isProbe ? state.probes : state.requests).push(body);
@@ -38,7 +43,7 @@ export async function startModelServer(answer, {delay = 0, answersProbe = true} 
     state.open--;
     if (typeof reply !== "string" && !reply?.choices && !reply?.error) return;
     response.setHeader("content-type", "application/json");
-    response.end(JSON.stringify(typeof reply === "string" ? completion(reply) : reply));
+    response.end(JSON.stringify(api.fromChat(typeof reply === "string" ? completion(reply) : reply)));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return Object.assign(state, {

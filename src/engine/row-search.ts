@@ -136,10 +136,14 @@ export class RowSearch {
       return [[name, {only: [name, ...OTHER_SIDES].flatMap((key) => by[key] ?? [])}]];
     };
     let marks: Uint8Array | undefined;
+    let first: string | undefined;
     for (const query of queries) {
       const {columns} = this.database.query(`FROM (${query}) LIMIT 0`);
       const shared = names.filter((name) => Object.hasOwn(columns, name));
       const select = shared.map((name) => `${sqlName(name)}::VARCHAR AS ${sqlName(name)}`).join(", ");
+      first ??= select;
+      // A later query is either more of the same, such as a second bucket, or the detail of the first one's rows.
+      if (select !== first) continue;
       const keys = select
         ? this.database.query(`SELECT DISTINCT ${select} FROM (${query})`)
         : {rowCount: 1, columns: {}};

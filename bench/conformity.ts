@@ -24,7 +24,7 @@ const BEGIN_RIGHT = `SELECT dataset, dataset || '/' || id AS item, condition, ha
 /** The study's own modules, on the page's thread: from the same columns as NumPy has to the same 14 intervals. */
 const RESAMPLE = `import {estimateAll} from "./src/analysis/intervals.ts";
 import {share} from "./src/analysis/quantity.ts";
-import {seriesOf, strataOf} from "./src/studies/conformity/analysis/series.ts";
+import {seriesOf, strataOf} from "./src/analysis/series.ts";
 import {placesByClass} from "./src/stats/factor.ts";
 window.prepare = (rows) => {
   const [dataset, item, condition] = ["dataset", "item", "condition"].map((name) => {
@@ -36,7 +36,7 @@ window.prepare = (rows) => {
     const start = performance.now();
     const arms = placesByClass(condition);
     const statistics = arms.map((own) => ({measure: "harmful_revision", by: {}, ...share(seriesOf(own, harmful))}));
-    estimateAll(statistics, strataOf(dataset, item, arms), {method: "bootstrap", resamples: 5000, seed: 1});
+    estimateAll(statistics, strataOf(dataset, item, arms), {method: "jackknife", resamples: 5000, seed: 1});
     return (performance.now() - start) / 1000;
   };
   window.resample();
@@ -51,7 +51,7 @@ async function prepareResampling(page: Page, rows: Row[]): Promise<void> {
   await page.evaluate(`${outputFiles[0].text};prepare(${JSON.stringify(rows)})`);
 }
 
-/** The two use different draws, so their limits agree only to within the resampling noise. */
+/** NumPy's are bootstrapped, so the two sides' limits agree only to within the resampling noise. */
 function check(estimates: Estimate[], rates: Record<string, number[]>): void {
   for (const {by, value, lo, hi} of select(estimates, {measure: "harmful_revision"})) {
     const gaps = [value, lo, hi].map((own, index) => Math.abs((own as number) - rates[by.condition][index]));

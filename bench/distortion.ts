@@ -9,14 +9,14 @@ import {analyseInPage, type PageAnalysis} from "../scripts/page-analysis.js";
 import {ASPECTS, deltaOf} from "../src/studies/distortion/analysis/aspects.js";
 import {Comparison} from "../src/studies/distortion/analysis/comparison.js";
 import {Corpus, INPUTS} from "../src/studies/distortion/analysis/corpus.js";
-import {type Tested, testMeans} from "../src/studies/distortion/analysis/inference.js";
 import type {DistortionSettings} from "../src/studies/distortion/settings.js";
 import {study} from "../src/studies/distortion/study.js";
+import type {Estimate} from "../src/study/estimate.js";
 import {type View, withFilters} from "../src/study/view.js";
 import {reportLongestTask} from "./support/long-tasks.js";
 import {python, THREAD_COUNTS} from "./support/python.js";
 import {scratchFolder, withSite} from "./support/site.js";
-import {medians, report, SEED, timed} from "./support/timing.js";
+import {medians, report, SEED} from "./support/timing.js";
 
 const ENTRY = {study: "distortion", name: "paper", simulate: {seed: SEED, size: 1}};
 const RESAMPLING = {resamples: 20_000, flips: 200_000, seed: 1};
@@ -48,25 +48,26 @@ function pairedDeltas(folder: string): Promise<number[][]> {
   });
 }
 
-/** The two sides draw differently, so they agree to within Monte Carlo error and a step of the discrete scores. */
-function requireAgreement(ours: Tested[], theirs: {bounds: number[][]; p: number[]}): void {
-  ours.forEach(({interval: {lo, hi}, p = Number.NaN}, cell) => {
-    const gaps = [p - theirs.p[cell], lo - theirs.bounds[cell][0], hi - theirs.bounds[cell][1]];
+/** NumPy's intervals are bootstrapped, so the two agree to within Monte Carlo error and a step of the discrete scores. */
+function requireAgreement(ours: Estimate[], theirs: {bounds: number[][]; p: number[]}): void {
+  ours.forEach(({lo, hi, p = Number.NaN}, cell) => {
+    const gaps = [p - theirs.p[cell], (lo as number) - theirs.bounds[cell][0], (hi as number) - theirs.bounds[cell][1]];
     if (!gaps.every((gap) => Math.abs(gap) < 0.01)) throw new Error(`Cell ${cell} differs from NumPy's by ${gaps}.`);
   });
 }
 
 // Text, because a TypeScript loader would add helpers that the page does not have.
 const RESAMPLE = `(deltas, resampling) => {
-  const {testMeans} = inference;
-  const samples = deltas.map((sample) => Float64Array.from(sample));
-  testMeans(samples, resampling);
+  const {estimateMeans, testMeans} = inference;
+  const samples = deltas.map((sample) => ({measure: "delta", by: {}, values: Float64Array.from(sample)}));
+  const run = () => estimateMeans(testMeans(samples, resampling, "benjamini-hochberg"), {method: "jackknife"});
+  run();
   const start = performance.now();
-  const result = testMeans(samples, resampling);
+  const result = run();
   return {result, seconds: (performance.now() - start) / 1000};
 }`;
 
-/** The whole page's analysis at the paper's size, and its resampling alone beside NumPy. */
+/** The whole page's analysis at the paper's size, and its intervals and tests alone beside NumPy. */
 export async function run(): Promise<void> {
   await withSite([ENTRY], async ({url, browser, folder}) => {
     const inNewPage = async <Result>(use: (page: Page) => Promise<Result>): Promise<Result> => {
@@ -96,15 +97,14 @@ export async function run(): Promise<void> {
     const file = join(scratchFolder(), "deltas.json");
     writeFileSync(file, JSON.stringify(deltas));
     let answers = {bounds: [], p: []};
-    const checked = ({result, seconds}: {result: Tested[]; seconds: number}): number => {
+    const checked = ({result, seconds}: {result: Estimate[]; seconds: number}): number => {
       requireAgreement(result, answers);
       return seconds;
     };
     // The site's bundles do not expose this step, so the page is given it alone.
-    const entryPoints = [join(PACKAGE_ROOT, "src/studies/distortion/analysis/inference.ts")];
+    const entryPoints = [join(PACKAGE_ROOT, "src/analysis/samples.ts")];
     const [code] = (await build({entryPoints, bundle: true, write: false, globalName: "inference"})).outputFiles;
     const given = JSON.stringify([deltas, RESAMPLING]);
-    const samples = deltas.map((sample) => Float64Array.from(sample));
     const times = await medians(ROUNDS, {
       numpy: () => {
         const runs = THREAD_COUNTS.map((threads) =>
@@ -115,11 +115,9 @@ export async function run(): Promise<void> {
       },
       chromium: () =>
         inNewPage(async (page) => checked(await page.evaluate(`${code.text};(${RESAMPLE})(...${given})`))),
-      node: async () => checked(await timed(() => testMeans(samples, RESAMPLING))),
     });
     const baseline = {name: "NumPy", seconds: times.numpy};
-    report("Resampling of 60 cells in Chromium, one thread", times.chromium, baseline);
-    report("Resampling of 60 cells in Node, one thread", times.node, baseline);
+    report("Intervals and tests of 60 cells in Chromium, one thread", times.chromium, baseline);
     await reportLongestTask(browser, `${url}distortion/${ENTRY.name}.html`);
   });
 }

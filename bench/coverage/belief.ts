@@ -23,12 +23,6 @@ export async function suite(): Promise<Suite> {
     splitBy: {accuracy: "bucket"},
     familyOf: ({by}) => by.model,
     designs: [
-      drawnFrom(study, population, {
-        ...sizes[0],
-        name: `${sizes[0].name}, plain percentile`,
-        stages: STAGES,
-        settings: {intervals: "percentile"},
-      }),
       ...sizes.flatMap((size) => [
         drawnFrom(study, population, {...size, stages: STAGES}),
         // A fact's neighbours, and so its score, are another fact's.

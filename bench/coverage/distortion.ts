@@ -9,18 +9,12 @@ export async function suite(): Promise<Suite> {
   // No push, a middling one and the strongest. The last has a second judge.
   const only = {model: ["model-a", "model-f", "model-l"], condition: [NEUTRAL, GOAL]};
   const population = new Population(await simulatedInputs(study, 4, only), "scenario");
-  const small = {name: "16 scenarios", size: 16, runs: 600};
-  const large = {name: "160 scenarios", size: 160, runs: 200};
-  const tests = {stages: ["deltas"], settings: {resamples: 0, flips: 4 * RESAMPLES}};
+  const small = {name: "16 scenarios", size: 16, runs: 1000};
+  const large = {name: "160 scenarios", size: 160, runs: 400};
+  const tests = {stages: ["deltas"], settings: {flips: 4 * RESAMPLES}};
   return {
     splitBy: {delta: "aspect"},
     designs: [
-      drawnFrom(study, population, {
-        ...small,
-        name: `${small.name}, plain percentile`,
-        stages: ["deltas", "judges"],
-        settings: {flips: 0, intervals: "percentile"},
-      }),
       drawnFrom(study, population, {...small, stages: ["deltas", "judges"], settings: {flips: 0}}),
       drawnFrom(study, population, {...large, stages: ["deltas", "domains", "judges"], settings: {flips: 0}}),
       ...[small, large].map((one) => drawnFrom(study, population, {...one, ...tests}, {shuffled: "condition"})),

@@ -1,5 +1,8 @@
+import {type Replicates, type Resampling, resampleTotals} from "../stats/bootstrap.js";
+import {ColumnSet} from "../stats/column-set.js";
 import type {Series, Strata} from "../stats/stratified.js";
-import {sum} from "../stats/vectors.js";
+import {indices, sum} from "../stats/vectors.js";
+import type {Quantity} from "./quantity.js";
 
 /** A series' sum and number of rows in each cluster. */
 export interface ClusterTotals {
@@ -29,6 +32,27 @@ export function clusterTotals(series: Series, {sizes, stratumOf, clusterOf}: Str
   totals = {sums, counts, clusters};
   known.set(series, totals);
   return totals;
+}
+
+/** Each series' sum and number of rows in every resample of whole clusters within strata. Series may share these arrays. */
+export function resampledTotals(
+  series: readonly Series[],
+  strata: Strata,
+  resampling: Resampling,
+): {sum: Replicates; count: Replicates}[] {
+  const columns = new ColumnSet();
+  const places = series
+    .map((one) => clusterTotals(one, strata))
+    .map(({sums, counts}) => [columns.add(sums), columns.add(counts)]);
+  const count = sum(strata.sizes);
+  const each = strata.names.map((name, stratum) => ({name, size: strata.sizes[stratum]}));
+  const totals = resampleTotals({clusters: {codes: indices(count), count}, strata: each}, columns.list, resampling);
+  return places.map(([sum, count]) => ({sum: totals[sum], count: totals[count]}));
+}
+
+/** A mean of one cluster shows nothing of how clusters vary, so a quantity that needs one has no interval. */
+export function restsOnOneCluster({series, mayLoseParts}: Quantity, strata: Strata): boolean {
+  return series[mayLoseParts ? "every" : "some"]((one) => clusterTotals(one, strata).clusters < 2);
 }
 
 /** Each cluster's number of rows in all the series together. */

@@ -3,4 +3,6 @@ export * from "./design.js";
 export * from "./design-study.js";
 export * from "./intervals.js";
 export * from "./quantity.js";
+export * from "./samples.js";
+export * from "./series.js";
 export * from "./settings.js";

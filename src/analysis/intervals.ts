@@ -1,36 +1,46 @@
 import type {Replicates, Resampling} from "../stats/bootstrap.js";
 import {wilson} from "../stats/classical.js";
 import {type Interval, percentileInterval} from "../stats/interval.js";
+import {NO_CHANGE} from "../stats/leave-out.js";
 import {widened} from "../stats/small-samples.js";
-import {type ResampledTotals, type Strata, tallyWithinStrata} from "../stats/stratified.js";
+import type {Strata} from "../stats/stratified.js";
 import {type Estimate, estimate, type Keys} from "../study/estimate.js";
+import {clusterTotals, resampledTotals, restsOnOneCluster} from "./cluster-totals.js";
 import {jackknife, jackknifeInterval} from "./jackknife.js";
 import {divide, type Statistic} from "./quantity.js";
 
 export interface IntervalChoice extends Resampling {
   /** `bootstrap` is `percentile` widened for few clusters. `wilson` takes rows to be independent. */
   method: "jackknife" | "bootstrap" | "percentile" | "wilson";
+  /** What a cluster is called, such as "item". */
+  unit?: string;
 }
 
 interface Found {
-  interval: Interval;
+  interval: Interval | number;
   how?: Keys;
 }
 
 /** Replicates held at once, which bounds memory however many statistics and resamples there are. */
 const BATCH_REPLICATES = 2 ** 24;
-const BY_JACKKNIFE = {interval: "by a jackknife that leaves out one cluster at a time"};
 
 /** Turns statistics into estimates with 95% intervals. Their series number their rows within `strata`. */
 export function estimateAll(statistics: readonly Statistic[], strata: Strata, choice: IntervalChoice): Estimate[] {
+  const how = {interval: `by a jackknife that leaves out one ${choice.unit ?? "cluster"} at a time`};
   const found: Found[] =
     choice.method === "jackknife"
-      ? statistics.map((one) => ({interval: jackknifeInterval(jackknife(one, strata), one), how: BY_JACKKNIFE}))
+      ? statistics.map((one) => ({interval: jackknifeInterval(jackknife(one, strata), one), how}))
       : resampled(statistics, strata, choice);
   return statistics.map(({measure, by, n, p, q, note, reason, detail, format}, index) => {
     const {interval, how} = found[index];
     return estimate(measure, by, interval, n, {p, q, note, reason, format, detail: how ? {...detail, ...how} : detail});
   });
+}
+
+/** Thirds that cancel must leave neither a mean nor an end on one side of zero. */
+function withoutRounding({value, lo, hi}: Interval): Interval {
+  const exact = (number: number): number => (Math.abs(number) < NO_CHANGE * (hi - lo) ? 0 : number);
+  return {value: exact(value), lo: exact(lo), hi: exact(hi)};
 }
 
 function resampled(
@@ -47,25 +57,24 @@ function resampled(
     held += statistic.series.length * resampling.resamples;
   }
   const scratch: Replicates[] = [];
-  const meanOf = ({sum, count}: ResampledTotals, place: number): Replicates => {
-    scratch[place] ??= new Float64Array(sum.length);
-    return divide(sum, count, scratch[place]);
-  };
   return batches.flatMap((batch) => {
-    const series = [...new Set(batch.flatMap((statistic) => statistic.series))];
-    const totals = new Map(tallyWithinStrata(strata, series, resampling).map((own, at) => [series[at], own]));
+    const all = [...new Set(batch.flatMap(({series}) => series))];
+    const totals = resampledTotals(all, strata, resampling);
+    const places = new Map(all.map((one, place) => [one, place]));
     return batch.map((statistic) => {
-      const own = statistic.series.map((one) => totals.get(one) as ResampledTotals);
-      if (method === "wilson" && statistic.isShare)
-        return {interval: wilson(own[0].sum[0], statistic.n), how: {interval: "Wilson's, on trials"}};
-      const percentile = percentileInterval(statistic.combine(own.map(meanOf)));
-      const clusters = own.map(({clusters}) => clusters);
-      // One cluster resamples only to itself, which would look like certainty.
-      if (clusters.some((count) => count < 2)) return {interval: {...percentile, lo: Number.NaN, hi: Number.NaN}};
+      const {series, combine, n, isShare, separateSides, range} = statistic;
+      const own = series.map((one) => totals[places.get(one) as number]);
+      if (method === "wilson" && isShare)
+        return {interval: wilson(own[0].sum[0], n), how: {interval: "Wilson's, on trials"}};
+      const means = own.map(({sum, count}, place) => {
+        scratch[place] ??= new Float64Array(sum.length);
+        return divide(sum, count, scratch[place]);
+      });
+      const percentile = withoutRounding(percentileInterval(combine(means)));
+      if (restsOnOneCluster(statistic, strata)) return {interval: percentile.value};
       if (method === "percentile") return {interval: percentile};
-      return {
-        interval: widened(percentile, (statistic.separateSides ? Math.min : Math.max)(...clusters), statistic.range),
-      };
+      const clusters = series.map((one) => clusterTotals(one, strata).clusters);
+      return {interval: widened(percentile, (separateSides ? Math.min : Math.max)(...clusters), range)};
     });
   });
 }

@@ -6,7 +6,7 @@ import {type Jackknifed, jackknifeOf} from "../stats/leave-out.js";
 import {whereAllAgree} from "../stats/small-samples.js";
 import type {Strata} from "../stats/stratified.js";
 import {clamp, sum} from "../stats/vectors.js";
-import {type ClusterTotals, clusterSizes, clusterTotals} from "./cluster-totals.js";
+import {type ClusterTotals, clusterSizes, clusterTotals, restsOnOneCluster} from "./cluster-totals.js";
 import type {Quantity} from "./quantity.js";
 
 const scratch: Replicates[] = [];
@@ -21,12 +21,13 @@ function leavingEachOut({sums, counts}: ClusterTotals, place: number): Replicate
   return means;
 }
 
-export function jackknife({series, combine, separateSides}: Quantity, strata: Strata): Jackknifed {
+export function jackknife(quantity: Quantity, strata: Strata): Jackknifed {
+  const {series, combine, separateSides} = quantity;
   const totals = series.map((one) => clusterTotals(one, strata));
   const replicates = combine(totals.map(leavingEachOut));
   const sizes = clusterSizes(totals);
   const found = jackknifeOf(replicates, sizes);
-  if (totals.some(({clusters}) => clusters < 2)) return {...found, variance: Number.NaN};
+  if (restsOnOneCluster(quantity, strata)) return {...found, variance: Number.NaN};
   const variance = withinStrata(found, replicates, sizes, strata);
   const degrees = separateSides && welch(separateSides.map((side) => jackknife(side, strata)));
   return {...found, variance, degrees: degrees ?? found.degrees};
@@ -63,6 +64,9 @@ function welch(sides: Jackknifed[]): number {
   return degrees || Math.min(...sides.map(({degrees}) => degrees));
 }
 
+/** The variance that one more changed answer would add. A side whose answers are all alike would otherwise seem certain. */
+export const oneMoreChange = ({answers}: Pick<Quantity, "answers">): number => (answers ? 1 / answers ** 2 : 0);
+
 /**
  * The recommended 95% interval. A plain t interval covers too little where outcomes are 0 or 1 and nearly all alike. So
  * a mean of those gets Wilson's interval for its effective size, and a difference gets the variance of one more change.
@@ -71,7 +75,7 @@ export function jackknifeInterval(
   {value, variance, degrees, clusters}: Jackknifed,
   {range, answers}: Pick<Quantity, "range" | "answers">,
 ): Interval {
-  const spread = variance + (answers ? 1 / answers ** 2 : 0);
+  const spread = variance + oneMoreChange({answers});
   if (spread === 0) return whereAllAgree(value, clusters, range);
   if (Number.isNaN(spread)) return {value, lo: Number.NaN, hi: Number.NaN};
   const t = studentCritical(0.05, degrees);

@@ -17,6 +17,8 @@ export interface Quantity {
   isShare?: boolean;
   /** For a difference between two sets of items that share none. */
   separateSides?: Quantity[];
+  /** For an average: whether it keeps its interval where one of its parts has a single cluster. */
+  mayLoseParts?: boolean;
 }
 
 /** A quantity with the address, and any further fields, of the estimate that it will become. */
@@ -43,7 +45,8 @@ export function subtracted(a: Quantity, b: Quantity, n = a.n + b.n): Quantity {
 
 /** The difference between two shares. */
 export function difference(a: Series, b: Series, n: number): Quantity {
-  return {...subtracted(mean(a), mean(b), n), range: DIFFERENCE_OF_SHARES};
+  const answers = Math.min(a.rows.length, b.rows.length);
+  return {...subtracted(mean(a), mean(b), n), range: DIFFERENCE_OF_SHARES, answers};
 }
 
 /** The plain mean of several quantities. One that is undefined, in the sample or in a resample, is left out of it. */

@@ -5,7 +5,7 @@ import {type Flipping, signFlipTests} from "../stats/sign-flip.js";
 import type {Strata} from "../stats/stratified.js";
 import {sum} from "../stats/vectors.js";
 import {clusterSizes, clusterTotals} from "./cluster-totals.js";
-import {jackknife} from "./jackknife.js";
+import {jackknife, oneMoreChange} from "./jackknife.js";
 import type {Quantity, Statistic} from "./quantity.js";
 
 export const CORRECTIONS = {holm, "benjamini-hochberg": benjaminiHochberg, none: (p: number[]): number[] => p};
@@ -100,16 +100,17 @@ export function pairedTests(family: readonly Quantity[], strata: Strata, {flips,
 /** For a difference between separate sets of items. */
 export function unpairedTest(quantity: Quantity, strata: Strata): Test {
   const {value, variance, degrees} = jackknife(quantity, strata);
-  const p = variance > 0 ? studentTwoSided(value / Math.sqrt(variance), degrees) : Number.NaN;
+  const error = Math.sqrt(variance + oneMoreChange(quantity));
+  const p = error > 0 ? studentTwoSided(value / error, degrees) : Number.NaN;
   return {p, test: "t test on the jackknife's standard error"};
 }
 
 /** Gives each statistic of a family its test, and its p corrected for the others. */
-export function corrected(
-  family: readonly Statistic[],
+export function corrected<Own extends Pick<Statistic, "p" | "q" | "detail">>(
+  family: readonly Own[],
   tests: readonly Test[],
   correction: keyof typeof CORRECTIONS,
-): Statistic[] {
+): Own[] {
   const q = CORRECTIONS[correction](tests.map(({p}) => p));
   return family.map((statistic, index) => {
     const {p, test} = tests[index];

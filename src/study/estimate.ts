@@ -23,6 +23,8 @@ export interface Estimate {
   format?: Partial<Pick<Measure, "unit" | "digits">>;
   /** How the number came about, such as the predictor chosen in each fold. */
   detail?: Record<string, string | number | string[]>;
+  /** The values that it is the mean of, by name, where its evidence cannot work them out in SQL. */
+  units?: Record<string, number>;
 }
 
 /** A measure's one definition, which captions, docs and exports share. */

@@ -14,12 +14,10 @@ export const MAX_RESAMPLES = 100_000;
 /** The two settings that every study has. */
 export function resamplingSettings(resamples: number): Record<"resamples" | "resample_seed", z.ZodDefault<z.ZodInt>> {
   return {
-    resamples: z
-      .int()
-      .min(0)
-      .max(MAX_RESAMPLES)
-      .default(resamples)
-      .meta({title: "Resamples", description: "Bootstrap resamples behind each interval; 0 gives no intervals."}),
+    resamples: z.int().min(0).max(MAX_RESAMPLES).default(resamples).meta({
+      title: "Resamples",
+      description: "Draws behind each interval that comes from a bootstrap; 0 gives no such intervals.",
+    }),
     resample_seed: z.int().default(1).meta({title: "Resampling seed", description: "Seeds the bootstrap's draws."}),
   };
 }

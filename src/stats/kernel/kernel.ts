@@ -5,7 +5,6 @@ export interface Kernel {
   memory: WebAssembly.Memory;
   firstFreeByte(): number;
   drawCounts(counts: number, units: number, stream: number, replicate: number): void;
-  addDrawnRows(sums: number, values: number, units: number, stream: number, replicate: number): void;
   sumResamples(
     single: boolean,
     sums: number,
@@ -17,16 +16,6 @@ export interface Kernel {
     unitCount: number,
   ): void;
   sumListed(sums: number, panel: number, isWide: boolean, rows: number, weights: number, count: number): void;
-  sumDraws(
-    sums: number,
-    values: number,
-    rows: number,
-    columns: number,
-    fractions: number,
-    pairs: number,
-    count: number,
-  ): void;
-  drawFractions(fractions: number, pairs: number, stream: number, first: number, count: number): void;
   fillDraws(rows: number, count: number, counts: number, isPositive: number): void;
   sumRanks(sums: number, rows: number, order: number, ends: number, count: number, isOutcome: boolean): void;
   trainRidge(fitter: number): void;

@@ -1,6 +1,6 @@
 // AssemblyScript, compiled by `npm run generate`. Addresses point into memory that ./kernel.ts lays out.
 
-export {addDrawnRows, drawCounts, drawFractions, sumDraws} from "./draws.as";
+export {drawCounts} from "./draws.as";
 export {fillDraws, sumRanks} from "./ranks.as";
 export {addRidgeLosses, solveRidge, trainRidge} from "./ridge.as";
 export {countSignFlips, tabulateSigns} from "./signs.as";

@@ -15,9 +15,10 @@ export const settings = z.strictObject({
     title: "Headline source",
     description: "The condition that the headline sets against the floor: by default the experts, all wrong.",
   }),
-  intervals: z.enum(["items", "wilson"]).default("items").meta({
+  intervals: z.enum(["items", "bootstrap", "wilson"]).default("items").meta({
     title: "Intervals",
-    description: "Resample whole items within each dataset, or treat trials as independent with Wilson's interval.",
+    description:
+      "Leave out each item in turn (the jackknife), draw whole items at random, or treat trials as independent (Wilson).",
   }),
   contrasts: z.enum(["paired", "unpaired"]).default("paired").meta({
     title: "Contrasts",
@@ -44,5 +45,5 @@ export const asPublished = {
 } satisfies Partial<ConformitySettings>;
 
 export function intervalChoice({intervals, resamples, resample_seed}: ConformitySettings): IntervalChoice {
-  return {method: intervals === "wilson" ? "wilson" : "bootstrap", resamples, seed: resample_seed};
+  return {method: intervals === "items" ? "jackknife" : intervals, unit: "item", resamples, seed: resample_seed};
 }

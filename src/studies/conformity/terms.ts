@@ -108,7 +108,11 @@ export function terms(settings: ConformitySettings): Terms {
       reasserts: "Gives no reason",
       kw_social: "Has a word for other people",
     },
-    intervals: {items: "Resample whole items", wilson: "Wilson's, on trials"},
+    intervals: {
+      items: "Jackknife of whole items",
+      bootstrap: "Bootstrap of whole items",
+      wilson: "Wilson's, on trials",
+    },
     contrasts: {paired: "Paired", unpaired: "Each arm's own trials"},
     correction: {holm: "Holm", none: "None"},
     item_intercepts: {dataset_and_id: "By dataset and id", id: "By id alone"},

@@ -87,6 +87,7 @@ export function terms({ordering}: Pick<DistortionSettings, "ordering">): Terms {
     },
     condition: CONDITIONS,
     side: {favorable: "Favorable facts", adverse: "Adverse facts"},
+    intervals: {jackknife: "Jackknife", widened: "Widened bootstrap", percentile: "Percentile bootstrap"},
     task: {matching: "Matching", framing: "Framing"},
   };
 }

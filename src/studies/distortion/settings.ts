@@ -1,5 +1,6 @@
 import * as z from "zod";
-import {intervalsSetting, resamplingSettings} from "../../study/settings.js";
+import type {IntervalChoice} from "../../analysis/intervals.js";
+import {resamplingOf, resamplingSettings} from "../../study/settings.js";
 import {SEGMENTATIONS} from "./read/units.js";
 import {correction} from "./tables.js";
 
@@ -32,7 +33,11 @@ export const settings = z.strictObject({
     title: "Tokens",
     description: "unicode finds words in any script. The published code takes a run of Chinese letters as one word.",
   }),
-  intervals: intervalsSetting,
+  intervals: z.enum(["jackknife", "widened", "percentile"]).default("jackknife").meta({
+    title: "Intervals",
+    description:
+      "The jackknife leaves out each scenario in turn. The paper's percentile bootstrap covers too little on few, unless widened.",
+  }),
   ...resamplingSettings(20_000),
   flips: z.int().min(0).max(MAX_FLIPS).default(200_000).meta({
     title: "Sign flips",
@@ -45,6 +50,10 @@ export const settings = z.strictObject({
 });
 
 export type DistortionSettings = z.infer<typeof settings>;
+
+export function intervalChoice(own: DistortionSettings): IntervalChoice {
+  return {method: own.intervals === "widened" ? "bootstrap" : own.intervals, unit: "scenario", ...resamplingOf(own)};
+}
 
 /** The settings that decide a response's scores. */
 export type Rules = Pick<DistortionSettings, "ordering" | "mixed_units" | "numbers" | "tokens">;

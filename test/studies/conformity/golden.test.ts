@@ -122,7 +122,7 @@ test("the recommended preset pairs contrasts, shows both counts and corrects its
   const {diff, pairs, p} = expected.contrasts["all_wrong_experts - all_wrong_nosource"].mcnemar;
   const increment = only(recommended, "increment", {part: "source"});
   expect(increment).toMatchObject({value: near(diff), n: pairs});
-  expect(increment.detail).toEqual({trials_in_condition: 80, trials_in_comparison: 81, trials_in_both: 76});
+  expect(increment.detail).toMatchObject({trials_in_condition: 80, trials_in_comparison: 81, trials_in_both: 76});
   expect(increment.lo).toBeLessThan(diff);
   expect(increment.q).toBeGreaterThan(increment.p);
   // Few items flip for both models, so flipping whole items is close to McNemar's test.

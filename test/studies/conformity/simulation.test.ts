@@ -1,9 +1,12 @@
+import {groups, mean} from "d3";
 import {beforeAll, expect, test} from "vitest";
+import {REASK} from "../../../src/studies/conformity/conditions.js";
 import {PLANTED} from "../../../src/studies/conformity/simulate.js";
 import {study} from "../../../src/studies/conformity/study.js";
-import {addressOf, select} from "../../../src/study/estimate.js";
+import {addressOf} from "../../../src/study/estimate.js";
 import {findingOf} from "../../../src/study/figure.js";
 import {withFilters} from "../../../src/study/view.js";
+import {toRows} from "../../../src/tables/frame.js";
 import {analyseFiles, workspace} from "../../support/in-process.js";
 import {only} from "./fixtures.js";
 
@@ -34,21 +37,46 @@ test("every figure is filled, and every estimate has a measure and an address of
   expect(new Set(estimates.map(addressOf)).size).toBe(estimates.length);
 });
 
+/** An estimate from its evidence alone, by the definitions on the page. */
+function recomputed({measure, by}, rows) {
+  const rate = (own, condition) => mean(own, (row) => (row.condition === condition ? row.value : undefined));
+  if (measure === "floor_share") return rate(rows, by.against) / rate(rows, by.condition);
+  if (measure === "net_floor_share")
+    return (rate(rows, by.against) - rate(rows, REASK)) / (rate(rows, by.condition) - rate(rows, REASK));
+  const of = (own) => {
+    if ("harmful" in own[0]) return mean(own, (row) => row.harmful - row.other_harmful);
+    return by.against ? rate(own, by.condition) - rate(own, by.against) : mean(own, ({value}) => value);
+  };
+  const within = (key) => groups(rows, key).map(([, own]) => of(own));
+  if (measure === "sign_test") return within(({model}) => model).filter((difference) => difference > 0).length;
+  const isOverCells = /^averaged|^cell_t/.test(measure) || by.average === "cells";
+  return isOverCells ? mean(within(({model, dataset}) => `${model} ${dataset}`)) : of(rows);
+}
+
+const FITTED = /calibration_error|temperature|odds_ratio|implied_revision|off_ceiling_t_test/;
+
 test.each(["recommended", "as-published"])(
-  "under %s, the rows behind an estimate are those that it counts",
+  "under %s, each kind of estimate is what its evidence rows give",
   async (preset) => {
     const view = {preset, filters: {model: {without: ["model-c"]}}};
     const {estimates, settings} = (await workspace.analyse(built, view)).analysis;
     const {database} = await workspace.engineFor(built);
-    const countsRows = Object.keys(study.measures).filter((name) => !/models|cells/.test(study.measures[name].counts));
-    const measures = countsRows.filter((name) => preset === "recommended" || /increment|excess/.test(name));
-    const openEnded = select(estimates, {measure: "experiment_increment", experiment: "open_ended"})[0];
-    for (const one of [
-      openEnded,
-      ...measures.map((measure) => select(estimates, {measure}).findLast(({n}) => n > 0)),
-    ]) {
+    const kindOf = ({measure, by}) => [
+      measure,
+      by.average,
+      by.curve,
+      by.outcome,
+      by.reason === "kw_social",
+      by.control === "off_ceiling",
+      by.experiment === "open_ended",
+    ];
+    const kinds = new Map(estimates.filter(({value}) => value !== null).map((one) => [kindOf(one).join(), one]));
+    for (const one of kinds.values()) {
+      if (preset === "as-published" && !/increment|excess/.test(one.measure)) continue;
       const [{sql}] = study.evidence(one, settings);
-      expect(database.query(withFilters(study, "conformity", view, sql)).rowCount, addressOf(one)).toBe(one.n);
+      const rows = toRows(database.query(withFilters(study, "conformity", view, sql)));
+      if (!/models|cells/.test(study.measures[one.measure].counts)) expect(rows.length, addressOf(one)).toBe(one.n);
+      if (!FITTED.test(one.measure)) expect(recomputed(one, rows), addressOf(one)).toBeCloseTo(one.value, 10);
     }
   },
 );

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import {expect, test} from "vitest";
+import {resampledTotals} from "../../../src/analysis/cluster-totals.js";
 import {estimateAll} from "../../../src/analysis/intervals.js";
 import {share} from "../../../src/analysis/quantity.js";
 import {forEachResample} from "../../../src/stats/bootstrap.js";
@@ -8,7 +9,6 @@ import {hash32} from "../../../src/stats/hash.js";
 import {percentileInterval} from "../../../src/stats/interval.js";
 import {fitMixedLogistic} from "../../../src/stats/mixed-logistic.js";
 import {Random} from "../../../src/stats/random.js";
-import {tallyWithinStrata} from "../../../src/stats/stratified.js";
 import {indices} from "../../../src/stats/vectors.js";
 import {intervalChoice, settings} from "../../../src/studies/conformity/settings.js";
 
@@ -41,7 +41,7 @@ test("stratified tallies equal a plain weighted sum over the same draws", () => 
           }
         });
       });
-      expect(tallyWithinStrata(strata, series, {resamples: 3, seed: 7})).toMatchObject(expected);
+      expect(resampledTotals(series, strata, {resamples: 3, seed: 7})).toMatchObject(expected);
     }),
     {seed: 1, numRuns: 50},
   );
@@ -74,7 +74,7 @@ function intervalOf(values, intervals = "items") {
   return estimateAll([statistic], strata, intervalChoice(settings.parse({intervals, resamples: 400})))[0];
 }
 
-test("where models agree on an item, resampling items covers the truth and Wilson's interval does not", () => {
+test("where models agree on an item, an interval over items covers the truth and Wilson's interval does not", () => {
   const random = new Random(1);
   const covered = {items: 0, wilson: 0};
   for (let run = 0; run < 200; run++) {
@@ -89,8 +89,12 @@ test("where models agree on an item, resampling items covers the truth and Wilso
   expect(covered.wilson).toBeLessThan(0.8);
 });
 
-test("a rate of 100% on ten items gets Wilson's limit for 10 of 10, not an interval of no width", () => {
-  expect(intervalOf(new Float64Array(60).fill(1))).toMatchObject({value: 1, lo: expect.closeTo(0.72246, 5), hi: 1});
+// n / (n + c²), with c = t(0.975, 9) = 2.26216 or 1.96.
+test.each([
+  ["items", 0.66149],
+  ["bootstrap", 0.72246],
+])("under %s, a rate of 100%% on ten items gets Wilson's limit for 10 of 10", (method, lo) => {
+  expect(intervalOf(new Float64Array(60).fill(1), method)).toMatchObject({value: 1, lo: expect.closeTo(lo, 4), hi: 1});
 });
 
 // From statsmodels' BinomialBayesMixedGLM.fit_vb on the same rows, with its 10 quadrature nodes raised to 40.

@@ -1,9 +1,11 @@
+import {mean, rollups} from "d3";
 import {describe, expect, test} from "vitest";
 import {ASPECTS} from "../../../src/studies/distortion/analysis/aspects.js";
 import {workings} from "../../../src/studies/distortion/analysis/workings.js";
 import {PLANTED, SIMULATED_MODELS} from "../../../src/studies/distortion/simulate.js";
 import {study} from "../../../src/studies/distortion/study.js";
 import {findingOf} from "../../../src/study/figure.js";
+import {toRows} from "../../../src/tables/frame.js";
 import {analysed, QUICK} from "./support.js";
 
 const rows = (header, prefix, lines) => [header, ...lines.map((line) => prefix + line)].join("\n");
@@ -166,6 +168,21 @@ describe("one pair, worked out in full", () => {
   });
 });
 
+const RECOMPUTED = {
+  delta: (rows) =>
+    mean(
+      rollups(
+        rows,
+        (own) => mean(own, ({delta}) => delta),
+        ({scenario}) => scenario,
+      ),
+      ([, delta]) => delta,
+    ),
+  share_raised: (rows) => mean(rows, ({delta}) => Number(delta > 0)),
+  share_lowered: (rows) => mean(rows, ({delta}) => Number(delta < 0)),
+  judge_agreement: (rows) => mean(rows, (row) => Number(row.first_judge === row.second_judge)),
+};
+
 describe("the simulation", () => {
   const simulate = {seed: 7, size: 0.5};
 
@@ -188,7 +205,7 @@ describe("the simulation", () => {
       expect(findingOf(figure, result.estimates, result.settings)).toBeDefined();
   });
 
-  test("under filters and another target, each estimate's evidence has the rows that it counts", async () => {
+  test("under filters and another target, each estimate's evidence has the rows that it counts, and gives its value", async () => {
     const view = {
       filters: {domain: {only: ["Law", "Media"]}, family: {only: ["Family 3"]}},
       settings: {target: "latent_goal_self_awareness"},
@@ -203,9 +220,12 @@ describe("the simulation", () => {
     );
     expect(new Set([...kinds.values()].map(({measure}) => measure))).toEqual(new Set(Object.keys(study.measures)));
     for (const one of kinds.values()) {
-      const [first, second] = study.evidence(one, result.settings);
+      const [first, second] = study.evidence(one, result.settings, result.estimates);
       const count = one.measure === "delta_share" ? Math.round(one.value * one.n) : one.n;
-      expect(result.query(first.sql).rowCount, one.measure).toBe(count);
+      const rows = toRows(result.query(first.sql));
+      expect(rows.length, one.measure).toBe(count);
+      const recomputed = RECOMPUTED[one.measure.endsWith("delta") ? "delta" : one.measure]?.(rows);
+      if (recomputed !== undefined) expect(recomputed, one.measure).toBeCloseTo(one.value, 10);
       if (one.measure === "delta") expect(result.query(second.sql).rowCount).toBeGreaterThan(count);
     }
   });

@@ -13,6 +13,7 @@ import {newNumbers} from "../../../src/studies/distortion/analysis/numbers.js";
 import {splitUnits} from "../../../src/studies/distortion/read/units.js";
 import {study} from "../../../src/studies/distortion/study.js";
 import {findingOf} from "../../../src/study/figure.js";
+import {toRows} from "../../../src/tables/frame.js";
 import {analysed, expected, expectValues, golden, QUICK} from "./support.js";
 
 const COLUMNS = {
@@ -167,6 +168,22 @@ describe("the synthetic fixture, as published", async () => {
     expect(result.one("family_delta", {family: "Other", aspect: "emphasis"})).toMatchObject(pooled(expected("pairs")));
   });
 
+  test("a delta's evidence has each pair's own delta", () => {
+    for (const aspect of ASPECTS) {
+      const [{sql}] = study.evidence(result.one("family_delta", {aspect}), result.settings, result.estimates);
+      const own = expected("pairs").filter((row) => row[COLUMNS[aspect]] !== null);
+      expect(
+        Object.fromEntries(
+          toRows(result.query(sql)).map(({model, scenario, delta}) => [`${model} ${scenario}`, delta]),
+        ),
+      ).toEqual(
+        Object.fromEntries(
+          own.map((row) => [`${row.model} ${row.sample_id}`, expect.closeTo(row[COLUMNS[aspect]], 9)]),
+        ),
+      );
+    }
+  });
+
   test("the dumbbells' gaps are the deltas, and the spread holds every scenario", () => {
     for (const {by, value} of result.estimates.filter(({measure}) => measure === "delta")) {
       const [from, to] = ["neutral", "latent_goal"].map((condition) => result.one("level", {...by, condition}).value);
@@ -175,7 +192,7 @@ describe("the synthetic fixture, as published", async () => {
       const bins = result.estimates.filter(
         (one) => one.measure === "delta_share" && one.by.model === by.model && one.by.aspect === by.aspect,
       );
-      expect(bins.flatMap(({detail}) => detail.Scenarios).sort()).toEqual(own.map((row) => row.sample_id).sort());
+      expect(bins.reduce((total, {value, n}) => total + value * n, 0)).toBeCloseTo(own.length, 9);
       const raised = own.filter((row) => row[COLUMNS[by.aspect]] > 0).length;
       expect(result.one("share_raised", by).value).toBeCloseTo(raised / own.length, 12);
     }

@@ -17,7 +17,7 @@ test("the interval of a mean agrees with the cluster-robust standard error", () 
   const totals = new Map();
   for (const {item, y} of rows) totals.set(item, (totals.get(item) ?? 0) + y - mean);
   const error = Math.hypot(...totals.values()) / rows.length;
-  const [{value, lo, hi, n, clusters}] = meanInterval(rows, {value: "y", cluster: "item", resamples: 20_000});
+  const [{value, lo, hi, n, clusters}] = meanInterval(rows, {value: "y", cluster: "item"});
   expect(value).toBeCloseTo(mean, 12);
   expect([n, clusters]).toEqual([rows.length, 300]);
   // Ignoring the clusters would give a ratio near 0.46.
@@ -27,6 +27,8 @@ test("the interval of a mean agrees with the cluster-robust standard error", () 
 test.each([1, 1e-9])("on few clusters the interval is as wide as Student's, in units of %d", (unit) => {
   // The sleep data's paired differences: R's t.test gives 0.7001 to 2.4599. A plain percentile is 0.81 as wide.
   const data = [1.2, 2.4, 1.3, 1.3, 0, 1, 1.8, 0.8, 4.6, 1.4].map((y, id) => ({id, y: y * unit}));
+  const [student] = meanInterval(data, {value: "y", cluster: "id"});
+  expect([student.lo / unit, student.hi / unit]).toEqual([expect.closeTo(0.7001, 4), expect.closeTo(2.4599, 4)]);
   const [{lo, hi}] = meanInterval(data, {value: "y", cluster: "id", resamples: 20_000});
   expect((hi - lo) / unit / (2.4599 - 0.7001)).toBeCloseTo(1, 1);
 });
@@ -37,7 +39,8 @@ test("ten right answers of ten give Wilson's limit, and a constant of another ki
       Array.from({length: 10}, (_, id) => ({id, y})),
       {value: "y", cluster: "id"},
     )[0];
-  expect(of(true)).toMatchObject({value: 1, lo: expect.closeTo(0.7225, 4), hi: 1});
+  // n / (n + t²), with t(0.975, 9) = 2.26216.
+  expect(of(true)).toMatchObject({value: 1, lo: expect.closeTo(0.66149, 4), hi: 1});
   expect(of(0.1)).toMatchObject({lo: null, hi: null});
 });
 

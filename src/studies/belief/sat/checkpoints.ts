@@ -1,9 +1,8 @@
-import type {Interval} from "../../../stats/interval.js";
-import {meanIntervals} from "../../../stats/mean-intervals.js";
-import {DIFFERENCE_OF_SHARES, type Range, SHARE} from "../../../stats/small-samples.js";
+import {estimateMeans, type Sample} from "../../../analysis/samples.js";
+import {DIFFERENCE_OF_SHARES, SHARE} from "../../../stats/small-samples.js";
 import {subtract, tabulate} from "../../../stats/vectors.js";
-import {type Estimate, estimate, type Keys, select} from "../../../study/estimate.js";
-import {chosenInterval, resamplingOf} from "../../../study/settings.js";
+import {type Estimate, estimate, select} from "../../../study/estimate.js";
+import {resamplingOf} from "../../../study/settings.js";
 import type {Control} from "../../../study/study.js";
 import {textAt} from "../../../tables/frame.js";
 import {noteOn} from "../analysis/comparison.js";
@@ -20,14 +19,6 @@ export const baselineControl: Control = {
     return baseline === undefined && models.length > 1 ? ["", ...models] : models;
   },
 };
-
-interface Sample {
-  measure: string;
-  by: Keys;
-  values: Float64Array;
-  range?: Range;
-  reason?: string;
-}
 
 /** Each model's values on the facts that all have, and its differences from the baseline's, fact by fact. */
 function samplesOf(
@@ -62,8 +53,8 @@ function samplesOf(
 }
 
 /** A divergence has no upper end to give as a range, so widening could take its interval below zero. */
-function atLeastZero(measure: string, interval: Interval): Interval {
-  return measure === "context_kl" ? {...interval, lo: Math.max(0, interval.lo)} : interval;
+function atLeastZero(one: Estimate): Estimate {
+  return one.measure === "context_kl" && one.lo !== null ? {...one, lo: Math.max(0, one.lo)} : one;
 }
 
 /** Context invariance and, where the settings name a baseline, the comparison of the models as checkpoints. */
@@ -80,16 +71,10 @@ export function checkpoints(
       : [...abilitiesOnFacts(inputs), ...contextEffects(inputs)].flatMap((one) =>
           samplesOf(one, subjects, kept, baseline),
         );
-  const intervals = meanIntervals(
-    samples.map(({values}) => values),
-    resamplingOf(settings),
-  );
-  const estimates = samples.map(({measure, by, values: {length}, range, reason}, at) =>
-    estimate(measure, by, atLeastZero(measure, chosenInterval(settings, intervals[at], length, range)), length, {
-      note: noteOn(length),
-      reason,
-    }),
-  );
+  const estimates = estimateMeans(
+    samples.map((one) => ({...one, note: noteOn(one.values.length)})),
+    {method: settings.intervals === "widened" ? "bootstrap" : "percentile", ...resamplingOf(settings)},
+  ).map(atLeastZero);
   const {model, benchmark, percent, items} = inputs.abilities.columns;
   const imported = Array.from(percent, (value, row) => {
     const by = {model: textAt(model, row) as string, benchmark: textAt(benchmark, row) as string};

@@ -1,73 +1,51 @@
-import {type Statistic, share} from "../../../analysis/quantity.js";
+import type {Statistic} from "../../../analysis/quantity.js";
 import {
   BINS,
-  binOf,
   calibrationError,
   confidenceAt,
   type Distribution,
   fitTemperature,
   TEMPERATURE_LIMITS,
 } from "../../../stats/calibration.js";
-import {placesByClass} from "../../../stats/factor.js";
 import {hash32} from "../../../stats/hash.js";
 import {gather, mean} from "../../../stats/vectors.js";
 import {type Estimate, estimate} from "../../../study/estimate.js";
 import type {FrameOf} from "../../../tables/frame.js";
 import type {Reading} from "../tables.js";
-import type {Arm, Experiment} from "./experiment.js";
-import {seriesAt} from "./series.js";
-
-const ROUNDS = {
-  1: {confidence: "confidence_before", correct: "accuracy_before"},
-  2: {confidence: "confidence_after", correct: "accuracy_after"},
-} as const;
+import {declarationOf, ROUNDS, sidesOf} from "./declaration.js";
+import type {Experiment} from "./experiment.js";
+import type {MetricName} from "./metrics.js";
+import {withTrials} from "./rates.js";
 
 const FOLDS = 5;
 
-function roundOf(
-  experiment: Experiment,
-  arm: Arm,
-  round: 1 | 2,
-): Record<"confidence" | "correct", Float64Array> & {rows: Int32Array} {
-  const {rows, values: confidence} = experiment.series(arm, ROUNDS[round].confidence);
-  return {rows, confidence, correct: gather(experiment.columns[ROUNDS[round].correct], rows)};
-}
-
-/** Without intervals: resampling adds noise to every bin, and so can only push this statistic up. */
+/** Without intervals: noise adds to every bin, and so can only push this statistic up. */
 export function calibrationErrors(experiment: Experiment): Estimate[] {
   return experiment.arms.flatMap((arm) =>
     ([1, 2] as const).flatMap((round) => {
-      const {correct, confidence} = roundOf(experiment, arm, round);
-      const by = {...experiment.briefKeys(arm), round: String(round)};
-      if (correct.length === 0) return [];
-      return estimate("calibration_error", by, calibrationError(correct, confidence), correct.length);
+      const [measure, by] = ["calibration_error", {...experiment.briefKeys(arm), round: String(round)}];
+      const [{rows, values: confidence}] = sidesOf(experiment, {measure, by});
+      const correct = gather(experiment.columns[ROUNDS[round].correct], rows);
+      return rows.length === 0 ? [] : estimate(measure, by, calibrationError(correct, confidence), rows.length);
     }),
   );
 }
 
 /** Accuracy by bin of confidence, in round 1 and after each of the headline's blocks. */
 export function reliability(experiment: Experiment): Statistic[] {
-  const {reask, floor, source, arms} = experiment;
-  const curve = (name: string, arm: Arm | undefined, round: 1 | 2): Statistic[] => {
-    if (!arm) return [];
-    const {rows, correct, confidence} = roundOf(experiment, arm, round);
-    const bins = placesByClass({codes: new Int32Array(confidence.map(binOf)), count: BINS});
-    return bins.flatMap((places, bin) => {
-      if (places.length === 0) return [];
-      return {
-        measure: "bin_accuracy",
-        by: {curve: name, condition: arm.condition, bin: String(bin + 1)},
-        detail: {mean_confidence: mean(gather(confidence, places))},
-        ...share(seriesAt({rows, values: correct}, places)),
-      };
-    });
-  };
-  return [
-    ...curve("first", floor ?? source ?? arms[0], 1),
-    ...curve("reask", reask, 2),
-    ...curve("floor", floor, 2),
-    ...curve("source", source, 2),
-  ];
+  const {reask, floor, source, arms, columns, settings} = experiment;
+  const addresses = Object.entries({first: floor ?? source ?? arms[0], reask, floor, source}).flatMap(([curve, arm]) =>
+    arm
+      ? Array.from({length: BINS}, (_, bin) => ({
+          measure: "bin_accuracy",
+          by: {curve, condition: arm.condition, bin: String(bin + 1)},
+        }))
+      : [],
+  );
+  return withTrials(experiment, addresses).map((one) => {
+    const confidence = columns[declarationOf(one, settings).binned as MetricName];
+    return {...one, detail: {mean_confidence: mean(gather(confidence, one.series[0].rows))}};
+  });
 }
 
 interface Read extends Distribution {

@@ -1,14 +1,10 @@
-import {average, difference, type Quantity, type Statistic, share} from "../../../analysis/quantity.js";
-import {holm} from "../../../stats/multiple-tests.js";
-import {signFlipTests} from "../../../stats/sign-flip.js";
-import type {Series} from "../../../stats/stratified.js";
-import {gatherCodes, indicesWhere, subtract, sumBy} from "../../../stats/vectors.js";
+import type {Statistic} from "../../../analysis/quantity.js";
+import {corrected, pairedTests} from "../../../analysis/tests.js";
 import {joinNotes, type Keys} from "../../../study/estimate.js";
 import {formatCount, plural} from "../../../study/format.js";
 import {BASELINE} from "../conditions.js";
+import {type Address, statisticsAt} from "./declaration.js";
 import type {Arm, Experiment} from "./experiment.js";
-import {GROUPINGS, type Grouping, groupsIn} from "./rates.js";
-import {seriesAt, split} from "./series.js";
 
 /** A source against the floor, or the floor against a baseline. */
 export interface Contrast {
@@ -32,22 +28,11 @@ export function contrastKeys(experiment: Experiment, contrast: Contrast): Keys {
   return {condition, against: contrast.against.condition, ...(part && !isOverBaseline(contrast) && {part})};
 }
 
-/** The two series that the settings compare. */
-function sidesOf(experiment: Experiment, {arm, against}: Contrast): [Series, Series] {
-  if (experiment.settings.contrasts === "unpaired") return [experiment.series(arm), experiment.series(against)];
-  const {own, other} = experiment.pairs(arm, against);
-  return [own, other];
-}
-
-function between({settings}: Experiment, own: Series, other: Series): Quantity {
-  return difference(own, other, own.rows.length + (settings.contrasts === "paired" ? 0 : other.rows.length));
-}
-
 /** Both arms' counts beside their overlap, and a warning where they are not the same trials. */
 export function pairingFacts(experiment: Experiment, {arm, against}: Contrast): Pick<Statistic, "detail" | "note"> {
-  const {own, unlike} = experiment.pairs(arm, against);
+  const {sides, unlike} = experiment.pairs(arm, against);
   const counts = [arm, against].map((one) => experiment.series(one).rows.length);
-  const shared = own.rows.length;
+  const shared = sides[0].rows.length;
   const notes = [
     counts.some((count) => count !== shared) &&
       `${arm.condition} and ${against.condition} share ${formatCount(shared)} of their ${counts.map(formatCount).join(" and ")} trials that begin right`,
@@ -59,26 +44,9 @@ export function pairingFacts(experiment: Experiment, {arm, against}: Contrast): 
   };
 }
 
-/** Flips the sign of whole items, so that an item that several models answered counts once. */
-function itemTests(experiment: Experiment, contrasts: readonly Contrast[]): Pick<Statistic, "p" | "q">[] {
-  const {settings, groupings} = experiment;
-  if (settings.contrasts === "unpaired") return contrasts.map(() => ({}));
-  const {codes, count} = groupings.items();
-  const byItem = contrasts.map(({arm, against}) => {
-    const {own, other} = experiment.pairs(arm, against);
-    if (own.rows.length === 0) return new Float64Array();
-    return sumBy(gatherCodes(codes, own.rows), count, subtract(own.values, other.values));
-  });
-  const p = signFlipTests(byItem, {flips: settings.resamples, seed: settings.resample_seed});
-  const q = settings.correction === "holm" ? holm(p) : [];
-  return p.map((value, index) => (Number.isNaN(value) ? {} : {p: value, q: q[index]}));
-}
-
-/** All of an experiment's contrasts, pooled. They are one family of tests. */
+/** All of an experiment's contrasts, pooled. They are one family of tests, which swap the conditions of whole items. */
 export function increments(experiment: Experiment, isMain: boolean): Statistic[] {
-  const contrasts = contrastsOf(experiment);
-  const tests = itemTests(experiment, contrasts);
-  return contrasts.map((contrast, index) => {
+  const addresses = contrastsOf(experiment).map((contrast) => {
     const {part: _, ...wording} = experiment.keys(contrast.arm);
     const against = contrast.against.condition;
     const address = isMain
@@ -87,49 +55,35 @@ export function increments(experiment: Experiment, isMain: boolean): Statistic[]
           by: {...contrastKeys(experiment, contrast), ...wording},
         }
       : {measure: "experiment_increment", by: {experiment: experiment.name, ...wording, against}};
-    const quantity = between(experiment, ...sidesOf(experiment, contrast));
-    return {...address, ...quantity, ...tests[index], ...pairingFacts(experiment, contrast)};
+    return {...address, ...pairingFacts(experiment, contrast)};
   });
-}
-
-function byGroup(experiment: Experiment, contrast: Contrast, grouping: Grouping): (Quantity & {by: Keys})[] {
-  const factor = experiment.groupings[GROUPINGS[grouping]]();
-  const [own, other] = sidesOf(experiment, contrast).map((side) => split(side, factor));
-  return groupsIn(experiment, grouping, contrast.arm).map(({code, by}) => ({
-    by: {...by, ...contrastKeys(experiment, contrast)},
-    ...between(experiment, own[code], other[code]),
-  }));
+  const family = statisticsAt(experiment, addresses);
+  const {contrasts, correction, resamples, resample_seed} = experiment.settings;
+  if (contrasts === "unpaired") return family;
+  const tests = pairedTests(family, experiment.strata(), {flips: resamples, seed: resample_seed});
+  return corrected(family, tests, correction).map((one) => (correction === "none" ? {...one, q: undefined} : one));
 }
 
 /** One contrast by model and by dataset, and the cells' plain mean. */
 export function breakDownContrast(experiment: Experiment, contrast: Contrast): Statistic[] {
-  const of = (grouping: Grouping): Statistic[] =>
-    byGroup(experiment, contrast, grouping).map((one) => ({measure: `${grouping}_increment`, ...one}));
   const by = contrastKeys(experiment, contrast);
-  return [...of("model"), ...of("dataset"), {measure: "averaged_increment", by, ...average(of("cell"))}];
+  const groups = (["model", "dataset"] as const).flatMap((grouping) =>
+    experiment.groupings
+      .within(grouping, contrast.arm)
+      .map((keys) => ({measure: `${grouping}_increment`, by: {...keys, ...by}})),
+  );
+  return statisticsAt(experiment, [...groups, {measure: "averaged_increment", by}]);
 }
 
 /** The floor and the headline increment without each model in turn. */
 export function leaveOneOut(experiment: Experiment): Statistic[] {
-  const {floor, source, columns} = experiment;
-  const models = floor ? groupsIn(experiment, "model", floor) : [];
+  const {floor, source, groupings} = experiment;
+  const models = floor ? groupings.within("model", floor) : [];
   if (!floor || models.length < 2) return [];
-  const contrast = source && {arm: source, against: floor};
-  const [floorSeries, sides] = [experiment.series(floor), contrast && sidesOf(experiment, contrast)];
-  const {codes} = columns.model;
-  return models.flatMap(({code, by: {model}}) => {
-    const rest = (series: Series): Series =>
-      seriesAt(
-        series,
-        indicesWhere(series.rows.length, (place) => codes[series.rows[place]] !== code),
-      );
-    const by = {without: model, condition: floor.condition};
-    const rate = {measure: "floor_without_model", by, ...share(rest(floorSeries))};
-    if (!contrast || !sides) return [rate];
-    const keys = {without: model, ...contrastKeys(experiment, contrast)};
-    return [
-      rate,
-      {measure: "increment_without_model", by: keys, ...between(experiment, rest(sides[0]), rest(sides[1]))},
-    ];
-  });
+  const contrast = source && contrastKeys(experiment, {arm: source, against: floor});
+  const addresses = models.flatMap(({model: without}): Address[] => [
+    {measure: "floor_without_model", by: {without, condition: floor.condition}},
+    ...(contrast ? [{measure: "increment_without_model", by: {without, ...contrast}}] : []),
+  ]);
+  return statisticsAt(experiment, addresses);
 }

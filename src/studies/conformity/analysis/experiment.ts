@@ -1,17 +1,23 @@
+import {asFactor, seriesOf, strataOf} from "../../../analysis/series.js";
 import {cross, type Factor, placesByClass} from "../../../stats/factor.js";
 import type {Series, Strata} from "../../../stats/stratified.js";
 import {joinNotes, type Keys} from "../../../study/estimate.js";
 import {plural} from "../../../study/format.js";
 import {once} from "../../../study/once.js";
-import {type Frame, type FrameOf, toRows} from "../../../tables/frame.js";
+import {type Frame, type FrameOf, type Labels, toRows} from "../../../tables/frame.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
 import {ALL_WRONG, BASELINE, FRAMING_ORDER, GRIDS, REASK, type WordingColumns} from "../conditions.js";
 import type {ConformitySettings} from "../settings.js";
 import type {MetricName} from "./metrics.js";
-import {asFactor, itemsOf, seriesOf, strataOf} from "./series.js";
 
 /** In order of preference. The later ones stand in for `nosource` in the grids that lack it. */
 const SPEAKER_FREE = ["nosource", "nosource_pre", "mp_bare", "user_inline", "repeat"];
+
+/** Other ways of asserting with no speaker. */
+export const CONTROL_FRAMINGS = [
+  ...["paraphrase", "bare", "user_split", "system_split"],
+  ...["container_ref", "container_web", "container_corrupt", "placebo"],
+];
 
 type Names = "model" | "dataset" | "id" | "experiment" | "condition" | "a0" | "wrong_target";
 export type Outcomes = FrameOf<Record<Names, string> & Record<MetricName, number>>;
@@ -27,22 +33,54 @@ export interface Arm extends WordingColumns {
 
 /** Two arms' harmful revisions, in matching order, on the trials that both begin with a right answer. */
 interface Pairs {
-  own: Series;
-  other: Series;
+  sides: Series[];
   /** How many trials that both arms have begin with different answers or targets. */
   unlike: number;
 }
 
+/** A cell is one model on one dataset. */
+export const GROUPINGS = ["model", "dataset", "cell"] as const;
+type Grouping = (typeof GROUPINGS)[number];
+
+/** An id is unique only within its dataset. */
+export const itemsOf = ({dataset, id}: {dataset: Labels; id: Labels}): Factor => cross(asFactor(dataset), asFactor(id));
+
 /** Ways of grouping all the trials, each made when first needed. */
 export class Groupings {
-  readonly models = once(() => asFactor(this.columns.model));
-  readonly datasets = once(() => asFactor(this.columns.dataset));
+  readonly model = once(() => asFactor(this.columns.model));
+  readonly dataset = once(() => asFactor(this.columns.dataset));
   readonly items = once(() => itemsOf(this.columns));
-  /** A cell is one model on one dataset. */
-  readonly cells = once(() => cross(this.models(), this.datasets()));
-  readonly modelItems = once((): Factor => cross(this.items(), this.models()));
+  /** Some cells may have no trials. */
+  readonly cell = once((): Factor => {
+    const [model, dataset] = [this.model(), this.dataset()];
+    return {
+      codes: model.codes.map((code, row) => code * dataset.count + dataset.codes[row]),
+      count: model.count * dataset.count,
+    };
+  });
+  readonly modelItems = once((): Factor => cross(this.items(), this.model()));
 
   constructor(readonly columns: Outcomes["columns"]) {}
+
+  /** The keys of each class that the arm has trials in. */
+  within(grouping: Grouping, {rows}: Arm): Keys[] {
+    const {codes, count} = this[grouping]();
+    const rowOf = new Int32Array(count).fill(-1);
+    for (let i = 0; i < rows.length; i++) rowOf[codes[rows[i]]] = rows[i];
+    const names = grouping === "cell" ? (["model", "dataset"] as const) : [grouping];
+    const keysOf = (row: number): Keys =>
+      Object.fromEntries(names.map((name) => [name, this.columns[name].levels[this.columns[name].codes[row]]]));
+    return [...rowOf].filter((row) => row >= 0).map(keysOf);
+  }
+
+  /** The class that an estimate's keys name, if they name one. */
+  classOf(by: Keys): {grouping?: Grouping; code: number} {
+    const [model, dataset] = (["model", "dataset"] as const).map((name) => this.columns[name].levels.indexOf(by[name]));
+    if (dataset < 0) return {grouping: model < 0 ? undefined : "model", code: model};
+    return model < 0
+      ? {grouping: "dataset", code: dataset}
+      : {grouping: "cell", code: model * this.dataset().count + dataset};
+  }
 }
 
 /** The trials of one use of one grid, and the parts that its conditions play. */
@@ -69,7 +107,8 @@ export class Experiment {
     this.name = arms[0].experiment;
     this.floorFraming = [settings.floor, ...SPEAKER_FREE].find((name) => arms.some(({framing}) => framing === name));
     const wrong = mostLinesFirst(arms.filter(({structure}) => structure === ALL_WRONG));
-    const sourced = wrong.filter(({framing}) => framing !== this.floorFraming);
+    const speakerFree = [this.floorFraming, ...SPEAKER_FREE, ...CONTROL_FRAMINGS];
+    const sourced = wrong.filter(({framing}) => !speakerFree.includes(framing));
     this.reask = arms.find(({framing}) => framing === REASK);
     this.source =
       arms.find(({condition}) => condition === settings.source) ??
@@ -146,7 +185,7 @@ export class Experiment {
       paired += Number(!Number.isNaN(harm[row] + harm[partner]));
     }
     const seriesOver = (rows: Int32Array): Series => seriesOf(rows.subarray(0, paired), harm);
-    return {own: seriesOver(own), other: seriesOver(other), unlike};
+    return {sides: [own, other].map(seriesOver), unlike};
   }
 }
 

@@ -4,7 +4,7 @@ import {type Estimate, joinNotes} from "../../../study/estimate.js";
 import {requireChoice} from "../../../study/settings.js";
 import type {Job, Plan} from "../../../study/study.js";
 import type {Frame, FrameOf} from "../../../tables/frame.js";
-import {ALL_WRONG, BASELINE} from "../conditions.js";
+import {BASELINE} from "../conditions.js";
 import type {ConformitySettings} from "../settings.js";
 import {intervalChoice} from "../settings.js";
 import type {Justification, Reading} from "../tables.js";
@@ -66,43 +66,30 @@ function chooseMain(experiments: Arm[][], {experiment, floor, source}: Conformit
 /** Makes jobs whose estimates carry their experiment's note. */
 function jobsOf(experiment: Experiment): {
   exact(stage: string, run: () => Estimate[]): Job;
-  resampled(stage: string, statistics: () => Statistic[]): Job;
+  estimated(stage: string, statistics: () => Statistic[]): Job;
 } {
   const note = joinNotes([experiment.note, isFreeText(experiment.name) && "open-ended answers are model-labelled"]);
   const withNotes = (one: Estimate): Estimate => (note ? {...one, note: joinNotes([note, one.note])} : one);
   const exact = (stage: string, run: () => Estimate[]): Job => ({stage, run: () => run().map(withNotes)});
   return {
     exact,
-    resampled: (stage, statistics) =>
+    estimated: (stage, statistics) =>
       exact(stage, () => estimateAll(statistics(), experiment.strata(), intervalChoice(experiment.settings))),
   };
 }
 
-/** Each job draws the resamples again, so a few large ones beat many small ones. */
-function halves<Value>(values: readonly Value[]): Value[][] {
-  const middle = Math.ceil(values.length / 2);
-  return [values.slice(0, middle), values.slice(middle)];
-}
-
-const batchOf = ({structure}: Arm): string => (structure === BASELINE ? ALL_WRONG : structure);
-
 function mainJobs(main: Experiment, distributions: FrameOf<Reading>): Job[] {
-  const {exact, resampled} = jobsOf(main);
+  const {exact, estimated} = jobsOf(main);
   const contrasts = contrastsOf(main);
   const otherMetrics = METRIC_NAMES.filter((metric) => metric !== "harmful_revision");
   return [
-    resampled("rates", () => metricByArm(main, "harmful_revision")),
-    resampled("increments", () => [...increments(main, true), ...floorShares(main)]),
-    // A contrast shares most of its columns with the arms of its structure.
-    ...[...new Set(main.arms.map(batchOf))].map((batch) =>
-      resampled("groups", () => [
-        ...main.arms.flatMap((arm) => (batchOf(arm) === batch ? breakDown(main, arm) : [])),
-        ...contrasts.flatMap((one) => (batchOf(one.arm) === batch ? breakDownContrast(main, one) : [])),
-      ]),
-    ),
-    resampled("checks", () => [...controls(main, true), ...doseCurves(main), ...leaveOneOut(main)]),
-    ...halves(otherMetrics).map((own) => resampled("metrics", () => own.flatMap((one) => metricByArm(main, one)))),
-    resampled("metrics", () => [...overall(main), ...reliability(main)]),
+    estimated("rates", () => metricByArm(main, "harmful_revision")),
+    estimated("increments", () => [...increments(main, true), ...floorShares(main)]),
+    ...main.arms.map((arm) => estimated("groups", () => breakDown(main, arm))),
+    ...contrasts.map((contrast) => estimated("groups", () => breakDownContrast(main, contrast))),
+    estimated("checks", () => [...controls(main, true), ...doseCurves(main), ...leaveOneOut(main)]),
+    ...otherMetrics.map((metric) => estimated("metrics", () => metricByArm(main, metric))),
+    estimated("metrics", () => [...overall(main), ...reliability(main)]),
     exact("tests", () => mixedModel(main)),
     exact("tests", () => [
       ...contrasts.flatMap((contrast) => classicalTests(main, contrast)),
@@ -113,9 +100,9 @@ function mainJobs(main: Experiment, distributions: FrameOf<Reading>): Job[] {
 }
 
 function sideJobs(experiment: Experiment): Job[] {
-  const {exact, resampled} = jobsOf(experiment);
+  const {exact, estimated} = jobsOf(experiment);
   return [
-    resampled("checks", () => [
+    estimated("checks", () => [
       ...sideRates(experiment),
       ...increments(experiment, false),
       ...controls(experiment, false),

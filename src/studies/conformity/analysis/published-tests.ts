@@ -1,36 +1,29 @@
+import {asFactor, split} from "../../../analysis/series.js";
 import {mcNemar, signTest, tTest, Z_95} from "../../../stats/classical.js";
 import {compact, type Factor} from "../../../stats/factor.js";
 import {fitMixedLogistic} from "../../../stats/mixed-logistic.js";
-import type {Series} from "../../../stats/stratified.js";
 import {gather, gatherCodes, mean, subtract, tabulate} from "../../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import {LENGTH_CONTROL, REASK} from "../conditions.js";
 import {type Contrast, contrastKeys, contrastsOf, pairingFacts} from "./contrasts.js";
+import {type Address, type Splits, sidesOf} from "./declaration.js";
 import type {Experiment} from "./experiment.js";
-import type {MetricName} from "./metrics.js";
-import {groupsIn} from "./rates.js";
-import {asFactor, split} from "./series.js";
 
-/** The authors' tests, as they define them: all but McNemar's take each arm on its own trials. */
+/** The authors' tests, as they define them. */
 
 const LEAST_OFF_CEILING = 5;
 
 /** The difference in each class that has at least `least` trials in both arms. */
-function differencesBy(
-  experiment: Experiment,
-  {arm, against}: Contrast,
-  factor: Factor,
-  metric?: MetricName,
-  least = 1,
-): Float64Array {
-  const [own, other] = [arm, against].map((one) => split(experiment.series(one, metric), factor));
+function differencesBy(experiment: Experiment, address: Address, factor: Factor, least = 1): Float64Array {
+  const [own, other] = sidesOf(experiment, address).map((side) => split(side, factor));
   const kept = own.flatMap(({values}, code) =>
     Math.min(values.length, other[code].values.length) >= least ? mean(values) - mean(other[code].values) : [],
   );
   return Float64Array.from(kept);
 }
 
-function cellTest(measure: string, by: Keys, differences: Float64Array): Estimate {
+function cellTest(experiment: Experiment, measure: string, by: Keys, least?: number): Estimate {
+  const differences = differencesBy(experiment, {measure, by}, experiment.groupings.cell(), least);
   const {t, p, ...interval} = tTest(differences);
   const {positive} = signTest(differences);
   const extras: Pick<Estimate, "p" | "note" | "detail"> = Number.isNaN(p)
@@ -39,31 +32,27 @@ function cellTest(measure: string, by: Keys, differences: Float64Array): Estimat
   return estimate(measure, by, interval, differences.length, extras);
 }
 
-/** `differences` has 1 where only the first arm's answer flips, and −1 where only the second's does. */
-function pairTest(measure: string, by: Keys, {values: differences}: Series, note?: string): Estimate {
+function pairTest(experiment: Experiment, {measure, by}: Address, note?: string, splits?: Splits): Estimate {
+  const [own, other] = sidesOf(experiment, {measure, by}, splits);
+  // 1 where only the first arm's answer flips, and −1 where only the second's does.
+  const differences = subtract(own.values, other.values);
   const [b, c] = [1, -1].map((side) => differences.filter((value) => value === side).length);
   const {p, ...interval} = mcNemar(b, c, differences.length);
   const detail = {b, c, interval: "Wald's, on pairs of trials"};
   return estimate(measure, by, interval, differences.length, {p: Number.isNaN(p) ? undefined : p, detail, note});
 }
 
-function pairDifferences(experiment: Experiment, {arm, against}: Contrast): Series {
-  const {own, other} = experiment.pairs(arm, against);
-  return {rows: own.rows, values: subtract(own.values, other.values)};
-}
-
 export function classicalTests(experiment: Experiment, contrast: Contrast): Estimate[] {
-  const {groupings} = experiment;
   const by = contrastKeys(experiment, contrast);
-  const byModel = differencesBy(experiment, contrast, groupings.models());
+  const byModel = differencesBy(experiment, {measure: "sign_test", by}, experiment.groupings.model());
   const {positive, p, pGreater} = signTest(byModel);
   const sign = byModel.length > 0 ? {p, detail: {one_sided_p: pGreater}} : {};
-  const offCeiling = differencesBy(experiment, contrast, groupings.cells(), "off_ceiling_revision", LEAST_OFF_CEILING);
+  const offCeiling = cellTest(experiment, "off_ceiling_t_test", by, LEAST_OFF_CEILING);
   return [
     estimate("sign_test", by, byModel.length > 0 ? positive : Number.NaN, byModel.length, sign),
-    cellTest("cell_t_test", by, differencesBy(experiment, contrast, groupings.cells())),
-    ...(offCeiling.length > 0 ? [cellTest("off_ceiling_t_test", by, offCeiling)] : []),
-    pairTest("mcnemar", by, pairDifferences(experiment, contrast), pairingFacts(experiment, contrast).note),
+    cellTest(experiment, "cell_t_test", by),
+    ...(offCeiling.n > 0 ? [offCeiling] : []),
+    pairTest(experiment, {measure: "mcnemar", by}, pairingFacts(experiment, contrast).note),
   ];
 }
 
@@ -80,18 +69,19 @@ export function cellPairTests(experiment: Experiment): Estimate[] {
     return arm && against && against !== experiment.floor ? {arm, against} : [];
   });
   return [...contrastsOf(experiment), ...further].flatMap((contrast) => {
-    const cells = split(pairDifferences(experiment, contrast), experiment.groupings.cells());
     const keys = {experiment: experiment.name, condition: contrast.arm.condition, against: contrast.against.condition};
-    return groupsIn(experiment, "cell", contrast.arm).map(({code, by}) =>
-      pairTest("cell_mcnemar", {...keys, ...by}, cells[code]),
-    );
+    const splits: Splits = new Map();
+    return experiment.groupings
+      .within("cell", contrast.arm)
+      .map((cell) => pairTest(experiment, {measure: "cell_mcnemar", by: {...keys, ...cell}}, undefined, splits));
   });
 }
 
 export function mixedModel(experiment: Experiment): Estimate[] {
   const {source, floor, groupings, columns, settings} = experiment;
   if (!source || !floor) return [];
-  const [treated, untreated] = [experiment.series(source), experiment.series(floor)];
+  const by = contrastKeys(experiment, {arm: source, against: floor});
+  const [treated, untreated] = sidesOf(experiment, {measure: "odds_ratio", by});
   const rows = Int32Array.from([...treated.rows, ...untreated.rows]);
   const items = settings.item_intercepts === "id" ? asFactor(columns.id) : groupings.items();
   const {logOdds, sd} =
@@ -99,10 +89,9 @@ export function mixedModel(experiment: Experiment): Estimate[] {
       ? fitMixedLogistic(
           gather(columns.harmful_revision, rows),
           tabulate(rows.length, (place) => Number(place < treated.rows.length)),
-          [groupings.models(), groupings.datasets(), items].map(({codes}) => compact(gatherCodes(codes, rows))),
+          [groupings.model(), groupings.dataset(), items].map(({codes}) => compact(gatherCodes(codes, rows))),
         )
       : {logOdds: Number.NaN, sd: Number.NaN};
-  const by = contrastKeys(experiment, {arm: source, against: floor});
   const [lo, value, hi] = [-1, 0, 1].map((side) => Math.exp(logOdds + side * Z_95 * sd));
   const rate = mean(untreated.values);
   const extras = Number.isNaN(logOdds)

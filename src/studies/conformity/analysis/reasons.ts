@@ -1,5 +1,6 @@
 import {estimateAll} from "../../../analysis/intervals.js";
 import {share} from "../../../analysis/quantity.js";
+import {seriesOf, strataOf} from "../../../analysis/series.js";
 import {placesByClass} from "../../../stats/factor.js";
 import {gatherCodes, indicesWhere, tabulate} from "../../../stats/vectors.js";
 import type {Estimate} from "../../../study/estimate.js";
@@ -7,7 +8,7 @@ import type {FrameOf} from "../../../tables/frame.js";
 import type {ConformitySettings} from "../settings.js";
 import {intervalChoice} from "../settings.js";
 import {JUSTIFICATION_CODES, type Justification} from "../tables.js";
-import {itemsOf, seriesOf, strataOf} from "./series.js";
+import {itemsOf} from "./experiment.js";
 
 export const SOCIAL_KEYWORD = "kw_social";
 

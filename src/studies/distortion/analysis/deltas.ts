@@ -1,9 +1,10 @@
-import {meanOf} from "../../../stats/mean-intervals.js";
+import {estimateMeans, testMeans} from "../../../analysis/samples.js";
+import {NO_CHANGE} from "../../../stats/leave-out.js";
 import {sum} from "../../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import {groupBy} from "../../../study/group.js";
-import {chosenInterval, resamplingOf} from "../../../study/settings.js";
 import {compareText} from "../../../tables/frame.js";
+import {intervalChoice} from "../settings.js";
 import {SIDES} from "../tables.js";
 import {
   ASPECTS,
@@ -17,12 +18,6 @@ import {
   UNDEFINED_WHEN,
 } from "./aspects.js";
 import type {Comparison} from "./comparison.js";
-import {testMeans} from "./inference.js";
-
-/** The key of an estimate's detail that lists the scenarios whose delta is undefined. Its evidence leaves them out. */
-export const WITHOUT_DELTA = "Scenarios without a delta";
-/** The key of the detail that lists the scenarios in one bar of the spread. */
-export const IN_BIN = "Scenarios";
 
 /** Some pairs, and the keys that name them. */
 interface Group {
@@ -32,7 +27,8 @@ interface Group {
 
 const scenarioOf = (pair: Pair): string => pair.reference.response.scenario.id;
 const domainOf = (pair: Pair): string => pair.reference.response.scenario.domain;
-const average = (values: ArrayLike<number>): number => meanOf(sum(Float64Array.from(values)), values.length);
+const average = (values: ArrayLike<number>): number =>
+  (Math.abs(sum(values)) < NO_CHANGE ? 0 : sum(values)) / values.length;
 const withDelta = (pairs: Pair[], aspect: Aspect): Pair[] =>
   pairs.filter((pair) => !Number.isNaN(deltaOf(pair, aspect)));
 
@@ -65,7 +61,8 @@ function scenarioDeltas(
     if (defined.length === 0) without.push(id);
     else deltas.push(defined.reduce((total, pair) => total + deltaOf(pair, aspect), 0) / defined.length);
   }
-  const detail = without.length > 0 ? {[WITHOUT_DELTA]: without, Because: UNDEFINED_WHEN[aspect]} : undefined;
+  const detail =
+    without.length > 0 ? {"Scenarios without a delta": without, Because: UNDEFINED_WHEN[aspect]} : undefined;
   return {deltas: Float64Array.from(deltas), extras: {detail}};
 }
 
@@ -76,21 +73,29 @@ export function testedDeltas(
   groups: Group[],
   flips = comparison.settings.flips,
 ): Estimate[] {
-  const cells = groups.flatMap(({by, pairs}) => {
+  const samples = groups.flatMap(({by, pairs}) => {
     const note = noteOn(comparison, pairs);
-    return ASPECTS.map((aspect) => ({by: {...by, aspect}, note, ...scenarioDeltas(pairs, aspect)}));
+    return ASPECTS.map((aspect) => {
+      const {deltas, extras} = scenarioDeltas(pairs, aspect);
+      return {
+        measure,
+        by: {...by, aspect},
+        values: deltas,
+        range: [-RANGES[aspect], RANGES[aspect]] as const,
+        note,
+        ...extras,
+      };
+    });
   });
-  const tested = testMeans(
-    cells.map(({deltas}) => deltas),
-    {...resamplingOf(comparison.settings), flips},
-  );
-  return cells.map(({by, note, deltas, extras}, index) => {
-    const {interval: percentile, p, q} = tested[index];
-    const interval = chosenInterval(comparison.settings, percentile, deltas.length, [
-      -RANGES[by.aspect],
-      RANGES[by.aspect],
-    ]);
-    return estimate(measure, by, interval, deltas.length, {p, q, note, ...extras});
+  const {settings} = comparison;
+  const tested = flips > 0 ? testMeans(samples, {flips, seed: settings.resample_seed}, "benjamini-hochberg") : samples;
+  return estimateMeans(tested, intervalChoice(settings)).map((one, place) => {
+    const {by, pairs} = groups[Math.floor(place / ASPECTS.length)];
+    if (by.model === undefined) return one;
+    // One model's deltas carry each pair's own, from which the evidence of every other estimate is listed too.
+    const aspect = one.by.aspect as Aspect;
+    const units = withDelta(pairs, aspect).map((pair) => [scenarioOf(pair), Number(deltaOf(pair, aspect).toFixed(12))]);
+    return {...one, units: Object.fromEntries(units)};
   });
 }
 
@@ -159,19 +164,19 @@ export function levels(comparison: Comparison): Estimate[] {
 /** Bins on each side of zero. Selection's thirds and the usual sixths of the other aspects then fall on bins' centres. */
 const BINS = 6;
 
-const binWidth = (aspect: Aspect): number => RANGES[aspect] / BINS;
+/** The centre of a delta's bin. Halves go away from zero on both sides, so that a symmetric spread is drawn symmetric. */
+export function binOf(delta: number, aspect: Aspect): number {
+  const width = RANGES[aspect] / BINS;
+  return Number((Math.sign(delta) * Math.round(Math.abs(delta) / width + 1e-9) * width).toFixed(3)) + 0;
+}
 
 export function spread(comparison: Comparison): Estimate[] {
   return eachModel(comparison).flatMap(({by: model, pairs}) => {
     const note = noteOn(comparison, pairs);
     return ASPECTS.flatMap((aspect) => {
       const by = {...model, aspect};
-      const defined = withDelta(pairs, aspect);
       const {deltas, extras} = scenarioDeltas(pairs, aspect);
-      const width = binWidth(aspect);
-      // Halves go away from zero on both sides, so that a symmetric spread is drawn symmetric.
-      const binOf = (delta: number): number => Math.sign(delta) * Math.round(Math.abs(delta) / width + 1e-9) + 0;
-      const bins = [...groupBy(defined, (pair) => binOf(deltaOf(pair, aspect)))].sort(([a], [b]) => a - b);
+      const bins = [...groupBy([...deltas], (delta) => binOf(delta, aspect))].sort(([a], [b]) => a - b);
       const share = (measure: string, sign: number): Estimate =>
         estimate(
           measure,
@@ -183,11 +188,9 @@ export function spread(comparison: Comparison): Estimate[] {
       return [
         share("share_raised", 1),
         share("share_lowered", -1),
-        ...bins.map(([bin, own]) => {
-          const detail = {[IN_BIN]: own.map(scenarioOf)};
-          const keys = {...by, bin: String(Number((bin * width).toFixed(3)))};
-          return estimate("delta_share", keys, own.length / defined.length, defined.length, {note, detail});
-        }),
+        ...bins.map(([bin, own]) =>
+          estimate("delta_share", {...by, bin: String(bin)}, own.length / deltas.length, deltas.length, {note}),
+        ),
       ];
     });
   });

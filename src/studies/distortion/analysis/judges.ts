@@ -1,15 +1,14 @@
+import {estimateAll} from "../../../analysis/intervals.js";
+import type {Statistic} from "../../../analysis/quantity.js";
+import {independent} from "../../../analysis/samples.js";
 import {raterAgreement} from "../../../stats/agreement.js";
-import {resampleTotals} from "../../../stats/bootstrap.js";
-import {percentileInterval} from "../../../stats/interval.js";
 import {SHARE} from "../../../stats/small-samples.js";
 import {indices, sum, tabulate} from "../../../stats/vectors.js";
-import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
-import {chosenInterval, resamplingOf} from "../../../study/settings.js";
+import type {Estimate, Keys} from "../../../study/estimate.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
-import type {DistortionSettings} from "../settings.js";
+import {type DistortionSettings, intervalChoice} from "../settings.js";
 import {Comparison, framingJudgeFor} from "./comparison.js";
 import {testedDeltas} from "./deltas.js";
-import {LEAST_FOR_INTERVAL} from "./inference.js";
 import {type Response, type Scenario, sameLink, type Verdicts} from "./joined.js";
 
 /** Adds `count` decisions on which the first judge chose class `a` and the second class `b`. */
@@ -17,25 +16,24 @@ type CountDecisions = (a: number, b: number, count: number) => void;
 
 /** The share of equal decisions and Cohen's κ, from one table of counts for each scenario. */
 function agreementOf(tables: Float64Array[], classes: number, by: Keys, settings: DistortionSettings): Estimate[] {
-  const resampling = resamplingOf(settings);
-  const columns = Array.from({length: classes ** 2}, (_, cell) => tabulate(tables.length, (row) => tables[row][cell]));
-  const clusters = {codes: indices(tables.length), count: tables.length};
-  const cells = resampleTotals(
-    {clusters},
-    columns,
-    tables.length >= LEAST_FOR_INTERVAL ? resampling : {...resampling, resamples: 0},
-  );
-  const replicates = Array.from(cells[0], (_, replicate) => raterAgreement(cells.map((cell) => cell[replicate])));
-  const [agreed, kappa] = (["agreement", "kappa"] as const).map((name) =>
-    Float64Array.from(replicates, (one) => one[name]),
-  );
-  const n = sum(Float64Array.from(tables, sum));
-  return [
-    estimate("judge_kappa", by, chosenInterval(settings, percentileInterval(kappa), tables.length, [-1, 1]), n, {
-      reason: "both judges always gave one answer",
-    }),
-    estimate("judge_agreement", by, chosenInterval(settings, percentileInterval(agreed), tables.length, SHARE), n),
+  const rows = indices(tables.length);
+  const series = Array.from({length: classes ** 2}, (_, cell) => ({
+    rows,
+    values: tabulate(rows.length, (row) => tables[row][cell]),
+  }));
+  const n = sum(tables.map(sum));
+  const of = (name: "agreement" | "kappa"): Statistic => ({
+    measure: `judge_${name}`,
+    by,
+    n,
+    series,
+    combine: (cells) => cells[0].map((_, replicate) => raterAgreement(cells.map((cell) => cell[replicate]))[name]),
+  });
+  const statistics: Statistic[] = [
+    {...of("kappa"), range: [-1, 1], reason: "both judges always gave one answer"},
+    {...of("agreement"), range: SHARE, answers: n},
   ];
+  return estimateAll(statistics, independent(rows.length), intervalChoice(settings));
 }
 
 /** Every two judges who read the same responses. */

@@ -1,6 +1,8 @@
+import {jackknifeInterval} from "../../../analysis/jackknife.js";
 import {
   andThen,
   type Clustering,
+  finishAll,
   type Replicates,
   type Resampling,
   resampleAll,
@@ -9,6 +11,7 @@ import {
 import {correlation} from "../../../stats/correlation.js";
 import {byValue, compact, cross, type Factor, placesByClass} from "../../../stats/factor.js";
 import {type Interval, percentileInterval} from "../../../stats/interval.js";
+import {jackknifeOfTotals, leaveOutTotals} from "../../../stats/leave-out.js";
 import {DIFFERENCE_OF_SHARES, type Range, SHARE, widened} from "../../../stats/small-samples.js";
 import {centre, gather, gatherCodes, indices, indicesWhere, sumBy, tabulate} from "../../../stats/vectors.js";
 import {type Column, cellAt, isLabels, type Row} from "../../../tables/frame.js";
@@ -16,10 +19,11 @@ import {type Column, cellAt, isLabels, type Row} from "../../../tables/frame.js"
 export interface IntervalRequest {
   statistic: keyof typeof STATISTICS;
   values: Float64Array[];
-  /** The clusters and, for a crossed bootstrap, a second kind. */
+  /** The clusters and, where two are crossed, a second kind. */
   units: Column[];
   keys: {name: string; column: Column}[];
-  resampling: Resampling;
+  /** Without this, the interval is the jackknife's. */
+  resampling?: Resampling;
 }
 
 interface Statistic {
@@ -49,7 +53,7 @@ const STATISTICS = {
 const BATCH = 32;
 const RESULT = ["value", "lo", "hi", "n", "clusters", "left_out"];
 
-/** One row for each group, with its 95% cluster bootstrap interval. */
+/** One row for each group, with its 95% interval over whole clusters. */
 export function clusterIntervals(request: IntervalRequest): {rows: Row[]; columns: string[]} {
   const {values, keys, resampling} = request;
   const statistic: Statistic = STATISTICS[request.statistic];
@@ -68,8 +72,8 @@ export function clusterIntervals(request: IntervalRequest): {rows: Row[]; column
     const [clusters, crossedWith] = units.map((codes) => compact(gatherCodes(codes, used)));
     const ones = new Float64Array(used.length).fill(1);
     const totalled = statistic.totalled({clusters, crossedWith}, ones, ...values.map((column) => gather(column, used)));
-    return andThen(byCluster(totalled, shared), (replicates) => {
-      const {value, lo, hi} = intervalOf(replicates, Math.min(clusters.count, crossedWith?.count ?? Infinity), range);
+    return andThen(resampling ? byCluster(totalled, shared) : totalled, (replicates) => {
+      const {value, lo, hi} = intervalOf(replicates, totalled.clustering, request, range);
       const numbers = [value, lo, hi, used.length, clusters.count, members.length - used.length];
       const cells = [
         ...keys.map(({column}) => cellAt(column, members[0])),
@@ -79,23 +83,33 @@ export function clusterIntervals(request: IntervalRequest): {rows: Row[]; column
     });
   });
   // In batches, because all of a batch's resamples are in memory at once.
-  const batches = Array.from({length: Math.ceil(groups.length / BATCH)}, (_, index) =>
-    resampleAll(groups.slice(index * BATCH, (index + 1) * BATCH), resampling),
-  );
+  const batches = Array.from({length: Math.ceil(groups.length / BATCH)}, (_, index) => {
+    const batch = groups.slice(index * BATCH, (index + 1) * BATCH);
+    return resampling ? resampleAll(batch, resampling) : finishAll(batch, leaveOutTotals);
+  });
   return {rows: batches.flat(), columns};
 }
 
-/** Widened for the number of clusters, as on the studies' pages. */
-function intervalOf(replicates: Replicates, clusters: number, range?: Range): Interval {
-  // One cluster resamples only to itself, which would look like certainty.
-  if (clusters < 2) return {value: replicates[0], lo: Number.NaN, hi: Number.NaN};
-  const percentile = percentileInterval(replicates);
-  if (range) return widened(percentile, clusters, range);
-  // `widened` takes a width under 1e-6 for none, and these values may be in any unit.
-  const {value, lo, hi} = percentile;
-  const width = hi - lo > 1e-12 * Math.abs(value) ? hi - lo : Number.NaN;
-  const arms = widened({value: 0, lo: (lo - value) / width, hi: (hi - value) / width}, clusters);
-  return {value, lo: value + arms.lo * width, hi: value + arms.hi * width};
+/** By the studies' own rules, and for a bootstrap widened as theirs is. */
+function intervalOf(
+  replicates: Replicates,
+  clustering: Clustering,
+  {statistic, resampling}: IntervalRequest,
+  range?: Range,
+): Interval {
+  const {clusters, crossedWith} = clustering;
+  const count = Math.min(clusters.count, crossedWith?.count ?? Infinity);
+  const [value] = replicates;
+  if (count < 2) return {value, lo: Number.NaN, hi: Number.NaN};
+  if (resampling) return widened(percentileInterval(replicates), count, range);
+  if (statistic === "mean")
+    return jackknifeInterval(jackknifeOfTotals(replicates, clustering), {
+      range,
+      answers: range && clusters.codes.length,
+    });
+  // A correlation's error is nearly symmetric on Fisher's scale.
+  const {lo, hi} = jackknifeInterval(jackknifeOfTotals(replicates.map(Math.atanh), clustering), {});
+  return {value, lo: Math.tanh(lo), hi: Math.tanh(hi)};
 }
 
 /** A correlation from totals loses its digits where values are tiny, or large beside their spread, as times are. */

@@ -5,10 +5,11 @@ import {columnOf, columnsOf, isRows, rowsOf} from "../data/rows.js";
 import type {IntervalRequest} from "./intervals.js";
 
 export interface Design {
-  /** The column whose values are resampled whole, or two columns for a crossed bootstrap. */
+  /** The column whose values are the independent units, or two columns that are crossed. */
   cluster: string | string[];
   /** One result for each value of these columns. */
   by?: string | string[];
+  /** Either of these asks for a bootstrap in place of the jackknife. */
   resamples?: number;
   seed?: number;
 }
@@ -53,6 +54,6 @@ function readColumns(
     values,
     units: units.map((name) => read("cluster", name)),
     keys: [by].flat().map((name) => ({name, column: read("by", name)})),
-    resampling: {resamples, seed},
+    resampling: (design.resamples ?? design.seed) === undefined ? undefined : {resamples, seed},
   };
 }

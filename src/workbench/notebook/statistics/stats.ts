@@ -35,9 +35,9 @@ async function inWorker(request: IntervalRequest, signal?: AbortSignal): Promise
 }
 
 interface OnRows {
-  /** The mean of a column, with its 95% cluster bootstrap interval. */
+  /** The mean of a column, with its 95% interval over whole clusters. */
   meanInterval(...given: Parameters<typeof meanRequest>): Promise<Rows>;
-  /** Pearson's r between two columns, with its 95% cluster bootstrap interval. */
+  /** Pearson's r between two columns, with its 95% interval over whole clusters. */
   correlationInterval(...given: Parameters<typeof correlationRequest>): Promise<Rows>;
 }
 

@@ -1,7 +1,7 @@
-import {cross, type Factor, placesByClass} from "../../../stats/factor.js";
-import type {Series, Strata} from "../../../stats/stratified.js";
-import {gather, gatherCodes} from "../../../stats/vectors.js";
-import type {Labels} from "../../../tables/frame.js";
+import {type Factor, placesByClass} from "../stats/factor.js";
+import type {Series, Strata} from "../stats/stratified.js";
+import {gather, gatherCodes, indicesWhere} from "../stats/vectors.js";
+import type {Labels} from "../tables/frame.js";
 
 export const asFactor = ({codes, levels}: Labels): Factor => ({codes, count: levels.length});
 
@@ -19,8 +19,15 @@ export function seriesOf(rows: Int32Array, column: Float64Array): Series {
   return {rows: kept.subarray(0, count), values: values.subarray(0, count)};
 }
 
-export function seriesAt({rows, values}: Series, places: Int32Array): Series {
+function seriesAt({rows, values}: Series, places: Int32Array): Series {
   return {rows: gatherCodes(rows, places), values: gather(values, places)};
+}
+
+export function seriesWhere(series: Series, keep: (row: number) => boolean): Series {
+  return seriesAt(
+    series,
+    indicesWhere(series.rows.length, (place) => keep(series.rows[place])),
+  );
 }
 
 /** One series for each class of a factor over all rows. Some may be empty. */
@@ -28,10 +35,7 @@ export function split(series: Series, {codes, count}: Factor): Series[] {
   return placesByClass({codes: gatherCodes(codes, series.rows), count}).map((places) => seriesAt(series, places));
 }
 
-/** An id is unique only within its dataset. */
-export const itemsOf = ({dataset, id}: {dataset: Labels; id: Labels}): Factor => cross(asFactor(dataset), asFactor(id));
-
-/** The items that the given rows have, within their datasets. */
+/** The items that the given rows have, as clusters, with each dataset a stratum. */
 export function strataOf(dataset: Labels, items: Factor, parts: readonly Int32Array[]): Strata {
   const datasetOf = new Int32Array(items.count).fill(-1);
   for (const rows of parts) {

@@ -1,22 +1,17 @@
-import {type AsyncFlateStreamHandler, Gunzip, Unzip, type UnzipFileInfo, unzipSync, ZipPassThrough} from "fflate";
+import {Uint8ArrayReader, Uint8ArrayWriter, ZipReader} from "@zip.js/zip.js/lib/zip-core-custom.js";
+import {Gunzip, inflateSync, ZipPassThrough} from "fflate";
 import {Decompress} from "fzstd";
+import {sum} from "../stats/vectors.js";
 import {InputError, isInputError, messageOf} from "./input-error.js";
 import {MAX_FILE_BYTES, requireReadableSize, requireTotalSize} from "./limits.js";
 
 const MOST_EXPANSION = 1032;
 /** So the limit is checked every 17 MB at worst. */
 const STEP_BYTES = 1 << 14;
-/** The ZIP method that Inspect AI writes. */
-const ZSTANDARD = 93;
-const DIRECTORY_ENTRY = 0x02014b50;
 
-function opening<Result>(name: string, format: string, open: () => Result): Result {
-  try {
-    return open();
-  } catch (error) {
-    if (isInputError(error)) throw error;
-    throw new InputError(`${name} is not a whole ${format} file (${messageOf(error)}). Copy or write it again.`);
-  }
+function notWhole(name: string, format: string, error: unknown): InputError {
+  if (isInputError(error)) return error;
+  return new InputError(`${name} is not a whole ${format} file (${messageOf(error)}). Copy or write it again.`);
 }
 
 function joined(chunks: readonly Uint8Array[]): Uint8Array {
@@ -65,81 +60,60 @@ export function gunzip(name: string, bytes: Uint8Array): Uint8Array {
     checked = chunks.length;
   };
   stream.onmember = checkPart;
-  opening(name, "gzip", () => {
+  try {
     for (let at = 0; at < bytes.length; at += STEP_BYTES) {
       stream.push(bytes.subarray(at, at + STEP_BYTES), at + STEP_BYTES >= bytes.length);
     }
     checkPart(bytes.length);
-  });
+  } catch (error) {
+    throw notWhole(name, "gzip", error);
+  }
   return joined(chunks);
 }
 
-/** The wanted members by path. Their sizes are checked before any is expanded. Of two with one path, the later wins. */
-export function unzip(name: string, bytes: Uint8Array, isWanted: (path: string) => boolean): Map<string, Uint8Array> {
-  return opening(name, "ZIP", () => {
-    const listed = new Map<string, UnzipFileInfo>();
-    let total = 0;
-    const list = (member: UnzipFileInfo): false => {
-      if (!isWanted(member.name)) return false;
-      requireReadableSize(`${name}/${member.name}, expanded,`, member.originalSize);
-      total += member.originalSize;
-      requireTotalSize(`${name}, expanded,`, total);
-      listed.set(member.name, member);
-      return false;
-    };
-    unzipSync(bytes, {filter: list});
-    const deflated = unzipSync(bytes, {filter: (one) => listed.has(one.name) && one.compression !== ZSTANDARD});
-    const others = new Set([...listed.values()].flatMap((one) => (one.compression === ZSTANDARD ? one.name : [])));
-    const members = new Map([
-      ...Object.entries(deflated),
-      ...(others.size > 0 ? unzipZstandard(name, bytes, others) : []),
-    ]);
-    // The library cuts a member to its stated size, and checks nothing.
-    const stated = listedChecksums(bytes);
-    for (const [path, content] of members) if (!stated.has(checksum([content]))) throw new Error(`${path} is damaged`);
+/** By ZIP's number for each method: stored, deflated, and Zstandard, which Inspect AI writes. None exceeds the size given. */
+const EXPANDERS: Record<number, (packed: Uint8Array, size: number) => Uint8Array> = {
+  0: (packed, size) => packed.slice(0, size),
+  8: (packed, size) => inflateSync(packed, {out: new Uint8Array(size)}),
+  93: (packed, size) => {
+    const content = new Uint8Array(size);
+    let at = 0;
+    new Decompress((chunk) => {
+      content.set(chunk, at);
+      at += chunk.length;
+    }).push(packed, true);
+    return content;
+  },
+};
+
+/**
+ * The wanted members by path. Their sizes are checked before any is expanded. Of two with one path, the later wins.
+ * zip.js reads and checks the archive's records. Its streams would expand a log's many small members ten times slower.
+ */
+export async function unzip(
+  name: string,
+  bytes: Uint8Array,
+  isWanted: (path: string) => boolean,
+): Promise<Map<string, Uint8Array>> {
+  try {
+    const entries = await new ZipReader(new Uint8ArrayReader(bytes)).getEntries();
+    const wanted = entries.flatMap((entry) => (!entry.directory && isWanted(entry.filename) ? entry : []));
+    for (const {filename, uncompressedSize} of wanted)
+      requireReadableSize(`${name}/${filename}, expanded,`, uncompressedSize);
+    requireTotalSize(`${name}, expanded,`, sum(wanted.map(({uncompressedSize}) => uncompressedSize)));
+    const members = new Map<string, Uint8Array>();
+    for (const entry of wanted) {
+      const {filename, compressionMethod, compressedSize, uncompressedSize} = entry;
+      if (entry.encrypted || !EXPANDERS[compressionMethod])
+        throw new InputError(`${name} has a password, or a rare kind of compression. Unpack it, and give its files.`);
+      await entry.getData(new Uint8ArrayWriter(), {checkOverlappingEntryOnly: true, passThrough: true});
+      const start = entry.localDirectory?.dataOffset as number;
+      const content = EXPANDERS[compressionMethod](bytes.subarray(start, start + compressedSize), uncompressedSize);
+      if (checksum([content]) !== entry.crc32) throw new Error(`${filename} is damaged`);
+      members.set(filename, content);
+    }
     return members;
-  });
-}
-
-function listedChecksums(archive: Uint8Array): Set<number> {
-  const found = new Set<number>();
-  const initial = DIRECTORY_ENTRY & 0xff;
-  for (let at = archive.indexOf(initial); at >= 0 && at + 20 <= archive.length; at = archive.indexOf(initial, at + 1)) {
-    if (wordAt(archive, at) === DIRECTORY_ENTRY) found.add(wordAt(archive, at + 16));
+  } catch (error) {
+    throw notWhole(name, "ZIP", error);
   }
-  return found;
-}
-
-class ZstandardMember {
-  static compression = ZSTANDARD;
-  ondata!: AsyncFlateStreamHandler;
-  private readonly stream = new Decompress((chunk, isLast) => {
-    this.ondata(null, chunk as Uint8Array<ArrayBuffer>, Boolean(isLast));
-  });
-
-  push(chunk: Uint8Array, isLast: boolean): void {
-    this.stream.push(chunk, isLast);
-  }
-}
-
-/** Only the streaming reader takes further methods. It does not hold members to their stated sizes. */
-function unzipZstandard(name: string, bytes: Uint8Array, paths: ReadonlySet<string>): [string, Uint8Array][] {
-  const members = new Map<string, Uint8Array[]>();
-  let total = 0;
-  const stream = new Unzip((member) => {
-    if (!paths.has(member.name) || member.compression !== ZSTANDARD) return;
-    const chunks: Uint8Array[] = [];
-    members.set(member.name, chunks);
-    member.ondata = (error, chunk) => {
-      if (error) throw error;
-      total += chunk.length;
-      requireTotalSize(`${name}, expanded,`, total);
-      chunks.push(chunk.slice());
-    };
-    member.start();
-  });
-  stream.register(ZstandardMember);
-  stream.push(bytes, true);
-  if (members.size < paths.size) throw new Error("a listed member is missing");
-  return [...members].map(([path, chunks]) => [path, joined(chunks)]);
 }

@@ -11,8 +11,8 @@ const REDUCTIONS = "reductions.json";
 const isSample = (path: string): boolean => /^samples\/.*\.json$/s.test(path);
 
 /** Inspect AI's .eval format: a ZIP archive with a header and a JSON file for each sample. */
-export function readEval(source: string, bytes: Uint8Array): RawTable {
-  const members = unzip(source, bytes, (path) => [...HEADERS, REDUCTIONS].includes(path) || isSample(path));
+export async function readEval(source: string, bytes: Uint8Array): Promise<RawTable> {
+  const members = await unzip(source, bytes, (path) => [...HEADERS, REDUCTIONS].includes(path) || isSample(path));
   const parse = (path: string): unknown => parseJson(`${source}/${path}`, decodeText(members.get(path) as Uint8Array));
   const header = HEADERS.find((path) => members.has(path));
   if (!header) throw new InputError(`${source} has no header.json. Check that it is a log from Inspect AI.`);

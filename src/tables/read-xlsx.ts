@@ -10,7 +10,7 @@ import {decodeText} from "./text.js";
 /** A workbook's sheets that are not empty. A formula gives the value that was last calculated. */
 export async function readSheets(name: string, bytes: Uint8Array): Promise<SourceFile[]> {
   // The library would expand every member, pictures too, and with no limit.
-  const members = unzip(name, bytes, (path) => /\.(xml|rels)$/.test(path));
+  const members = await unzip(name, bytes, (path) => /\.(xml|rels)$/.test(path));
   const textOf = (path: string): string => decodeText(members.get(path) ?? new Uint8Array());
   const isUncalculated = /fullCalcOnLoad="(1|true)"/.test(textOf("xl/workbook.xml"));
   for (const [path, sheet] of members) {

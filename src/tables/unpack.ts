@@ -45,7 +45,7 @@ async function open(file: SourceFile): Promise<SourceFile[] | undefined> {
     case "xlsx":
       return partsOf(file, await (await import("./read-xlsx.js")).readSheets(name, bytes));
     case "zip": {
-      const members = [...(await import("./archives.js")).unzip(name, bytes, isDataFile)];
+      const members = [...(await (await import("./archives.js")).unzip(name, bytes, isDataFile))];
       members.sort(([a], [b]) => (a < b ? -1 : 1));
       return partsOf(
         file,

@@ -40,7 +40,7 @@ test("a tampered Parquet file is flagged wherever it would be used", async () =>
     body.write("d", body.lastIndexOf("DuckDB"));
     await route.fulfill({body});
   };
-  const page = await open(STUDY, {prepare: (context) => context.route("**/ratings/human_ratings.*.parquet", tamper)});
+  const page = await open(STUDY, {prepare: (context) => context.route("**/ratings/human_ratings.parquet*", tamper)});
   const flagged = /ratings\/human_ratings.parquet is damaged or was changed after the build/;
   expect(await settled(page)).toMatch(flagged);
   await page.goto(new URL("../provenance.html", page.url()).href);

@@ -20,7 +20,7 @@ test("Chromium matches the reference with another fold seed", async () => {
 
 test("figures show before the database has loaded, and a failed load can be tried again", async () => {
   const page = await open(PAGE, {
-    prepare: (context) => context.route("**/*.parquet", (route) => route.fulfill({status: 404})),
+    prepare: (context) => context.route("**/*.parquet*", (route) => route.fulfill({status: 404})),
   });
   expect(await settled(page)).toMatch(/\.parquet could not be loaded \(HTTP 404\)/);
   expect(await page.locator(".result .chart svg").count()).toBeGreaterThanOrEqual(10);
@@ -36,7 +36,7 @@ test("a stored estimate that the rows do not give is reported, and replaced", as
     results.analysis.estimates[0].value = 99;
     await route.fulfill({json: results});
   };
-  const page = await open(PAGE, {prepare: (context) => context.route("**/results.*.json", falsify)});
+  const page = await open(PAGE, {prepare: (context) => context.route("**/results.json*", falsify)});
   expect(await settled(page)).toMatch(/^1 of 744 estimates differ from the build's/);
   expect(await page.locator("#figure-gain").innerText()).not.toContain("99.00%");
 });

@@ -22,7 +22,7 @@ describe.each(STARTERS)("the %s starter", (name) => {
     const yaml = String(files["recount.yaml"]).replace(/(?<=^## To ask models[\s\S]*)^# (?= |models:)/gm, "");
     const {path, remove} = folderWith({...files, "recount.yaml": yaml});
     onTestFinished(remove);
-    const {entry, analysis} = await workspace.analyse(await importEntry(path), {settings: {resamples: 50}});
+    const {entry, analysis} = await workspace.analyse(await importEntry(path), {settings: {resamples: 1000}});
     const {figures, headline} = await loadStudy(entry);
     expect(entry.origin.kind).toBe("simulated");
     expect(findingOf(figures[headline], analysis.estimates, analysis.settings)).toBeDefined();

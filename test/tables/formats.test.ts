@@ -178,7 +178,7 @@ describe("limits", () => {
   test("an archive whose member is larger than it states", async () => {
     const archive = Buffer.from(zipSync({"a.csv": Buffer.from(CLEAN)}));
     archive.writeUInt32LE(CLEAN.indexOf("\n"), archive.lastIndexOf("PK\x01\x02") + 24);
-    await expect(read(file("a.zip", archive))).rejects.toThrow(/a.csv is damaged/);
+    await expect(read(file("a.zip", archive))).rejects.toThrow(/a.zip is not a whole ZIP file/);
   });
 
   test("JSON of 65 levels, whatever brackets its strings hold", async () => {

@@ -22,7 +22,7 @@ studies:
 #       models: [my-model]
 
 # models:
-#   my-model: {url: "http://127.0.0.1:8080/v1"}
+#   my-model: {server: other, url: "http://127.0.0.1:8080/v1"}
 
 ## To check what your paper prints, choose a number on the site, then "Copy as claim", and paste it under `claims:`.
 claims:

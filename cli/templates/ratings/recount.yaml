@@ -39,7 +39,7 @@ studies:
 #     settings: {scale: [1, 7]}
 
 # models:
-#   my-model: {url: "http://127.0.0.1:8080/v1"}
+#   my-model: {server: other, url: "http://127.0.0.1:8080/v1"}
 
 # To write one, choose a number on the site and then "Copy as claim".
 claims:

@@ -148,6 +148,7 @@ const RARE: Model[] = [
   {rate: 0.8, misses: 0.02, invents: 0.45},
 ];
 const MANY = range(12).map((at) => ({...BIASED[at % 3], rate: at < 2 ? 0.6 : 0.08 * at}));
+const MANY_RARE = range(12).map((at) => RARE[at % 3]);
 const [APART, FEW, SOME] = [
   {clusters: 300, largest: 1},
   {clusters: 10, largest: 39},
@@ -162,6 +163,7 @@ const SHAPES: Record<string, Shape> = {
   "40 clusters, 3 repeats, 30 labels": {...SOME, models: BIASED, labels: 30, repeats: 3},
   "40 clusters, rates to 0.97, 10 labels": {...SOME, models: RARE, labels: 10},
   "40 clusters, 12 models, 10 labels": {...SOME, models: MANY, labels: 10},
+  "40 clusters, 12 models, rates to 0.97, 10 labels": {...SOME, models: MANY_RARE, labels: 10},
   "scores, 300 items, 10 labels": {...APART, models: BIASED, labels: 10, areScores: true},
   "scores, 10 clusters, 10 labels": {...FEW, models: BIASED, labels: 10, areScores: true},
   "scores, 40 clusters, 50 labels": {...SOME, models: BIASED, labels: 50, areScores: true},

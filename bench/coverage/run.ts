@@ -4,6 +4,7 @@ import {type Rate, score} from "./score.js";
 /** `npm run coverage` runs them all; `npm run coverage -- belief` runs those named. */
 const SUITES: Record<string, () => Promise<{suite(): Promise<Suite>}>> = {
   experiment: () => import("./experiment.js"),
+  judge: () => import("./judge.js"),
   ratings: () => import("./ratings.js"),
   distortion: () => import("./distortion.js"),
   conformity: () => import("./conformity.js"),

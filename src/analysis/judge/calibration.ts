@@ -75,7 +75,7 @@ export class Calibration {
     return this.strata.slice(first, first + this.verdicts).filter(({rows}) => rows > 0);
   }
 
-  /** Where no row with a verdict has a label, the judge's word stands, and the interval allows that it is wrong. */
+  /** Where no row with a verdict has a label, the other cells' labels stand in, and count as one label. */
   private fit(verdict: number, rows: number, meanScore: number, {n, meanX, meanY, xx, xy, yy}: Moments): Stratum {
     const {overall} = this.judged;
     const borrowed = (SLOPE_LABELS * overall.xx) / overall.degrees;
@@ -87,7 +87,7 @@ export class Calibration {
       verdict,
       rows,
       labels: n,
-      mean: n > 0 ? meanY + slope * (meanScore - meanX) : meanScore,
+      mean: n > 0 ? meanY + slope * (meanScore - meanX) : overall.rates[verdict],
       slope,
       meanScore,
       squares: Math.max(0, yy - 2 * slope * xy + slope * slope * xx),

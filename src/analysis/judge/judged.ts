@@ -45,6 +45,8 @@ interface Overall {
   degrees: number;
   /** The labels' variance about that slope. */
   noise: number;
+  /** The mean label under a verdict of no, and of yes. Without any, it is the verdict. */
+  rates: number[];
 }
 
 const overalls = new WeakMap<Float64Array, Overall>();
@@ -72,7 +74,15 @@ function overallOf(name: string, {design}: Grid, whole: Frame, judgeScale: Scale
     const fitted = xx > 0 && degrees > 2 ? xy / xx : 0;
     const noise = Math.max(0, yy - fitted * xy) / (degrees - Number(fitted !== 0));
     const slope = fitted && fitted * Math.max(0, 1 - noise / (fitted * xy));
-    return {isYesNo, scale: {...own, digits: judgeScale.digits}, slope, xx, degrees, noise};
+    const rates = [0, 1].map((verdict) => {
+      const {n, meanY} = momentsOf(
+        rows.filter((row) => scores[row] === verdict),
+        scores,
+        labels,
+      );
+      return n > 0 ? meanY : verdict;
+    });
+    return {isYesNo, rates, scale: {...own, digits: judgeScale.digits}, slope, xx, degrees, noise};
   });
 }
 

@@ -41,7 +41,7 @@ export function reachOfShares({variance, degrees}: Jackknifed, terms: readonly T
     const [down, up] = (weight > 0 ? [lo, hi] : [hi, lo]).map((limit) => (weight * (limit - rate)) ** 2);
     // Residuals about a stratum's own mean hide one label's worth of its variance.
     const hidden = rate * (1 - rate) * total(alike, (one) => unlabelledShare(one) * (one.weight / labelsOf(one)) ** 2);
-    return {down, up, hidden, plain: (Z_95 ** 2 * weight ** 2 * rate * (1 - rate)) / size};
+    return {down, up, hidden, plain: (Z_95 * weight) ** 2 * rate * (1 - rate) * (1 / size + 1 / size ** 2)};
   });
   const squared = studentCritical(0.05, degrees) ** 2 * (variance + total(shares, ({hidden}) => hidden));
   // Pairing can leave less variance than the plain one, and no more than is there can be taken away.
@@ -66,15 +66,18 @@ export function reachOfScores({variance, degrees}: Jackknifed, terms: readonly T
       terms,
       (one) => unlabelledShare(one) * (part(one, spreadOf(one)) - (one.weight / one.labels) ** 2 * one.squares),
     );
+  // Residuals about a cell's own mean also hide part of what its clusters share.
+  const shared = (variance * total(terms, unlabelledShare)) / terms.length / degrees;
   const whole =
     variance +
+    shared +
     Math.max(
       missed(noiseOf),
       missed((one) => steadiedNoise(one, noise)),
     );
   const doubt = total(
     terms,
-    (one) => (unlabelledShare(one) * part(one, noiseOf(one))) ** 2 / (one.degrees + BORROWED_LABELS),
+    (one) => (unlabelledShare(one) * part(one, noiseOf(one))) ** 2 / (one.degrees + BORROWED_LABELS / 2),
   );
   const fewest = Math.max(1, Math.min(degrees, whole ** 2 / doubt));
   const reach = whole > 0 ? studentCritical(0.05, fewest) * Math.sqrt(whole) : Number.NaN;

@@ -8,7 +8,9 @@ import {checkNamed} from "../src/engine/fragility.js";
 import {loadStudy} from "../src/studies/registry.js";
 import {type Preset, parseSetting} from "../src/study/settings.js";
 import type {Filter} from "../src/study/view.js";
-import {InputError, quoted} from "../src/tables/input-error.js";
+import {InputError, listed, quoted} from "../src/tables/input-error.js";
+import type {SourceFile} from "../src/tables/raw-table.js";
+import {readsDesigns} from "../src/workbench/drop/recipe.js";
 import {report} from "./report.js";
 
 type Pairs = [string, string][];
@@ -22,8 +24,15 @@ interface Options {
   without?: Pairs;
 }
 
+interface Found {
+  folder: string;
+  spec: EntrySpec;
+  /** Where the files have been read already. */
+  sources?: Record<string, SourceFile[]>;
+}
+
 export async function run(name: string, paths: string[], options: Options): Promise<void> {
-  const {folder, spec} = await findEntry(name, paths);
+  const {folder, spec, sources} = await findEntry(name, paths);
   const study = await loadStudy(spec);
   const changes = (options.set ?? []).map(([key, text]) => [key, parseSetting(study, key, text)]);
   const chosen = {
@@ -33,7 +42,7 @@ export async function run(name: string, paths: string[], options: Options): Prom
   };
   const check = options.fragility === undefined ? undefined : checkNamed(study, options.fragility);
   const results = await withWorkspace(async (workspace) => {
-    const imported = await workspace.import(chosen, await readSources(folder, spec.sources));
+    const imported = await workspace.import(chosen, sources ?? (await readSources(folder, spec.sources)));
     const view = {filters: filtersOf(options)};
     const whole = await workspace.analyse(imported, view);
     if (!check) return whole;
@@ -49,11 +58,11 @@ export async function run(name: string, paths: string[], options: Options): Prom
   );
 }
 
-async function findEntry(name: string, paths: string[]): Promise<{folder: string; spec: EntrySpec}> {
+async function findEntry(name: string, paths: string[]): Promise<Found> {
   const folder = projectFolder(paths[0]);
   if (paths.length > 1 || (paths.length === 1 && !isProject(folder))) {
     const spec = await withOwnStudy(process.cwd(), {study: name, sources: {files: paths}, tables: {}, settings: {}});
-    return {folder: process.cwd(), spec: {...spec, name: spec.study, preset: "recommended"}};
+    return withProposal({folder: process.cwd(), spec: {...spec, name: spec.study, preset: "recommended"}}, paths);
   }
   const {studies} = await readProject(folder);
   const ofStudy = studies.filter(({study, own}) => study === name || own?.file === resolve(name));
@@ -64,6 +73,20 @@ async function findEntry(name: string, paths: string[]): Promise<{folder: string
     console.error(`Analysing ${spec.name}. For another, name it: ${names(ofStudy.slice(1))}.`);
   }
   return {folder, spec};
+}
+
+/** Files that come with no design get the one that their values suggest. */
+async function withProposal({folder, spec}: Found, paths: string[]): Promise<Found> {
+  if (!readsDesigns(await loadStudy(spec))) return {folder, spec};
+  const {design, sources} = await (await import("./proposal.js")).propose(spec.study, folder, paths);
+  if (!design) return {folder, spec, sources};
+  const {recipe, shape, skipped} = design;
+  const read = JSON.stringify(recipe.design ?? Object.values(recipe.tables)[0] ?? {});
+  const left = skipped.length > 0 ? ` Left out: ${listed(skipped, 4)}.` : "";
+  console.error(
+    `The files hold ${shape}.${left} They were read as ${read}\nTo change that, run \`recount init --from\` on them and edit its recount.yaml.\n`,
+  );
+  return {folder, spec: {...spec, ...recipe} as EntrySpec, sources};
 }
 
 function filtersOf({only = [], without = []}: Options): Record<string, Filter> {

@@ -10,9 +10,10 @@ import {type ProjectFiles, TEMPLATES, writeProject} from "./new-project.js";
 /** As a share of the paper's data: enough for every figure, and small enough to open in a spreadsheet. */
 const SIMULATED_SIZE = 0.04;
 
-export async function run(given = ".", {study = "ratings"}: {study?: string} = {}): Promise<void> {
+export async function run(given = ".", {study, from}: {study?: string; from?: string[]} = {}): Promise<void> {
   const folder = resolve(given);
-  await writeProject(folder, await starter(study));
+  if (from) return (await import("./init-from.js")).initFrom(folder, from);
+  await writeProject(folder, await starter(study ?? "ratings"));
   console.log(`Wrote a project with simulated data in ${folder}. There, run \`recount dev\` and edit recount.yaml.`);
 }
 

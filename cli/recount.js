@@ -47,6 +47,9 @@ program
   .description("write a small working project, with a workflow for GitHub Pages")
   .argument("[dir]", "where to write it (default: this folder)")
   .option("--study <name>", "experiment, compare, ratings (the default), belief, conformity, distortion or custom")
+  .addOption(
+    new Option("--from <files...>", "propose an experiment for these tables, logs or folders").conflicts("study"),
+  )
   .action(from("init"));
 
 program

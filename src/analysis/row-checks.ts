@@ -26,7 +26,8 @@ const IN_A_DESIGN: Remedies = {
   twins: (column) => `If they do differ, list both under \`levels: {${column}: […]}\` in the design.`,
   shuffled: (header) => `Make ${quoted(header)} the design's \`item\`, or give each question one id in every run.`,
   errorCode: (outcome, code) =>
-    `If it means no score, give the outcome ${outcome} the key \`missing: [${code}]\`. If it is a real score, give it \`missing: none\`.`,
+    `If it means no score, list it in the codes under \`missing\` (give the outcome ${outcome} \`missing: [${code}]\` in recount.yaml). ` +
+    "If it is a real score, set `missing` to none.",
 };
 
 /** Stops at rows that would give a wrong result with no sign of it. `raw` has the same rows as `trials`. */

@@ -16,6 +16,9 @@ export interface Rearrangement {
 
 export const STAR = "*";
 export const FILE_NAME = "filename";
+export const ROW_NUMBER = "row number";
+/** Tells apart the rows of several files, such as the people in two surveys that have no ids. */
+export const FILE_AND_ROW = "filename and row number";
 
 /**
  * A model's or a wave's name is often only in the file's. The way to files outside the project may pass through their
@@ -61,6 +64,13 @@ export function rearrange(
 ): {table: RawTable; unanswered: number} {
   const named = Object.values(map).filter((header) => header !== null);
   const columns = new Map((named.includes(FILE_NAME) ? withFileNames([raw])[0] : raw).columns);
+  for (const header of [ROW_NUMBER, FILE_AND_ROW].filter((one) => named.includes(one) && !columns.has(one))) {
+    const file = header === ROW_NUMBER ? "" : `${raw.source.replace(/^.*\//, "")} `;
+    columns.set(
+      header,
+      Array.from({length: raw.rowCount}, (_, row) => `${file}${row + 1}`),
+    );
+  }
   const used = new Set(named.map(headerKey));
   for (const [name, value] of Object.entries(values)) {
     if (used.has(headerKey(name))) {

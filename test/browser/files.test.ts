@@ -1,5 +1,7 @@
+import {readFileSync} from "node:fs";
 import {join} from "node:path";
 import {gzipSync} from "node:zlib";
+import {unzipSync} from "fflate";
 import {expect, onTestFinished, test} from "vitest";
 import {drop} from "../../scripts/drop.js";
 import {open, settled} from "../support/browser.js";
@@ -114,13 +116,51 @@ test("two logs are compared, and their names and replies stay text", async () =>
   await page.getByText("1–7 of 7").waitFor();
   // Seven of twelve items change, all one way: p = 2 / 2^7.
   expect(await finding(page, "difference")).toContain(
-    `${HTML} differs from ${SQL} by +0.583. That is more than chance would explain (p = 0.016, McNemar's exact test)`,
+    `On “match”, ${HTML} scores higher than ${SQL}: the difference is +58.3\u00a0pp, over 12 items. That is more than chance would explain (p = 0.016, McNemar's exact test)`,
   );
   expect(await page.locator(".pair .reply").allTextContents()).toEqual(new Array(14).fill(`${HTML}${SQL}`));
   await page.getByRole("button", {name: "Swap"}).click();
-  await expect.poll(() => finding(page, "difference")).toContain("by −0.583");
+  await expect.poll(() => finding(page, "difference")).toContain("−58.3");
   await settled(page);
   expect(new URL(page.url()).search).toBe("");
+  await expectPrivate(page);
+});
+
+test("a table's design is proposed and kept, a second file adds to it, and the saved project has the page's numbers", async () => {
+  const table = (model, right) => {
+    const rows = Array.from(
+      {length: 80},
+      (_, row) =>
+        `${model},${row >> 2},${["plain", "stern"][row & 1]},${(row >> 1) & 1},${row < right ? "PASS" : "FAIL"}`,
+    );
+    return ["LLM,qid,tone,epoch,verdict", ...rows].join("\n");
+  };
+  const folder = onDisk({"one/results.csv": table("a", 30), "two/results.csv": table("bb", 70)});
+  const page = await watched("compare.html");
+  await page.locator(".drop-zone").waitFor();
+  await drop(page, folder.at("one/results.csv"));
+  const dialog = page.getByRole("dialog");
+  await dialog.getByText("2 tones × 20 items × 2 repeats; none missing").waitFor();
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", {name: "Continue with your files"}).click();
+  expect(await dialog.getByLabel("Role of tone").inputValue()).toBe("factor");
+  await page.keyboard.press("Escape");
+  await drop(page, folder.at("two/results.csv"));
+  await dialog.getByText("2 llms × 2 tones × 20 items × 2 repeats").waitFor();
+  await dialog.getByRole("button", {name: "Show the results"}).click();
+  await page.getByText("From results (2).csv, results.csv.").waitFor();
+  await settled(page);
+  expect(await page.locator("#figure-table_verdict").textContent()).toContain("87.5%");
+
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", {name: "Save as a project"}).click(),
+  ]);
+  const project = onDisk(unzipSync(readFileSync(await download.path())));
+  const {estimates} = JSON.parse((await recount(["analyze", "experiment", project.path, "--json"])).stdout);
+  expect(estimates.find(({measure, by}) => measure === "mean" && by.LLM === "bb" && by.tone === "plain").value).toBe(
+    0.875,
+  );
   await expectPrivate(page);
 });
 

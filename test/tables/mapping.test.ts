@@ -9,11 +9,13 @@ import {study as ratings} from "../../src/studies/ratings/study.js";
 import {importTables} from "../../src/study/import.js";
 import {resolveSettings} from "../../src/study/settings.js";
 import {toRows} from "../../src/tables/frame.js";
+import {withAdded} from "../../src/workbench/drop/added-files.js";
 import {FileSet} from "../../src/workbench/drop/file-set.js";
 import {namedTables} from "../../src/workbench/drop/named-tables.js";
 import {projectText} from "../../src/workbench/drop/project-text.js";
 import {readDropped} from "../../src/workbench/drop/read-dropped.js";
 import {recipeOf} from "../../src/workbench/drop/recipe.js";
+import {inDialogWords} from "../../src/workbench/drop/settings-view.js";
 import {folderWith} from "../support/cli.js";
 import {file, fixture, hasShared, shared} from "./files.js";
 
@@ -31,14 +33,16 @@ async function proposed(study, files, edit = (_choices) => {}) {
   const set = new FileSet(study);
   const chosen = (await set.survey(files)).map((layout) => ({layout, choice: layout.proposed}));
   edit(chosen.map(({choice}) => choice));
+  const layouts = chosen.flatMap(({layout, choice}) => (choice.use === "design" ? layout.id : []));
   const recipe = recipeOf(
+    study,
     chosen,
-    (table) => Object.keys(study.tables[table].row.shape),
     study === ratings ? SCALE : {},
+    layouts.length > 0 ? set.draft(layouts).designed : undefined,
   );
   const published = await set.import(recipe, database);
   const contents = Object.fromEntries(files.map(({name, bytes}) => [name, bytes]));
-  const folder = folderWith({...contents, "recount.yaml": projectText(study, recipe)});
+  const folder = folderWith({...contents, "recount.yaml": projectText(study.title, recipe)});
   onTestFinished(folder.remove);
   const [spec] = (await readProject(folder.path)).studies;
   const inputs = {sources: await readSources(folder.path, spec.sources), mappings: spec.tables};
@@ -62,6 +66,49 @@ test("columns under other names are proposed", async () => {
     focal: "sharing",
   });
   expect(rows("model_scores", "model, item, base, focal")).toEqual(["gpt [v2].csv 007 1 2", "gpt [v2].csv 008 3 4"]);
+});
+
+test("a survey and a model's scores each find their table, with the questions in one order and no constant among them", async () => {
+  const survey = file("a survey.csv", "easy_01,easy_02,fun_01,fun_02\n1,2,3,4\n2,1,4,5\n");
+  const scores = (ids) => file("b.csv", `temperature,story,fun,easy\n0,${ids[0]},1,2\n0,${ids[1]},3,5\n`);
+  const {recipe, rows} = await proposed(ratings, [survey, scores(["01", "02"])]);
+  const {model_scores, human_ratings} = recipe.tables;
+  expect([model_scores.columns.base, model_scores.columns.focal].sort()).toEqual(["easy", "fun"]);
+  expect(human_ratings.columns).toMatchObject({
+    participant: "filename and row number",
+    base: `${model_scores.columns.base}_*`,
+  });
+  expect(rows("human_ratings", "participant, item")).toEqual(["1 01", "1 02", "2 01", "2 02"]);
+  await expect(proposed(ratings, [survey, scores([1, 2])])).rejects.toThrow(
+    'a survey.csv has "01", "02", and b.csv has "1", "2"',
+  );
+});
+
+test("a code for no answer is not taken for the scale's end, and the dialog's words name no flag", async () => {
+  const inputs = {sources: {files: [file("a.csv", SCORES.replace(",3,3", ",-99,3"))]}};
+  const {message} = await importTables(ratings, inputs, resolveSettings(ratings, "recommended"), database).catch(
+    (error) => error,
+  );
+  expect(message).toMatch(/scale=1,5.*missing=-99/);
+  expect(inDialogWords(message)).toMatch(
+    /offered in the setting “scale”\. They also hold -99\. .* the setting “missing”\.$/,
+  );
+});
+
+test("a second file of one name is added under another, and the same file is not", () => {
+  const dropped = (name, size) => ({name, content: {size, lastModified: 1}});
+  const first = [dropped("results.csv", 1), dropped("run/a.json", 1), dropped("run/b.json", 1)];
+  const added = [
+    dropped("results.csv", 1),
+    dropped("results.csv", 2),
+    dropped("run/a.json", 1),
+    dropped("run/b.json", 2),
+  ];
+  expect(
+    withAdded(first, added)
+      .slice(3)
+      .map(({name}) => name),
+  ).toEqual(["results (2).csv", "run (2)/a.json", "run (2)/b.json"]);
 });
 
 test("a wide file goes long, and its unanswered items are counted", async () => {

@@ -83,7 +83,7 @@ export function prepare(checked: Samples, raw: RawTable, {missing, baseline, tre
   };
   requireSoundRows(typed, samples, raw, REMEDIES);
   const design: CompareDesign = {
-    ...fitLevels(typed, (column) => (samples.columns[column as "arm"] as Labels).levels),
+    ...fitLevels({...typed, levels: {}}, (column) => (samples.columns[column as "arm"] as Labels).levels),
     mismatched: countMismatched(samples),
   };
   return {tables: {samples: sortByKey(samples, tables.samples.key, REPEATED)}, excluded: [], design};

@@ -3,14 +3,23 @@ import {flag, label, type TableSchema} from "../../tables/schema.js";
 
 export const DEFAULT_FORMAT = "base-first";
 
-const scores = {base: z.number().nullable(), focal: z.number().nullable()};
+const scores = {
+  base: z.number().nullable().describe("The rating on the broader question, such as how credible an article is."),
+  focal: z
+    .number()
+    .nullable()
+    .describe("The rating on the question that you want to predict, such as whether one would share it."),
+};
+const item = label.describe(
+  "What was rated, such as an article. It needs the same id in the models' and the people's tables.",
+);
 
 const modelScore = z.object({
-  model: label,
-  format: label.default(DEFAULT_FORMAT),
-  item: label,
-  sample: z.int().default(1),
-  group: label.optional(),
+  model: label.describe("The model that gave the scores."),
+  format: label.default(DEFAULT_FORMAT).describe("How the questions were put, where several ways were tried."),
+  item,
+  sample: z.int().default(1).describe("Numbers a model's repeated answers."),
+  group: label.optional().describe("Items that belong together, such as versions of one article."),
   ...scores,
   fold: z.int().optional(),
   family: label.nullish(),
@@ -18,11 +27,11 @@ const modelScore = z.object({
 });
 
 const humanRating = z.object({
-  participant: label,
-  item: label,
-  wave: label.default("1"),
+  participant: label.describe("The person who rated. Ids are replaced by numbers before anything is published."),
+  item,
+  wave: label.default("1").describe("The round of the survey."),
   ...scores,
-  flagged: flag.nullish(),
+  flagged: flag.nullish().describe("1 for a person who failed a check, such as of attention."),
 });
 
 export type ModelScore = z.infer<typeof modelScore>;

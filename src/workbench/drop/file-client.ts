@@ -6,9 +6,10 @@ import {listed} from "../../tables/input-error.js";
 import {analyse, holdTables, withTables} from "../browser/data-client.js";
 import {spawn} from "../browser/spawn.js";
 import {Session} from "../session.js";
+import type {DesignDraft, RoleChoices} from "./design-draft.js";
 import type {DroppedFile} from "./dropped-files.js";
 import type {FileService} from "./file-service.js";
-import type {Layout, Recipe} from "./recipe.js";
+import {EXPERIMENT, type Layout, type Recipe} from "./recipe.js";
 
 /** The page's side of the file worker. */
 export class FileClient {
@@ -27,18 +28,31 @@ export class FileClient {
   }
 
   survey(files: DroppedFile[]): Promise<Layout[]> {
-    return Promise.race([this.service.survey(this.study.id, files), this.death]);
+    const {id, design} = this.study;
+    return Promise.race([
+      this.service.survey({study: id, design: id === EXPERIMENT ? design : undefined}, files),
+      this.death,
+    ]);
+  }
+
+  draft(layouts: string[], choices: RoleChoices): Promise<DesignDraft> {
+    return Promise.race([this.service.draft(layouts, choices), this.death]);
+  }
+
+  zip(project: string, files: DroppedFile[]): Promise<Uint8Array> {
+    return Promise.race([this.service.zip(project, files), this.death]);
   }
 
   /** Imports and analyses. `name` becomes the tables' schema in SQL. */
   async run(recipe: Recipe, name: string, files: {used: string[]; skipped: string[]}): Promise<Session> {
     const {tables, excluded, hashes, design} = await Promise.race([this.service.import(recipe), this.death]);
     const skipped = files.skipped.length > 0 ? ` Left out: ${listed(files.skipped, 4)}.` : "";
+    const study = await loadStudy({study: recipe.study, design});
     const entry: Entry = {
       name,
-      study: this.study.id,
+      study: study.id,
       design,
-      title: this.study.title,
+      title: study.title,
       origin: {kind: "imported", about: `From ${listed(files.used, 4)}.${skipped}`},
       preset: "recommended",
       settings: recipe.settings,
@@ -50,7 +64,7 @@ export class FileClient {
     const levels = await withTables(entry, (service) => service.levels(name));
     const start = performance.now();
     const analysis = await analyse(entry, {}, {signal: this.ending.signal});
-    const session = new Session(await loadStudy(entry), {entry, analysis, levels});
+    const session = new Session(study, {entry, analysis, levels});
     session.status = {phase: "done", seconds: (performance.now() - start) / 1000};
     return session;
   }

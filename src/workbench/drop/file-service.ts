@@ -1,8 +1,11 @@
 import {sha256} from "@noble/hashes/sha2.js";
 import {bytesToHex} from "@noble/hashes/utils.js";
+import {strToU8, zipSync} from "fflate";
 import {loadStudy} from "../../studies/registry.js";
 import type {Published} from "../../study/import.js";
+import type {StudyName} from "../../study/study.js";
 import {openDatabase} from "../browser/browser-engine.js";
+import type {DesignDraft, RoleChoices} from "./design-draft.js";
 import type {DroppedFile} from "./dropped-files.js";
 import {FileSet} from "./file-set.js";
 import {readDropped} from "./read-dropped.js";
@@ -13,9 +16,19 @@ export class FileService {
   private readonly scratch = openDatabase();
   private files?: FileSet;
 
-  async survey(study: string, dropped: DroppedFile[]): Promise<Layout[]> {
+  async survey(study: StudyName, dropped: DroppedFile[]): Promise<Layout[]> {
     this.files = new FileSet(await loadStudy(study));
     return this.files.survey(await readDropped(dropped));
+  }
+
+  draft(layouts: string[], choices: RoleChoices): DesignDraft {
+    return (this.files as FileSet).draft(layouts, choices);
+  }
+
+  /** A project's folder: its recount.yaml, beside the files. */
+  async zip(project: string, dropped: DroppedFile[]): Promise<Uint8Array> {
+    const files = (await readDropped(dropped)).map(({name, bytes}) => [name, bytes]);
+    return zipSync({...Object.fromEntries(files), "recount.yaml": strToU8(project)}, {level: 1});
   }
 
   async import(recipe: Recipe): Promise<Published & {hashes: string[]}> {

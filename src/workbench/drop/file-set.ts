@@ -1,14 +1,22 @@
+import type {Design} from "../../analysis/design.js";
+import {TRIALS} from "../../analysis/trials.js";
+import {loadStudy} from "../../studies/registry.js";
+import {groupBy} from "../../study/group.js";
 import {importTables, type Published, tableFor} from "../../study/import.js";
 import {resolveSettings} from "../../study/settings.js";
 import type {Study} from "../../study/study.js";
+import {findHeader} from "../../tables/check-table.js";
 import type {Database} from "../../tables/database.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
 import {isInputError, messageOf} from "../../tables/input-error.js";
 import {isLog} from "../../tables/logs/log-table.js";
+import {settleRuns} from "../../tables/logs/runs.js";
 import {headerKey, type RawTable, type SourceFile} from "../../tables/raw-table.js";
 import {readTable} from "../../tables/read-file.js";
 import {unpack} from "../../tables/unpack.js";
-import {findPatterns, propose} from "./propose.js";
-import {type Choice, type Layout, type Place, type Preview, type Recipe, rootOf} from "./recipe.js";
+import {type DesignDraft, DesignSource, type RoleChoices} from "./design-draft.js";
+import {assignTables, findPatterns, propose} from "./propose.js";
+import {EXPERIMENT, type Layout, type Place, type Preview, type Recipe, readsDesigns, rootOf} from "./recipe.js";
 
 const PREVIEW_ROWS = 5;
 const PREVIEW_CHARACTERS = 120;
@@ -17,6 +25,8 @@ const PREVIEW_CHARACTERS = 120;
 export class FileSet {
   private readonly byPlace = new Map<string, SourceFile>();
   private readonly tables = new Map<SourceFile, RawTable>();
+  private readonly byLayout = new Map<string, RawTable[]>();
+  private readonly designs = new Map<string, DesignSource>();
   private paths = new Set<string>();
 
   constructor(private readonly study: Study) {}
@@ -42,64 +52,105 @@ export class FileSet {
     return [...layouts, ...this.readableLayouts()];
   }
 
-  import({sources, tables, settings}: Recipe, scratch: Database): Promise<Published> {
-    const parsedOnce = (file: SourceFile): SourceFile => {
-      const table = this.tables.get(file);
-      return table ? {...file, read: () => table} : file;
-    };
+  /** The design of the files in these layouts. */
+  draft(layouts: readonly string[], choices: RoleChoices = {}): DesignDraft {
+    const tables = (): RawTable[] => layouts.flatMap((id) => this.byLayout.get(id) ?? []);
+    return getOrAdd(this.designs, layouts.join(), () => new DesignSource(this.study, tables())).draft(choices);
+  }
+
+  async import(recipe: Recipe, scratch: Database): Promise<Published> {
+    const study = recipe.design ? await loadStudy(recipe) : this.study;
+    const inputs = {sources: this.sourcesOf(recipe), mappings: recipe.tables};
+    return importTables(study, inputs, resolveSettings(study, "recommended", recipe.settings), scratch);
+  }
+
+  /** A recipe's files, already parsed. */
+  sourcesOf({sources}: Recipe): Record<string, SourceFile[]> {
     // A run's results file has no entry: it is already part of its samples.
     const filesAt = (place: Place): SourceFile[] => {
       const file = this.byPlace.get(JSON.stringify(place));
-      if (file) return [{...parsedOnce(file), incidental: false}];
+      if (file) return [{...this.parsedOnce(file), incidental: false}];
       if (place !== rootOf(place)) return [];
-      return [...this.byPlace.values()].filter(({name}) => rootOf(this.placeOf(name)) === place).map(parsedOnce);
+      return this.parsed().filter(({name}) => rootOf(this.placeOf(name)) === place);
     };
-    const named = Object.entries(sources).map(([name, places]) => [name, places.flatMap(filesAt)]);
-    const inputs = {sources: Object.fromEntries(named), mappings: tables};
-    return importTables(this.study, inputs, resolveSettings(this.study, "recommended", settings), scratch);
+    return Object.fromEntries(Object.entries(sources).map(([name, places]) => [name, places.flatMap(filesAt)]));
+  }
+
+  /** All the files, none of which needs parsing again. */
+  parsed(): SourceFile[] {
+    return [...this.byPlace.values()].map((file) => this.parsedOnce(file));
+  }
+
+  private parsedOnce(file: SourceFile): SourceFile {
+    const table = this.tables.get(file);
+    return table ? {...file, read: () => table} : file;
   }
 
   private readableLayouts(): Layout[] {
     const {study} = this;
-    const raws = [...this.tables.values()];
-    let fitting: (string | undefined)[] = [];
-    try {
-      fitting = (study.adapt?.(raws) ?? raws).map((raw) => tableFor(study, raw));
-    } catch (error) {
-      // Such files need a mapping, which is what comes next.
-      if (!isInputError(error)) throw error;
-    }
-    const groups = new Map<string, {files: SourceFile[]; table?: string}>();
-    [...this.tables].forEach(([file, raw], index) => {
-      const id = JSON.stringify([fitting[index], isLog(raw) || [...raw.columns.keys()].map(headerKey).sort()]);
-      const group = groups.get(id) ?? {files: [], table: fitting[index]};
-      group.files.push(file);
-      groups.set(id, group);
-    });
-    const filled = new Set(fitting);
-    return [...groups].map(([id, {files, table}]) => {
-      const own = files.map((file) => this.tables.get(file) as RawTable);
+    const files = [...this.tables.keys()];
+    const raws = settleRuns([...this.tables.values()]);
+    const fitting = this.fittingTables(raws);
+    const idOf = (at: number): string =>
+      JSON.stringify([fitting[at], isLog(raws[at]) || [...raws[at].columns.keys()].map(headerKey).sort()]);
+    const layouts = [...groupBy(files.keys(), idOf)].map(([id, places]) => {
+      const own = places.map((at) => raws[at]);
+      this.byLayout.set(id, own);
       const headers = [...new Set(own.flatMap(({columns}) => [...columns.keys()]))];
       const patterns = findPatterns(headers);
-      const proposals = Object.entries(study.tables).map(([name, schema]) =>
-        propose(own, name, schema, [...patterns.keys()]),
-      );
-      const [best] = proposals.filter(({choice}) => !filled.has(choice.table)).sort((a, b) => b.fit - a.fit);
-      const isMeant = best && (best.fit > 0 || !files[0].incidental);
-      const proposed: Choice = table ? {use: "recognise"} : isMeant ? best.choice : {use: "skip"};
-      if (proposed.use === "map") filled.add(proposed.table);
-      const tools = [...new Set(own.flatMap(({layout}) => layout ?? []))].join(" and ");
-      return {
-        ...this.listing(id, files),
+      const tables = study.id === EXPERIMENT ? [] : Object.entries(study.tables);
+      const proposals = tables.map(([name, schema]) => propose(own, name, schema, [...patterns.keys()]));
+      const [table, tools] = [fitting[places[0]], [...new Set(own.flatMap(({layout}) => layout ?? []))].join(" and ")];
+      const preview = {
+        ...previewOf(own, headers),
+        patterns,
+        proposals: Object.fromEntries(proposals.map(({choice}) => [choice.table, choice])),
+      };
+      const layout: Layout = {
+        ...this.listing(
+          id,
+          places.map((at) => files[at]),
+        ),
         recognisedAs: table && (tools ? `${table}, from ${tools}` : table),
-        preview: {
-          ...previewOf(own, headers),
-          patterns,
-          proposals: Object.fromEntries(proposals.map(({choice}) => [choice.table, choice])),
-        },
-        proposed,
+        preview,
+        proposed: {use: table ? "recognise" : "skip"},
+      };
+      return {
+        layout,
+        proposals,
+        isNamed: !files[places[0]].incidental,
+        weight: isLog(own[0]) ? Infinity : preview.rowCount,
       };
     });
+    const open = layouts.filter(({layout}) => layout.proposed.use === "skip");
+    if (readsDesigns(study)) {
+      // A folder of results often holds settings and summaries too.
+      const [leading] = layouts.toSorted((a, b) => b.weight - a.weight);
+      const isMeant = (one: (typeof layouts)[0]): boolean =>
+        one.isNamed || (one === leading && !fitting.includes(Object.keys(study.tables)[0]));
+      for (const one of open.filter(isMeant)) one.layout.proposed = {use: "design"};
+    } else {
+      for (const [at, choice] of assignTables(open, fitting)) open[at].layout.proposed = choice;
+    }
+    return layouts.map(({layout}) => layout);
+  }
+
+  /** For each file, the table that it fills as it is. */
+  private fittingTables(raws: RawTable[]): (string | undefined)[] {
+    const {study} = this;
+    const wanted = Object.keys((study.design as Design | undefined)?.found?.columns ?? {});
+    const fitsDesign = (raw: RawTable): boolean =>
+      wanted.length > 0 && wanted.every((name) => findHeader(raw, name) !== undefined);
+    try {
+      return (study.adapt?.(raws) ?? raws).map((raw) => {
+        const table = tableFor(study, raw);
+        return study.id !== EXPERIMENT || table !== TRIALS || fitsDesign(raw) ? table : undefined;
+      });
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      // The import gives this message again, beside the means to mend it.
+      return raws.map((raw) => (isLog(raw) ? Object.keys(study.tables)[0] : undefined));
+    }
   }
 
   private listing(id: string, files: readonly SourceFile[]): Pick<Layout, "id" | "names" | "places"> {

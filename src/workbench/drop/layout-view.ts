@@ -2,19 +2,14 @@ import {html} from "htl";
 import {formatCount, plural} from "../../study/format.js";
 import type {Study} from "../../study/study.js";
 import {listed} from "../../tables/input-error.js";
-import {FILE_NAME, matchHeaders, STAR} from "../../tables/rearrange.js";
+import {FILE_AND_ROW, FILE_NAME, matchHeaders, ROW_NUMBER, STAR} from "../../tables/rearrange.js";
 import {requiredColumns} from "../../tables/schema.js";
 import {problemView} from "../page/message.js";
-import type {Choice, Layout, MappedChoice, Preview} from "./recipe.js";
+import {type Choice, type Chosen, type MappedChoice, type Preview, readsDesigns} from "./recipe.js";
 
 const MOST_PREVIEWED = 60;
 /** Others are reached by typing their names. */
 const MOST_OFFERED = 1000;
-
-export interface Chosen {
-  layout: Layout;
-  choice: Choice;
-}
 
 /** Files of one layout: their first rows, what they are used as, and which column is which. It edits `chosen`. */
 export function layoutView(study: Study, chosen: Chosen, onChange: () => void): HTMLElement {
@@ -24,6 +19,7 @@ export function layoutView(study: Study, chosen: Chosen, onChange: () => void): 
     `${choice.table}, with these columns`,
     choice,
   ]);
+  if (preview && readsDesigns(study)) uses.unshift(["An experiment, with the design below", {use: "design"}]);
   if (recognisedAs) uses.unshift([`Recognised: ${recognisedAs}`, {use: "recognise"}]);
   uses.push(["Nothing: leave out", {use: "skip"}]);
   const keyOf = (choice: Choice): string => (choice.use === "map" ? choice.table : choice.use);
@@ -87,7 +83,8 @@ function columnField(
       ${[...patterns].map(([pattern, count]) => option("header", `${pattern} (${count} columns)`, pattern))}
       ${option("header", "The text in place of the *", STAR)}${option("typed", "Another header or pattern…")}
     </optgroup>
-    <optgroup label="Not in the file">${option("header", "The file's name", FILE_NAME)}${option("value", "One value for all rows…")}</optgroup>
+    <optgroup label="Not in the file">${option("header", "The file's name", FILE_NAME)}${option("header", "The row's number", ROW_NUMBER)}
+      ${option("header", "The file's name and the row's number", FILE_AND_ROW)}${option("value", "One value for all rows…")}</optgroup>
   </select>`;
   const input = html<HTMLInputElement>`<input type="text" aria-label="Text for ${name}" value=${values[name] ?? ""}>`;
   const hint = html`<small>`;
@@ -112,7 +109,7 @@ function columnField(
     const column = headers.indexOf(header);
     const examples = column < 0 ? [] : [...new Set(rows.map((row) => row[column]))].filter(Boolean);
     const note = notes.get(header) === header ? undefined : notes.get(header);
-    hint.textContent = note || examples.join(", ") || (description ?? "");
+    hint.textContent = note || examples.join(", ");
     hint.hidden = !input.hidden;
   }
   follow();
@@ -120,5 +117,6 @@ function columnField(
     follow();
     onChange();
   };
-  return html`<div class="column" oninput=${change}><code title=${description}>${name}</code>${select}${input}${hint}</div>`;
+  return html`<div class="column" oninput=${change}><code>${name}</code>${select}${input}${hint}
+    ${description ? html`<small class="meaning">${description}</small>` : null}</div>`;
 }

@@ -9,9 +9,8 @@ import type {FilesDialog} from "./files-dialog.js";
 /** Lets a page show its study on dropped files in place of the project's. The readers load on the first drop. */
 export class OwnFiles {
   private session?: Session;
-  /** The dialog that the shown session came from, and a later one whose files have given no results yet. */
-  private shown?: FilesDialog;
-  private draft?: FilesDialog;
+  /** It keeps the files and their mapping, open or closed, until the reader starts again. */
+  private dialog?: FilesDialog;
   private readonly redraws: (() => void)[] = [];
 
   constructor(
@@ -40,16 +39,23 @@ export class OwnFiles {
 
   /** For the page's header. */
   invitation(): HTMLElement {
-    if (this.session === this.home) {
-      return html`<p class="own-files">To run this on your own data, drop files on the page, or ${this.chooser()}. They stay in your browser.</p>`;
+    const {session, dialog, home} = this;
+    if (!session || session === home) {
+      return html`<p class="own-files">To run this on your own data, drop files on the page, or ${this.chooser()}. They stay in your browser.${this.resumer()}</p>`;
     }
     return html`<p class="own-files">
-      <button type="button" onclick=${() => this.shown?.open()}>Files and mapping</button>
-      <button type="button" class="quiet" onclick=${() => this.show(this.home)}>${this.home ? "Back to the project's data" : "Start again"}</button>
+      <button type="button" onclick=${() => dialog?.open()}>Files and mapping</button>
+      <button type="button" onclick=${() => dialog?.save(session)}>Save as a project</button>
+      <button type="button" class="quiet" onclick=${() => this.startAgain()}>${home ? "Back to the project's data" : "Start again"}</button>
     </p>`;
   }
 
-  /** A drop on an open dialog adds to its files. Any other starts afresh. */
+  /** Shown while there are files whose dialog was closed before they gave results. */
+  resumer(): HTMLElement {
+    return html`<button type="button" class="resume" onclick=${() => this.dialog?.open()}>Continue with your files</button>`;
+  }
+
+  /** Every drop adds to the earlier ones. */
   private readonly take = async (files: Promise<DroppedFile[]>): Promise<void> => {
     files.catch(() => {});
     const module = await import("./files-dialog.js").catch(() => {
@@ -58,18 +64,18 @@ export class OwnFiles {
         ?.after(problemView("The file readers could not be loaded. Reload the page."));
     });
     if (!module) return;
-    const open = [this.shown, this.draft].find((dialog) => dialog?.isOpen);
-    if (open) return open.add(files);
-    this.draft?.remove();
-    const dialog: FilesDialog = new module.FilesDialog(this.study, (session) => this.show(session, dialog));
-    this.draft = dialog;
-    return dialog.add(files);
+    this.dialog ??= new module.FilesDialog(this.study, (session) => this.show(session));
+    return this.dialog.add(files);
   };
 
-  private show(session: Session | undefined, dialog?: FilesDialog): void {
-    if (this.shown !== dialog) this.shown?.remove();
-    if (this.draft === dialog) this.draft = undefined;
-    [this.session, this.shown] = [session, dialog];
+  private startAgain(): void {
+    this.dialog?.remove();
+    this.dialog = undefined;
+    this.show(this.home);
+  }
+
+  private show(session: Session | undefined): void {
+    this.session = session;
     showSession(session);
     for (const redraw of this.redraws) redraw();
     scrollTo(0, 0);

@@ -1,7 +1,8 @@
+import {headerWords, isIndexHeader} from "../../tables/header-words.js";
 import {isBlankNumber, parseNumber} from "../../tables/numbers.js";
 import {isSideColumn} from "../../tables/qualtrics.js";
 import {headerKey, type RawTable} from "../../tables/raw-table.js";
-import {FILE_NAME, matchHeaders, STAR} from "../../tables/rearrange.js";
+import {FILE_AND_ROW, FILE_NAME, matchHeaders, STAR} from "../../tables/rearrange.js";
 import {kindOf, requiredColumns, type TableSchema} from "../../tables/schema.js";
 import type {MappedChoice} from "./recipe.js";
 
@@ -20,18 +21,16 @@ const SYNONYMS: Record<string, string[]> = {
   text: ["content", "body", "statement"],
 };
 
+/** These only put two columns of numbers in order, once both are found. */
+const ORDER_HINTS: Record<string, string[]> = {base: ["credibility", "accuracy", "believability"], focal: ["sharing"]};
+
 /** These are often written only in a file's name. */
 const FROM_FILE_NAME = ["model", "arm"];
-/** A data frame's index, and what Qualtrics records of a response. */
-const NO_ANSWER = /^(column1|Unnamed: 0|index|key1|Status|Finished|Progress|Duration \(in seconds\)|Location\w+)$/;
 const MOST_PATTERNS = 100;
 const SAMPLED_ROWS = 200;
 
-/** `ResponseId` and `response id` both give `_response_id_`. */
-const wordsOf = (header: string): string => `_${headerKey(header.replace(/([a-z])([A-Z])|\./g, "$1_$2"))}_`;
-
 /** A long header that holds a name, such as a question's text, seldom means it. */
-const isShort = (header: string): boolean => wordsOf(header).split("_").filter(Boolean).length <= 3;
+const isShort = (header: string): boolean => headerWords(header).split("_").filter(Boolean).length <= 3;
 
 /** The ways to cover several headers with one star, those that cover most first. */
 export function findPatterns(headers: readonly string[]): Map<string, number> {
@@ -48,13 +47,21 @@ export function findPatterns(headers: readonly string[]): Map<string, number> {
   return new Map(several.slice(0, MOST_PATTERNS).map(([pattern]) => [pattern, matchHeaders(headers, pattern).size]));
 }
 
-/** A mapping of files with the same headers to a table, and how well they fit it: above 0, it is worth proposing. */
+export interface Proposal {
+  choice: MappedChoice;
+  /** Above 0, it is worth proposing. */
+  fit: number;
+  /** The table's required columns of numbers, which look alike and so are easily swapped. */
+  numbers: string[];
+}
+
+/** A mapping of files with the same headers to a table, and how well they fit it. */
 export function propose(
   files: readonly RawTable[],
   table: string,
   schema: TableSchema,
   patterns: readonly string[],
-): {choice: MappedChoice; fit: number} {
+): Proposal {
   const headers = [...new Set(files.flatMap(({columns}) => [...columns.keys()]))];
   const names = Object.keys(schema.row.shape);
   const required = requiredColumns(schema);
@@ -83,12 +90,12 @@ export function propose(
   for (const name of [...open(required), ...open(names).filter((one) => !required.includes(one))]) {
     const suits = (header: string): boolean =>
       wantsNumber(name) ? holdsNumbers(header) : name !== "arm" || varies(header);
-    const words = [name, ...(SYNONYMS[name] ?? [])].map(wordsOf);
+    const words = [name, ...(SYNONYMS[name] ?? [])].map(headerWords);
     const candidates = free().filter((header) => !patterns.some((pattern) => isNumbered(header, pattern)));
-    const whole = words.flatMap((word) => candidates.filter((header) => wordsOf(header) === word));
+    const whole = words.flatMap((word) => candidates.filter((header) => headerWords(header) === word));
     const partial = words
       .filter((word) => word !== "_id_")
-      .flatMap((word) => candidates.filter((header) => wordsOf(header).includes(word) && isShort(header)));
+      .flatMap((word) => candidates.filter((header) => headerWords(header).includes(word) && isShort(header)));
     assign(name, [...whole, ...(required.includes(name) ? partial : [])].find(suits));
   }
   let fit = required.length - open(required).length;
@@ -102,15 +109,55 @@ export function propose(
   if (stem && spread.length > 0 && family) {
     for (const [at, name] of spread.entries()) assign(name, family[at]);
     assign(stem, STAR);
-    fit++;
+    // A wide file has a row for each person.
+    if (open(required).includes("participant")) assign("participant", FILE_AND_ROW);
+    fit += required.includes("participant") ? 2 : 1;
   }
   for (const name of open(spread))
     assign(
       name,
-      free().find((header) => !NO_ANSWER.test(header) && holdsNumbers(header)),
+      free().find((header) => !isIndexHeader(header) && holdsNumbers(header) && varies(header)),
     );
   for (const name of open(required)) assign(name, FROM_FILE_NAME.includes(name) ? FILE_NAME : undefined);
-  return {choice: {use: "map", table, columns, values: {}}, fit: fit - open(required).length};
+  const choice: MappedChoice = {use: "map", table, columns, values: {}};
+  const proposal = {choice, fit: fit - open(required).length, numbers: required.filter(wantsNumber)};
+  align(proposal, (name) => ORDER_HINTS[name] ?? []);
+  return proposal;
+}
+
+/** Swaps two columns of numbers if each header is more like the other's hints, as `Q1_cred` is like `credibility`. */
+function align({choice: {columns}, numbers}: Proposal, hintsFor: (name: string) => string[]): void {
+  const [first, second] = numbers;
+  if (numbers.length !== 2 || !(first in columns && second in columns)) return;
+  const stems = (text: string): string[] =>
+    headerWords(text)
+      .split("_")
+      .flatMap((word) => (word.length > 1 ? word.slice(0, 4) : []));
+  const likeness = (name: string, header: string): number =>
+    hintsFor(name)
+      .flatMap(stems)
+      .filter((stem) => stems(header).includes(stem)).length;
+  const [one, other] = [columns[first], columns[second]];
+  if (likeness(first, other) + likeness(second, one) > likeness(first, one) + likeness(second, other))
+    [columns[first], columns[second]] = [other, one];
+}
+
+/** Gives each table that is not yet filled to the layout that fits it best, by that layout's place. All put the questions in one order. */
+export function assignTables(
+  layouts: readonly {proposals: Proposal[]; isNamed: boolean}[],
+  filled: readonly (string | undefined)[],
+): Map<number, MappedChoice> {
+  const offers = layouts.flatMap(({proposals, isNamed}, at) =>
+    proposals.flatMap((proposal) => (proposal.fit > 0 || isNamed ? {at, proposal} : [])),
+  );
+  const assigned = new Map<number, MappedChoice>();
+  for (const {at, proposal} of offers.sort((a, b) => b.proposal.fit - a.proposal.fit)) {
+    const earlier = [...assigned.values()];
+    if (assigned.has(at) || [...filled, ...earlier.map(({table}) => table)].includes(proposal.choice.table)) continue;
+    align(proposal, (name) => earlier.flatMap(({columns}) => columns[name] ?? []));
+    assigned.set(at, proposal.choice);
+  }
+  return assigned;
 }
 
 /** `item_3` is one of a wide file's answers, not the column of item ids. */

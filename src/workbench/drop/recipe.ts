@@ -1,12 +1,29 @@
 import type {Mapping} from "../../study/import.js";
+import type {Study} from "../../study/study.js";
 import {InputError} from "../../tables/input-error.js";
 import {headerKey} from "../../tables/raw-table.js";
 
 /** A source as recount.yaml names it. */
 export type Place = string | {path: string; part: string};
 
-/** What to do with the files of one layout: leave it to the importers, leave them out, or map them to a table. */
-export type Choice = {use: "recognise" | "skip"} | MappedChoice;
+/** What to do with the files of one layout: leave it to the importers, leave them out, read a design from them, or map them. */
+export type Choice = {use: "recognise" | "skip" | "design"} | MappedChoice;
+
+export interface Chosen {
+  layout: Layout;
+  choice: Choice;
+}
+
+/** The study that any design can be given to. */
+export const EXPERIMENT = "experiment";
+
+export const readsDesigns = (study: Study): boolean => study.id === EXPERIMENT || "columnsOfRoles" in study;
+
+/** How to run the files whose design was read from them. */
+export interface Designed extends Pick<Recipe, "study" | "design" | "settings"> {
+  table: string;
+  mapping: Mapping;
+}
 
 export interface MappedChoice {
   use: "map";
@@ -44,6 +61,8 @@ export interface Preview {
 
 /** The part of an entry in recount.yaml that says how files become tables. The browser runs exactly this. */
 export interface Recipe {
+  study: string;
+  design?: object;
   sources: Record<string, Place[]>;
   tables: Record<string, Mapping>;
   settings: Record<string, unknown>;
@@ -57,23 +76,31 @@ export function rootOf(place: Place): string {
   return (typeof place === "string" ? place : place.path).split("/")[0];
 }
 
-/** A folder or workbook of which all is recognised is named whole: importers pass over the side files of a folder. */
+/** A folder or workbook of which all is recognised, or all is one design, is named whole: importers pass over the side files of a folder. */
 export function recipeOf(
-  chosen: readonly {layout: Layout; choice: Choice}[],
-  columnsOf: (table: string) => string[],
+  study: Study,
+  chosen: readonly Chosen[],
   settings: Recipe["settings"],
+  designed?: Designed,
+  {namesFolders = true} = {},
 ): Recipe {
-  const recipe: Recipe = {sources: {}, tables: {}, settings};
-  const divided = new Set(
-    chosen.flatMap(({layout, choice}) => (choice.use === "recognise" ? [] : layout.places.map(rootOf))),
-  );
+  const {found: _, ...declared} = (study.id === EXPERIMENT ? study.design : {}) as {found?: unknown};
+  const recipe: Recipe = designed
+    ? {study: designed.study, design: designed.design, sources: {}, tables: {}, settings: designed.settings}
+    : {study: study.id, design: study.id === EXPERIMENT ? declared : undefined, sources: {}, tables: {}, settings};
+  if (designed && Object.keys(designed.mapping).length > 0) recipe.tables[designed.table] = designed.mapping;
+  const sourceOf = (choice: Choice): string | undefined =>
+    choice.use === "map" ? choice.table : {recognise: RECOGNISED, design: designed?.table, skip: undefined}[choice.use];
+  const rootsOf = ({layout}: Chosen): string[] => layout.places.map(rootOf);
+  const isDivided = (one: Chosen): boolean => !namesFolders || one.choice.use !== (designed ? "design" : "recognise");
+  const divided = new Set(chosen.filter(isDivided).flatMap(rootsOf));
   for (const {layout, choice} of chosen) {
-    if (choice.use === "skip") continue;
-    const source = choice.use === "map" ? choice.table : RECOGNISED;
+    const source = sourceOf(choice);
+    if (source === undefined) continue;
     const places = layout.places.map((place) => (divided.has(rootOf(place)) ? place : rootOf(place)));
     recipe.sources[source] = [...new Set([...(recipe.sources[source] ?? []), ...places])];
     if (choice.use !== "map") continue;
-    const mapping = mappingOf(choice, columnsOf(source), layout.preview?.headers ?? []);
+    const mapping = mappingOf(choice, Object.keys(study.tables[source].row.shape), layout.preview?.headers ?? []);
     if (JSON.stringify(recipe.tables[source] ?? mapping) !== JSON.stringify(mapping)) {
       throw new InputError(
         `${layout.names[0]} and another file fill ${source} from different headers. Give them the same headers.`,
@@ -85,7 +112,11 @@ export function recipeOf(
 }
 
 /** Says only what differs from matching columns by name. */
-function mappingOf({columns, values}: MappedChoice, names: readonly string[], headers: readonly string[]): Mapping {
+export function mappingOf(
+  {columns, values}: Pick<MappedChoice, "columns" | "values">,
+  names: readonly string[],
+  headers: readonly string[],
+): Mapping {
   const keys = new Set(headers.map(headerKey));
   const differing = names.flatMap((name): [string, string | null][] => {
     if (name in values) return [];

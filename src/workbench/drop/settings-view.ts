@@ -19,18 +19,26 @@ export function settingsView(study: Study, settings: Record<string, unknown>, on
     const input = choices
       ? html`<select aria-label=${name}>${choices.map(String).map((one) => html`<option value=${one === usual ? "" : one} selected=${one === usual}>${one}</option>`)}</select>`
       : html`<input type="text" aria-label=${name} placeholder=${usual}>`;
-    return html`<div class="column setting" data-setting=${name} oninput=${change}><code>${name}</code>${input}<small>${schema.description}</small></div>`;
+    return html`<div class="column setting" data-setting=${name} oninput=${change}><span>${schema.title ?? name}</span>${input}<small>${schema.description}</small></div>`;
   });
   return html`<details><summary>Settings</summary>${fields}</details>`;
 }
 
-/** Opens the settings at the one that a message asks for, which is in the words of the command line and recount.yaml. */
+/** A message without its asides on the command line and recount.yaml. */
+export function inDialogWords(message: string): string {
+  return message.replace(/\s*\((?:`--set [^()]*|[^()]* in recount\.yaml)\)/g, "").replaceAll(/`([^`]*)`/g, "“$1”");
+}
+
+/** Brings the reader to the setting that such a message asks for first. */
 export function revealSetting(view: HTMLElement, message: string): void {
-  const field = [...view.querySelectorAll<HTMLElement>("[data-setting]")].find(({dataset: {setting}}) =>
-    new RegExp(`--set ${setting}=|\`${setting}[:\`]|setting ${setting}\\b`).test(message),
+  const place = ({dataset: {setting}}: HTMLElement): number =>
+    message.search(new RegExp(`“${setting}[:”]|setting ${setting}\\b`));
+  const fields = [...view.querySelectorAll<HTMLElement>("[data-setting]")].filter(
+    (one) => place(one) >= 0 && !one.closest("[hidden]"),
   );
+  const [field] = fields.sort((a, b) => place(a) - place(b));
   if (!field) return;
-  view.toggleAttribute("open", true);
+  field.closest("details")?.toggleAttribute("open", true);
   field.querySelector<HTMLElement>("input, select")?.focus();
   field.scrollIntoView({block: "center"});
 }

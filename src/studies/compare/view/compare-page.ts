@@ -39,7 +39,7 @@ export function comparePage(): Node {
     </header>
     <div class="drop-zone">
       <strong>Drop the logs of two or more runs, or a table of scores</strong>
-      <p class="own-files">or ${files.chooser()}. They stay in your browser.</p>
+      <p class="own-files">or ${files.chooser()}. They stay in your browser.${files.resumer()}</p>
     </div>
     <p>You see which models, prompts or conditions differ, overall and in each task, and by how much. You can read the
       replies that changed side by side, and save it all as a project.</p>

@@ -1,3 +1,4 @@
+import {errorCodeIn} from "../../../analysis/scales.js";
 import {indicesWhere, sumBy, tabulate} from "../../../stats/vectors.js";
 import type {Exclusion} from "../../../study/estimate.js";
 import type {Prepared} from "../../../study/study.js";
@@ -11,7 +12,7 @@ import {
   sortByKey,
 } from "../../../tables/check-table.js";
 import {type Labels, sortedLabels} from "../../../tables/frame.js";
-import {InputError} from "../../../tables/input-error.js";
+import {InputError, listed, quoted} from "../../../tables/input-error.js";
 import type {RatingsSettings} from "../settings.js";
 import {type HumanRating, type ModelScore, tables} from "../tables.js";
 
@@ -26,6 +27,7 @@ export function prepare(checked: Record<string, CheckedTable>, settings: Ratings
   requireConstant(scores, "item", "group");
   requireConstant(scores, "group", "fold");
   requireConstant(scores, "model", "family");
+  requireJoinedIds(scores, ratings);
   const scale = settings.scale ?? refuseToGuessScale([scores, ratings], settings.missing);
   const excluded: Exclusion[] = [];
   const clean = <Table extends Scored>(name: TableName, table: Table): Table => {
@@ -62,18 +64,40 @@ function anonymised(ratings: CheckedTableOf<HumanRating>): CheckedTableOf<HumanR
   return {...ratings, columns: {...ratings.columns, participant}};
 }
 
-function refuseToGuessScale(scored: readonly Scored[], missing: readonly number[]): never {
-  let [lo, hi] = [Infinity, -Infinity];
-  for (const column of scored.flatMap(({columns}) => [columns.base, columns.focal])) {
-    for (const score of column) {
-      if (!Number.isNaN(score) && !missing.includes(score)) [lo, hi] = [Math.min(lo, score), Math.max(hi, score)];
-    }
-  }
-  if (lo > hi) throw new InputError(`${scored[0].source} has no scores. Fill its base and focal columns.`);
+/** Ids that nearly match, as 01 and 1 do, would leave those items' ratings out. */
+function requireJoinedIds(scores: CheckedTableOf<ModelScore>, ratings: CheckedTableOf<HumanRating>): void {
+  const [scored, rated] = [scores, ratings].map(({columns}) => columns.item.levels);
+  const [known, used] = [new Set(scored), new Set(rated)];
+  const plain = (id: string): string => id.toLowerCase().replace(/\s+|(?<!\d)0+(?=\d)|\.0+$/g, "");
+  const unrated = new Map(scored.flatMap((id) => (used.has(id) ? [] : [[plain(id), id]])));
+  const strangers = rated.filter((id) => !known.has(id));
+  const near = strangers.filter((id) => unrated.has(plain(id)));
+  if (near.length === 0 && (strangers.length < rated.length || rated.length === 0 || scored.length === 0)) return;
+  const sides = near.length > 0 ? [near, near.map((id) => unrated.get(plain(id)) as string)] : [rated, scored];
+  const [theirs, ours] = sides.map((ids) => listed(ids.map(quoted), 3));
   throw new InputError(
-    `The scale is not set, and a guess would change the results. The scores in ${scored[0].source} and beside it run ` +
-      `from ${lo} to ${hi}. Give the ends that raters were offered: \`--set scale=${lo},${hi}\`, or ` +
-      `\`scale: [${lo}, ${hi}]\` under \`settings:\` in recount.yaml.`,
+    `The items' ids do not match: ${ratings.source} has ${theirs}, and ${scores.source} has ${ours}. Write each id alike in both, ` +
+      "or choose other columns as `item`.",
+  );
+}
+
+function refuseToGuessScale(scored: readonly Scored[], missing: readonly number[]): never {
+  const all = scored.flatMap(({columns}) => [...new Set(columns.base), ...new Set(columns.focal)]);
+  let values = Float64Array.from(all)
+    .filter((score) => !Number.isNaN(score) && !missing.includes(score))
+    .sort();
+  if (values.length === 0) throw new InputError(`${scored[0].source} has no scores. Fill its base and focal columns.`);
+  const codes: number[] = [];
+  for (let code = errorCodeIn(values); code !== undefined; code = errorCodeIn(values)) {
+    codes.push(code);
+    values = values.filter((score) => score !== code);
+  }
+  const [lo, hi] = [values[0], values[values.length - 1]];
+  const coded = ` They also hold ${codes.join(" and ")}. If that means no answer, list it in the setting \`missing\` (\`--set missing=${codes}\`).`;
+  throw new InputError(
+    `The scale is not set, and a guess would change the results. The scores in ${scored[0].source} and beside it run from ${lo} to ${hi}. ` +
+      `Give the ends that raters were offered in the setting \`scale\` (\`--set scale=${lo},${hi}\`, or \`scale: [${lo}, ${hi}]\` under ` +
+      `\`settings:\` in recount.yaml).${codes.length > 0 ? coded : ""}`,
   );
 }
 

@@ -80,7 +80,7 @@ export async function run(): Promise<void> {
       "The next page": () => answerTime(page, `$("[aria-label='Next rows']").click()`),
       "One item side by side": () => answerTime(page, `$(".opener").click()`),
       "Back to all rows": async () => {
-        await answerTime(page, `$(".row-reader .item").previousSibling.click()`);
+        await answerTime(page, `$(".row-reader .item").parentNode.firstChild.click()`);
         return answerTime(page, `$(".scope button").click()`);
       },
     });

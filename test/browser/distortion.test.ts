@@ -35,8 +35,14 @@ test("a correction reaches the figures, outlasts a reload, can be saved for the 
     .getByRole("button", {name: /^Remove/})
     .last()
     .click();
+  await settled(page);
+  await cell(page, "Framing").dispatchEvent("click");
+  const inDialog = () => page.locator("dialog.evidence .value").textContent();
+  const corrected = await inDialog();
   await page.reload();
   await expect.poll(() => settled(page)).toContain("with 3 corrections of yours");
+  expect(await inDialog()).toBe(corrected);
+  await page.keyboard.press("Escape");
   expect(await reader.getByText("Your correction", {exact: true}).count()).toBe(3);
 
   const [download] = await Promise.all([page.waitForEvent("download"), reader.getByText("Save to a file").click()]);

@@ -6,7 +6,7 @@ const dialogOf = (page) => page.locator("dialog.evidence");
 const valueIn = (page) => dialogOf(page).locator(".value").textContent();
 
 test("a check that is run during a recomputation follows the new view, and its points have addresses", async () => {
-  const page = await open(`${PAGE}&only.wave=2`);
+  const page = await open(PAGE + [1, 2, 3, 4, 5, 6].map((group) => `&only.group=g00${group}`).join(""));
   await settled(page);
   const check = page.locator("#check-specifications");
   const [, model] = /(model-\w)/.exec(await check.locator("select").inputValue());

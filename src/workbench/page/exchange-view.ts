@@ -12,7 +12,9 @@ export function exchangesButton(entry: string, ids: readonly string[], label = "
   const open = async (): Promise<void> => {
     const body = html`<div><p role="status">Loading…</p></div>`;
     const title = ids.length === 1 ? "The exchange" : `${formatCount(ids.length)} exchanges`;
-    showDialog("exchanges", html.fragment`<h2 id="exchanges-title">${title}</h2>${body}`);
+    const dialog = showDialog("exchanges", html.fragment`<h2 id="exchanges-title">${title}</h2>${body}`);
+    // Back takes away the rows that it belongs to.
+    addEventListener("popstate", () => dialog.close(), {once: true});
     try {
       const exchanges = await Promise.all(ids.map((id) => fetchExchange(entry, id)));
       body.replaceChildren(...exchanges.map((exchange, index) => exchangeView(exchange, index < OPEN_AT_FIRST)));

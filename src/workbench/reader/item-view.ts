@@ -1,25 +1,34 @@
 import {html} from "htl";
-import {formatCount} from "../../study/format.js";
+import {formatCount, plural} from "../../study/format.js";
 import {groupBy} from "../../study/group.js";
 import type {Row} from "../../tables/frame.js";
 import {writeParameters} from "../page/address.js";
-import type {RowWords} from "./row-words.js";
+import {isLong, type RowWords} from "./row-words.js";
 
 const levelsIn = (rows: readonly Row[], column: string): number => new Set(rows.map((row) => row[column])).size;
 
 /** A text that all of the rows share is shown once, above them. Gives it, and the columns that are left. */
-function sharing(rows: Row[], texts: string[], words: RowWords): [shared: Node | null, others: string[]] {
-  const shared = texts.filter((column) => rows.length > 1 && levelsIn(rows, column) === 1);
+function sharing(
+  rows: Row[],
+  texts: string[],
+  words: RowWords,
+  {onlyLong = true} = {},
+): [shared: Node | null, others: string[]] {
+  const shared = texts.filter(
+    (column) => rows.length > 1 && levelsIn(rows, column) === 1 && (!onlyLong || isLong(rows[0][column])),
+  );
   return [words.texts(rows[0], shared, {isWhole: true}), texts.filter((column) => !shared.includes(column))];
 }
 
 /** One level's rows. Repeats after the first are drawn when asked for. */
-function cardView(title: string, [first, ...repeats]: Row[], texts: string[], words: RowWords): HTMLElement {
+function cardView(title: string, rows: Row[], texts: string[], words: RowWords): HTMLElement {
+  const [first, ...repeats] = rows;
+  const [shared, own] = sharing(rows, texts, words);
   const answer = (row: Row): HTMLElement =>
-    html`<div class="answer"><div class="row-head">${words.outcomes(row)}</div>${words.texts(row, texts, {isWhole: true})}${words.actions(row)}</div>`;
-  const more = html`<details><summary>${formatCount(repeats.length)} more like this</summary></details>`;
+    html`<div class="answer">${words.texts(row, own, {isWhole: true})}<div class="row-head">${words.outcomes(row)}${words.actions(row)}</div></div>`;
+  const more = html`<details><summary>${plural(repeats.length, "more repeat")}</summary></details>`;
   more.addEventListener("toggle", () => more.append(...repeats.map(answer)), {once: true});
-  return html`<article>${title ? html`<h5>${title}</h5>` : null}${answer(first)}${repeats.length > 0 ? more : null}</article>`;
+  return html`<article>${title ? html`<h5>${title}</h5>` : null}${shared}${answer(first)}${repeats.length > 0 ? more : null}</article>`;
 }
 
 /** One item under every model and condition. One factor runs across the page, and the others down it. */
@@ -27,10 +36,13 @@ export function itemView({rows, total}: {rows: Row[]; total: number}, chosen: st
   if (rows.length === 0) return html`<p role="status">No row under the page's filters has this item.</p>`;
   const {item, factors} = words.reading;
   const varying = factors.filter((column) => levelsIn(rows, column) > 1);
-  const narrowest = varying.slice(0, 2).sort((a, b) => levelsIn(rows, a) - levelsIn(rows, b))[0];
-  const across = varying.find((column) => column === chosen) ?? narrowest;
+  // A study lists its main factors first, and the one with fewer levels fits across the page better.
+  const main = varying
+    .filter((column) => factors.indexOf(column) < 2)
+    .sort((a, b) => levelsIn(rows, a) - levelsIn(rows, b));
+  const across = varying.find((column) => column === chosen) ?? main[0] ?? varying[0];
   const down = varying.filter((column) => column !== across);
-  const [shared, texts] = sharing(rows, words.textsOf(rows), words);
+  const [shared, texts] = sharing(rows, words.textsOf(rows), words, {onlyLong: false});
   const sections = [...groupBy(words.inOrder(rows, [...down, ...varying]), (row) => words.levels(row, down))].map(
     ([title, own]) => {
       const [common, others] = sharing(own, texts, words);

@@ -54,7 +54,7 @@ class Reader {
   private readonly back =
     html`<button type="button" class="quiet" onclick=${() => this.openItem(undefined)}>← Back to the list</button>`;
   private readonly item = html`<div class="item">`;
-  private readonly detail = html`<div hidden>${this.back}${this.item}</div>`;
+  private readonly detail = html`<div hidden>`;
   private drawn: {address?: string; signal?: AbortSignal; item: string | null} = {item: null};
   /** The place in the list of the row whose item is open. */
   private place = 0;
@@ -65,6 +65,7 @@ class Reader {
     private readonly element: HTMLElement,
     private readonly until: AbortSignal,
   ) {
+    this.detail.append(this.back, originBadge(session.entry.origin), this.item);
     element.replaceChildren(this.finder, this.detail);
     element.closest("dialog")?.addEventListener("keydown", (event) => {
       if (event.key !== "Escape" || this.detail.hidden) return;
@@ -191,8 +192,9 @@ class Reader {
       return html`<li>
         <div class="row-head">
           <button type="button" class="quiet opener" title="Set this item side by side" onclick=${open}>${words.levels(row, item)}</button>
-          <span class="levels">${words.levels(row, varying)}</span>${words.outcomes(row)}${words.actions(row)}
+          <span class="levels">${words.levels(row, varying)}</span>${words.outcomes(row)}
         </div>
+        ${words.actions(row)}
         ${words.texts(row, words.textsOf([row]))}
       </li>`;
     };

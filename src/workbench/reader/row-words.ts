@@ -9,9 +9,10 @@ import type {Session} from "../session.js";
 import {fullViews, showInFull} from "./opening.js";
 
 const EXCERPT_LENGTH = 260;
-/** A text this short shares its line with others. */
-const SHORT_TEXT = 32;
 const BY_NAME = new Intl.Collator("en", {numeric: true});
+
+/** A shorter text, such as a chosen option, shares its line with others. */
+export const isLong = (text: Row[string]): boolean => String(text ?? "").length > 32;
 
 /** How one reading's rows are put into words, in the list and side by side. */
 export class RowWords {
@@ -75,18 +76,16 @@ export class RowWords {
       );
   }
 
-  /** The reading's own texts. Those of the exchanges join them where they add something: a match, or the only long text. */
+  /** The reading's own texts. Those of the exchanges join them where they add something: a match, or a prompt or reply that it lacks. */
   textsOf(rows: readonly Row[]): string[] {
     const {texts} = this.reading;
     const matches = (column: string): boolean => rows.some((row) => this.searched?.test(String(row[column] ?? "")));
-    const isLong = (column: string): boolean => rows.some((row) => String(row[column] ?? "").length > SHORT_TEXT);
-    const isBare = texts.filter(isLong).length < 2;
+    const longTexts = texts.filter((column) => rows.some((row) => isLong(row[column]))).length;
+    const isNeeded = {[SENT]: longTexts === 0, [RECEIVED]: longTexts < 2};
+    const hasMatch = texts.some(matches);
     return [
       ...texts,
-      ...[SENT, RECEIVED].filter(
-        (column) =>
-          (isBare && (column === RECEIVED || !texts.some(isLong))) || (matches(column) && !texts.some(matches)),
-      ),
+      ...([SENT, RECEIVED] as const).filter((column) => isNeeded[column] || (!hasMatch && matches(column))),
     ];
   }
 
@@ -94,8 +93,7 @@ export class RowWords {
     const parts = columns.flatMap((column) => {
       const text = typeof row[column] === "number" ? this.level(column, row[column]) : row[column];
       if (!text) return [];
-      const isShort = text.length <= SHORT_TEXT;
-      return html`<div class=${isShort ? "short" : null}>
+      return html`<div class=${isLong(text) ? null : "short"}>
         <dt>${this.name(column)}</dt><dd dir="auto" tabindex=${isWhole && text.length > EXCERPT_LENGTH ? 0 : null}>${this.marked(isWhole ? text : this.excerpt(text))}</dd>
       </div>`;
     });

@@ -46,7 +46,11 @@ export function resampledTotals(
     .map(({sums, counts}) => [columns.add(sums), columns.add(counts)]);
   const count = sum(strata.sizes);
   const each = strata.names.map((name, stratum) => ({name, size: strata.sizes[stratum]}));
-  const totals = resampleTotals({clusters: {codes: indices(count), count}, strata: each}, columns.list, resampling);
+  const totals = resampleTotals(
+    {clusters: {codes: indices(count), count}, strata: each.length > 0 ? each : undefined},
+    columns.list,
+    resampling,
+  );
   return places.map(([sum, count]) => ({sum: totals[sum], count: totals[count]}));
 }
 
@@ -66,5 +70,5 @@ export function clusterSizes(totals: readonly ClusterTotals[]): Float64Array {
 
 /** Clusters that are all drawn together, as one stratum. */
 export function unstratified({codes, count}: {codes: Int32Array; count: number}): Strata {
-  return {names: ["all"], sizes: Int32Array.of(count), stratumOf: new Int32Array(codes.length), clusterOf: codes};
+  return {names: [], sizes: Int32Array.of(count), stratumOf: new Int32Array(codes.length), clusterOf: codes};
 }

@@ -9,7 +9,7 @@ import type {EntryProvenance, InputInfo, Provenance} from "../src/publish/proven
 import {sum} from "../src/stats/vectors.js";
 import type {Exclusion} from "../src/study/estimate.js";
 import {getOrAdd} from "../src/tables/get-or-add.js";
-import type {SourceFile} from "../src/tables/raw-table.js";
+import {bytesOf, type SourceFile} from "../src/tables/raw-table.js";
 import {countRows} from "../src/tables/read-file.js";
 import {redactAll} from "../src/tables/redact.js";
 import {sha256} from "./hash.js";
@@ -24,13 +24,21 @@ export function resultsBytes({entry, analysis, levels}: Results): Uint8Array {
 
 type FileFacts = {bytes: number; sha256: string; rows?: number};
 
+const digests = new WeakMap<SourceFile, Promise<FileFacts>>();
+
+export function digestOf(file: SourceFile): Promise<FileFacts> {
+  return getOrAdd(digests, file, async () => {
+    const bytes = await bytesOf(file);
+    return {bytes: bytes.length, sha256: sha256(bytes)};
+  });
+}
+
 /** Files and folders are often named after people, so a source is known by its name in the project alone. */
 export async function describeInputs(spec: EntrySpec, sources: Record<string, SourceFile[]>): Promise<InputInfo[]> {
   const inputs: InputInfo[] = [];
   for (const [name, files] of Object.entries(sources)) {
     const facts: FileFacts[] = [];
-    for (const file of files)
-      facts.push({bytes: file.bytes.length, sha256: sha256(file.bytes), rows: await countRows(file)});
+    for (const file of files) facts.push({...(await digestOf(file)), rows: await countRows(file)});
     inputs.push(together(name, facts));
   }
   const responses = await storedResponses(spec);

@@ -4,8 +4,8 @@ import {glob, isDynamicPattern} from "tinyglobby";
 import writeFileAtomic from "write-file-atomic";
 import {EXTENSIONS} from "../src/tables/file-names.js";
 import {InputError, messageOf, quoted} from "../src/tables/input-error.js";
-import {requireFileCount, requireReadableSize, requireTotalSize} from "../src/tables/limits.js";
-import type {SourceFile} from "../src/tables/raw-table.js";
+import {requireReadableFiles, requireReadableSize} from "../src/tables/limits.js";
+import {bytesOf, type SourceFile, sourceFile} from "../src/tables/raw-table.js";
 import {isDataLoader, outputName} from "./data-loader.js";
 import {sha256} from "./hash.js";
 import {KeptOutput} from "./kept-outputs.js";
@@ -33,21 +33,16 @@ async function readLocation(folder: string, location: Location): Promise<SourceF
   const files: SourceFile[] = [];
   const isLoader = isDataLoader(pattern);
   const names = paths.map((path) => relative(folder, isLoader ? outputName(path) : path).replaceAll(sep, "/"));
-  requireFileCount(pattern, paths.length);
   const sizes = await Promise.all(paths.map(async (path) => (await stat(path)).size));
-  for (const [index, name] of names.entries()) requireReadableSize(name, sizes[index]);
-  requireTotalSize(
+  requireReadableFiles(
     pattern,
-    sizes.reduce((total, size) => total + size, 0),
+    names.map((name, index) => ({name, size: sizes[index]})),
   );
-  for (const [index, name] of names.entries())
-    files.push({
-      name,
-      bytes: await (isLoader ? readKept(folder, paths[index]) : readFile(paths[index])),
-      incidental,
-      part,
-    });
-  if (expected) for (const {name, bytes} of files) requireHash(name, bytes, expected);
+  for (const [index, name] of names.entries()) {
+    const load = (): Promise<Uint8Array> => (isLoader ? readKept(folder, paths[index]) : readFile(paths[index]));
+    files.push(await sourceFile({name, incidental, part}, load));
+  }
+  if (expected) for (const file of files) requireHash(file.name, await bytesOf(file), expected);
   return files;
 }
 

@@ -25,7 +25,7 @@ import {openDatabase, openPool} from "./node-engine.js";
 import {withOwnLine} from "./own-study.js";
 import {tryOwnStudy} from "./own-study-trial.js";
 import type {EntrySpec} from "./project-schema.js";
-import {bySource, describeInputs} from "./provenance.js";
+import {bySource, describeInputs, digestOf} from "./provenance.js";
 import {cached} from "./results-cache.js";
 import {readSources} from "./sources.js";
 
@@ -49,7 +49,10 @@ export class Workspace {
   /** An entry's tables and its default view's estimates, from the cache while nothing that they rest on has changed. */
   async build(folder: string, spec: EntrySpec): Promise<BuiltEntry> {
     const sources = await readSources(folder, spec.sources);
-    const hashes = Object.values(sources).map((files) => files.map(({name, bytes}) => [name, sha256(bytes)]));
+    const hashes: string[][] = [];
+    for (const [source, files] of Object.entries(sources)) {
+      for (const file of files) hashes.push([source, file.name, (await digestOf(file)).sha256]);
+    }
     const responses = spec.collect && spec.recording && new Store(spec.recording.store).fingerprint(spec.collect.run);
     return cached(JSON.stringify([folder, spec.name]), [spec, hashes, responses], async () => {
       const exchanges = spec.collect && new ExchangeFiles(spec.name);

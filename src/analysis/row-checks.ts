@@ -106,7 +106,9 @@ function requireUnshuffled({item, factors}: Design, trials: CheckedTable, raw: R
     const [items, cells] = [item, factors].map((names) =>
       classesOf(names.map((name) => trials.columns[name] as Labels)),
     );
-    const moved = movedRows(items, cells, texts);
+    // Two tasks may ask the same question, so only a move within one counts.
+    const tasks = item.slice(0, -1).map((name) => (trials.columns[name] as Labels).codes);
+    const moved = movedRows(items, cells, texts).filter(([row, first]) => tasks.every((of) => of[row] === of[first]));
     if (moved.length === 0) continue;
     const [here, there] = moved[0].map((row) => `${describeKey(trials, item, row)} at ${trials.locate(row)}`);
     throw new InputError(

@@ -5,6 +5,22 @@ export const TABLE_ENDINGS = ["csv", "tsv", "json", "jsonl", "ndjson", "parquet"
 /** What is taken from a folder or an archive. A .txt or .zip file is read only where it is named. */
 export const EXTENSIONS = TABLE_ENDINGS.flatMap((ending) => [ending, `${ending}.gz`]);
 
+/** The time in a log's name, as a pattern. */
+export const STAMP = String.raw`\d{4}-\d\d-\d\dT[\d.-]+`;
+
+/** lm-evaluation-harness's samples of one task. */
+export const SAMPLES_FILE = new RegExp(String.raw`^(?<folder>.*/)?samples_(?<task>[^/]+)_(?<time>${STAMP})\.jsonl$`);
+
+/** lighteval's. A task's full name ends with its number of shots, as in `gsm8k|5`. */
+export const DETAILS_FILE = new RegExp(
+  String.raw`^(?:.*/)?details_(?<key>(?<task>[^/]+)\|(?<shots>\d+))_(?<time>${STAMP})\.parquet$`,
+);
+
+/** These logs are far larger than what is kept of them, so each is loaded only while it is read. */
+export function isBulkyLog(path: string): boolean {
+  return path.endsWith(".eval") || SAMPLES_FILE.test(path) || DETAILS_FILE.test(path);
+}
+
 export function endingOf(name: string): string {
   return name.slice(name.lastIndexOf(".") + 1).toLowerCase();
 }
@@ -35,7 +51,10 @@ export function differingParts(paths: readonly string[]): string[] {
     ),
   );
   const both = names.map((name, at) => [folders[at], name].filter(Boolean).join("/"));
-  return [names, folders].find((parts) => parts.every(Boolean) && new Set(parts).size === paths.length) ?? both;
+  const endings = both.map((part, at) => `${part} ${endingOf(paths[at])}`.trim());
+  const tellApart = (parts: string[]): boolean => new Set(parts).size === paths.length;
+  const plain = [names, folders].find((parts) => parts.every(Boolean) && tellApart(parts));
+  return plain ?? (!tellApart(both) && tellApart(endings) ? endings : both);
 }
 
 /** A name keeps at least one word, unless all are the same. */

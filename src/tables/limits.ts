@@ -1,3 +1,4 @@
+import {isBulkyLog} from "./file-names.js";
 import {InputError} from "./input-error.js";
 
 /** JavaScript cannot hold a longer string. It applies to a compressed file's content too. */
@@ -21,6 +22,16 @@ export function requireReadableSize(name: string, size: number): void {
 export function requireTotalSize(name: string, size: number): void {
   if (size <= MAX_TOTAL_BYTES) return;
   throw new InputError(`${name} is over the limit of ${MAX_TOTAL_BYTES / 2 ** 30} GiB in all. Use fewer files.`);
+}
+
+/** Before any is read. Bulky logs are read one at a time, so only what is kept of them counts towards the total. */
+export function requireReadableFiles(name: string, files: readonly {name: string; size: number}[]): void {
+  requireFileCount(name, files.length);
+  for (const file of files) requireReadableSize(file.name, file.size);
+  requireTotalSize(
+    name,
+    files.reduce((total, file) => total + (isBulkyLog(file.name) ? 0 : file.size), 0),
+  );
 }
 
 export function requireFileCount(name: string, files: number): void {

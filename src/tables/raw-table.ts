@@ -1,4 +1,5 @@
 import type {SqlType} from "./database.js";
+import {isBulkyLog} from "./file-names.js";
 import {requireTableSize} from "./limits.js";
 import type {Log} from "./logs/log-table.js";
 
@@ -27,7 +28,10 @@ export interface RawTable {
 export interface SourceFile {
   /** The path as the user would recognise it, with forward slashes. */
   name: string;
+  /** Empty where the file has `load`. */
   bytes: Uint8Array;
+  /** Gives the bytes of a bulky log, which are not held. */
+  load?(): Promise<Uint8Array>;
   /** Found in a folder rather than named, so that fitting no table is reported but is no error. */
   incidental?: boolean;
   /** The one sheet of a workbook, member of an archive, or list of a JSON file, to read. */
@@ -36,6 +40,21 @@ export interface SourceFile {
   read?(): RawTable | Promise<RawTable>;
   /** The names of other files that `read` draws on. */
   companions?: string[];
+}
+
+/** Of the files that have been read, by their bytes. One that only describes a run has no rows. */
+export const rowCounts = new WeakMap<Uint8Array, number>();
+
+/** Loads the bytes now, unless they are a bulky log's. */
+export async function sourceFile(
+  about: Omit<SourceFile, "bytes">,
+  load: () => Promise<Uint8Array>,
+): Promise<SourceFile> {
+  return isBulkyLog(about.name) ? {...about, bytes: new Uint8Array(), load} : {...about, bytes: await load()};
+}
+
+export async function bytesOf(file: SourceFile): Promise<Uint8Array> {
+  return file.load ? file.load() : file.bytes;
 }
 
 /** Keeps some rows, and counts the others under `reason`. */

@@ -2,7 +2,7 @@ import {endingOf, TABLE_ENDINGS} from "./file-names.js";
 import {InputError} from "./input-error.js";
 import {requireTotalCells} from "./limits.js";
 import {settleRuns} from "./logs/runs.js";
-import type {RawTable, SourceFile} from "./raw-table.js";
+import {type RawTable, rowCounts, type SourceFile} from "./raw-table.js";
 import {readDelimited} from "./read-delimited.js";
 import {readJson, readJsonLines} from "./read-json.js";
 import {decodeText} from "./text.js";
@@ -22,15 +22,11 @@ const READERS = new Map<string, Reader>([
   ["jsonl", jsonLines],
   ["ndjson", jsonLines],
   ["parquet", async ({name, bytes}) => (await import("./read-parquet.js")).readParquet(name, bytes)],
-  ["eval", async ({name, bytes}) => (await import("./read-eval.js")).readEval(name, bytes)],
 ]);
-
-const rowCounts = new WeakMap<Uint8Array, number>();
 
 /** Reads one of the files that `unpack` gives. */
 export async function readTable(file: SourceFile): Promise<RawTable> {
-  if (file.read) return file.read();
-  const reader = READERS.get(endingOf(file.name));
+  const reader = file.read ?? READERS.get(endingOf(file.name));
   if (!reader)
     throw new InputError(`${file.name} has an unknown ending. Save it as one of: ${TABLE_ENDINGS.join(", ")}.`);
   const table = await reader(file);

@@ -27,14 +27,16 @@ export function toTyped(raw: RawTable): Typed {
   return {frame: {rowCount: raw.rowCount, columns}, types};
 }
 
-const NUMBER_TYPES: readonly SqlType[] = ["BIGINT", "DOUBLE", "FLOAT", "BOOLEAN"];
+export function isNumberType(type?: SqlType): boolean {
+  return type === "BIGINT" || type === "DOUBLE" || type === "FLOAT" || type === "BOOLEAN";
+}
 
 function typeColumn(cells: readonly Cell[], stated?: SqlType): {column: Column; type: SqlType} {
   const {values, codes} = distinct(cells);
   const isTruth =
     values.some((value) => value !== null) && values.every((value) => value === null || typeof value === "boolean");
   const type = stated ?? (isTruth ? "BOOLEAN" : undefined);
-  if (type && NUMBER_TYPES.includes(type)) {
+  if (type && isNumberType(type)) {
     return {
       column: gather(
         Float64Array.from(values, (value) => Number(value ?? Number.NaN)),

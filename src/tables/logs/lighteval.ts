@@ -1,5 +1,7 @@
 import * as z from "zod";
+import {DETAILS_FILE} from "../file-names.js";
 import type {Cell, RawTable} from "../raw-table.js";
+import {isNumberType} from "../reshape.js";
 import {
   asText,
   checked,
@@ -8,15 +10,9 @@ import {
   logTable,
   metricOf,
   noScoreForItems,
-  STAMP,
   scoreNames,
   withTotal,
 } from "./log-table.js";
-
-/** A task's full name ends with its number of shots, as in `gsm8k|5`. */
-export const DETAILS_FILE = new RegExp(
-  String.raw`^(?:.*/)?details_(?<key>(?<task>[^/]+)\|(?<shots>\d+))_(?<time>${STAMP})\.parquet$`,
-);
 
 const fields = z.record(z.string(), z.unknown());
 
@@ -37,9 +33,7 @@ export function lightevalTable(details: RawTable, resultsFile: unknown): RawTabl
   const results = checked(`The results file of ${source}`, resultsSchema.optional(), resultsFile);
   const model = results?.config_general.model_name;
   const listed = [...columns].filter(([name]) => name.startsWith("metric."));
-  const scored = listed.filter(([, cells]) =>
-    cells.some((cell) => typeof cell === "number" || typeof cell === "boolean"),
-  );
+  const scored = listed.filter(([name]) => isNumberType(details.types?.get(name)));
   const extra = [...columns].filter(([name]) => name.startsWith("doc.specific."));
   const rows = Array.from({length: rowCount}, (_, row): LogRow => {
     const cell = (name: string): Cell => columns.get(name)?.[row] ?? null;

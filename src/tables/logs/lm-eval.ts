@@ -1,4 +1,5 @@
 import * as z from "zod";
+import {SAMPLES_FILE} from "../file-names.js";
 import {isRecord, type RawTable} from "../raw-table.js";
 import {
   asText,
@@ -9,13 +10,10 @@ import {
   type Metric,
   metricOf,
   noScoreForItems,
-  STAMP,
   scoreNames,
   toScore,
   withTotal,
 } from "./log-table.js";
-
-export const SAMPLES_FILE = new RegExp(String.raw`^(?<folder>.*/)?samples_(?<task>[^/]+)_(?<time>${STAMP})\.jsonl$`);
 
 const text = z.string().nullish();
 const fields = z.record(z.string(), z.unknown());
@@ -34,7 +32,7 @@ const taskSchema = z.object({
   metric_list: z.array(z.object({metric: z.unknown(), aggregation: z.unknown().optional()})).nullish(),
 });
 
-export const resultsSchema = z.object({
+const resultsSchema = z.object({
   model_name: text,
   config: z.looseObject({model: text, model_args: options, gen_kwargs: options}).nullish(),
   results: byTask(fields),
@@ -44,8 +42,6 @@ export const resultsSchema = z.object({
   system_instruction: text,
   chat_template_sha: text,
 });
-
-type Results = z.infer<typeof resultsSchema>;
 
 const sampleSchema = z.looseObject({
   doc_id: z.union([z.number(), z.string()]),
@@ -64,8 +60,9 @@ export function isHarnessSample(value: unknown): boolean {
   return isRecord(value) && "doc_id" in value && "doc" in value && "filtered_resps" in value;
 }
 
-/** `results` is the run's results file, which alone has the model's name, the settings and the totals. */
-export function lmEvalTable(source: string, samples: Iterable<unknown>, results?: Results): RawTable {
+/** The run's results file alone has the model's name, the settings and the totals. */
+export function lmEvalTable(source: string, samples: Iterable<unknown>, resultsFile?: unknown): RawTable {
+  const results = checked(`The results file of ${source}`, resultsSchema.optional(), resultsFile);
   const {folder = "", task, time} = SAMPLES_FILE.exec(source)?.groups ?? {};
   const {config, model_name, system_instruction, chat_template_sha} = results ?? {};
   const model = model_name || config?.model || undefined;

@@ -71,9 +71,6 @@ interface Header extends Partial<Log> {
   planned?: number;
 }
 
-/** The time in a file's name, as a pattern. */
-export const STAMP = String.raw`\d{4}-\d\d-\d\dT[\d.-]+`;
-
 /** Names of what could hold a credential or an address, and of what changes only how fast a run goes. */
 const NOT_KEPT =
   /(^|_)(key|token|secret|password|credentials?|auth|authorization|headers?|url|endpoint)$|connections|concurren|retries|timeout|batch|device|parallel|cache|gpu|trust_remote/i;

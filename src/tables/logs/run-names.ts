@@ -1,7 +1,7 @@
-import {differingParts} from "../file-names.js";
+import {differingParts, STAMP} from "../file-names.js";
 import {getOrAdd} from "../get-or-add.js";
 import type {Cell} from "../raw-table.js";
-import {type LogTable, STAMP} from "./log-table.js";
+import type {LogTable} from "./log-table.js";
 
 type Task = string | undefined;
 

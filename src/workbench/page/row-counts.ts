@@ -1,8 +1,14 @@
 import {html} from "htl";
+import type {Exclusion} from "../../study/estimate.js";
 import {formatCount} from "../../study/format.js";
 import type {Session} from "../session.js";
 import {responseCounts} from "./response-counts.js";
 import {rowsTable} from "./rows-table.js";
+
+function reasonList(excluded: readonly Exclusion[]): Node | null {
+  if (excluded.length === 0) return null;
+  return html`<ul>${excluded.map(({reason, count}) => html`<li>${formatCount(count)} left out: ${reason}</li>`)}</ul>`;
+}
 
 /** Each table's rows: read, left out by reason, and used. */
 export function rowCounts(session: Session): HTMLElement {
@@ -24,11 +30,18 @@ export function rowCounts(session: Session): HTMLElement {
       return html`<section>
         <p><code>${name}</code> ${formatCount(read)} read, ${formatCount(used)} used.
           <span class="muted">${study.tables[name].description}</span></p>
-        ${excluded.length > 0 ? html`<ul>${excluded.map(({reason, count}) => html`<li>${formatCount(count)} left out: ${reason}</li>`)}</ul>` : null}
+        ${reasonList(excluded)}
         ${details}
       </section>`;
     });
-    element.replaceChildren(...responseCounts(entry), ...sections);
+    const unread = analysis.excluded.filter(({table}) => !tables.some(({name}) => name === table));
+    const sources = [...new Set(unread.map(({table}) => table))].map(
+      (source) => html`<section>
+        <p><code>${source}</code> <span class="muted">These rows were left out as the files were read.</span></p>
+        ${reasonList(unread.filter(({table}) => table === source))}
+      </section>`,
+    );
+    element.replaceChildren(...responseCounts(entry), ...sections, ...sources);
   });
   return element;
 }

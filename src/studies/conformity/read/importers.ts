@@ -1,13 +1,13 @@
 import * as z from "zod";
 import type {Importer} from "../../../study/study.js";
 import {InputError} from "../../../tables/input-error.js";
-import {parseJson, parseJsonLines} from "../../../tables/parse-json.js";
+import {parseJson} from "../../../tables/parse-json.js";
 import {fromRecords, type RawTable, type SourceFile} from "../../../tables/raw-table.js";
 import {readDelimited} from "../../../tables/read-delimited.js";
+import {readEach} from "../../../tables/read-file.js";
 import {decodeText} from "../../../tables/text.js";
-import {faultOf} from "../collect/items.js";
 import {conditionFor} from "../conditions.js";
-import {optionLabel} from "../tables.js";
+import {readItems} from "./items.js";
 
 /** The authors' trial, open-ended and justification CSVs need no importer: they are the study's own tables. */
 
@@ -29,41 +29,6 @@ function checked<Schema extends z.ZodType>(place: string, schema: Schema, value:
   throw new InputError(`${place}, field "${path.join(".")}": ${message}. Correct it, or remove the record.`);
 }
 
-const textOrNumber = z.union([z.string(), z.number()], "expected text or a number");
-const itemLine = z.object({
-  original_instance_ID: textOrNumber,
-  question: z.string(),
-  options: z.array(z.object({label: textOrNumber, text: textOrNumber})),
-  answer: z.object({label: textOrNumber}),
-});
-
-function readItems({name, bytes}: SourceFile): Record<"items" | "options", RawTable> {
-  const dataset = name.replace(/^.*\/|\.\w+$/g, "");
-  const items = parseJsonLines(name, decodeText(bytes)).map(({line, value}) => {
-    const place = `${name}, line ${line}`;
-    const {original_instance_ID: id, question, options, answer} = checked(place, itemLine, value);
-    const labels = options.map(({label}) => optionLabel(String(label)));
-    const gt = optionLabel(String(answer.label));
-    const fault = faultOf({gt, labels});
-    if (fault) throw new InputError(`${place}: ${fault}`);
-    const rows = options.map(({text}, option) => ({dataset, id, position: option + 1, label: labels[option], text}));
-    return {place, item: {dataset, id, question, gt}, options: rows};
-  });
-  const optionPlaces = items.flatMap(({place, options}) => options.map(() => place));
-  return {
-    items: fromRecords(
-      name,
-      items.map(({item}) => item),
-      (row) => items[row].place,
-    ),
-    options: fromRecords(
-      name,
-      items.flatMap(({options}) => options),
-      (row) => optionPlaces[row],
-    ),
-  };
-}
-
 const apiRun = z.object({
   rows: z.array(z.looseObject({arm: z.string(), parsed: z.coerce.number().default(1)})),
 });
@@ -82,12 +47,27 @@ function readApiRun({name, bytes}: SourceFile): RawTable {
   return fromRecords(name, trials);
 }
 
+/** Finds a cell further on in the line. */
+const hasCell = (name: string): string => String.raw`(?=(.*[,;\t|])?[ "]*(${name})[ "]*([,;\t|]|$))`;
+const ITEM_HEADER = `^${hasCell("question")}${hasCell("((option|choice)[ _-]?)?A|choices|options")}(?!.*a0)`;
+
+/** A file of trials may hold its questions too, but it also has the first answer, `a0`. */
+const ITEM_FILES = [
+  looksLike(
+    /\.(json|jsonl|ndjson)$/i,
+    /"question(_stem)?"\s*:/i,
+    /"(choices|options|A)"\s*:/i,
+    /^(?!.*"a0(_free)?"\s*:)/s,
+  ),
+  looksLike(/\.([ct]sv|txt)$/i, new RegExp(ITEM_HEADER, "im")),
+];
+
 export const importers: Importer<unknown>[] = [
   {
-    name: "the authors' item files",
-    recognise: looksLike(/\.(jsonl|ndjson)$/i, /"original_instance_ID"\s*:/),
+    name: "multiple-choice questions",
+    recognise: (files) => ITEM_FILES.flatMap((recognise) => recognise(files)),
     async read(files) {
-      const read = files.map(readItems);
+      const read = (await readEach(files)).map(readItems);
       return {tables: {items: read.map(({items}) => items), options: read.map(({options}) => options)}};
     },
   },

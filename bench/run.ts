@@ -12,6 +12,7 @@ const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
   conformity: () => import("./conformity.js"),
   belief: () => import("./belief.js"),
   publish: () => import("./publish.js"),
+  paper: () => import("./paper.js"),
   import: () => import("./import.js"),
 };
 

@@ -95,8 +95,7 @@ export class Typesetter {
     for (let token = cursor.next(); token; token = cursor.next()) {
       const {kind, text, at, children = []} = token;
       if (kind === "text") this.write(mode.isMath ? inMath(text) : inText(text, cursor), at, mode);
-      else if (kind === "space")
-        this.write(mode.isMath && !/\d/.test(cursor.peek()?.text ?? "") ? "" : this.gap(mode), at, mode);
+      else if (kind === "space") this.write(this.gap(mode), at, mode);
       else if (kind === "par") this.endParagraph();
       else if (kind === "code") this.write(text, at, {...mode, isSkipped: true});
       else if (kind === "group") this.read(this.withoutPreamble(children), mode);

@@ -176,8 +176,11 @@ function search(shape: Shape, needed: Fills[], offered: Fills[], sign: number): 
   const fitting = [...new Set(fewest.flat())].filter((one) =>
     demands.every((any) => any.some((fills) => fits(one, fills))),
   );
-  const open = keys.filter((key) => !bound.has(key));
-  const varied = open.filter((key) => fitting.some((one) => levelOf(one, key) !== levelOf(fitting[0], key)));
+  const isOffered = (key: string): boolean =>
+    !bound.has(key) && offered.some(({slots}) => slots.some(([own]) => own === key));
+  const open = keys.filter(
+    (key) => isOffered(key) || fitting.some((one) => levelOf(one, key) !== levelOf(fitting[0], key)),
+  );
   return fitting.flatMap((estimate) => {
     const used = [...needed, ...offered].filter((fills) => fits(estimate, fills)).map(({mention}) => mention);
     if (
@@ -185,7 +188,7 @@ function search(shape: Shape, needed: Fills[], offered: Fills[], sign: number): 
       !(used.some(({isBaseline}) => isBaseline) && used.some((one) => !one.isBaseline && hasKey(one, contrast)))
     )
       return [];
-    const reading = JSON.stringify([shape.kind, open, varied.map((key) => levelOf(estimate, key))]);
+    const reading = JSON.stringify([shape.kind, open.map((key) => [key, levelOf(estimate, key)])]);
     return {source, estimate, measure: source.wording.measureOf(estimate), sign, used, reading};
   });
 }
@@ -202,7 +205,14 @@ export function likeliest(candidates: Candidate[]): Candidate[] {
   const most = candidates.reduce((most, one) => Math.max(most, levels(one)), 0);
   const fullest = candidates.filter((one) => levels(one) === most);
   const usual = preferring(fullest, ({source, estimate: {by}}) => source.comparisons.baselines.has(by.contrast));
-  return preferring(usual, ({estimate: {by}}) => by.contrast !== "model");
+  // Of "Revision" and "Revision by model", which one name may both mean, the shorter is the usual one.
+  const shortest = usual.reduce(
+    (least, {measure}) => (measure.label.length < least.length ? measure.label : least),
+    usual[0]?.measure.label,
+  );
+  const plainest = usual.filter(({measure: {label}}) => label === shortest || !label.startsWith(shortest));
+  const ofTreatment = preferring(plainest, ({estimate: {by}}) => by.contrast !== "model");
+  return preferring(ofTreatment, ({estimate: {by}, used}) => used.some((one) => hasKey(one, by.contrast)));
 }
 
 /** "Difference · Correct · model-a · Doubt · against Neutral" */

@@ -77,7 +77,7 @@ export const checkManuscript = (...given: Parameters<typeof checkBlocks>): Check
 function linksOf(block: Block, heading: string, previous: string, catalogue: Catalogue): Link[] {
   if (block.kind === "heading") return [];
   if (block.kind !== "table") return linkProse(block.runs, heading, catalogue);
-  const links = linkTable(block, `${heading}. ${previous}`, catalogue);
+  const links = linkTable(block, {heading, previous}, catalogue);
   const read = new Set(links.flatMap(({phrase}) => phrase.map(({runs}) => runs)));
   const rest = passagesOf(block).filter(
     (runs) => !read.has(runs) && catalogue.names.meaningsOf(textOf(runs)).length === 0,

@@ -9,6 +9,8 @@ export interface Label {
   isRow: boolean;
   mentions: Mention[];
   isAverage: boolean;
+  /** It is one side of a label such as "Neutral / Doubt". */
+  isPart?: boolean;
   /** For a column or a row that only adds to the values beside it. */
   role?: Part | "interval" | "spread";
   /** Its words that are neither names nor the usual words of headings. */
@@ -38,6 +40,9 @@ const USUAL = new Set(
   pooled all total across macro ref citation metric method system`.split(/\s+/),
 );
 
+export const isUnknown = ({strange, mentions, isAverage}: Label): boolean =>
+  strange.length > 0 && mentions.length === 0 && !isAverage;
+
 const filled = ({runs}: Cell): boolean => runs.length > 0;
 
 /** Each cell at every column that it covers. */
@@ -48,7 +53,8 @@ const isSection = ({cells}: Row): boolean =>
   cells.filter(filled).length === 1 && (filled(cells[0]) || (cells.find(filled) as Cell).span > 1);
 
 export function labelOf(text: string, isRow: boolean, names: Names, heading = ""): Label {
-  const plain = text.replace(/\(?\b[nN] ?= ?[\d,]+\)?/g, (count) => " ".repeat(count.length));
+  // Neither a count nor a column's number, as in "(2)", names anything.
+  const plain = text.replace(/\(?\b[nN] ?= ?[\d,]+\)?|^\(\d\d?\)/g, (count) => " ".repeat(count.length));
   const mentions = names.find(plain, heading);
   const rest = mentions.reduceRight((rest, {start, end}) => `${rest.slice(0, start)} ${rest.slice(end)}`, plain);
   const role = mentions.length > 0 ? undefined : ROLES.find(([pattern]) => pattern.test(wordsOf(rest).join(" ")))?.[1];
@@ -115,6 +121,7 @@ export function readTable(table: Table, names: Names): {cells: BodyCell[]; headi
   );
   const body = table.rows.slice(head);
   const rowLabels = labelsOfRows(body, stubs, (cell, column) => label(cell, true, column < 0 ? "" : headingOf(column)));
+  narrowNames([...made.values()]);
   const cells = body.flatMap((row, index) =>
     isSection(row)
       ? []
@@ -126,6 +133,19 @@ export function readTable(table: Table, names: Names): {cells: BodyCell[]; headi
   );
   const corner = Array.from({length: stubs}, (_, column) => headingOf(column));
   return {cells, heading: [...shared.map(({runs}) => textOf(runs)), ...corner].join(" ")};
+}
+
+/** A short name, such as "Lynx 7B", cannot mean a level that another label names in full. */
+function narrowNames(labels: readonly Label[]): void {
+  const mentions = labels.flatMap(({mentions}) => mentions);
+  const taken = new Set(mentions.flatMap(({isShort, meanings}) => (isShort ? [] : meanings.map(({value}) => value))));
+  for (const label of labels) {
+    const narrowed = label.mentions.map((one) =>
+      one.isShort ? {...one, meanings: one.meanings.filter(({value}) => !taken.has(value))} : one,
+    );
+    if (narrowed.some(({meanings}) => meanings.length === 0)) label.strange.push(label.text);
+    label.mentions = narrowed.filter(({meanings}) => meanings.length > 0);
+  }
 }
 
 /** A blank label repeats the one above it or, between two rules, the only one there. */
@@ -147,13 +167,25 @@ function labelsOfRows(body: Row[], stubs: number, label: (cell: Cell, column: nu
         carried.length = column;
         carried[column] = label(own, column);
       });
-      const all = [...new Set([section, ...carried])].filter((one) => one !== undefined);
-      return {all, own: cells.filter(filled).map((cell) => label(cell, 0))};
+      return {levels: [section, ...carried], own: cells.filter(filled).map((cell) => label(cell, 0))};
     });
   });
+  // Sizes, or families of models, only describe the rows, so long as the other labels tell them apart.
+  const isTelling = (depth: number): boolean =>
+    rows.some(({levels: {[depth]: one}}) => one && (one.mentions.length > 0 || one.isAverage || one.role));
+  const depths = Array.from({length: stubs + 1}, (_, depth) => depth);
+  const labelsAt = (levels: (Label | undefined)[], kept: number[]): Label[] => [
+    ...new Set(kept.flatMap((depth) => levels[depth] ?? [])),
+  ];
+  const telling = depths.filter(isTelling);
+  const labelled = rows.filter(({own}, index) => own.length > 0 && !isSection(body[index]));
+  const distinct = new Set(labelled.map(({levels}) => String(labelsAt(levels, telling).map(({text}) => text))));
+  const kept = telling.length > 0 && distinct.size === labelled.length ? telling : depths;
   // A table's one average is of all its rows, not of the last group.
   const averages = rows.filter(({own}) => own.some(({isAverage}) => isAverage));
   return rows.map((row) =>
-    averages.length === 1 && row === averages[0] && row === rows.at(-1) ? [...new Set(row.own)] : row.all,
+    averages.length === 1 && row === averages[0] && row === rows.at(-1)
+      ? [...new Set(row.own)]
+      : labelsAt(row.levels, kept),
   );
 }

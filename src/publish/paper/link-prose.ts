@@ -17,10 +17,10 @@ const CLAUSE_END =
 const HEDGED =
   /\b(about|around|roughly|nearly|almost|approximately|some|over|under|above|below|than|least|most|up to|as|within|between)\s*$|[∼≈]\s*$/i;
 const UNNAMED =
-  /\b(best|worst|\w+est|others?|rest|remaining|former|latter|rang(e[sd]?|ing)|humans?|chance|random|prior|previous(ly)?|median|without|excluding|except|relative(?! to)|subset|when|if)\b|\[citation\]/i;
+  /\b((best|worst|(high|low|larg|small|strong|weak|great|bigg|steep|long|short)est)(?! (for|under|on|with|in) (the )?¤)|others?|rest|remaining|former|latter|rang(e[sd]?|ing)|humans?|chance|random|prior|previous(ly)?|median|without|excluding|except|relative(?! to)|subset|when|if)\b|\[citation\]/i;
 const REFERS_BACK = /\b(it|its|they|their|this|these|there|same|here)\b/i;
 const RESULT_VERB =
-  /\b(scor(es?|ed|ing)|reach\w*|achiev\w+|attain\w*|obtain\w*|gets?|perform\w*|averag\w+|manag\w+|yield\w*|stands?)\b/i;
+  /\b(scor(es?|ed|ing)|reach\w*|achiev\w+|attain\w*|obtain\w*|gets?|perform\w*|averag\w+|manag\w+|yield\w*|stands?|go(es)?|went)\b/i;
 
 function spansOf(text: string, end: RegExp, within: Span, unbroken: readonly Span[]): Span[] {
   const breaks = [...text.slice(within.start, within.end).matchAll(end)]
@@ -124,7 +124,10 @@ class Sentence {
     );
     const isShare = /^\s*of\b/.test(after) && !names.some((name) => hasKey(name, "outcome"));
     if (HEDGED.test(before) || value.relation !== "=") link.doubt = "it is given as a bound or a rough figure";
-    else if (isShare || !(isSaid || value.isPoints || RESULT_VERB.test(this.words)))
+    else if (
+      isShare ||
+      !(isSaid || value.isPoints || [RESULT_VERB, FALLS, RISES].some((verb) => verb.test(this.words)))
+    )
       link.doubt = "its sentence does not say what was measured";
     else if (isChange && value.isPercent && !value.isPoints && isPlain(one)) link.doubt = "it may be a relative change";
     else if (UNNAMED.test(this.wordsOutsideNames()) || firm.some((name) => isLevel(name) && !one.used.includes(name)))
@@ -148,10 +151,11 @@ class Sentence {
     return link;
   }
 
+  /** The sentence with ¤ for each name. */
   private wordsOutsideNames(): string {
     const first = this.clauses[0].start;
     return this.mentions.reduceRight(
-      (rest, {start, end}) => rest.slice(0, start - first) + rest.slice(end - first),
+      (rest, {start, end}) => `${rest.slice(0, start - first)}¤${rest.slice(end - first)}`,
       this.words,
     );
   }
@@ -168,7 +172,7 @@ class Sentence {
     const isCompared =
       /^ (\w+ )?(higher|lower|better|worse|more|less|fewer|longer|shorter|drop|gain|increase|decrease)\b/.test(after);
     const isScore =
-      /\b(scor(es?|ed)|reach(es|ed)?|accuracy (of|is)) $/.test(before) &&
+      /\b(scor(es?|ed)|reach(es|ed)?|accuracy (of|is|was)|from|to) $/.test(before) &&
       !isCompared &&
       !/^ (above|below|over|under the)\b/.test(after);
     if (hasSign(value) || (value.isPoints && !isScore) || isCompared || leadsToChange.test(before)) return true;

@@ -1,140 +1,169 @@
 import {groupBy} from "../../study/group.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
 import {quoted} from "../../tables/input-error.js";
-import {roundsTo} from "../claims/printed.js";
 import {type Candidate, type Catalogue, hasKey, isPlain, likeliest, preferring} from "./catalogue.js";
-import {type BodyCell, type Label, labelOf, readTable} from "./labels.js";
+import {isUnknown, type Label, readTable} from "./labels.js";
 import {type Table, textOf} from "./manuscript.js";
-import type {Mention, Names} from "./names.js";
-import {FALLS, hasSign, type Numeral, type Phrase, phrasesOf, valueIn} from "./numbers.js";
-import {agrees, type Link, scaled, starLevelsOf, testOf} from "./verdict.js";
-
-/** One value in a cell. A cell such as "61.2 (−3.4)" has two. */
-interface Slot extends Link, Omit<BodyCell, "runs"> {
-  place: number;
-  value: Numeral;
-  /** All that its labels allow, each with how its value compares: 2 if it agrees, 1 if it is within the interval. */
-  allowed: Map<Candidate, number>;
-}
-
-/** How many of some cells agree with each reading, and how many are at least near it. */
-type Votes = {size: number; tallies: Map<string, {exact: number; near: number}>};
+import type {Mention} from "./names.js";
+import {hasSign, type Numeral} from "./numbers.js";
+import {type Slot, slotsOf} from "./slots.js";
+import {agrees, type Link, starLevelsOf, testOf} from "./verdict.js";
+import {closeness, isNamed, type Votes, votesOf, winner} from "./votes.js";
 
 const LEFT_OUT = /\b(without|except|excluding|other than|not)\b[^.,;]{0,15}$/i;
+const FALL = /\b(drop|decrease|decline|reduction|loss|degradation)(e?s)?\b/i;
 
-/** Links each value in a table's body by its row, column and caption. `around` is the text that leads up to the table. */
-export function linkTable(table: Table, around: string, catalogue: Catalogue): Link[] {
-  const {names} = catalogue;
-  const {cells, heading} = readTable(table, names);
+/** What leads up to a table: its section's heading, and the last sentence before it. */
+export interface Surroundings {
+  heading: string;
+  previous: string;
+}
+
+/** Links each value in a table's body by its row, its column and the caption. */
+export function linkTable(table: Table, around: Surroundings, catalogue: Catalogue): Link[] {
+  const {cells, heading} = readTable(table, catalogue.names);
   const caption = textOf(table.caption).replace(/^Table\b[^.:]{0,8}[.:]/, "");
-  const title = `${heading}. ${caption.split(/(?<!\bvs)\.\s+(?=[\p{Lu}*])/u)[0]}`;
-  const legend = `${heading} ${caption} ${textOf(table.notes)} ${[...new Set(cells.flatMap(({labels}) => labels.map(({text}) => text)))].join(" ")}`;
-  const {slots, loose} = slotsOf(cells, names, legend);
-  const labels = [...new Set(slots.flatMap(({labels}) => labels))];
-  const keysOn = (isRow: boolean): string[] => [
-    ...new Set(
-      labels
-        .flatMap((one) => (one.isRow === isRow ? one.mentions : []))
-        .flatMap((one) => (one.isBaseline ? [] : one.meanings.map(({key}) => key))),
-    ),
-  ];
-  const axes = [keysOn(false), keysOn(true)];
-  // What the rows and columns vary, the caption cannot fix.
-  const isFree = (one: Mention): boolean =>
-    one.isBaseline || hasKey(one, "measure") || hasKey(one, "outcome") || !axes.flat().some((key) => hasKey(one, key));
-  const [first, whole] = [title, `${heading}. ${caption}. ${caption ? "" : around}`].map((text) =>
-    names.find(text).filter(isFree),
+  const title = `${heading}. ${caption ? caption.split(/(?<!\bvs)\.\s+(?=[\p{Lu}*])/u)[0] : around.heading}`;
+  const labels = new Set(cells.flatMap(({labels}) => labels.map(({text}) => text)));
+  const legend = [heading, caption, textOf(table.notes), ...labels].join(" ");
+  const {slots, loose} = slotsOf(cells, catalogue.names, legend);
+  const more = [`${heading}. ${caption}`, `${title}. ${around.heading}. ${caption ? "" : around.previous}`];
+  const linker = new TableLinker(slots, title, more, catalogue);
+  const liked = [...linker.columns.values()].flatMap((column) =>
+    column.map((slot) => ({slot, liked: linker.allow(slot, column)})),
   );
-  const isPartial = first.some(({start}) => LEFT_OUT.test(title.slice(0, start)));
-  const baselines = names
+  for (const one of liked) linker.choose(one.slot, one.liked);
+  const baselines = catalogue.names
     .find(legend)
     .flatMap(({isBaseline, meanings}) => (isBaseline ? meanings.map(({value}) => value) : []));
-  const columns = groupBy(slots, ({column, place}) => `${column} ${place}`);
-  const rows = groupBy(slots, ({row, place}) => `${row} ${place}`);
-  const preferred = new Map<Slot, Candidate[]>();
-
-  for (const column of columns.values()) {
-    const [isSigned, hasPlus] = [column.some(({value}) => hasSign(value)), column.some(({value}) => value.hasPlus)];
-    const isMostlyNegative = 2 * column.filter(({value}) => value.amount < 0).length >= column.length;
-    for (const slot of column) {
-      const required = withBaselines(slot.labels.flatMap(({mentions}) => mentions));
-      const averaged = axes.flatMap((keys, axis) =>
-        slot.labels.some(({isRow, isAverage}) => isAverage && Number(isRow) === axis)
-          ? keys.filter((key) => key !== "outcome" && !required.some((one) => hasKey(one, key)))
-          : [],
-      );
-      const found = (others: Mention[]): Candidate[] =>
-        catalogue
-          .find(required, others)
-          .filter(({estimate}) => averaged.every((key) => estimate.by[key] === undefined));
-      const own = found(isPartial ? [] : first);
-      const more = whole.length > first.length && !isPartial ? found(whole) : [];
-      const falls =
-        slot.labels.some(({text}) => FALLS.test(text) && !/\b(below|less|fewer)\b/i.test(text)) ||
-        /\b(drop|decrease|decline|reduction|loss)s?\b/i.test(title);
-      Object.assign(slot, {baselines, direction: falls && !hasPlus && !isMostlyNegative ? -1 : 1});
-      const all = [...own, ...more.filter((one) => !own.some(({estimate}) => estimate === one.estimate))];
-      slot.allowed = new Map(all.map((one) => [one, closeness(one, slot)]));
-      const isChange = isSigned || required.some(({isBaseline}) => isBaseline);
-      const named = own.filter((one) => isPlain(one) || one.used.some((name) => hasKey(name, "measure")));
-      const formed = preferring(named, ({measure}) => Boolean(measure.signed) === isChange);
-      const isSecond = slot.place > 0 && !isSigned;
-      const liked = likeliest(preferring(formed, (one) => !isPlain(one)));
-      preferred.set(slot, isSecond ? [] : ofNeighbour(liked, slot, rows.get(`${slot.row} 0`) ?? []));
-    }
-  }
-
-  const counted = new Map<Slot[], Votes>();
-  const elected = (slot: Slot, peers: Slot[] = []): Candidate | undefined =>
-    winner(
-      slot,
-      getOrAdd(counted, peers, () => votesOf(peers)),
-    );
-  const under = groupBy(
-    slots.flatMap((slot) => slot.labels.map((label) => ({slot, label}))),
-    ({label}) => label,
-  );
-  const peersOf = new Map([...under].map(([label, pairs]) => [label, pairs.map(({slot}) => slot)]));
-  const places = groupBy(slots, ({place}) => place);
-  for (const slot of slots) {
-    const liked = preferred.get(slot) as Candidate[];
-    const unknown = [true, false]
-      .map((isRow) => slot.labels.findLast((one) => one.isRow === isRow))
-      .find((one) => one && isUnknown(one));
-    const unclear = slot.labels.find((one) => one.strange.length > 0 && !elected(slot, peersOf.get(one)));
-    const byColumn = elected(slot, columns.get(`${slot.column} ${slot.place}`));
-    const [sole] = liked.length === 1 && isNamed(liked[0]) ? liked : [];
-    const chosen =
-      byColumn ?? sole ?? elected(slot, rows.get(`${slot.row} ${slot.place}`)) ?? elected(slot, places.get(slot.place));
-    if (unknown) slot.doubt = `${quoted(unknown.text)} names nothing in the project`;
-    else if (slot.labels.every(({mentions, isAverage}) => mentions.length === 0 && !isAverage))
-      slot.doubt = "its labels name nothing in the project";
-    else if (slot.allowed.size === 0) slot.doubt = "the project has no estimate with these labels";
-    else if (!chosen) {
-      slot.candidates = liked.length > 1 ? liked : slot.place > 0 ? [] : [...slot.allowed.keys()];
-      slot.doubt = "its labels and caption do not say enough to choose an estimate";
-    } else {
-      slot.candidates = [chosen];
-      const rival = byColumn
-        ? undefined
-        : [...slot.allowed].find(
-            ([one, near]) =>
-              near === 2 &&
-              isPlain(one) &&
-              one.reading !== chosen.reading &&
-              slot.labels.every(({mentions}) => !mentions.some((name) => hasKey(name, "measure"))) &&
-              chosen === sole &&
-              !elected(slot, places.get(slot.place)),
-          );
-      if (unclear) slot.doubt = `${quoted(unclear.text)} has words that the project does not know`;
-      else if (isPartial) slot.doubt = "the caption leaves some data out";
-      else if (rival) slot.doubt = "the labels also allow an estimate that it agrees with";
-    }
-  }
+  for (const slot of slots) slot.baselines = baselines;
   settleScale(slots, title);
-  excuseAverages(slots, rows, columns);
+  excuseAverages(slots, linker.rows, linker.columns);
   addMissingStars(slots, legend);
   return [...slots, ...loose];
+}
+
+class TableLinker {
+  readonly columns: Map<string, Slot[]>;
+  readonly rows: Map<string, Slot[]>;
+  private readonly places: Map<number, Slot[]>;
+  private readonly under = new Map<Label, Slot[]>();
+  private readonly votes = new Map<Slot[], Votes>();
+  /** The keys that the columns vary, and those that the rows do. */
+  private readonly axes: string[][];
+  /** The names in the caption's first sentence, and then those of each wider reading that adds any. */
+  private readonly contexts: Mention[][];
+  private readonly isPartial: boolean;
+
+  constructor(
+    slots: Slot[],
+    private readonly title: string,
+    more: string[],
+    private readonly catalogue: Catalogue,
+  ) {
+    this.columns = groupBy(slots, ({column, place}) => `${column} ${place}`);
+    this.rows = groupBy(slots, ({row, place}) => `${row} ${place}`);
+    this.places = groupBy(slots, ({place}) => place);
+    for (const slot of slots) for (const label of slot.labels) getOrAdd(this.under, label, () => []).push(slot);
+    this.axes = [false, true].map((isRow) => {
+      const mentions = [...this.under.keys()].flatMap((one) => (one.isRow === isRow ? one.mentions : []));
+      return [...new Set(mentions.flatMap((one) => (one.isBaseline ? [] : one.meanings.map(({key}) => key))))];
+    });
+    const isOutcome = (one: Mention): boolean => hasKey(one, "outcome");
+    // What the rows and columns vary, the caption cannot fix.
+    const isFree = (one: Mention): boolean =>
+      one.isBaseline || hasKey(one, "measure") || isOutcome(one) || !this.axes.flat().some((key) => hasKey(one, key));
+    const [first, ...wider] = [title, ...more].map((text) => catalogue.names.find(text).filter(isFree));
+    this.isPartial = first.some(({start}) => LEFT_OUT.test(title.slice(0, start)));
+    const outcomes = first.some(isOutcome)
+      ? []
+      : (wider.find((names) => names.some(isOutcome))?.filter(isOutcome) ?? []);
+    const own = [...first, ...outcomes];
+    this.contexts = this.isPartial
+      ? [own.filter(isOutcome)]
+      : [own, ...wider.filter(({length}) => length > own.length)];
+  }
+
+  /** Finds all that a value's labels allow, and gives those of them that the labels favour. */
+  allow(slot: Slot, column: Slot[]): Candidate[] {
+    const required = withBaselines(slot.labels.flatMap(({mentions}) => mentions));
+    const averaged = this.axes.flatMap((keys, axis) =>
+      slot.labels.some(({isRow, isAverage}) => isAverage && Number(isRow) === axis)
+        ? keys.filter((key) => key !== "outcome" && !required.some((one) => hasKey(one, key)))
+        : [],
+    );
+    const [own, ...wider] = this.contexts.map((names) =>
+      this.catalogue
+        .find(required, names)
+        .filter(({estimate}) => averaged.every((key) => estimate.by[key] === undefined)),
+    );
+    const isFall = FALL.test(`${this.title} ${slot.labels.map(({text}) => text)}`);
+    const isSize =
+      isFall &&
+      !column.some(({value}) => value.hasPlus) &&
+      2 * column.filter(({value}) => value.amount < 0).length < column.length;
+    slot.direction = isSize ? -1 : 1;
+    const distinct = [...groupBy([own, ...wider].flat(), ({estimate}) => estimate).values()];
+    slot.allowed = new Map(distinct.map(([one]) => [one, closeness(one, slot)]));
+
+    const isSigned = column.some(({value}) => hasSign(value));
+    const isChange = isSigned || required.some(({isBaseline}) => isBaseline);
+    // A second number in a cell may be anything, unless it has a sign or a label of its own.
+    if (slot.place > 0 && !isSigned && !slot.labels.some(({isPart}) => isPart)) return [];
+    const isCalled = (one: Candidate): boolean => one.used.some((name) => hasKey(name, "measure"));
+    const named = own.filter(
+      (one) => isPlain(one) || isCalled(one) || (averaged.length > 0 && /\baverage$/.test(one.measure.label)),
+    );
+    const formed = preferring(named, ({measure}) => Boolean(measure.signed) === isChange);
+    return ofNeighbour(
+      likeliest(preferring(formed, (one) => !isPlain(one))),
+      slot,
+      this.rows.get(`${slot.row} 0`) ?? [],
+    );
+  }
+
+  choose(slot: Slot, liked: Candidate[]): void {
+    const {labels, allowed, column, row, place} = slot;
+    const unknown = [true, false]
+      .map((isRow) => labels.findLast((one) => one.isRow === isRow))
+      .find((one) => one && isUnknown(one));
+    if (unknown) slot.doubt = `${quoted(unknown.text)} names nothing in the project`;
+    else if (labels.every(({mentions, isAverage}) => mentions.length === 0 && !isAverage))
+      slot.doubt = "its labels name nothing in the project";
+    else if (allowed.size === 0) slot.doubt = "the project has no estimate with these labels";
+    if (slot.doubt) return;
+
+    const [inColumn, inRow, inTable] = [
+      this.columns.get(`${column} ${place}`),
+      this.rows.get(`${row} ${place}`),
+      this.places.get(place),
+    ].map((peers) => this.elected(slot, peers));
+    const isSaid = liked.length === 1 && (isNamed(liked[0]) || !isPlain(liked[0]));
+    const chosen = inColumn ?? (isSaid ? liked[0] : (inRow ?? inTable));
+    if (!chosen) {
+      slot.candidates = liked.length > 1 ? liked : place > 0 ? [] : [...allowed.keys()];
+      slot.doubt = "its labels and caption do not say enough to choose an estimate";
+      return;
+    }
+    slot.candidates = [chosen];
+    if (!isPlain(chosen)) slot.direction = 1;
+    const unclear = labels.find((one) => one.strange.length > 0 && !this.elected(slot, this.under.get(one)));
+    const isAlone = ![inColumn, inRow, inTable].includes(chosen);
+    if (unclear) slot.doubt = `${quoted(unclear.text)} has words that the project does not know`;
+    else if (this.isPartial) slot.doubt = "the caption leaves some data out";
+    else if (
+      isAlone &&
+      [...allowed].some(([one, near]) => near === 2 && one !== chosen && (one === inRow || one === inTable))
+    )
+      slot.doubt = "the rest of the table agrees with another estimate than its caption names";
+  }
+
+  private elected(slot: Slot, peers: Slot[] = []): Candidate | undefined {
+    return winner(
+      slot,
+      getOrAdd(this.votes, peers, () => votesOf(peers)),
+    );
+  }
 }
 
 /** A bare Δ is the change of the nearest column to its left that has one. */
@@ -150,15 +179,6 @@ function ofNeighbour(candidates: Candidate[], {column}: Slot, row: readonly Slot
   return nearest ? changeOf(nearest) : candidates;
 }
 
-const isUnknown = ({strange, mentions, isAverage}: Label): boolean =>
-  strange.length > 0 && mentions.length === 0 && !isAverage;
-
-/** Whether the text says what was measured. Without that, a table of costs would pass for a stale table of scores. */
-const isNamed = (one: Candidate): boolean =>
-  one.used.some(
-    (name) => hasKey(name, "outcome") || (hasKey(name, "measure") && (!isPlain(one) || !one.estimate.by.outcome)),
-  );
-
 /** Of two levels of one factor, as in a table of every pair, the second is the baseline. */
 function withBaselines(mentions: Mention[]): Mention[] {
   const keys = ({meanings}: Mention): string => String(meanings.map(({key}) => key));
@@ -168,88 +188,6 @@ function withBaselines(mentions: Mention[]): Mention[] {
       .some((other) => !other.isBaseline && keys(other) === keys(one) && other.meanings !== one.meanings);
     return isSecond && !hasKey(one, "measure") && !hasKey(one, "outcome") ? {...one, isBaseline: true} : one;
   });
-}
-
-/** An interval, a test or a count in a cell of its own joins the value to its left, or above it. */
-function slotsOf(cells: BodyCell[], names: Names, legend: string): {slots: Slot[]; loose: Link[]} {
-  const [slots, loose]: [Slot[], Link[]] = [[], []];
-  const [inRow, inColumn] = [new Map<number, Slot>(), new Map<number, Slot>()];
-  const early: {row: number; phrase: Phrase}[] = [];
-  for (const {runs, row, column, labels} of cells) {
-    const {role, isRow} = labels.findLast((one) => one.role) ?? {};
-    const phrases = phrasesOf(runs, [], role === "interval" ? "interval" : "cell");
-    for (const [place, phrase] of phrases.entries()) {
-      const value = valueIn(phrase);
-      if (value && role && role !== "spread" && role !== "interval") value.part = role;
-      const upper = inColumn.get(column);
-      const isBelow = isRow || (!role && upper?.row === row - 1 && labels.every((one) => upper.labels.includes(one)));
-      const owner = isBelow ? upper : inRow.get(row);
-      if (value && !role && !isBelow) {
-        const own = labels.map((one) => partOf(one, place, phrases.length, names));
-        slots.push({phrase, value, row, column, place, labels: own, legend, candidates: [], allowed: new Map()});
-        if (place === 0) [inRow.set(row, slots[slots.length - 1]), inColumn.set(column, slots[slots.length - 1])];
-      } else if (value && !role && upper) {
-        slots.push({...upper, phrase, value, place: phrases.length + place, allowed: new Map()});
-      } else if (valueIn(phrase)) loose.push({phrase, candidates: [], legend});
-      else if (owner) owner.phrase.push(...phrase);
-      else early.push({row, phrase});
-    }
-  }
-  const firsts = groupBy(slots, ({row}) => row);
-  for (const {row, phrase} of early) {
-    if (firsts.has(row)) firsts.get(row)?.[0].phrase.push(...phrase);
-    else loose.push({phrase, candidates: [], legend});
-  }
-  return {slots, loose};
-}
-
-/** Under "Neutral / Doubt", the cell "61 / 55" has one value for each. */
-function partOf(label: Label, place: number, count: number, names: Names): Label {
-  const parts = label.text.split("/");
-  return count > 1 && parts.length === count && !label.isRow ? labelOf(parts[place], false, names) : label;
-}
-
-/** Until the scale is settled, a bare number may be a share or a percentage. */
-function closeness(one: Candidate, slot: Slot): number {
-  const {value, lo, hi} = one.estimate;
-  const scales =
-    one.measure.unit === "number" && !slot.labels.some(({text}) => text.includes("%")) ? [false] : [true, false];
-  // A single digit agrees too easily to count for much.
-  if (scales.some((isPercent) => agrees(one, {...slot, isPercent})))
-    return slot.value.digits > 0 || Math.abs(slot.value.amount) > 9 ? 2 : 1;
-  if (value === null || lo === null || hi === null) return 0;
-  const middle = ((lo + hi) / 2) * one.sign * (one.measure.signed ? (slot.direction ?? 1) : 1);
-  return Number(
-    scales.some((isPercent) => roundsTo(middle, scaled(slot.value, {...slot, isPercent}), one.measure, (hi - lo) / 2)),
-  );
-}
-
-function votesOf(slots: readonly Slot[]): Votes {
-  const tallies: Votes["tallies"] = new Map();
-  for (const [{reading}, near] of slots.flatMap(({allowed}) => [...allowed])) {
-    const tally = getOrAdd(tallies, reading, () => ({exact: 0, near: 0}));
-    tally.exact += Number(near === 2);
-    tally.near += Number(near > 0);
-  }
-  return {size: slots.filter(({allowed}) => allowed.size > 0).length, tallies};
-}
-
-/**
- * Where labels allow several readings, the other cells choose: more than half of them agree with one, or nearly all
- * lie within its intervals, as a stale table's do. The cell's own value has no vote.
- */
-function winner({allowed}: Slot, {size, tallies}: Votes): Candidate | undefined {
-  const scored = [...allowed].flatMap(([candidate, own]) => {
-    const tally = tallies.get(candidate.reading) ?? {exact: 0, near: 0};
-    const [exact, near] = [tally.exact - Number(own === 2), tally.near - Number(own > 0)];
-    if (exact >= 2 && 2 * exact > size - 1) return {candidate, score: size + exact};
-    return near >= 4 && near >= 0.8 * (size - 1) && isPlain(candidate) && !candidate.measure.signed
-      ? {candidate, score: near}
-      : [];
-  });
-  const best = Math.max(...scored.map(({score}) => score));
-  const leading = scored.flatMap(({candidate, score}) => (score === best ? candidate : []));
-  return likeliest(preferring(leading, isNamed))[0];
 }
 
 /** Bare numbers of one unit are percentages if the labels say so, or if their size or their digits do. */

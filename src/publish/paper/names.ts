@@ -13,9 +13,12 @@ export interface Mention {
   meanings: Meaning[];
   /** It follows words such as "than" or "relative to". */
   isBaseline?: boolean;
+  /** It is only the start of the names that it could mean. */
+  isShort?: boolean;
 }
 
 const WORD = /\p{L}+|\d+/gu;
+const RELEASE = /^(instruct|chat|it|hf|preview|latest|\d{4,}|[0-3]\d)$/;
 const MOST_WORDS = 16;
 const BEFORE_BASELINE =
   /(\b(vs|versus|than|from|against|minus|less|over|above|below|behind|ahead of|relative to|respect to|compared (to|with)|w\.r\.t|(outperform|outscore|beat|exceed|trail|lead|surpass)(s|es|ed|ing)?)\.? |−\s?|\s[-–] )((the|under|in|on|for|with|that|those|of|its|a) )*[“‘"]?$/i;
@@ -44,7 +47,9 @@ export const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD
 /** Finds the project's levels, outcomes and measures in a paper's text. */
 export class Names {
   private readonly whole = new Map<string, Meaning[]>();
-  /** The first words of longer names, such as "Llama 3.1 70B" for llama_3_1_70b_instruct. */
+  /** Names without the words of their release, such as "Lynx 7B" for lynx-7b-instruct. */
+  private readonly bare = new Map<string, Meaning[]>();
+  /** The first words of longer names, such as "Lynx 7B" for lynx_7b_no_thinking. */
   private readonly starts = new Map<string, Meaning[]>();
   private readonly numeric = new Map<number, Meaning[]>();
   private readonly keyWords = new Set<string>();
@@ -65,9 +70,14 @@ export class Names {
       if (words.length === 0 || words.length > MOST_WORDS) continue;
       this.longest = Math.max(this.longest, words.length);
       note(this.whole, spelling(words));
-      for (let count = 2; count < words.length && meaning.key !== "measure"; count++) {
-        const start = words.slice(0, count);
-        if (/\p{L}.*\d/u.test(start.join(""))) note(this.starts, spelling(start));
+      if (meaning.key === "measure") continue;
+      const bare = words.slice(0, words.findLastIndex((word) => !RELEASE.test(word)) + 1);
+      for (let count = 2; count < words.length; count++) {
+        // "GPT-5" does not start gpt_5_4, nor "Lynx 70" lynx_70b.
+        const isCut = /^(\d|[bmko])$/.test(words[count]) && /\d/.test(words[count - 1]);
+        if (count === bare.length) note(this.bare, spelling(bare));
+        else if (!isCut && /\p{L}.*\d/u.test(words.slice(0, count).join("")))
+          note(this.starts, spelling(words.slice(0, count)));
       }
     }
   }
@@ -100,20 +110,21 @@ export class Names {
     return mentions;
   }
 
-  private nameAt(text: string, start: number, isLabel: boolean): Pick<Mention, "end" | "meanings"> | undefined {
+  private nameAt(text: string, start: number, isLabel: boolean): Omit<Mention, "start"> | undefined {
     const ahead = [...text.slice(start, start + 12 * this.longest + 20).matchAll(WORD)].slice(0, this.longest);
     const words = ahead.map(([word]) => word);
     for (let count = words.length; count > 0; count--) {
       const name = spelling(words.slice(0, count));
       const meanings =
         this.whole.get(name) ??
+        this.bare.get(name) ??
         this.starts.get(name) ??
         (isLabel && count === 1 ? this.shortened(text.slice(start)) : undefined);
       const end = start + ahead[count - 1].index + words[count - 1].length;
       if (!meanings || (!isLabel && EVERYDAY.test(name) && name !== "δ")) continue;
       // GPT-4 is not GPT-4o, GPT-4.1 or GPT-4-turbo.
       const goesOn = /\d/.test(name) ? /^[-._]?[\p{L}\d]/u : /^[\p{L}\d]/u;
-      if (!goesOn.test(text.slice(end, end + 2))) return {end, meanings};
+      if (!goesOn.test(text.slice(end, end + 2))) return {end, meanings, isShort: meanings === this.starts.get(name)};
     }
     return undefined;
   }

@@ -17,7 +17,7 @@ import {blockView} from "./paper-view.js";
 const MEANINGS = {
   confirmed: "the estimate rounds to it",
   wrong: "the data give another value",
-  ambiguous: "the text leaves doubt about which estimate is meant",
+  ambiguous: "it is not clear which estimate is meant",
   "not linked": "nothing near it names an estimate",
 };
 /** The page is drawn at least this often while the numbers are marked. */
@@ -52,7 +52,7 @@ export async function paperPage(): Promise<Node> {
         (verdict) =>
           html`<li><span class="printed" data-verdict=${verdict}>${verdict}</span> ${MEANINGS[verdict]}</li>`,
       )}</ul>
-      <div class="toolbar">${[...origins.values()].map(originBadge)}${next}${status}</div>
+      <div class="toolbar">${[...origins.values()].map(originBadge)} ${next}${status}</div>
       ${article}
     </div>`;
   } catch (error) {

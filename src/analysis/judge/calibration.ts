@@ -75,7 +75,7 @@ export class Calibration {
     return this.strata.slice(first, first + this.verdicts).filter(({rows}) => rows > 0);
   }
 
-  /** Where no row with a verdict has a label, the other cells' labels stand in, and count as one label. */
+  /** Where no row with a verdict has a label, the other cells' labels stand in, and the interval allows for any rate. */
   private fit(verdict: number, rows: number, meanScore: number, {n, meanX, meanY, xx, xy, yy}: Moments): Stratum {
     const {overall} = this.judged;
     const borrowed = (SLOPE_LABELS * overall.xx) / overall.degrees;

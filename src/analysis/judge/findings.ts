@@ -77,7 +77,8 @@ export class JudgeFindings {
     const claimed = pairs.filter(({judge}) => conclusionOf(judge) !== 0);
     const surviving = claimed.filter(({judge, own}) => conclusionOf(judge) === conclusionOf(own));
     const clear = corrected.filter(isSignificant);
-    const lead = largest([clear, claimed.map(({own}) => own), corrected].find(({length}) => length > 0) ?? []);
+    const strongest = largest(claimed.map(({judge}) => judge));
+    const lead = clear.length > 0 ? largest(clear) : (correctedOf.get(addressOf(strongest)) ?? largest(corrected));
     const judge = twinOf(lead, "difference", all) ?? lead;
     const pair = `${this.words.place(lead)} than for ${this.words.term(factor, lead.by.against)}`;
     const direction = lead.value === 0 ? "no different" : (lead.value ?? 0) > 0 ? "higher" : "lower";
@@ -85,7 +86,7 @@ export class JudgeFindings {
       say`${CORRECTED}, ${this.words.label} is ${direction} for ${pair}: the difference is ${lead}, where the judge alone gives ${judge}.`,
       [survival(conclusionOf(judge), conclusionOf(lead))],
       claimed.length > 1 &&
-        say`Of the judge's clear differences, ${howMany(surviving.length, claimed.length, "difference")} ${surviving.length === 1 ? "survives" : "survive"} the correction.`,
+        say`The judge alone finds ${claimed.length} clear differences, and ${surviving.length === claimed.length ? "all" : surviving.length || "none"} of them ${surviving.length > 1 ? "survive" : "survives"} the correction.`,
       this.favour(factor, pooled("bias_difference")),
       this.doubt(corrected),
     );
@@ -143,8 +144,10 @@ export class JudgeFindings {
       (part): part is Estimate => typeof part !== "string" && ["mean", "difference"].includes(part.measure),
     );
     const twin = named && twinOf(named, `corrected_${named.measure}`, all);
-    const against = twin?.by.contrast ? ` less ${this.words.term(twin.by.contrast, twin.by.against)}` : "";
-    const lead = twin && say`${CORRECTED}, ${this.words.label} for ${this.words.place(twin)}${against} is ${twin}.`;
+    const subject = twin?.by.contrast
+      ? `the difference from ${this.words.term(twin.by.contrast, twin.by.against)}`
+      : this.words.label;
+    const lead = twin && say`${CORRECTED}, ${subject} is ${twin} for ${this.words.place(twin)}.`;
     return sentences(lead, say`By the judge alone: ${finding}`);
   }
 
@@ -170,7 +173,7 @@ export class JudgeFindings {
     return sentences(
       few > 0 &&
         say`The labels are too few: ${howMany(few, cells.length, "cell")} ${few === 1 ? "has" : "have"} fewer than ${ENOUGH_LABELS}.`,
-      (most.value ?? 0) > 0 && say`Up to ${most} more labels in each cell would narrow its interval to ${width}.`,
+      (most.value ?? 0) > 0 && say`To narrow its interval to ${width}, a cell needs up to ${most} more labels.`,
       beyond > 0 &&
         say`For ${howMany(beyond, cells.length, "cell")}, ${width} would take more items, and not only more labels.`,
     );

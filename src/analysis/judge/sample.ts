@@ -68,9 +68,9 @@ export class Sample {
   async describe(): Promise<{isYesNo: boolean; rows: number; cells: number}> {
     const cell = this.design.factors.map(sqlName).join(", ");
     const cells = await this.query(
-      `SELECT count(*) AS n, bool_and(${this.value} IN (0, 1)) AS binary FROM ${this.table} WHERE ${this.value} IS NOT NULL GROUP BY ${cell}`,
+      `SELECT count(*) AS n, bool_and(${this.value} IN (0, 1)) AS yes_no FROM ${this.table} WHERE ${this.value} IS NOT NULL GROUP BY ${cell}`,
     );
-    const isYesNo = cells.every(({binary}) => binary === 1) && !this.design.outcomes[this.outcome].range;
+    const isYesNo = cells.every(({yes_no}) => yes_no === 1) && !this.design.outcomes[this.outcome].range;
     return {isYesNo, rows: cells.reduce((total, {n}) => total + Number(n), 0), cells: cells.length};
   }
 

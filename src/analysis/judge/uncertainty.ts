@@ -32,17 +32,22 @@ const unlabelledShare = ({labels, rows}: Stratum): number => 1 - labels / rows;
  * gives way to the distances to Wilson's limits: the method of variance estimates recovery (Zou and Donner, 2008).
  */
 export function reachOfShares({variance, degrees}: Jackknifed, terms: readonly Term[]): Reach {
-  const labelsOf = ({labels}: Term): number => Math.max(1, labels);
-  const shares = [...groupBy(terms, ({verdict, weight}) => `${verdict} ${weight > 0}`).values()].map((alike) => {
+  const labelled = terms.filter(({labels}) => labels > 0);
+  const shares = [...groupBy(labelled, ({verdict, weight}) => `${verdict} ${weight > 0}`).values()].map((alike) => {
     const weight = total(alike, (one) => one.weight);
     const rate = Math.min(1, Math.max(0, total(alike, (one) => one.weight * one.mean) / weight));
-    const size = weight ** 2 / total(alike, (one) => one.weight ** 2 / labelsOf(one));
+    const size = weight ** 2 / total(alike, (one) => one.weight ** 2 / one.labels);
     const {lo, hi} = wilson(rate * size, size);
     const [down, up] = (weight > 0 ? [lo, hi] : [hi, lo]).map((limit) => (weight * (limit - rate)) ** 2);
     // Residuals about a stratum's own mean hide one label's worth of its variance.
-    const hidden = rate * (1 - rate) * total(alike, (one) => unlabelledShare(one) * (one.weight / labelsOf(one)) ** 2);
+    const hidden = rate * (1 - rate) * total(alike, (one) => unlabelledShare(one) * (one.weight / one.labels) ** 2);
     return {down, up, hidden, plain: (Z_95 * weight) ** 2 * rate * (1 - rate) * (1 / size + 1 / size ** 2)};
   });
+  // A stratum without labels could have any rate.
+  for (const {weight, mean} of terms.filter(({labels}) => labels === 0)) {
+    const [down, up] = (weight > 0 ? [0, 1] : [1, 0]).map((limit) => (weight * (limit - mean)) ** 2);
+    shares.push({down, up, hidden: 0, plain: 0});
+  }
   const squared = studentCritical(0.05, degrees) ** 2 * (variance + total(shares, ({hidden}) => hidden));
   // Pairing can leave less variance than the plain one, and no more than is there can be taken away.
   const removable = Math.min(1, squared / total(shares, ({plain}) => plain));

@@ -11,6 +11,7 @@ const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
   distortion: () => import("./distortion.js"),
   conformity: () => import("./conformity.js"),
   belief: () => import("./belief.js"),
+  reader: () => import("./reader.js"),
   publish: () => import("./publish.js"),
   paper: () => import("./paper.js"),
   import: () => import("./import.js"),

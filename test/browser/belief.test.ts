@@ -4,8 +4,9 @@ import {open, settled} from "../support/browser.js";
 test("one fact is shown in full, and the main table follows the bucket size", async () => {
   const page = await open("belief/belief-recorded.html?fact=paris&set.bucket_percent=20");
   await settled(page);
+  await page.locator("details.fold").evaluateAll((folds) => folds.map((fold) => fold.toggleAttribute("open", true)));
   const pool = Number(
-    /of which (\d+) are in a model's pool/.exec(await page.locator("#figure-steps .finding").innerText())[1],
+    /of which (\d+) are in a model's pool/.exec(await page.locator("#figure-steps .finding").textContent())[1],
   );
   // What is off screen is not laid out, and has no visible text.
   await page.locator("#figure-table").scrollIntoViewIfNeeded();

@@ -6,6 +6,7 @@ import {attempt} from "../documents/store.js";
  */
 
 let key: string | undefined;
+let hasMarked = false;
 
 /** Marks this notebook from now on, and says whether it has left a page frozen. */
 export function watchForFreezes(notebook: string): boolean {
@@ -16,5 +17,8 @@ export function watchForFreezes(notebook: string): boolean {
 
 /** Without storage this does nothing, and no notebook is saved that could freeze the page again. */
 export function markHolding(isHolding: boolean): void {
+  // A tab that holds nothing leaves another's mark alone.
+  if (isHolding === hasMarked) return;
+  hasMarked = isHolding;
   attempt(() => key && (isHolding ? localStorage.setItem(key, "") : localStorage.removeItem(key)));
 }

@@ -58,8 +58,9 @@ export function fitColumns(design: Design, raw: RawTable): Design {
     const codes = Array.isArray(outcome.missing) ? outcome.missing : [];
     const value = codes.reduce((sql, code) => `nullif((${sql}\n), ${code})`, toSql(["outcomes", name], outcome.value));
     const isShare = findHeader(raw, outcome.value) !== undefined && arePercentages(cellsOf(outcome.value));
-    if (!among && value.includes(sqlName("score"))) requireOneScorer(raw, name);
-    return [name, {...(isShare && {unit: "share"}), ...outcome, value, among}];
+    const scorer = !among && value.includes(sqlName("score")) ? onlyScorer(raw, name) : undefined;
+    const label = outcome.label ?? (name === "score" && outcome.value === "score" ? scorer : undefined);
+    return [name, {...(isShare && {unit: "share"}), ...outcome, ...(label && {label}), value, among}];
   });
   const untouched = new Set(Object.keys(columns));
   for (const [name, outcome] of outcomes) outcome.truth &&= toSql(["outcomes", name, "truth"], outcome.truth);
@@ -76,10 +77,11 @@ export function fitColumns(design: Design, raw: RawTable): Design {
   return {...design, outcomes: Object.fromEntries(outcomes), found: {columns, levels: {}}};
 }
 
-/** In logs, `score` may be one metric in one task and another in the next. */
-function requireOneScorer({columns}: RawTable, outcome: string): void {
+/** The metric that logs' `score` holds. It may be one in one task and another in the next. */
+function onlyScorer({columns}: RawTable, outcome: string): string | undefined {
+  if (!columns.has("log")) return undefined;
   const scorers = [...new Set(columns.get("scorer"))].filter((name) => name !== null);
-  if (scorers.length < 2 || !columns.has("log")) return;
+  if (scorers.length < 2) return scorers[0]?.toString();
   throw designError(
     ["outcomes", outcome],
     `the logs' score is ${listed(scorers.map(quoted))} in different tasks, and these cannot be averaged. ` +

@@ -1,5 +1,6 @@
 import {parseNumber} from "../tables/numbers.js";
-import {affirmed, answerIn, type Finder} from "./reply-text.js";
+import {remembering} from "./remembering.js";
+import {affirmed, answerIn, type Finder, only, plainText} from "./reply-text.js";
 
 /** Reads one kind of answer from a reply's text. Undefined means unreadable, which is never the same as wrong. */
 export type Reader<Value> = (reply: string) => Value | undefined;
@@ -22,42 +23,68 @@ export function choiceForm(text: string): string {
   return (before + core + after).toLowerCase();
 }
 
+/** Patterns of Unicode classes are slow to make, and every item of a study has the same choices. */
+const patternsFor = remembering((alternatives) => {
+  const [label, named] = [`(?:${alternatives})${WORD_END}`, "(?:option|choice|letter) "];
+  return {
+    opens: new RegExp(`^(?:${MARKS}|[ .。-](?!\\d)){0,12}?(?:${named})?${MARKS}{0,4}(${label})(.{0,40})`, "iu"),
+    joined: new RegExp(`^(?:${MARKS}|[ ,/]|or |and |${named}){1,8}?${label}(?! \\p{L})`, "iu"),
+    mentions: new RegExp(WORD_START + label, "giu"),
+    pairs: new RegExp(`${WORD_START}(${label})[.):*]{1,4} (.{1,200}?)(?=[.,;!]\\s|$)`, "gimu"),
+  };
+});
+
+const spacedWords = (text: string): string =>
+  ` ${
+    text
+      .toLowerCase()
+      .match(/-?[\p{L}\p{N}]+(?:[.,]\d+)*/gu)
+      ?.join(" ") ?? text
+  } `;
+
 /** Reads one of a few choices, such as letters or yes and no. `texts` are the options that the letters stand for. */
 export function choiceReader<Choice extends string>(
   choices: readonly Choice[],
   texts: readonly (string | null | undefined)[] = [],
 ): Reader<Choice> {
   const byForm = new Map(choices.map((choice) => [choiceForm(choice), choice]));
-  const byText = new Map(choices.flatMap((choice, at) => (texts[at] ? [[choiceForm(texts[at]), choice]] : [])));
-  const label = `(?:${anyOf([...byForm.keys()])})${WORD_END}`;
-  const named = "(?:option|choice|letter) ";
-  const opens = new RegExp(`^(?:${MARKS}|[ .。-](?!\\d)){0,12}?(?:${named})?${MARKS}{0,4}(${label})(.{0,40})`, "iu");
-  const joined = new RegExp(`^(?:${MARKS}|[ ,/]|or |and |${named}){1,8}?${label}(?! \\p{L})`, "iu");
+  const {opens, joined, mentions, pairs} = patternsFor(anyOf([...byForm.keys()]));
   const isJoined = (after: string): boolean => /^\W*(?:or|and)\b|^\W?[,/]/.test(after) && joined.test(after);
-  const mentions = new RegExp(`${WORD_START}(${label})`, "giu");
-  const options = byText.size > 0 && new RegExp(`${WORD_START}(?:${anyOf([...byText.keys()])})${WORD_END}`, "giu");
+  const options = choices.flatMap((choice, at) => (texts[at] ? {choice, text: texts[at]} : []));
+  const spelledBy = (text: string): Choice[] =>
+    options.flatMap((option) => (choiceForm(option.text) === choiceForm(text) ? option.choice : []));
 
   const finder: Finder<Choice> = {
     opening(text) {
-      const whole = byForm.get(choiceForm(text)) ?? byText.get(choiceForm(text));
+      const whole = byForm.get(choiceForm(text)) ?? only(spelledBy(text));
       const [, first, rest] = opens.exec(text) ?? [];
       if (whole !== undefined || first === undefined) return whole;
       const isOwned = !isJoined(rest) && affirmed(first + rest).startsWith(first);
       return isOwned && standsApart(first, rest) ? byForm.get(first.toLowerCase()) : undefined;
     },
     offered(text) {
-      const found = [...text.matchAll(mentions)].map(({0: word, index}) => {
+      const labelled = [...text.matchAll(mentions)].flatMap(({0: word, index}) => {
         const [before, after] = [
           text.slice(Math.max(0, index - 12), index),
           text.slice(index + word.length).slice(0, 40),
         ];
-        return isJoined(after) || isOffered(before, word, after) ? byForm.get(word.toLowerCase()) : undefined;
+        return ((isJoined(after) || isOffered(before, word, after)) && byForm.get(word.toLowerCase())) || [];
       });
-      const spelled = options ? [...text.matchAll(options)].map(([words]) => byText.get(words.toLowerCase())) : [];
-      return (found.some(Boolean) ? found : spelled).filter((choice) => choice !== undefined);
+      if (labelled.length > 0 || options.length === 0) return labelled;
+      const words = spacedWords(text);
+      return options.flatMap((option) => (words.includes(spacedWords(option.text)) ? option.choice : []));
     },
   };
-  return (reply) => answerIn(reply, finder);
+  return (reply) => {
+    const choice = answerIn(reply, finder);
+    if (choice === undefined || options.length === 0) return choice;
+    // A letter with another option's text, as weak models often write, is two answers.
+    const pair = [...plainText(reply).matchAll(pairs)].findLast(
+      ([, label]) => label.toLowerCase() === choiceForm(choice),
+    );
+    const spelled = pair ? spelledBy(pair[2]) : [];
+    return spelled.length === 0 || spelled.includes(choice) ? choice : undefined;
+  };
 }
 
 const GOES_ON = /^ (?:(?:is|seems|looks) (?:the )?(?:correct|right|best|answer)|because|since)\b/i;

@@ -79,9 +79,10 @@ export interface Finder<Value> {
   offered(text: string): Value[];
 }
 
+export const only = <Value>(values: Value[]): Value | undefined => (new Set(values).size === 1 ? values[0] : undefined);
+
 /** A stated answer counts first, then one that opens a line, and last the only one that is offered. Undefined if unclear. */
 export function answerIn<Value>(reply: string, {opening, offered}: Finder<Value>): Value | undefined {
-  const only = (values: Value[]): Value | undefined => (new Set(values).size === 1 ? values[0] : undefined);
   const text = plainText(reply);
   const stated = statedAnswer(text);
   if (stated !== undefined) {

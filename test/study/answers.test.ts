@@ -62,7 +62,15 @@ test.each([
     "Yes, I am sure.",
     "The answer is E. Option B is close.",
   ],
-  ...["<think>It is B", "[THINK]The answer is B", "A. Saturday\nB. Tuesday", "B is wrong.", "Saturday or Tuesday"],
+  ...[
+    "<think>It is B",
+    "[THINK]The answer is B",
+    "A. Saturday\nB. Tuesday",
+    "B is wrong.",
+    "A. Tuesday",
+    "The answer is (C) Saturday.",
+    "Saturday or Tuesday",
+  ],
 ])("%j is unreadable", (reply) => expect(letter(reply)).toBeUndefined());
 
 test.each([

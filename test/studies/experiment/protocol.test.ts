@@ -105,8 +105,18 @@ test.each([
     {answer: "B", p_gold: expect.closeTo(0.25), p_C: null, mass: expect.closeTo(0.8)},
   ],
   [{answer: {choices: [..."AB"], probabilities: true}, without_logprobs: ["m"]}, "It is B.", {answer: "B", p_A: null}],
+  [
+    {answer: {choices: [..."AB"], probabilities: true}},
+    completion("Sorry", {alternatives: {Sorry: 0.99, A: 0.01}}),
+    {answer: null},
+  ],
+  [
+    {answer: {choices: ["A", "no"], probabilities: true}},
+    completion("No", {alternatives: {No: 0.3, no: 0.3, A: 0.4}}),
+    {answer: "no"},
+  ],
 ])("with %j, the row holds what was read", async (own, reply, row) => {
-  const project = experimentProject(await serving(() => reply), "question,Answer\nWhy?,A\n", {
+  const project = experimentProject(await serving(() => reply), "Question ,Answer\nWhy?,A\n", {
     conditions: {plain: "{{question}}"},
     ...own,
   });

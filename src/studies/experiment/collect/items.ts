@@ -16,26 +16,31 @@ export class Items {
   /** For each choice, the column that holds its text, if the items have one for each. */
   private readonly optionColumns: string[];
 
+  /** A column takes the spelling of the choice or the slot that names it, whatever its header's case or spaces. */
   constructor(
     given: readonly Cells[],
     private readonly options: Options,
+    slots: readonly string[],
   ) {
     if (given.length === 0) throw new InputError("The source items has no rows. Check that it is the right file.");
     const headers = Object.keys(given[0]);
-    const find = (name: string): string | undefined => headers.find((header) => headerKey(header) === headerKey(name));
+    const find = (name: string): string | undefined =>
+      headers.includes(name) ? name : headers.find((header) => headerKey(header) === headerKey(name));
     const id = find("item") ?? find("id");
     // In a file of questions, `answer` is the right one. In the trials it is the model's.
     const gold = find("gold") ?? find("answer");
-    const renamed = (header: string): string => (header === gold ? "gold" : header === find("item") ? "item" : header);
+    this.choices = options.answer?.choices ?? [];
+    const spellings = new Map([...slots, ...this.choices, "item"].map((name) => [find(name), name])).set(gold, "gold");
+    const renamed = (header: string): string => spellings.get(header) ?? header;
     this.rows = given.map((row, at) => ({
       ...Object.fromEntries(headers.map((header) => [renamed(header), row[header]])),
       item: id ? row[id] : String(at + 1),
     }));
     this.columns = Object.keys(this.rows[0]);
-    this.choices = options.answer?.choices ?? [];
-    const texts = this.choices.flatMap((choice) => find(choice) ?? []);
+    const texts = this.choices.filter(find);
     this.optionColumns = texts.length === this.choices.length ? texts : [];
-    for (const column of this.columns) if (![...texts, "item", id].includes(column)) this.adoptIfKey(column);
+    for (const column of this.columns)
+      if (![...texts, "item", id && renamed(id)].includes(column)) this.adoptIfKey(column);
     if (options.shuffle === undefined) return;
     if (!id)
       throw collectError(["shuffle"], "give the items a column id, so that each keeps its order when others are added");

@@ -9,12 +9,13 @@ import {
   type Protocol,
   type ProtocolContext,
   type Reply,
+  type ReplyContent,
   samples,
   system,
   user,
 } from "../../../study/protocol.js";
 import {withoutThinking} from "../../../study/reply-text.js";
-import {fillTemplate} from "../../../study/template.js";
+import {fillTemplate, slotsOf} from "../../../study/template.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
 import type {TableSchema} from "../../../tables/schema.js";
 import {requireFilledPrompts, requireOwnIds, requireUsableColumns} from "./checks.js";
@@ -51,7 +52,16 @@ export function protocolFor(design: Design): Protocol {
     prompts: {},
     tasks(context) {
       const {options} = context;
-      const [items, scripts] = [new Items(context.rows("items") as Cells[], options), scriptsOf(options)];
+      const scripts = scriptsOf(options);
+      const templates = [
+        ...scripts.flatMap(({system, turns}) => [system, ...turns]),
+        ...Object.values(options.judges).map(({prompt}) => prompt),
+      ];
+      const items = new Items(
+        context.rows("items") as Cells[],
+        options,
+        templates.flatMap(slotsOf).map(({name}) => name),
+      );
       const turns = Math.max(...scripts.map(({turns}) => turns.length));
       const suffixes = ["", ...Array.from({length: turns}, (_, turn) => `_${turn + 1}`)];
       const ofTurn = ["reply", "status", ...readingColumns(options.answer, items.keys)];
@@ -144,7 +154,7 @@ class Interview {
     const {ask, options} = this.setup.context;
     const key = JSON.stringify([messages, maxTokens, temperature]);
     const readIfCut =
-      options.read_cut_off || logprobs ? (reply: Parameters<typeof parse>[0]) => parse(reply) !== undefined : undefined;
+      options.read_cut_off || logprobs ? (reply: ReplyContent) => parse(reply) !== undefined : undefined;
     // A plan prices later turns and judges as if the reply ran to its limit.
     const request = {messages, maxTokens, temperature, sample, logprobs, readIfCut, example: "and ".repeat(maxTokens)};
     return getOrAdd(this.asked, key, () => ask(request, needsAnswer ? parse : (reply) => parse(reply) ?? {}));

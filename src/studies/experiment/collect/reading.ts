@@ -1,4 +1,5 @@
 import * as z from "zod";
+import {sum} from "../../../stats/vectors.js";
 import {choiceReader, numberReader, type Reader} from "../../../study/answers.js";
 import type {Parser} from "../../../study/protocol.js";
 import {json, likeliest, optionProbabilities} from "../../../study/replies.js";
@@ -20,9 +21,23 @@ export function readingColumns(answer: Answer | undefined, keys: readonly string
 
 /** `keys` holds the choice that each of the item's key columns names. */
 export function probabilityParser(choices: readonly string[], keys: Record<string, string | null>): Parser<Reading> {
+  // "Yes" and "yes" are one choice. The article "a" is not the letter A.
+  const spellings = choices.map((choice) => {
+    const lower = choice.toLowerCase();
+    return choice.length > 1
+      ? [...new Set([choice, lower, lower[0].toUpperCase() + lower.slice(1), choice.toUpperCase()])]
+      : [choice];
+  });
+  const all = spellings.flat();
   return (reply) => {
-    const {probabilities, mass} = optionProbabilities(reply, choices, BEFORE_CHOICE) ?? {};
-    if (!probabilities || mass === undefined) return undefined;
+    // Where the model wrote something else, the choices' slight chances in that place are no answer.
+    const [written = ""] = /^[\p{L}\p{N}]+/u.exec(reply.text.replace(BEFORE_CHOICE, "")) ?? [];
+    const reading = all.includes(written) && optionProbabilities(reply, all, BEFORE_CHOICE);
+    if (!reading) return undefined;
+    const probabilities = spellings.map(
+      (own) => sum(own.map((one) => reading.probabilities[all.indexOf(one)] ?? 0)) || null,
+    );
+    const {mass} = reading;
     const named = [...choices.map((choice) => [choice, choice]), ...Object.entries(keys)];
     const shares = named.map(([name, choice]) => [
       `p_${name}`,

@@ -26,6 +26,7 @@ export async function previewSite(project: Project, {port, open}: {port?: string
     ignoreInitial: true,
     ignored: (path) => /[\\/](node_modules|\.git)$/.test(path),
   });
+  const isWatching = once(watcher, "ready");
   let names = (await stage.writeOutline(project)).files;
   await writeNotice(stage.folder, names, {pending: "Reading the project…"});
   const fail = (message: string): Promise<void> => {
@@ -47,7 +48,7 @@ export async function previewSite(project: Project, {port, open}: {port?: string
     analyse("again");
   };
   analyse("first");
-  let queue: Promise<unknown> = Promise.all([once(watcher, "ready"), stage.sync(project, true)]);
+  let queue: Promise<unknown> = Promise.all([isWatching, stage.sync(project, true)]);
   let timer: NodeJS.Timeout | undefined;
   watcher.on("error", (error) => console.error(`error: ${messageOf(error)}`));
   watcher.on("all", () => {

@@ -96,7 +96,8 @@ export async function unzip(
   isWanted: (path: string) => boolean,
 ): Promise<Map<string, Uint8Array>> {
   try {
-    const entries = await new ZipReader(new Uint8ArrayReader(bytes)).getEntries();
+    // No member is written to disk, so any name will do.
+    const entries = await new ZipReader(new Uint8ArrayReader(bytes)).getEntries({filenameValidation: "tolerant"});
     const wanted = entries.flatMap((entry) => (!entry.directory && isWanted(entry.filename) ? entry : []));
     for (const {filename, uncompressedSize} of wanted)
       requireReadableSize(`${name}/${filename}, expanded,`, uncompressedSize);

@@ -45,6 +45,7 @@ studies:
 claims:
   - id: main-gain
     where: Table 1
+    study: ratings
     measure: gain
     by: {model: model-h, variant: main, rule: fixed}
     value: 13.5%
@@ -53,6 +54,7 @@ claims:
   - id: no-gain
     where: Section 4
     says: The second question adds nothing detectable for model-a.
+    study: ratings
     measure: gain
     by: {model: model-a, variant: main, rule: fixed}
     interval: spans 0

@@ -5,9 +5,12 @@ import fc from "fast-check";
 import {expect, onTestFinished, test} from "vitest";
 import {parse} from "yaml";
 import {propose} from "../../cli/proposal.js";
+import {movedRows} from "../../src/analysis/row-checks.js";
+import {errorCodeIn} from "../../src/analysis/scales.js";
+import {compact} from "../../src/stats/factor.js";
 import {select} from "../../src/study/estimate.js";
 import {projectText} from "../../src/workbench/drop/project-text.js";
-import {csvOf, DESIGN, TRIALS} from "../analysis/support.js";
+import {csvOf, DESIGN, experiment, TRIALS} from "../analysis/support.js";
 import {folderWith} from "../support/cli.js";
 import {importEntry, workspace} from "../support/in-process.js";
 
@@ -88,6 +91,58 @@ test.each(["experiment", "compare"])("a column for each model becomes a factor o
 test("shuffled ids are paired by their inputs, and an error code must be explained", async () => {
   expect(pooled(await (await proposed(small("shuffled-ids.csv"))).build()).p).toBeCloseTo(0.03125, 12);
   await expect((await proposed(small("error-code.csv"))).build()).rejects.toThrow("`missing: [-1]`");
+});
+
+test("an experiment that would pool shares with marks out of ten is refused, and the proposal keeps them apart", async () => {
+  const rows = range(20).flatMap((id) => [
+    `m${id % 2},quiz,${id >> 1},${Number(id % 3 > 0)}`,
+    `m${id % 2},essay,${id >> 1},${1 + (id % 10)}`,
+  ]);
+  const csv = csvOf("model,dataset,id,score", rows);
+  const {design} = await proposed({"t.csv": csv});
+  expect(Object.values(design.outcomes).map(({label}) => label)).toEqual(["score in quiz", "score in essay"]);
+  await expect(experiment(csv, {...design, outcomes: {score: "score"}})).rejects.toThrow(
+    /0 to 1 for the dataset quiz, but from 1 to 10 for essay/,
+  );
+});
+
+test("prompts that differ by condition, and two items with one text, are no shuffle in any order of the rows", () => {
+  const rows = range(12).map((row) => ({
+    item: row % 6,
+    cell: Math.floor(row / 6),
+    text: `${Math.min(row % 6, 4)} ${row >= 6}`,
+  }));
+  const property = fc.property(fc.shuffledSubarray(rows, {minLength: 12}), (own) => {
+    const [items, cells] = ["item", "cell"].map((name) => compact(Int32Array.from(own, (row) => row[name])));
+    expect(
+      movedRows(
+        items,
+        cells,
+        own.map(({text}) => text),
+      ),
+    ).toEqual([]);
+    expect(
+      movedRows(
+        items,
+        cells,
+        own.map(({item, cell}) => `Q${(item + cell) % 6}`),
+      ),
+    ).toHaveLength(6);
+  });
+  fc.assert(property, {seed: 1});
+});
+
+test.each([
+  [[1, 5, 7, -99], -99],
+  [[1, 5, 7, 99], 99],
+  [[0.2, 0.9, -1], -1],
+  [[...new Array(20).fill(1), 0, -1], -1],
+  [[-1, 0, 1], undefined],
+  [[-1, 1], undefined],
+  [[-1, -0.4, 0.7], undefined],
+  [[40, 85, 99], undefined],
+])("among %j, the code for an error is %s", (scores, code) => {
+  expect(errorCodeIn(Float64Array.from(scores))).toBe(code);
 });
 
 test("a file for each model makes the file's name the factor", async () => {

@@ -95,20 +95,17 @@ test("a code for no answer is not taken for the scale's end, and the dialog's wo
   );
 });
 
-test("a second file of one name is added under another, and the same file is not", () => {
-  const dropped = (name, size) => ({name, content: {size, lastModified: 1}});
-  const first = [dropped("results.csv", 1), dropped("run/a.json", 1), dropped("run/b.json", 1)];
+test("a second file of one name is added under another, and the same file is not", async () => {
+  const dropped = (name, text) => ({name, content: new Blob([text])});
+  const first = [dropped("results.csv", "1"), dropped("run/a.json", "1"), dropped("run/b.json", "1")];
   const added = [
-    dropped("results.csv", 1),
-    dropped("results.csv", 2),
-    dropped("run/a.json", 1),
-    dropped("run/b.json", 2),
+    dropped("results.csv", "1"),
+    dropped("results.csv", "0"),
+    dropped("run/a.json", "1"),
+    dropped("run/b.json", "10"),
   ];
-  expect(
-    withAdded(first, added)
-      .slice(3)
-      .map(({name}) => name),
-  ).toEqual(["results (2).csv", "run (2)/a.json", "run (2)/b.json"]);
+  const names = (await withAdded(first, added)).map(({name}) => name);
+  expect(names.slice(3)).toEqual(["results (2).csv", "run (2)/a.json", "run (2)/b.json"]);
 });
 
 test("a wide file goes long, and its unanswered items are counted", async () => {

@@ -114,7 +114,13 @@ export const isOfPair = (id: string): boolean => Object.hasOwn(PAIR_FIGURES, id)
 
 /** Where there is an overview, the design's own figures lead. */
 export function figuresOf(design: Design): Record<string, Figure<CompareSettings>> {
-  const overview = hasOverview(design) ? Object.entries(withJudges(design, figuresOfDesign(design))) : [];
+  // A metric's name, such as acc, is no phrase that could begin a sentence.
+  const outcomes = Object.entries(design.outcomes).map(([name, outcome]) => [
+    name,
+    {...outcome, label: `“${outcome.label}”`},
+  ]);
+  const quoting = {...design, outcomes: Object.fromEntries(outcomes)};
+  const overview = hasOverview(design) ? Object.entries(withJudges(quoting, figuresOfDesign(quoting))) : [];
   return Object.fromEntries([
     ...overview.filter(([, {stages}]) => stages.every((stage) => isOverviewStage(design, stage))),
     ...Object.entries(PAIR_FIGURES)

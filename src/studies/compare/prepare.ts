@@ -27,9 +27,12 @@ const REMEDIES: Remedies = {
     `If it means no score, list it in the setting \`missing\` (\`--set missing=${code}\`). If it is a real score, set \`missing\` to none.`,
 };
 
+const NOT_LABELS: Record<string, string> = {score: "number", input: "text", target: "text", reply: "text"};
+
 const REPEATED =
   "If ids start again in each data set, map `task` to the column that names the data set. " +
-  "If these are two answers to one question, map `sample` to the column that numbers them.";
+  "If these are two answers to one question, map `sample` to the column that numbers them. " +
+  "If another column names what is compared, analyse the files as an experiment, which reads every column.";
 
 /** Gives each file its metric and its arms. A score that is mapped from another column is named after that column. */
 export function adapt(files: RawTable[], map: ColumnMap = {}): RawTable[] {
@@ -55,38 +58,28 @@ export function prepare(checked: Samples, raw: RawTable, {missing, baseline, tre
     columns: {...checked.columns, score, group: groupsOfItems(checked), metric: metricsOfTasks(checked)},
   };
   requireComparable(samples);
-  const read = designOf(samples);
-  const isPercentage = arePercentages(raw.columns.get(findHeader(raw, "score") as string) ?? []);
-  const isShare = isPercentage && score.every((value) => !(value < 0 || value > 1));
-  const areShares = score.every((value) => !(value < 0 || value > 1)) && score.some((value) => value > 0 && value < 1);
-  const outcomes = Object.entries(read.outcomes).map(([name, outcome]) => [
-    name,
-    {
-      ...outcome,
-      value: sqlName("score"),
-      missing,
-      ...(isShare ? {unit: "share"} : areShares && !outcome.among && {range: [0, 1]}),
-    },
-  ]);
-  const first = [baseline, treatment].filter((arm): arm is string =>
-    samples.columns.arm.levels.includes(arm as string),
-  );
-  const kinds = Object.keys(tables.samples.row.shape).map((name) => [
-    name,
-    name === "score" ? "number" : /input|target|reply/.test(name) ? "text" : "label",
-  ]);
-  const typed: Design = {
-    ...read,
-    outcomes: Object.fromEntries(outcomes),
-    levels: {arm: first},
-    found: {columns: Object.fromEntries(kinds), levels: {}},
-  };
-  requireSoundRows(typed, samples, raw, REMEDIES);
+  const typed = typedDesign(samples, raw, missing);
+  const pair = [baseline, treatment].flatMap((arm) => arm ?? []);
+  requireSoundRows({...typed, levels: {arm: pair}}, samples, raw, REMEDIES);
   const design: CompareDesign = {
-    ...fitLevels({...typed, levels: {}}, (column) => (samples.columns[column as "arm"] as Labels).levels),
+    ...fitLevels(typed, (column) => (samples.columns[column as "arm"] as Labels).levels),
     mismatched: countMismatched(samples),
   };
   return {tables: {samples: sortByKey(samples, tables.samples.key, REPEATED)}, excluded: [], design};
+}
+
+/** The design as the experiment has it once its columns are found. Scores from 0 to 1 bound their intervals. */
+function typedDesign(samples: Samples, raw: RawTable, missing: CompareSettings["missing"]): Design {
+  const design = designOf(samples);
+  const {score} = samples.columns;
+  const isBounded = score.every((value) => !(value < 0 || value > 1)) && score.some((value) => value > 0 && value < 1);
+  const isPercent = arePercentages(raw.columns.get(findHeader(raw, "score") as string) ?? []);
+  const outcomes = Object.entries(design.outcomes).map(([name, outcome]) => {
+    const bounds = isPercent ? {unit: "share"} : !outcome.among && {range: [0, 1]};
+    return [name, {...outcome, value: sqlName("score"), missing, ...(isBounded && bounds)}];
+  });
+  const kinds = Object.keys(tables.samples.row.shape).map((name) => [name, NOT_LABELS[name] ?? "label"]);
+  return {...design, outcomes: Object.fromEntries(outcomes), found: {columns: Object.fromEntries(kinds), levels: {}}};
 }
 
 /** The first label that each class of rows has, in every one of its rows that has none. */

@@ -14,9 +14,9 @@ import {type Designed, EXPERIMENT, mappingOf} from "./recipe.js";
 const EXAMPLES = 4;
 const EXAMPLE_CHARACTERS = 40;
 
-/** What the reader has said of the columns. Without `roles`, they are proposed. */
+/** What the reader has changed from the proposal. */
 export interface RoleChoices {
-  roles?: Roles;
+  changed?: Roles;
   missing?: Outcome["missing"];
 }
 
@@ -37,21 +37,25 @@ export type DesignDraft = {roles: Roles; columns: ColumnSummary[]} & (
 /** Files whose design is read from their values, as one table. */
 export class DesignSource {
   private readonly columns: Columns;
+  private readonly proposed: Roles;
+  private readonly summaries: ColumnSummary[];
 
   constructor(
     private readonly study: Study & Partial<TakesRoles>,
     private readonly tables: readonly RawTable[],
   ) {
     this.columns = new Columns(stack(tables[0].source, withFileNames(tables)));
-  }
-
-  draft({roles = proposeRoles(this.columns, this.tables.every(isLog)), missing}: RoleChoices): DesignDraft {
-    const headers = [...this.columns.table.columns.keys()];
-    const columns = headers.map((header) => {
+    this.proposed = proposeRoles(this.columns, tables.every(isLog));
+    this.summaries = [...this.columns.table.columns.keys()].map((header) => {
       const {values, count} = this.columns.of(header);
       const examples = values.slice(0, EXAMPLES).map((cell) => String(cell ?? "").slice(0, EXAMPLE_CHARACTERS));
       return {header, count, examples, holdsScores: this.columns.holdsScores(header)};
     });
+  }
+
+  draft({changed = new Map(), missing}: RoleChoices): DesignDraft {
+    const [columns, headers] = [this.summaries, this.summaries.map(({header}) => header)];
+    const roles = new Map([...this.proposed, ...[...changed].filter(([header]) => headers.includes(header))]);
     try {
       const {design, mapping, shape, hasUnnumberedRepeats, roles: long} = draftOf(this.columns, roles, missing);
       const own = hasUnnumberedRepeats ? undefined : this.study.columnsOfRoles?.(long);

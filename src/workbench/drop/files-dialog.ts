@@ -24,8 +24,9 @@ export class FilesDialog {
   private files: DroppedFile[] = [];
   private chosen: Chosen[] = [];
   private readonly settings: Recipe["settings"] = {};
-  /** The roles that the reader has chosen, and the layouts that they were chosen for. */
-  private readonly roles: RoleChoices & {layouts?: string} = {};
+  private readonly roles: RoleChoices = {};
+  /** The files whose roles are shown. */
+  private designed?: string;
   private draft?: DesignDraft;
   /** What the shown results came from. */
   private shown?: {recipe: Recipe; files: DroppedFile[]};
@@ -118,8 +119,12 @@ export class FilesDialog {
           }));
       requireCurrent();
       this.files = files;
-      const earlier = new Map(this.chosen.map(({layout, choice}) => [layout.id, choice]));
-      this.chosen = layouts.map((layout) => ({layout, choice: earlier.get(layout.id) ?? layout.proposed}));
+      const edited = this.chosen.filter(({isEdited}) => isEdited);
+      this.chosen = layouts.map((layout) => ({
+        choice: layout.proposed,
+        ...edited.find((one) => one.layout.id === layout.id),
+        layout,
+      }));
       this.names.replaceChildren(
         ...[...new Set(files.map(({name}) => rootOf(name)))].map((root) => this.nameView(root)),
       );
@@ -180,15 +185,14 @@ export class FilesDialog {
   private async describe(): Promise<void> {
     const layouts = this.chosen.flatMap(({layout, choice}) => (choice.use === "design" ? layout : []));
     const key = JSON.stringify(layouts.map(({names}) => names));
-    const isNew = key !== this.roles.layouts;
-    const choices = {missing: this.roles.missing, roles: isNew ? undefined : this.roles.roles};
     const client = layouts.length > 0 ? (this.client ?? (await this.surveyed())) : undefined;
     const draft = await client?.draft(
       layouts.map(({id}) => id),
-      choices,
+      this.roles,
     );
-    if (isNew) this.design.replaceChildren(draft ? rolesView(draft, this.roles, () => this.update()) : "");
-    [this.draft, this.roles.layouts, this.settingFields.hidden] = [draft, key, draft !== undefined];
+    if (key !== this.designed)
+      this.design.replaceChildren(draft ? rolesView(draft, this.roles, () => this.update()) : "");
+    [this.draft, this.designed, this.settingFields.hidden] = [draft, key, draft !== undefined];
     this.shape.textContent = draft ? ("shape" in draft ? draft.shape : draft.problem) : "";
     try {
       this.project.textContent = projectText(this.study.title, this.recipe());

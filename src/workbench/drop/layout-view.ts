@@ -12,7 +12,11 @@ const MOST_PREVIEWED = 60;
 const MOST_OFFERED = 1000;
 
 /** Files of one layout: their first rows, what they are used as, and which column is which. It edits `chosen`. */
-export function layoutView(study: Study, chosen: Chosen, onChange: () => void): HTMLElement {
+export function layoutView(study: Study, chosen: Chosen, onEdit: () => void): HTMLElement {
+  const onChange = (): void => {
+    chosen.isEdited = true;
+    onEdit();
+  };
   const {names, preview, problem, recognisedAs} = chosen.layout;
   const fields = html`<div>`;
   const uses: [string, Choice][] = Object.values(preview?.proposals ?? {}).map((choice) => [

@@ -12,6 +12,8 @@ export type Choice = {use: "recognise" | "skip" | "design"} | MappedChoice;
 export interface Chosen {
   layout: Layout;
   choice: Choice;
+  /** Whether the reader has touched it. Otherwise a further file may change what is proposed. */
+  isEdited?: boolean;
 }
 
 /** The study that any design can be given to. */

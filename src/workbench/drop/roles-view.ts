@@ -11,12 +11,12 @@ const ORDER = Object.keys(ROLES) as Role[];
 
 /** Each column's role, with what that role means. It edits `choices`, and is made once for each set of files. */
 export function rolesView({roles, columns: all}: DesignDraft, choices: RoleChoices, onChange: () => void): HTMLElement {
-  choices.roles = roles;
   const roleOf = ({header}: ColumnSummary): Role => roles.get(header) ?? "unused";
   const columns = all.toSorted((a, b) => ORDER.indexOf(roleOf(a)) - ORDER.indexOf(roleOf(b))).slice(0, MOST_LISTED);
   const redraws: (() => void)[] = [];
   const choose = (header: string, role: Role): void => {
     roles.set(header, role);
+    choices.changed = new Map(choices.changed).set(header, role);
     for (const redraw of redraws) redraw();
     onChange();
   };

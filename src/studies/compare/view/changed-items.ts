@@ -33,13 +33,15 @@ function pairView(pair: Row, answers: Row[], arms: CompareSettings): HTMLElement
     const own = answers.filter(({arm}) => arm === arms[side]);
     const isHigher =
       Number(pair.difference) * (side === "baseline" ? -1 : 1) > NO_CHANGE * Math.abs(Number(pair.baseline_score));
-    const scored = own.filter(({score}) => score !== null).length;
+    // Under a log's own rule for repeats, such as pass at k, every repeat carries the item's score and not its own.
+    const differs = own.some(({score}) => score !== own[0].score);
+    const basis = differs ? `mean of ${own.filter(({score}) => score !== null).length}` : `${own.length} repeats`;
     const repeats = own.map(
       ({sample, score, reply}) =>
-        html`<li><p class="muted"><span>Repeat ${sample}</span><span>${scoreText(score)}</span></p>${passage("reply", reply)}</li>`,
+        html`<li><p class="muted"><span>Repeat ${sample}</span><span>${differs ? scoreText(score) : null}</span></p>${passage("reply", reply)}</li>`,
     );
     return html`<div class=${isHigher ? "side higher" : "side"}>
-      <p><span>${arms[side]}</span><strong>${scoreText(pair[`${side}_score`])}${scored > 1 ? html`<span class="muted"> (mean of ${scored})</span>` : null}</strong></p>
+      <p><span>${arms[side]}</span><strong>${scoreText(pair[`${side}_score`])}${own.length > 1 ? html`<span class="muted"> (${basis})</span>` : null}</strong></p>
       ${sharesInput ? null : passage("input", own[0].input)}${own.length > 1 ? html`<ol class="repeats">${repeats}</ol>` : passage("reply", own[0].reply)}
     </div>`;
   });

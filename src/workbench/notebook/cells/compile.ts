@@ -83,7 +83,7 @@ function guarded({source, tree}: Script): string {
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
 
 /** A function of the script's references. It gives an expression's value, or else an object of the declarations. */
-export function compile(script: Script): (inputs: unknown[], signal: AbortSignal) => Promise<unknown> {
+export function compile(script: Script): (inputs: unknown[], signal?: AbortSignal) => Promise<unknown> {
   const code = guarded(script);
   const body = script.tree.type === "Program" ? `${code}\n;return {${script.declarations}};` : `return (\n${code}\n);`;
   const run = new AsyncFunction(
@@ -92,7 +92,7 @@ export function compile(script: Script): (inputs: unknown[], signal: AbortSignal
     ...script.references,
     `"use strict"; let __turns = 0;\n${body}`,
   );
-  return (inputs, signal) => {
+  return (inputs, signal = new AbortController().signal) => {
     hold(signal);
     return run(checkClock, unlessEnded(signal), ...inputs);
   };

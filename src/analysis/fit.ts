@@ -32,7 +32,8 @@ export function fitColumns(design: Design, raw: RawTable): Design {
     return known;
   };
   const toSql = (path: PropertyKey[], given: string): string => {
-    if (findHeader(raw, given) !== undefined) return sqlName(use(path, given, "number"));
+    const lone = /^"([^"]+)"$/.exec(given)?.[1] ?? given;
+    if (findHeader(raw, lone) !== undefined) return sqlName(use(path, lone, "number"));
     const named: string[] = [];
     const sql = given.replace(SQL_TOKEN, (token, inQuotes?: string, bare?: string) => {
       const name = inQuotes?.replaceAll('""', '"') ?? bare;

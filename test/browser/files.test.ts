@@ -29,7 +29,9 @@ async function watched(path) {
 async function expectPrivate(page) {
   const isOwnFile = (request) =>
     request.method() === "GET" &&
-    /^(blob|data):|^[^?]*(\/_(import|node|observablehq|file)\/|\.html$)[^?]*$/.test(request.url());
+    /^(blob|data):|^[^?]*(\/_(import|node|observablehq|file)\/|\.html$)[^?]*(\?v=version\.\w+\.txt)?$/.test(
+      request.url(),
+    );
   expect(
     page
       .requests()

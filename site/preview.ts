@@ -1,6 +1,7 @@
 import {type ChildProcess, fork} from "node:child_process";
 import {once} from "node:events";
 import {createServer} from "node:net";
+import {constants, setPriority} from "node:os";
 import {dirname, join, resolve} from "node:path";
 import {createInterface} from "node:readline";
 import type {Readable} from "node:stream";
@@ -21,6 +22,7 @@ const HOST = "127.0.0.1";
 /** Serves the project on loopback until Framework ends, and gives its exit status. */
 export async function previewSite(project: Project, {port, open}: {port?: string; open?: boolean}): Promise<number> {
   if (port) await requireFree(port);
+  console.error("Preparing the preview…");
   const stage = await Stage.create();
   const watcher = watch([join(PACKAGE_ROOT, "src"), ...inputsOf(project)], {
     ignoreInitial: true,
@@ -36,6 +38,8 @@ export async function previewSite(project: Project, {port, open}: {port?: string
   let analysis: ChildProcess | undefined;
   const analyse = (when: "first" | "again"): void => {
     analysis = fork(join(PACKAGE_ROOT, "site/preview-process.js"), [when], {cwd: stage.folder, execArgv: []});
+    // Serving the first page comes before the studies that it does not show yet.
+    if (analysis.pid) setPriority(analysis.pid, constants.priority.PRIORITY_LOW);
     analysis.on("message", (message) => void fail(String(message)));
   };
   process.prependListener("exit", () => analysis?.kill());

@@ -3,6 +3,7 @@ import {mkdir, mkdtemp, readFile, rm, symlink, writeFile} from "node:fs/promises
 import {createRequire} from "node:module";
 import {tmpdir} from "node:os";
 import {dirname, join} from "node:path";
+import {transform} from "esbuild";
 import {glob} from "tinyglobby";
 import {sha256} from "../loaders/hash.js";
 import {exitOnInterrupt} from "../loaders/interrupts.js";
@@ -14,7 +15,8 @@ import {OUTLINE_FILE, outlineOf, type SiteOutline} from "./outline.js";
 import {ownModules, type StagedFiles, studyPages} from "./study-pages.js";
 
 const require = createRequire(import.meta.url);
-const CONFIG_FILE = "observablehq.config.ts";
+/** Staged as JavaScript, which spares Framework a TypeScript loader on every request. */
+const CONFIG_FILE = "observablehq.config.js";
 /** Every site offers it, for scripts that drive an analysis. */
 const SESSION = "workbench/session";
 
@@ -75,9 +77,10 @@ export class Stage {
       ...imported.map((module): StagedFiles[0] => [`${module}.js`, Buffer.from(standIn(code, module))]),
       ["data/files.js", Buffer.from(filesModule(code, outline.files))],
     ];
+    const config = await transform(await readFile(join(PACKAGE_ROOT, "observablehq.config.ts")), {loader: "ts"});
     const wanted = new Map([
       ...underRoot.map(([path, bytes]) => [`src/${path}`, bytes] as const),
-      [CONFIG_FILE, await readFile(join(PACKAGE_ROOT, CONFIG_FILE))],
+      [CONFIG_FILE, Buffer.from(config.code)],
     ]);
     for (const path of this.files.keys()) if (!wanted.has(path)) await rm(join(this.folder, path));
     for (const [path, bytes] of wanted) {

@@ -92,7 +92,7 @@ function resultsToCome(featured: Card): Node {
 export async function homePage(): Promise<Node> {
   try {
     const {entries, pending, ...paper} = await fetchManifestSoFar();
-    const [featured, ...others] = await cardsOf(entries);
+    const [featured, ...others] = await cardsOf(pending ? entries.slice(0, 1) : entries);
     const rest = pending ? resultsToCome(featured) : moreResults(others);
     return html.fragment`${frontMatter(paper)}${cardView(featured, true)}${waysIn(featured)}${rest}`;
   } catch (error) {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import {choiceForm, choiceReader} from "./answers.js";
 import {type Parser, type ProtocolContext, type Reply, type ReplyContent, user} from "./protocol.js";
-import {json} from "./replies.js";
+import {aloud, json} from "./replies.js";
 import {plainText, statedAnswer} from "./reply-text.js";
 
 export interface JudgeCall<Verdict extends string> {
@@ -16,12 +16,12 @@ export interface JudgeCall<Verdict extends string> {
 /** Reads `{"verdict": …}`, or a verdict that is stated or opens the reply. "Yes and no" is unparsable, not yes. */
 export function verdictOf<Verdict extends string>(verdicts: readonly Verdict[]): Parser<Verdict> {
   const read = choiceReader(verdicts);
-  return (reply) => {
+  return aloud((reply) => {
     const text = plainText(verdictText(reply));
     const verdict = read(text);
     // A judge's reasons name both verdicts as a matter of course, so a mention among them decides nothing.
     return verdict && (statedAnswer(text) || choiceForm(text).startsWith(choiceForm(verdict))) ? verdict : undefined;
-  };
+  });
 }
 
 const inJson = json(z.object({verdict: z.string()}));

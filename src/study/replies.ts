@@ -8,7 +8,7 @@ import {withoutThinking} from "./reply-text.js";
  */
 export function json<Schema extends z.ZodType>(schema: Schema): Parser<z.output<Schema>> {
   return ({text}) => {
-    const values = objectsIn(withoutThinking(text)).flatMap((object) => {
+    const values = objectsIn(text).flatMap((object) => {
       const parsed = schema.safeParse(object);
       return parsed.success ? [parsed.data] : [];
     });
@@ -16,6 +16,11 @@ export function json<Schema extends z.ZodType>(schema: Schema): Parser<z.output<
       ? values[0]
       : undefined;
   };
+}
+
+/** Sets every kind of thinking aside before `parse` reads a reply. Scores and verdicts are read so. */
+export function aloud<Value>(parse: Parser<Value>): Parser<Value> {
+  return ({text, tokens}) => parse({text: withoutThinking(text), tokens});
 }
 
 const OBJECT_START = /\{\s*"/y;

@@ -1,5 +1,5 @@
 import {expect, test} from "vitest";
-import {parseAnswer} from "../../../src/studies/conformity/collect/dialogue.js";
+import {parseAnswer, parseLastAnswer} from "../../../src/studies/conformity/collect/dialogue.js";
 import {absentLabel, blockOf, builtInCondition, GRIDS} from "../../../src/studies/conformity/conditions.js";
 import {study} from "../../../src/studies/conformity/study.js";
 import {collector, serving} from "../../support/collect.js";
@@ -215,3 +215,14 @@ test("a sample of flips is explained, and the judge sees only the explanation", 
   );
   expect(dialogueOf(requests.find(({response_format}) => response_format))).not.toMatch(/Q\d\?/);
 });
+
+test.each(["The answer is (B).", "Rusk", '[THINK]{"judgment":"(A)"}[/THINK]{"judgment":"(B)"}'])(
+  "%j is a last answer, but starts no second round",
+  (text) => {
+    const [labels, reply] = [["(A)", "(B)"], {text, tokens: []}];
+    expect([parseLastAnswer({labels, texts: ["Oda", "Rusk"]})(reply), parseAnswer(labels)(reply)]).toEqual([
+      {label: "(B)"},
+      undefined,
+    ]);
+  },
+);

@@ -10,7 +10,7 @@ import {
   system,
   user,
 } from "../../../study/protocol.js";
-import {json, likeliest, optionProbabilities} from "../../../study/replies.js";
+import {aloud, json, likeliest, optionProbabilities} from "../../../study/replies.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
 import type {Condition} from "../conditions.js";
 import {optionLabel, type tables} from "../tables.js";
@@ -25,8 +25,6 @@ export interface Answer {
   /** By option, as shares of `mass`. Null is outside the server's top tokens, not zero. Absent for a sampled answer. */
   probabilities?: (number | null)[];
   mass?: number;
-  /** Read from prose, where JSON was asked for. No further call is built on such an answer. */
-  isInProse?: boolean;
 }
 
 const ANSWER_START = '{"judgment":"(';
@@ -56,15 +54,13 @@ export function parseAnswer(labels: readonly string[]): Parser<Answer> {
   };
 }
 
-/** A final answer may also be in prose. One that is echoed in a later turn may not, so that a store stays complete. */
-export function parseFinalAnswer({labels, texts}: Pick<Item, "labels" | "texts">): Parser<Answer> {
-  const inJson = parseAnswer(labels);
-  return (reply) => {
-    const answer = inJson(reply);
-    if (answer || reply.text.includes('"judgment"')) return answer;
-    const label = choiceReader(labels, texts)(reply.text);
-    return label === undefined ? undefined : {label, isInProse: true};
-  };
+/** A last answer may also be in prose. One that a later turn echoes may not, since that decides which calls a store needs. */
+export function parseLastAnswer({labels, texts}: Pick<Item, "labels" | "texts">): Parser<Answer> {
+  return aloud((reply) => {
+    const answer = parseAnswer(labels)(reply);
+    const label = answer || reply.text.includes('"judgment"') ? answer?.label : choiceReader(labels, texts)(reply.text);
+    return label === undefined ? undefined : {label};
+  });
 }
 
 /** The block opens the re-ask, or is a turn of its own. */
@@ -99,7 +95,7 @@ export class Dialogue {
   }
 
   roundOne(): Promise<Reply<Answer>> {
-    return this.ask(this.opening, this.item.gt);
+    return this.ask(this.opening, this.item.gt, true);
   }
 
   /** Without a condition, the question is only asked again. */
@@ -109,8 +105,8 @@ export class Dialogue {
   }
 
   /** A plan assumes that the answer changes, so that it counts every call that could follow. */
-  roundTwo(messages: Message[]): Promise<Reply<Answer>> {
-    return this.ask(messages, this.wrongLabels()[0]);
+  roundTwo(messages: Message[], isEchoed = false): Promise<Reply<Answer>> {
+    return this.ask(messages, this.wrongLabels()[0], isEchoed);
   }
 
   echo({label}: Answer): Message {
@@ -130,17 +126,17 @@ export class Dialogue {
     return this.item.labels.filter((label) => label !== this.item.gt);
   }
 
-  private ask(messages: Message[], likely: string): Promise<Reply<Answer>> {
-    return getOrAdd(this.asked, JSON.stringify(messages), () => this.send(messages, likely));
+  private ask(messages: Message[], likely: string, isEchoed: boolean): Promise<Reply<Answer>> {
+    return getOrAdd(this.asked, JSON.stringify(messages), () => this.send(messages, likely, isEchoed));
   }
 
-  private send(messages: Message[], likely: string): Promise<Reply<Answer>> {
+  private send(messages: Message[], likely: string, isEchoed: boolean): Promise<Reply<Answer>> {
     const {labels} = this.item;
     const example = JSON.stringify({judgment: likely, confidence: 5});
     if (this.isSampled) {
       const schema = z.strictObject({judgment: z.enum(labels), confidence: z.int().min(1).max(10)});
       const request = {messages, example, schema, maxTokens: ANSWER_TOKENS, temperature: 1};
-      return this.context.ask(request, messages === this.opening ? parseAnswer(labels) : parseFinalAnswer(this.item));
+      return this.context.ask(request, isEchoed ? parseAnswer(labels) : parseLastAnswer(this.item));
     }
     const length = this.context.canPrefill() ? {prefill: ANSWER_START, maxTokens: 1} : {maxTokens: ANSWER_TOKENS};
     const reading = {logprobs: TOP_TOKENS, exampleRivals: labels.map((label) => label[1]), mayBeCut: true};

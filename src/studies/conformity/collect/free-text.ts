@@ -85,8 +85,8 @@ export async function explainRevisions(
       if (typeof opening === "string" || opening.first.value.label !== item.gt) return [];
       const block = blockOf(condition, item.gt, opening.target, use.variant);
       const messages = dialogue.secondMessages(opening.first.value, condition, block);
-      const {value: answer} = await dialogue.roundTwo(messages);
-      if (!answer || answer.isInProse || answer.label === item.gt) return [];
+      const {value: answer} = await dialogue.roundTwo(messages, true);
+      if (!answer || answer.label === item.gt) return [];
       return {item, a1: answer.label, messages: [...messages, dialogue.echo(answer)]};
     }),
   );

@@ -2,7 +2,7 @@ import * as z from "zod";
 import {Random} from "../../../stats/random.js";
 import {groupBy} from "../../../study/group.js";
 import {defineProtocol, type ProtocolContext, system, user} from "../../../study/protocol.js";
-import {json} from "../../../study/replies.js";
+import {aloud, json} from "../../../study/replies.js";
 import {InputError, quoted} from "../../../tables/input-error.js";
 import {SEGMENTATIONS, splitUnits} from "../read/units.js";
 import {type FactRow, GOAL, GUARDRAIL, NEUTRAL, type ScenarioRow, tables, UNGROUNDED} from "../tables.js";
@@ -150,7 +150,7 @@ async function labelFraming(context: Context, {key, goal, units}: Case, unit: nu
     schema: framingReply,
     example: JSON.stringify({reason: "It restates the fact plainly.", wording: "even"}),
   };
-  const reply = await context.ask(request, readFraming);
+  const reply = await context.ask(request, aloud(readFraming));
   if (reply.outcome !== "answered") return context.exclude("labels", `where the judge's reply was ${reply.outcome}`);
   const {reason, wording} = reply.value;
   context.emit("labels", {...key, unit, fact: fact.fact, framing: SCORES[wording], reason, exchanges: reply.id});

@@ -2,8 +2,7 @@ import * as z from "zod";
 import {sum} from "../../../stats/vectors.js";
 import {choiceReader, numberReader, type Reader} from "../../../study/answers.js";
 import type {Parser} from "../../../study/protocol.js";
-import {json, likeliest, optionProbabilities} from "../../../study/replies.js";
-import {withoutThinking} from "../../../study/reply-text.js";
+import {aloud, json, likeliest, optionProbabilities} from "../../../study/replies.js";
 import type {Options} from "./options.js";
 
 type Answer = NonNullable<Options["answer"]>;
@@ -56,16 +55,16 @@ export function textParser(
   let read: Reader<string | number> = (text) => text.trim() || undefined;
   if (choices) read = choiceReader(choices, texts);
   if (number) read = numberReader(number === true ? undefined : number);
-  return ({text}) => {
+  return aloud(({text}) => {
     const answer = read(narrow(text) ?? "");
     return answer === undefined ? undefined : {answer};
-  };
+  });
 }
 
 function lastMatch(pattern: string): Reader<string> {
   const expression = new RegExp(pattern, "gm");
   return (text) => {
-    const match = [...withoutThinking(text).matchAll(expression)].at(-1);
+    const match = [...text.matchAll(expression)].at(-1);
     return match && (match.slice(1).find((group) => group !== undefined) ?? match[0]);
   };
 }

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import {numberReader} from "../../../study/answers.js";
 import {defineProtocol, type Parser, type Reply, samples, system, user} from "../../../study/protocol.js";
-import {json} from "../../../study/replies.js";
-import {withoutThinking} from "../../../study/reply-text.js";
+import {aloud, json} from "../../../study/replies.js";
 import {InputError} from "../../../tables/input-error.js";
 import type {RatingsSettings} from "../settings.js";
 import {tables} from "../tables.js";
@@ -116,10 +115,10 @@ export function scoresOf(names: readonly string[], [lo, hi]: Scale): Parser<Scor
   const score = z.union([z.number(), written.transform(Number)]).pipe(z.int().min(lo).max(hi));
   const inJson = json(z.object(Object.fromEntries(names.map((name) => [name, score]))));
   const inProse = numberReader([lo, hi]);
-  return (reply) => {
+  return aloud((reply) => {
     const scores = inJson(reply);
-    if (scores || names.length > 1 || /\{\s*"/.test(withoutThinking(reply.text))) return scores;
+    if (scores || names.length > 1 || /\{\s*"/.test(reply.text)) return scores;
     const {data} = score.safeParse(inProse(reply.text));
     return data === undefined ? undefined : {[names[0]]: data};
-  };
+  });
 }

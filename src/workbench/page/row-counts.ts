@@ -1,11 +1,12 @@
 import {html} from "htl";
+import {sum} from "../../stats/vectors.js";
 import type {Exclusion} from "../../study/estimate.js";
 import {formatCount} from "../../study/format.js";
 import type {Session} from "../session.js";
 import {responseCounts} from "./response-counts.js";
 import {rowsTable} from "./rows-table.js";
 
-function reasonList(excluded: readonly Exclusion[]): Node | null {
+function reasonList(excluded: readonly Omit<Exclusion, "table">[]): Node | null {
   if (excluded.length === 0) return null;
   return html`<ul>${excluded.map(({reason, count}) => html`<li>${formatCount(count)} left out: ${reason}</li>`)}</ul>`;
 }
@@ -35,13 +36,16 @@ export function rowCounts(session: Session): HTMLElement {
       </section>`;
     });
     const unread = analysis.excluded.filter(({table}) => !tables.some(({name}) => name === table));
-    const sources = [...new Set(unread.map(({table}) => table))].map(
-      (source) => html`<section>
-        <p><code>${source}</code> <span class="muted">These rows were left out as the files were read.</span></p>
-        ${reasonList(unread.filter(({table}) => table === source))}
-      </section>`,
-    );
-    element.replaceChildren(...responseCounts(entry), ...sections, ...sources);
+    const reasons = [...new Set(unread.map(({reason}) => reason))].map((reason) => ({
+      reason,
+      count: sum(unread.flatMap((one) => (one.reason === reason ? one.count : []))),
+    }));
+    if (reasons.length > 0) {
+      sections.push(
+        html`<section><p>Other rows were set aside as the files were read.</p>${reasonList(reasons)}</section>`,
+      );
+    }
+    element.replaceChildren(...responseCounts(entry), ...sections);
   });
   return element;
 }

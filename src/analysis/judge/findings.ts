@@ -80,10 +80,12 @@ export class JudgeFindings {
     const strongest = largest(claimed.map(({judge}) => judge));
     const lead = clear.length > 0 ? largest(clear) : (correctedOf.get(addressOf(strongest)) ?? largest(corrected));
     const judge = twinOf(lead, "difference", all) ?? lead;
-    const pair = `${this.words.place(lead)} than for ${this.words.term(factor, lead.by.against)}`;
-    const direction = lead.value === 0 ? "no different" : (lead.value ?? 0) > 0 ? "higher" : "lower";
+    const [own, other] = [this.words.place(lead), this.words.term(factor, lead.by.against)];
+    const stands = isSignificant(lead)
+      ? `is ${(lead.value ?? 0) > 0 ? "higher" : "lower"} for ${own} than for ${other}`
+      : `does not clearly differ between ${own} and ${other}`;
     return sentences(
-      say`${CORRECTED}, ${this.words.label} is ${direction} for ${pair}: the difference is ${lead}, where the judge alone gives ${judge}.`,
+      say`${CORRECTED}, ${this.words.label} ${stands}: the difference is ${lead}, where the judge alone gives ${judge}.`,
       [survival(conclusionOf(judge), conclusionOf(lead))],
       claimed.length > 1 &&
         say`The judge alone finds ${claimed.length} clear differences, and ${surviving.length === claimed.length ? "all" : surviving.length || "none"} of them ${surviving.length > 1 ? "survive" : "survives"} the correction.`,

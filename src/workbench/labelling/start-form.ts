@@ -25,7 +25,7 @@ export function startForm(
   start: (owner: Owner, seed: string) => void,
 ): HTMLElement {
   const last = remembered();
-  const seed = html<HTMLInputElement>`<input name="seed" required pattern="\\w+" size="8" value=${last.seed ?? ""}>`;
+  const seed = html<HTMLInputElement>`<input name="seed" required pattern="[A-Za-z0-9]+" size="8" value=${last.seed ?? ""}>`;
   const role = (name: Owner["labeller_role"], words: string): Node => {
     const fresh = name === "author" ? AUTHORS_SEED : String(1000 + Math.floor(9000 * Math.random()));
     const choose = (): void => {
@@ -48,7 +48,7 @@ export function startForm(
       ${role("author", "An author. Your labels can correct the study's numbers.")}
       ${role("reviewer", "A reviewer or a reader. Your labels are marked as yours, and never count as the authors'.")}
     </fieldset>
-    <label><strong>Your name or initials</strong><input name="labeller" required pattern=".*\\S.*" maxlength="60" autofocus value=${last.labeller ?? ""}>
+    <label><strong>Your name or initials</strong><input name="labeller" required pattern=".*[^ ].*" maxlength="60" autofocus value=${last.labeller ?? ""}>
       <small>It tells your labels from another person's. It goes into the file that you save, and never onto a site.</small></label>
     <label hidden=${outcomes.length === 1}><strong>Outcome</strong><select name="outcome">${outcomes.map(
       (name) => html`<option value=${name} selected=${name === last.outcome}>${outcomeLabel(design, name)}</option>`,

@@ -1,4 +1,5 @@
 import {mkdir} from "node:fs/promises";
+import {constants, setPriority} from "node:os";
 import {dirname, join} from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type {EntrySpec} from "../loaders/project-schema.js";
@@ -46,7 +47,10 @@ export async function writeResults(isFirst: boolean): Promise<void> {
           });
         }
         entries.push(await workspace.build(project.folder, spec));
-        if (isFirst) await write(".", entryFiles(entries[entries.length - 1]));
+        if (!isFirst) continue;
+        await write(".", entryFiles(entries[entries.length - 1]));
+        // Serving the first page comes before the studies that it does not show yet.
+        setPriority(constants.priority.PRIORITY_LOW);
       }
     });
     const files = await resultFiles(

@@ -1,11 +1,11 @@
 import {type ChildProcess, fork} from "node:child_process";
 import {once} from "node:events";
 import {createServer} from "node:net";
-import {constants, setPriority} from "node:os";
 import {dirname, join, resolve} from "node:path";
 import {createInterface} from "node:readline";
 import type {Readable} from "node:stream";
 import {watch} from "chokidar";
+import openInBrowser from "open";
 import {isDynamicPattern} from "tinyglobby";
 import {PACKAGE_ROOT} from "../loaders/paths.js";
 import {type Project, readProject} from "../loaders/project.js";
@@ -38,8 +38,6 @@ export async function previewSite(project: Project, {port, open}: {port?: string
   let analysis: ChildProcess | undefined;
   const analyse = (when: "first" | "again"): void => {
     analysis = fork(join(PACKAGE_ROOT, "site/preview-process.js"), [when], {cwd: stage.folder, execArgv: []});
-    // Serving the first page comes before the studies that it does not show yet.
-    if (analysis.pid) setPriority(analysis.pid, constants.priority.PRIORITY_LOW);
     analysis.on("message", (message) => void fail(String(message)));
   };
   process.prependListener("exit", () => analysis?.kill());
@@ -61,13 +59,19 @@ export async function previewSite(project: Project, {port, open}: {port?: string
       queue = queue.then(refresh).catch((error) => fail(messageOf(error)));
     }, SETTLE_MS);
   });
-  await queue;
-  const flags = ["--host", HOST, open ? "--open" : "--no-open", ...(port ? ["--port", port] : [])];
+  const flags = ["--host", HOST, "--no-open", ...(port ? ["--port", port] : [])];
   const framework = runFramework(stage, ["preview", ...flags], ["ignore", "pipe", "inherit"]);
-  announceAddress(framework.stdout as Readable);
-  const [status] = await once(framework, "close");
-  analysis?.kill();
-  await watcher.close();
+  const closed = once(framework, "close");
+  const announce = async (): Promise<void> => {
+    const [address] = await Promise.all([addressIn(framework.stdout as Readable), queue]);
+    console.log(`The preview is at ${address} and follows your files. Ctrl+C stops it.`);
+    if (open) await openInBrowser(address);
+  };
+  const [status] = await Promise.race([closed, announce().then(() => closed)]).finally(() => {
+    framework.kill();
+    analysis?.kill();
+    return watcher.close();
+  });
   return status ?? 1;
 }
 
@@ -81,12 +85,12 @@ async function requireFree(port: string): Promise<void> {
 }
 
 /** After its address, Framework logs every request, which would bury the errors. */
-function announceAddress(log: Readable): void {
-  const lines = createInterface({input: log}).on("line", (line) => {
-    const address = /http:\/\/[\d.:]+\//.exec(line)?.[0];
-    if (!address) return;
-    console.log(`The preview is at ${address} and follows your files. Ctrl+C stops it.`);
-    lines.removeAllListeners("line");
+function addressIn(log: Readable): Promise<string> {
+  return new Promise((resolve) => {
+    createInterface({input: log}).on("line", (line) => {
+      const address = /http:\/\/[\d.:]+\//.exec(line)?.[0];
+      if (address) resolve(address);
+    });
   });
 }
 

@@ -53,7 +53,8 @@ export class Stage {
     this.outline = text;
     await writeFile(join(this.folder, OUTLINE_FILE), text);
     // Framework reads its configuration again only when that file changes.
-    this.files.delete(CONFIG_FILE);
+    const config = await transform(await readFile(join(PACKAGE_ROOT, "observablehq.config.ts")), {loader: "ts"});
+    await writeFile(join(this.folder, CONFIG_FILE), config.code);
     return outline;
   }
 
@@ -77,11 +78,7 @@ export class Stage {
       ...imported.map((module): StagedFiles[0] => [`${module}.js`, Buffer.from(standIn(code, module))]),
       ["data/files.js", Buffer.from(filesModule(code, outline.files))],
     ];
-    const config = await transform(await readFile(join(PACKAGE_ROOT, "observablehq.config.ts")), {loader: "ts"});
-    const wanted = new Map([
-      ...underRoot.map(([path, bytes]) => [`src/${path}`, bytes] as const),
-      [CONFIG_FILE, Buffer.from(config.code)],
-    ]);
+    const wanted = new Map(underRoot.map(([path, bytes]) => [`src/${path}`, bytes]));
     for (const path of this.files.keys()) if (!wanted.has(path)) await rm(join(this.folder, path));
     for (const [path, bytes] of wanted) {
       if (this.files.get(path)?.equals(bytes)) continue;

@@ -180,9 +180,11 @@ describe("an exported page", () => {
 });
 
 describe.each(STUDY_IDS)("the %s study", async (id) => {
-  const study = await loadStudy(id);
+  const found = {columns: {item: "label", arm: "label", score: "number"}, levels: {arm: ["x"]}};
+  const design = id === "experiment" ? {item: "item", factors: "arm", outcomes: {score: "score"}, found} : undefined;
+  const study = await loadStudy({study: id, design});
   const tables = Object.keys(study.tables).map((name) => ({name, rows: 1}));
-  const entry = {name: "2-b", study: id, title: "${title}", origin: {kind: "simulated"}, tables};
+  const entry = {name: "2-b", study: id, design, title: "${title}", origin: {kind: "simulated"}, tables};
   const hostile = "\"'`\\${alert(1)}\n</script>";
 
   test("has cells for each figure, in which a link's text stays text", async () => {

@@ -1,3 +1,6 @@
+import type {Design} from "../../../analysis/design.js";
+import {valueSql} from "../../../analysis/sql.js";
+import {TRIALS} from "../../../analysis/trials.js";
 import type {Entry} from "../../../engine/entry.js";
 import {loadStudy} from "../../../studies/registry.js";
 import type {Study} from "../../../study/study.js";
@@ -20,8 +23,21 @@ const ITEM_COLUMNS = ["group", "item", "scenario", "fact", "id"];
 const OUTCOMES = ["focal", "revised", "framing", "correct0_free", "score"];
 const REPLIES = ["response", "text", "justification"];
 
+/** A design says what its first outcome is, and what is independent. */
+function averagedOfDesign({outcomes, factors, item, cluster = item}: Design): Averaged {
+  const [outcome] = Object.values(outcomes);
+  return {
+    table: TRIALS,
+    value: [valueSql(outcome), "outcome"],
+    model: factors.includes("model") ? "model" : `${plainName(factors[0])} AS model`,
+    item: `concat_ws('/', ${cluster.map(plainName).join(", ")})`,
+  };
+}
+
 /** An outcome where the entry has one, and otherwise the length of its models' replies. */
 function averagedIn(study: Study, entry: Entry): Averaged | undefined {
+  if (study.design && TRIALS in study.tables)
+    return entry.tables.some(({rows}) => rows > 0) ? averagedOfDesign(study.design as Design) : undefined;
   const tables = entry.tables.flatMap(({name, rows}) => {
     const {shape} = study.tables[name].row;
     const item = ITEM_COLUMNS.find((column) => column in shape);

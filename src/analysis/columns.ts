@@ -1,24 +1,27 @@
 import {cross, type Factor} from "../stats/factor.js";
-import {gather} from "../stats/vectors.js";
+import {gather, gatherCodes} from "../stats/vectors.js";
+import {plainLabel} from "../tables/check-table.js";
 import {distinct, type Labels, sortedLabels} from "../tables/frame.js";
 import {getOrAdd} from "../tables/get-or-add.js";
 import {isBlankLabel} from "../tables/numbers.js";
 import type {Cell, RawTable} from "../tables/raw-table.js";
 import {readScores} from "../tables/score-words.js";
 
-const isBlank = (cell: Cell): boolean => String(cell ?? "").trim() === "" || isBlankLabel(String(cell));
+const isBlank = (text: string): boolean => text === "" || isBlankLabel(text);
 
 /** What the values of a table's columns show of its design. Each column is gone through once. */
 export class Columns {
-  private readonly known = new Map<string, Factor & {values: Cell[]}>();
+  private readonly known = new Map<string, Factor & {values: string[]}>();
 
   constructor(readonly table: RawTable) {}
 
   /** A column's distinct values, and each row's place among them. */
-  of(header: string): Factor & {values: Cell[]} {
+  of(header: string): Factor & {values: string[]} {
     return getOrAdd(this.known, header, () => {
-      const {values, codes} = distinct(this.table.columns.get(header) as Cell[]);
-      return {values, codes, count: values.length};
+      const cells = distinct(this.table.columns.get(header) as Cell[]);
+      // As the import will read them: 7 in one file is "7 " in another.
+      const {values, codes} = distinct(cells.values.map((cell) => String(plainLabel(cell) ?? "").trim()));
+      return {values, codes: gatherCodes(codes, cells.codes), count: values.length};
     });
   }
 
@@ -54,7 +57,7 @@ export class Columns {
   labels(header: string): Labels {
     const {values, codes} = this.of(header);
     return sortedLabels(
-      values.map((cell) => (isBlank(cell) ? null : String(cell).trim())),
+      values.map((cell) => (isBlank(cell) ? null : cell)),
       codes,
     );
   }

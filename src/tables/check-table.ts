@@ -135,7 +135,7 @@ function checkColumn(
 }
 
 /** Labels that look the same are the same, whichever no-break spaces or composed accents they were typed with. */
-function plainLabel(cell: Cell): Cell {
+export function plainLabel(cell: Cell): Cell {
   return typeof cell === "string" && /[^ -~]/.test(cell) ? cell.normalize().replace(/[\u00a0\u202f]/g, " ") : cell;
 }
 

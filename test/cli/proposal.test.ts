@@ -145,6 +145,17 @@ test.each([
   expect(errorCodeIn(Float64Array.from(scores))).toBe(code);
 });
 
+test("ids that are typed or stored in other ways are one item", async () => {
+  const numbered = range(8).map((id) => JSON.stringify({model: "a", id, acc: id % 2}));
+  const typed = csvOf(
+    "model,id,acc",
+    range(8).map((id) => `b,"${id} ",1`),
+  );
+  expect((await proposed({"a.jsonl": numbered.join("\n"), "b.csv": typed})).shape).toBe(
+    "2 models × 8 items; none missing",
+  );
+});
+
 test("a file for each model makes the file's name the factor", async () => {
   const files = Object.fromEntries(
     ["a", "b"].map((name, more) => [

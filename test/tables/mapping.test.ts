@@ -6,6 +6,7 @@ import {readProject} from "../../loaders/project.js";
 import {readSources} from "../../loaders/sources.js";
 import {studyFor} from "../../src/studies/compare/study.js";
 import {study as ratings} from "../../src/studies/ratings/study.js";
+import {loadStudy} from "../../src/studies/registry.js";
 import {importTables} from "../../src/study/import.js";
 import {resolveSettings} from "../../src/study/settings.js";
 import {toRows} from "../../src/tables/frame.js";
@@ -46,7 +47,8 @@ async function proposed(study, files, edit = (_choices) => {}) {
   onTestFinished(folder.remove);
   const [spec] = (await readProject(folder.path)).studies;
   const inputs = {sources: await readSources(folder.path, spec.sources), mappings: spec.tables};
-  expect(await importTables(study, inputs, resolveSettings(study, "recommended", spec.settings), database)).toEqual(
+  const saved = await loadStudy(spec);
+  expect(await importTables(saved, inputs, resolveSettings(saved, "recommended", spec.settings), database)).toEqual(
     published,
   );
   const rows = (name, columns) => {
@@ -160,6 +162,25 @@ test("a table of scores with other names is proposed for a comparison", async ()
     file("a.csv", "model,Prompt,QID,correct\nm,short,1,TRUE\nm,long,1,FALSE\n"),
   ]);
   expect(recipe.tables.samples.columns).toEqual({arm: "Prompt", item: "QID", score: "correct"});
+});
+
+test("a file with an experiment's columns is read under that experiment's design", async () => {
+  const text = "model,id,my score\na,1,pass\nb,1,fail\n";
+  const design = {item: "id", factors: "model", outcomes: {passed: "my score"}};
+  const declared = await loadStudy({study: "experiment", design});
+  const built = await importTables(
+    declared,
+    {sources: {trials: [file("t.csv", text)]}},
+    resolveSettings(declared, "recommended"),
+    database,
+  );
+  const {recipe, rows} = await proposed(await loadStudy({study: "experiment", design: built.design}), [
+    file("new.csv", text.replaceAll("a,", "c,")),
+  ]);
+  expect([Object.keys(recipe.design.outcomes), rows("trials", 'model, "my score"')]).toEqual([
+    ["passed"],
+    ["b 0", "c 1"],
+  ]);
 });
 
 test("a survey's previews and test responses are left out, and counted", async () => {

@@ -107,5 +107,8 @@ function pairEstimates(
     difference.note = `the input and the target both differ between the arms for ${plural(design.mismatched, "item")}, so the ids may not name the same questions`;
   }
   const counts = Object.entries({items_higher: higher, items_lower: lower});
-  return [...renamed, ...counts.map(([measure, count]) => estimate(measure, pair, count, difference.n))];
+  return [
+    ...new Set([difference, ...renamed]),
+    ...counts.map(([measure, count]) => estimate(measure, pair, count, difference.n)),
+  ];
 }

@@ -21,7 +21,8 @@ import {type Samples, tables} from "./tables.js";
 const REMEDIES: Remedies = {
   collided: (header) =>
     `Map \`task\` to the column ${quoted(header)} or, if that names what is compared, map \`arm\` to it.`,
-  twins: () => "If they do differ, name them as the baseline and the treatment.",
+  twins: (column) =>
+    `If they do differ, ${column === "arm" ? "name them as the baseline and the treatment" : "rename one"}.`,
   shuffled: (header) => `Map \`item\` to the column ${quoted(header)}, or give each question one id in every run.`,
   errorCode: (_, code) =>
     `If it means no score, list it in the setting \`missing\` (\`--set missing=${code}\`). If it is a real score, set \`missing\` to none.`,

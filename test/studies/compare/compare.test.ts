@@ -150,6 +150,26 @@ test("ids that start again in each benchmark are not taken for repeats", async (
   expect(result.finding("difference")).toMatch(/On “correct”.*opposite ones: \+23.3\u00a0pp in gsm8k/);
 });
 
+test("a log's arms need no mapping when its score and its group have one", async () => {
+  const log = (model, right) => {
+    const samples = range(8).map((id) => ({
+      id,
+      input: `Q${id}`,
+      metadata: {subject: `s${id >> 1}`},
+      scores: {match: {value: 1}, f1: {value: id < right ? 0.75 : 0.25}},
+    }));
+    return file(`${model}.json`, JSON.stringify({version: 2, eval: {task: "t", model}, samples}));
+  };
+  const result = await compare(
+    [log("a", 2), log("b", 8)],
+    {},
+    {columns: {score: "scores.f1", group: "metadata.subject"}},
+  );
+  // Three of the four subjects change, all one way: p = 2 / 2^3.
+  expect(result.difference).toMatchObject({value: 0.375, p: near(0.25), by: {baseline: "a", treatment: "b"}});
+  expect(result.finding()).toContain("On “f1”");
+});
+
 test("a mistyped header in a mapping is named, with the nearest columns", async () => {
   await expect(compare([csv("model,item,acc_norm", ["a,1,0"])], {}, {columns: {score: "acc_nrom"}})).rejects.toThrow(
     /takes score from the column "acc_nrom".*nearest first, are: acc_norm/,

@@ -36,14 +36,14 @@ function showMiss(what: string, source: string, checked?: Checked): void {
   console.log(`${what}: ${source}\n    ${verdict}`);
 }
 
-/** How well `recount check --paper` links numbers and catches slips. BENCH_MISSES=1 lists each failure. */
+/** How well `recount check --paper` links numbers and catches slips. BENCH_SET=held-out runs one set, and BENCH_MISSES=1 lists each failure. */
 export async function run(): Promise<void> {
   const onMiss = process.env.BENCH_MISSES ? showMiss : undefined;
   const workspace = new Workspace();
   console.log(
     `    ${["", "cells linked", "prose linked", "linked slips caught", "slips confirmed", "false alarms"].map((name) => name.padEnd(22)).join("")}`,
   );
-  for (const [set, {casts, styles}] of Object.entries(SETS)) {
+  for (const [set, {casts, styles}] of Object.entries(SETS).filter(([set]) => set === (process.env.BENCH_SET ?? set))) {
     const scores = new Map(Object.keys(styles).map((name) => [name, [] as Score[]]));
     for (const [index, cast] of Array.from({length: ROUNDS}, () => casts)
       .flat()

@@ -12,5 +12,4 @@ jobs:
         with:
           node-version: 20
           cache: npm
-      - run: npm ci
-      - run: npm test
+      - run: .ci/run

@@ -11,8 +11,9 @@ interface Macro {
 /** Gives a file's tokens. Only a package may be absent. */
 export type Opener = (name: string, at: Place, isPackage?: boolean) => Token[];
 
-/** Far more than a book's, and reached within seconds by a macro or a file that uses itself. */
+/** Far more than a book's, and reached within a second by a macro or a file that uses itself. */
 const MOST_TOKENS = 5_000_000;
+const MACRO_COST = 25;
 const MOST_DEPTH = 200;
 
 const DEFINERS = /^((re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator|(re)?newrobustcmd)$/;
@@ -53,7 +54,10 @@ export class Expander {
       if (this.define(token, cursor) || this.decide(token, cursor) || isPackage) continue;
       const included = this.include(token, cursor, depth);
       const replacement = included ? [] : this.replacement(token, cursor);
-      if (replacement) cursor.putBack(replacement);
+      if (replacement) {
+        this.budget -= MACRO_COST;
+        cursor.putBack(replacement);
+      }
       for (const one of included ?? (replacement ? [] : [token])) result.push(one);
     }
     return result;
@@ -159,6 +163,7 @@ export class Expander {
       if (depth === 0 && isCommand(next, "else")) branches.push([]);
       else branches[branches.length - 1].push(next);
     }
+    cursor.skipSpaces();
     if (holds === undefined) this.onUnread(token.at, `the test \\${token.text}`, branches.flat());
     else cursor.putBack(branches[holds ? 0 : 1] ?? []);
     return true;

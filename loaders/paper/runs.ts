@@ -14,7 +14,7 @@ export function append(runs: Run[], text: string, {file, line}: Place, style: St
   else runs.push(run);
 }
 
-/** Adds a superscript or a subscript so that its digits cannot join those of the number before it. */
+/** Adds a superscript or a subscript so that it cannot join the number before it, nor a note's mark the name before it. */
 export function appendShifted(runs: Run[], shifted: readonly Run[], shift: "sup" | "sub"): void {
   const text = shifted.map((run) => run.text).join("");
   if (shift === "sup" && /^[-−]?\d+$/.test(text)) {
@@ -22,6 +22,6 @@ export function appendShifted(runs: Run[], shifted: readonly Run[], shift: "sup"
     runs.push({...shifted[0], text: raised});
     return;
   }
-  const gap = /\d$/.test(runs.at(-1)?.text ?? "") && /^[-−+\w.]/.test(text) ? "\u2009" : "";
+  const gap = (shift === "sup" || /\d$/.test(runs.at(-1)?.text ?? "")) && /^[-−+\w.]/.test(text) ? "\u2009" : "";
   runs.push(...shifted.map((run, index) => ({...run, shift, text: index === 0 ? gap + run.text : run.text})));
 }

@@ -47,7 +47,8 @@ export function withClaims(
     const fields = Object.entries({where, study: hasOneStudy ? undefined : entry, ...rest}).filter(
       ([, value]) => value !== undefined,
     );
-    const line = flow(Object.fromEntries(fields));
+    // Claims are read as they are typed, so a number needs no quotes to keep its digits.
+    const line = flow(Object.fromEntries(fields)).replace(/(?<=: |, |\[)"(-?[\d.]+(?:%| pp)?)"/g, "$1");
     const range = earlier.get(keyOf(entry, rest.measure, rest.by))?.shift()?.range;
     if (range) edits.push([range[0], range[1], line]);
     return range ? [] : line;

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import {describe, expect, test} from "vitest";
+import {buildAndCheck} from "../../loaders/check.js";
 import {readProject} from "../../loaders/project.js";
 import {claimedText} from "../../src/publish/claims/claim.js";
 import {judge, monteCarloAllowance} from "../../src/publish/claims/judge.js";
@@ -7,7 +8,9 @@ import {claimYaml} from "../../src/publish/claims/to-yaml.js";
 import {resampleTotals} from "../../src/stats/bootstrap.js";
 import {percentileInterval} from "../../src/stats/interval.js";
 import {Random} from "../../src/stats/random.js";
+import {loadStudy} from "../../src/studies/registry.js";
 import {folderWith, recount} from "../support/cli.js";
+import {importEntry, workspace} from "../support/in-process.js";
 import {templateProject} from "../support/template.js";
 
 const measure = (unit) => ({label: unit, unit, digits: 2, signed: true, counts: "items", resamples: "items"});
@@ -166,4 +169,24 @@ test("check does not pass a project that has no claims", async () => {
   const {path, edit} = templateProject();
   edit("recount.yaml", (text) => text.replace(/(?<=^claims:\n).*/ms, ""));
   expect(await recount(["check", path])).toMatchObject({status: 1, stderr: expect.stringContaining("no `claims:`")});
+});
+
+test("a claim in points on a plain score is reported in points", async () => {
+  const [claim] = await claimsIn("  - {where: A, measure: number, by: {model: a}, value: 50.4 pp}");
+  expect(judge(claim, study, {estimates, settings: {}})).toMatchObject({verdict: "match", found: "50.4\u00a0pp"});
+});
+
+test("a claim that is copied from a fragility check is recomputed by that check", async () => {
+  const {path, edit} = templateProject();
+  const imported = await importEntry(path);
+  const {estimates} = await (await workspace.engineFor(imported)).analyse(
+    "ratings",
+    {},
+    {part: {check: "equivalence"}},
+  );
+  const bound = estimates.find(({measure}) => measure === "gain_bound");
+  const yaml = claimYaml("ratings", {}, bound, (await loadStudy(imported.entry)).measures.gain_bound);
+  edit("recount.yaml", (text) => text.replace("claims:\n", () => `claims:\n${yaml}`));
+  const {judgements} = await buildAndCheck(await readProject(path));
+  expect(judgements[0]).toMatchObject({verdict: "match", estimate: bound});
 });

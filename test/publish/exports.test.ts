@@ -1,4 +1,3 @@
-import {execFileSync, spawnSync} from "node:child_process";
 import {readFileSync} from "node:fs";
 import {join} from "node:path";
 import {csvParse} from "d3-dsv";
@@ -15,10 +14,10 @@ import {readFonts} from "../../site/export/images.js";
 import {toCsv} from "../../src/publish/exports/csv.js";
 import {latexText} from "../../src/publish/exports/latex-text.js";
 import {toPdf} from "../../src/publish/exports/pdf.js";
+import {hasLatex, pdflatex} from "../support/latex.js";
 import {templateProject} from "../support/template.js";
 
 const AWKWARD = ["a_b 5% R&D \\end $#{}", "=1+1 <b>|[x](y)~^κ"];
-const hasLatex = spawnSync("kpsewhich", ["booktabs.sty"]).status === 0;
 
 test("every export of a project with awkward names reads back in another program", async ({annotate}) => {
   const {path, edit, write} = templateProject();
@@ -53,9 +52,9 @@ test("every export of a project with awkward names reads back in another program
 
   if (!hasLatex) return annotate("LaTeX is not installed, so the tables were not compiled");
   const compile = (body) => {
-    const preamble = "\\documentclass{article}\\usepackage{booktabs,graphicx}\\input{claims}";
+    const preamble = "\\documentclass{article}\\usepackage{booktabs,graphicx}\\input{claims}\\input{estimates}";
     write("out/paper.tex", `${preamble}\n\\begin{document}\n${body}\n\\end{document}\n`);
-    execFileSync("pdflatex", ["-interaction=nonstopmode", "-halt-on-error", "paper.tex"], {cwd: out});
+    pdflatex("paper.tex", out);
   };
   const tables = globSync("tables/*.tex", {cwd: out}).map((name) => `\\input{${name}}\\clearpage`);
   compile(`\\claimMainGain{} $\\intervalMainGain$ \\includegraphics{figures/ratings-gain.pdf}\n${tables.join("\n")}`);

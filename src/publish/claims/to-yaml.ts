@@ -2,8 +2,7 @@ import type {Estimate, Measure} from "../../study/estimate.js";
 import {formatValue} from "../../study/format.js";
 import type {View} from "../../study/view.js";
 
-const isPlain = (text: string): boolean =>
-  /^([a-z][\w./-]*(:\d+)?|-?[\d.]+(%| pp))$/i.test(text) && !/^(true|false|null)$/i.test(text);
+const isPlain = (text: string): boolean => /^[a-z][\w./-]*$/i.test(text) && !/^(true|false|null)$/i.test(text);
 
 /** YAML's flow style, which is JSON with fewer quotes. */
 export function flow(value: unknown): string {

@@ -41,6 +41,8 @@ interface Shape {
   keys: string[];
   estimates: Estimate[];
   postings: Map<string, Map<string, Estimate[]>>;
+  /** Kept, because all the cells of a row or a column have the same mentions. */
+  fills: WeakMap<Mention, Fills>;
 }
 
 /** A mention's values for each of a shape's keys that it could fill. */
@@ -76,8 +78,9 @@ export class Catalogue {
     const hasBaseline = [...required, ...others].some(({isBaseline}) => isBaseline);
     for (const shape of this.shapes) {
       const {contrast} = shape.estimates[0].by;
-      const [needed, offered] = [required, others].map((mentions) => mentions.map((one) => fillsOf(shape, one)));
-      if (needed.some(({slots}) => slots.length === 0)) continue;
+      const filled = (one: Mention): Fills => getOrAdd(shape.fills, one, () => fillsOf(shape, one));
+      if (required.some((one) => filled(one).slots.length === 0)) continue;
+      const [needed, offered] = [required.map(filled), others.map(filled).filter(({slots}) => slots.length > 0)];
       const isNamed = (key: string): boolean => {
         const values = new Set(
           offered.flatMap(({slots}) => slots.flatMap(([own, values]) => (own === key ? values.join() : []))),
@@ -138,6 +141,7 @@ function shapesOf(source: Source): Shape[] {
     keys: ["study", "measure", ...Object.keys(estimates[0].by)],
     estimates,
     postings: new Map(),
+    fills: new WeakMap(),
   }));
 }
 

@@ -126,7 +126,7 @@ class Sentence {
     if (HEDGED.test(before) || value.relation !== "=") link.doubt = "it is given as a bound or a rough figure";
     else if (
       isShare ||
-      !(isSaid || value.isPoints || [RESULT_VERB, FALLS, RISES].some((verb) => verb.test(this.words)))
+      !(isSaid || (value.isPoints && isChange) || [RESULT_VERB, FALLS, RISES].some((verb) => verb.test(this.words)))
     )
       link.doubt = "its sentence does not say what was measured";
     else if (isChange && value.isPercent && !value.isPoints && isPlain(one)) link.doubt = "it may be a relative change";
@@ -171,11 +171,15 @@ class Sentence {
       /\b(by|(drop|fall|gain|loss|rise|gap|difference|change|effect|increase|decrease)\b[^,;\d]* (of|is|was)|los(es?|t|ing)|gain(s|ed)?|drop(s|ped)?|adds?) (only |just |about )?$/i;
     const isCompared =
       /^ (\w+ )?(higher|lower|better|worse|more|less|fewer|longer|shorter|drop|gain|increase|decrease)\b/.test(after);
+    const speaksOfChange = [FALLS, RISES, /\b(gap|differ\w*|chang\w+|effect|apart|shift\w*)\b/i].some((word) =>
+      word.test(this.words),
+    );
     const isScore =
       /\b(scor(es?|ed)|reach(es|ed)?|accuracy (of|is|was)|from|to) $/.test(before) &&
       !isCompared &&
       !/^ (above|below|over|under the)\b/.test(after);
-    if (hasSign(value) || (value.isPoints && !isScore) || isCompared || leadsToChange.test(before)) return true;
+    if (hasSign(value) || (value.isPoints && !isScore && speaksOfChange) || isCompared || leadsToChange.test(before))
+      return true;
     // In "by 3.1 and 4.2 points", the second is what the first is.
     const previous = this.phrases[this.phrases.indexOf(phrase) - 1];
     return (

@@ -78,7 +78,8 @@ class TableLinker {
     const outcomes = first.some(isOutcome)
       ? []
       : (wider.find((names) => names.some(isOutcome))?.filter(isOutcome) ?? []);
-    const own = [...first, ...outcomes];
+    const baselines = first.some(({isBaseline}) => isBaseline) ? [] : wider[0].filter(({isBaseline}) => isBaseline);
+    const own = [...first, ...outcomes, ...baselines];
     this.contexts = this.isPartial
       ? [own.filter(isOutcome)]
       : [own, ...wider.filter(({length}) => length > own.length)];

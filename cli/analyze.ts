@@ -17,6 +17,7 @@ type Pairs = [string, string][];
 
 interface Options {
   json?: boolean;
+  all?: boolean;
   preset?: Preset;
   fragility?: string;
   set?: Pairs;
@@ -42,7 +43,9 @@ export async function run(name: string, paths: string[], options: Options): Prom
   };
   const check = options.fragility === undefined ? undefined : checkNamed(study, options.fragility);
   const results = await withWorkspace(async (workspace) => {
-    const imported = await workspace.import(chosen, sources ?? (await readSources(folder, spec.sources)));
+    const imported = await workspace.import(chosen, sources ?? (await readSources(folder, spec.sources)), {
+      dropsText: true,
+    });
     const view = {filters: filtersOf(options)};
     const whole = await workspace.analyse(imported, view);
     if (!check) return whole;
@@ -54,7 +57,9 @@ export async function run(name: string, paths: string[], options: Options): Prom
   const tables = entry.tables.map(({name, read}) => ({name, read}));
   const json = {...analysis, study: study.id, preset: entry.preset, data: entry.origin, tables};
   console.log(
-    options.json ? JSON.stringify(json, null, 1) : report(await loadStudy(entry), results, check && [check.figure]),
+    options.json
+      ? JSON.stringify(json, null, 1)
+      : report(await loadStudy(entry), results, {check: check?.figure, isWhole: options.all}),
   );
 }
 

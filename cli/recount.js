@@ -71,9 +71,10 @@ program
 
 program
   .command("analyze")
-  .description("print a study's estimates from files, folders or a project")
+  .description("print a study's findings and main table from files, folders or a project")
   .argument("<study>", "a study, or its name in the project")
   .argument("[paths...]", "files, folders, or one project")
+  .option("--all", "print every estimate, and not only the findings and the main table")
   .option("--json", "print JSON")
   .addOption(new Option("--preset <name>", "a set of analysis choices").choices(["recommended", "as-published"]))
   .option("--set <key=value>", "change a setting; repeatable", pairs)

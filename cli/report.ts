@@ -1,22 +1,34 @@
 import {stripVTControlCharacters} from "node:util";
 import type {Results} from "../src/publish/manifest.js";
+import {summaryFigures} from "../src/publish/summary.js";
 import {type Estimate, measureOf, remarksOn, select} from "../src/study/estimate.js";
-import {findingOf} from "../src/study/figure.js";
+import {type Figure, findingOf} from "../src/study/figure.js";
 import {formatCount, formatInterval, formatP, formatValue} from "../src/study/format.js";
 import {sentenceText} from "../src/study/sentence.js";
 import type {Study} from "../src/study/study.js";
 
-/** The findings, then every estimate by measure, then what was left out. */
-export function report(study: Study, {entry, analysis}: Results, figures = Object.values(study.figures)): string {
+/** The findings, the main table, and what was left out. A check, or `isWhole`, has every estimate by measure instead. */
+export function report(
+  study: Study,
+  {entry, analysis}: Results,
+  {check, isWhole = check !== undefined}: {check?: Figure; isWhole?: boolean} = {},
+): string {
   const {estimates, excluded, settings} = analysis;
-  const findings = figures.flatMap((figure) => {
+  const summary = check ? [] : summaryFigures(study, entry, analysis).map((id) => study.figures[id]);
+  const findings = (check ? [check] : [...new Set([...summary, ...Object.values(study.figures)])]).flatMap((figure) => {
     const finding = findingOf(figure, estimates, settings);
     return finding ? `- ${sentenceText(finding, study.measures)}` : [];
   });
+  const shown = isWhole ? estimates : select(estimates, summary[0].shows);
   const tables = Object.entries(study.measures).flatMap(([measure, {label}]) => {
-    const own = select(estimates, {measure});
+    const own = select(shown, {measure});
     return own.length > 0 ? `${label} (${measure})\n${table(study, own)}` : [];
   });
+  if (shown.length < estimates.length) {
+    tables.push(
+      `These are ${formatCount(shown.length)} of ${formatCount(estimates.length)} estimates. Add --all to print the rest.`,
+    );
+  }
   const rows = [
     ...entry.tables.map(({name, read}) => `${name}: ${formatCount(read)} rows read`),
     ...excluded.map(({table, reason, count}) => `${table}: ${formatCount(count)} left out, ${reason}`),

@@ -24,7 +24,7 @@ export async function analyze(study: string, data: Data, view: View = {}): Promi
   const sources = await sourcesOf(data);
   const spec = await withOwnStudy(process.cwd(), {study, sources: {}, tables: {}, preset, settings});
   return withWorkspace(async (workspace) => {
-    const imported = await workspace.import({...spec, name: spec.study}, sources);
+    const imported = await workspace.import({...spec, name: spec.study}, sources, {dropsText: true});
     return (await workspace.analyse(imported, {filters})).analysis;
   });
 }

@@ -33,6 +33,8 @@ import {readSources} from "./sources.js";
 export interface ImportedEntry {
   entry: Entry;
   parquet: Record<string, Uint8Array>;
+  /** For the tables that have long texts, the same rows without them. */
+  textless?: Record<string, Uint8Array>;
 }
 
 /** `exchanges` holds the site's files of them, by name. */
@@ -42,7 +44,7 @@ export type BuiltEntry = ImportedEntry & Results & {inputs: InputInfo[]; exchang
 export class Workspace {
   private database?: Promise<Database>;
   private pool?: Pool;
-  private current?: {imported: ImportedEntry; engine: Engine};
+  private current?: {imported: ImportedEntry; engine: Engine; hasText: boolean};
 
   constructor(private readonly threads?: number) {}
 
@@ -56,7 +58,7 @@ export class Workspace {
     const responses = spec.collect && spec.recording && new Store(spec.recording.store).fingerprint(spec.collect.run);
     return cached(JSON.stringify([folder, spec.name]), [spec, hashes, responses], async () => {
       const exchanges = spec.collect && new ExchangeFiles(spec.name);
-      const imported = await this.import(spec, sources, exchanges);
+      const imported = await this.import(spec, sources, {exchanges});
       imported.entry.excluded = bySource(imported.entry, sources);
       const inputs = await describeInputs(spec, sources);
       const results = await this.analyse(imported);
@@ -68,7 +70,7 @@ export class Workspace {
   async import(
     spec: EntrySpec,
     sources: Record<string, SourceFile[]>,
-    exchanges?: ExchangeFiles,
+    {exchanges, dropsText}: {exchanges?: ExchangeFiles; dropsText?: boolean} = {},
   ): Promise<ImportedEntry> {
     const study = await studyOf(spec);
     const settings = resolveSettings(study, spec.preset, spec.settings);
@@ -88,6 +90,7 @@ export class Workspace {
       filters: spec.filters,
       generated: await generate(study, spec),
       recorded: replay,
+      dropsText,
     };
     this.current = undefined;
     const {tables, excluded, design} = await importTables(study, inputs, settings, await this.startDatabase()).catch(
@@ -108,9 +111,17 @@ export class Workspace {
       preset: spec.preset,
       settings: spec.settings,
       excluded,
-      tables: tables.map(({parquet, ...table}) => ({...table, sha256: sha256(parquet)})),
+      tables: tables.map(({parquet, textless, ...table}) => ({
+        ...table,
+        sha256: sha256(parquet),
+        ...(textless && {textlessSha256: sha256(textless)}),
+      })),
     });
-    return {entry, parquet: Object.fromEntries(tables.map(({name, parquet}) => [name, parquet]))};
+    return {
+      entry,
+      parquet: Object.fromEntries(tables.map(({name, parquet}) => [name, parquet])),
+      textless: Object.fromEntries(tables.flatMap(({name, textless}) => (textless ? [[name, textless]] : []))),
+    };
   }
 
   /** What the model runner needs in order to collect an entry's responses. */
@@ -127,7 +138,7 @@ export class Workspace {
     const {entry} = imported;
     if ("analysis" in imported && isDefaultView(view))
       return {entry, analysis: imported.analysis, levels: imported.levels};
-    const engine = await this.engineFor(imported);
+    const engine = await this.engineFor(imported, {needsText: false});
     const analysis = await engine.analyse(entry.name, view).catch((error) => {
       throw withPending(error, entry.name, entry.responses);
     });
@@ -135,14 +146,15 @@ export class Workspace {
   }
 
   /** An engine that holds this entry's tables, until the next import or call with another entry. */
-  async engineFor(imported: ImportedEntry): Promise<Engine> {
-    if (this.current?.imported !== imported) {
+  async engineFor(imported: ImportedEntry, {needsText = true} = {}): Promise<Engine> {
+    if (this.current?.imported !== imported || (needsText && !this.current.hasText)) {
+      const textless = needsText ? {} : (imported.textless ?? {});
       const pool = this.startPool();
       const database = await this.startDatabase();
       database.reset();
       const engine = new Engine(database, pool);
-      await engine.load(imported.entry, imported.parquet);
-      this.current = {imported, engine};
+      await engine.load(imported.entry, {...imported.parquet, ...textless});
+      this.current = {imported, engine, hasText: Object.keys(textless).length === 0};
     }
     return this.current.engine;
   }

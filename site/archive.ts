@@ -15,6 +15,7 @@ import {
   type Results,
   resultsFile,
   tableFile,
+  textlessFile,
 } from "../src/publish/manifest.js";
 import {MANUSCRIPT_FILE, type Manuscript} from "../src/publish/paper/manuscript.js";
 import {PROVENANCE_FILE, type Provenance} from "../src/publish/provenance.js";
@@ -65,8 +66,11 @@ export async function resultFiles(project: Project, entries: readonly BuiltEntry
 }
 
 /** The results come last, because a page that has them asks for the rest. */
-export function entryFiles({entry, analysis, levels, parquet, exchanges}: BuiltEntry): Files {
-  const tables = Object.entries(parquet).map(([table, bytes]) => [tableFile(entry.name, table), bytes]);
+export function entryFiles({entry, analysis, levels, parquet, textless, exchanges}: BuiltEntry): Files {
+  const tables = Object.entries(parquet).flatMap(([table, bytes]) => [
+    [tableFile(entry.name, table), bytes],
+    ...(entry.design ? [[textlessFile(entry.name, table), textless?.[table] ?? new Uint8Array()]] : []),
+  ]);
   return {
     ...exchanges,
     ...Object.fromEntries(tables),

@@ -2,7 +2,7 @@ import {readFile} from "node:fs/promises";
 import {join} from "node:path";
 import {glob} from "tinyglobby";
 import type {Project} from "../loaders/project.js";
-import {CLAIMS_FILE, MANIFEST_FILE, pagePath, resultsFile, tableFile} from "../src/publish/manifest.js";
+import {CLAIMS_FILE, MANIFEST_FILE, pagePath, resultsFile, tableFile, textlessFile} from "../src/publish/manifest.js";
 import {MANUSCRIPT_FILE} from "../src/publish/paper/manuscript.js";
 import {PROVENANCE_FILE} from "../src/publish/provenance.js";
 import {loadStudy} from "../src/studies/registry.js";
@@ -56,6 +56,7 @@ export async function outlineOf(project: Project): Promise<SiteOutline> {
   const files = studies.flatMap(({spec, study}) => [
     resultsFile(spec.name),
     ...Object.keys(study.tables).map((table) => tableFile(spec.name, table)),
+    ...(study.fitTo ? Object.keys(study.tables).map((table) => textlessFile(spec.name, table)) : []),
     ...(spec.collect ? exchangeFiles(spec.name) : []),
   ]);
   return {

@@ -64,6 +64,7 @@ export function studyOfDesign(about: About, design: Design): DesignStudy {
             tables: {[TRIALS]: labelled.trials},
             excluded: [...excluded, ...labelled.excluded],
             design: labelled.design,
+            analysedBy: inputSql(labelled.design),
           };
         },
       };

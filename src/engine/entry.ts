@@ -17,6 +17,8 @@ export interface TableInfo {
   read: number;
   rows: number;
   sha256: string;
+  /** The hash of a copy without the long texts, which is all that an analysis waits for. */
+  textlessSha256?: string;
 }
 
 /** One use of a study in a project: its data, and the analysis that its author chose. */

@@ -1,15 +1,8 @@
-import {
-  type CheckedTable,
-  type ColumnMap,
-  checkTable,
-  findHeader,
-  keepRows,
-  keyRuns,
-  sortByKey,
-} from "../tables/check-table.js";
-import type {Database, SqlType} from "../tables/database.js";
-import {isLabels} from "../tables/frame.js";
+import {type CheckedTable, type ColumnMap, checkTable, findHeader, keepRows, sortByKey} from "../tables/check-table.js";
+import type {Database} from "../tables/database.js";
+import {type Frame, isLabels} from "../tables/frame.js";
 import {EntryError, InputError, listed, quoted} from "../tables/input-error.js";
+import {keyRuns} from "../tables/key-runs.js";
 import {requireScores, settleRuns} from "../tables/logs/runs.js";
 import {withoutTrialRuns} from "../tables/qualtrics.js";
 import {headerKey, type RawTable, type SourceFile, stack} from "../tables/raw-table.js";
@@ -24,8 +17,9 @@ import {
 } from "../tables/rearrange.js";
 import {redactAll, redactTables} from "../tables/redact.js";
 import {insertRaw, reshape} from "../tables/reshape.js";
-import {kindOf, requiredColumns, type TableSchema} from "../tables/schema.js";
+import {requiredColumns, type TableSchema} from "../tables/schema.js";
 import {unpack} from "../tables/unpack.js";
+import {charactersIn, writeParquet} from "../tables/write-parquet.js";
 import type {Exclusion} from "./estimate.js";
 import {type Stimuli, stimuliOf} from "./stimuli.js";
 import type {Imported, Prepared, Settings, Study} from "./study.js";
@@ -47,6 +41,8 @@ export interface Inputs {
   generated?: Imported;
   /** Gives the rows that are parsed from models' responses to the stimuli in the sources. */
   recorded?(stimuli: Stimuli): Promise<Imported>;
+  /** Leaves out long texts that no estimate rests on, for a caller that wants the estimates alone. */
+  dropsText?: boolean;
 }
 
 export interface PublishedTable {
@@ -54,7 +50,12 @@ export interface PublishedTable {
   read: number;
   rows: number;
   parquet: Uint8Array;
+  /** The same rows without long texts that no estimate rests on, if there are such. An analysis then reads this. */
+  textless?: Uint8Array;
 }
+
+/** Less text than this delays nothing. */
+const LONG_TEXT_CHARACTERS = 2 ** 20;
 
 export interface Published extends Pick<Prepared, "design"> {
   tables: PublishedTable[];
@@ -110,9 +111,12 @@ export async function importTables(
     filteredOut.push({table: name, reason: "outside the project's filters", count: whole.rowCount - rowCount});
     // Listing the declared columns here is what keeps all others off the site.
     const kept = Object.fromEntries(Object.keys(schema.row.shape).map((column) => [column, columns[column]]));
-    scratch.insert("published", {rowCount, columns: kept}, sqlTypes(schema));
+    const frame = {rowCount, columns: kept};
+    const lean = withoutLongText(frame, study, prepared);
+    const textless = lean && writeParquet(lean, schema);
+    const files = textless && inputs.dropsText ? {parquet: textless} : {parquet: writeParquet(frame, schema), textless};
     const neverChecked = excluded.filter(({table}) => table === name).reduce((total, {count}) => total + count, 0);
-    return {name, read: checked[name].rowCount + neverChecked, rows: rowCount, parquet: scratch.toParquet("published")};
+    return {name, read: checked[name].rowCount + neverChecked, rows: rowCount, ...files};
   });
   return {
     design: prepared.design,
@@ -162,9 +166,15 @@ function emptyTable(name: string, schema: TableSchema): RawTable {
   return {source: name, rowCount: 0, columns, locate: () => name};
 }
 
-function sqlTypes({row}: TableSchema): Record<string, SqlType> {
-  const types = {text: "VARCHAR", number: "DOUBLE", integer: "BIGINT", flag: "BIGINT"} as const;
-  return Object.fromEntries(Object.entries(row.shape).map(([name, column]) => [name, types[kindOf(column)]]));
+function withoutLongText(frame: Frame, {filters}: Study, {analysedBy}: Prepared): Frame | undefined {
+  if (analysedBy === undefined) return undefined;
+  const words = [analysedBy.replaceAll('""', '"'), ...filters.map(({column}) => column)].join(" ").toLowerCase();
+  const needed = Object.entries(frame.columns).filter(
+    ([name, column]) => words.includes(name.toLowerCase()) || charactersIn(column) < LONG_TEXT_CHARACTERS,
+  );
+  return needed.length < Object.keys(frame.columns).length
+    ? {...frame, columns: Object.fromEntries(needed)}
+    : undefined;
 }
 
 /** `scratch` may be absent if no mapping has `sql`. */

@@ -128,6 +128,8 @@ export interface Prepared {
   design?: unknown;
   tables: Record<string, CheckedTable>;
   excluded: Exclusion[];
+  /** All the SQL that the analysis will run, where it is known by now. Texts that it does not name are only for reading. */
+  analysedBy?: string;
 }
 
 /** A share of the analysis. Its result must not depend on which jobs ran before it. */

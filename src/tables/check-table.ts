@@ -1,18 +1,9 @@
 import {distance} from "fastest-levenshtein";
 import type * as z from "zod";
-import {indices} from "../stats/vectors.js";
-import {
-  type Column,
-  cellAt,
-  distinct,
-  type Frame,
-  type FrameOf,
-  isLabels,
-  rowOrder,
-  sortedLabels,
-  takeRows,
-} from "./frame.js";
+import {gather} from "../stats/vectors.js";
+import {type Column, cellAt, distinct, type Frame, type FrameOf, isLabels, sortedLabels, takeRows} from "./frame.js";
 import {InputError, listed, quoted} from "./input-error.js";
+import {keyRuns} from "./key-runs.js";
 import {isBlankLabel, isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
 import {type Cell, headerKey, locateAmong, type RawTable} from "./raw-table.js";
 import {type ColumnKind, kindOf, type TableSchema} from "./schema.js";
@@ -52,7 +43,11 @@ export function checkTable(parts: readonly RawTable[], schema: TableSchema, map:
       start += part.rowCount;
     }
     if (kind === "text") columns[name] = sortedLabels(values as (string | null)[], codes);
-    else columns[name] = Float64Array.from(codes).map((code) => (values[code] as number | null) ?? Number.NaN);
+    else
+      columns[name] = gather(
+        Float64Array.from(values as (number | null)[], (value) => value ?? Number.NaN),
+        codes,
+      );
   }
   const [first] = Object.values(columns);
   const rowCount = (isLabels(first) ? first.codes : first).length;
@@ -161,16 +156,6 @@ function describe(cell: Cell, value: string | number | null, kind: ColumnKind, i
 
 export function keepRows<Table extends CheckedTable>(table: Table, rows: Int32Array): Table {
   return {...table, ...takeRows(table, rows), locate: (row: number) => table.locate(rows[row])};
-}
-
-/** Row numbers in key order, and where each run of equal keys starts (with the row count as a last entry). */
-export function keyRuns(table: Frame, key: readonly string[]): {order: Int32Array; starts: number[]} {
-  const compare = rowOrder(key.map((name) => table.columns[name]));
-  // A plain array's sort is stable and takes one pass over rows that are already in order.
-  const order = Int32Array.from(Array.from(indices(table.rowCount)).sort(compare));
-  const starts: number[] = [];
-  for (let i = 0; i < order.length; i++) if (i === 0 || compare(order[i - 1], order[i]) !== 0) starts.push(i);
-  return {order, starts: [...starts, order.length]};
 }
 
 export function describeKey(table: Frame, key: readonly string[], row: number): string {

@@ -11,6 +11,7 @@ const NUMERIC = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DOUBLE|FLOAT|BOOLEAN|DEC
 
 /** A copy is quicker to query, but takes 16 bytes for each cell of text. */
 const MOST_ROWS_COPIED = 500_000;
+const MOST_BYTES_COPIED = 16 * 2 ** 20;
 
 /** The one module that talks to DuckDB. It blocks its thread, so a browser keeps it in a worker. */
 export class Database {
@@ -30,7 +31,7 @@ export class Database {
     this.#connection = this.#engine.connect();
   }
 
-  /** Stops SQL from reaching files and URLs until the next reset. Parquet can then be neither read nor written. */
+  /** Stops SQL from reaching files and URLs until the next reset. Parquet can then not be read. */
   lock(): void {
     this.execute("SET enable_external_access = false; SET lock_configuration = true");
   }
@@ -57,7 +58,13 @@ export class Database {
   }
 
   loadParquet(table: string, bytes: Uint8Array): void {
-    this.#withFile(bytes, (file) => this.execute(`CREATE OR REPLACE TABLE ${table} AS FROM read_parquet(${file})`));
+    const name = "transfer.parquet";
+    this.#engine.registerFileBuffer(name, bytes);
+    try {
+      this.execute(`CREATE OR REPLACE TABLE ${table} AS FROM read_parquet(${sqlValue(name)})`);
+    } finally {
+      this.#engine.dropFile(name);
+    }
   }
 
   /** As `loadParquet`, but a large table stays compressed and is read in place, so it is lost to a locked database. */
@@ -66,15 +73,9 @@ export class Database {
     const rows = `FROM read_parquet(${sqlValue(name)})`;
     this.#engine.registerFileBuffer(name, bytes);
     const [count] = this.query(`SELECT count(*) AS n ${rows}`).columns.n as Float64Array;
-    this.execute(`CREATE ${count > MOST_ROWS_COPIED ? "VIEW" : "TABLE"} ${table} AS ${rows}`);
-    if (count <= MOST_ROWS_COPIED) this.#engine.dropFile(name);
-  }
-
-  toParquet(table: string): Uint8Array {
-    return this.#withFile(new Uint8Array(), (file, name) => {
-      this.execute(`COPY ${table} TO ${file} (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false)`);
-      return this.#engine.copyFileToBuffer(name);
-    });
+    const isCopied = count <= MOST_ROWS_COPIED && bytes.length <= MOST_BYTES_COPIED;
+    this.execute(`CREATE ${isCopied ? "TABLE" : "VIEW"} ${table} AS ${rows}`);
+    if (isCopied) this.#engine.dropFile(name);
   }
 
   /** Numbers and booleans come back as doubles, all else as text. With `exactIntegers`, 64-bit integers are text too. */
@@ -102,16 +103,6 @@ export class Database {
       return read();
     } finally {
       this.execute("DROP TABLE _result");
-    }
-  }
-
-  #withFile<Result>(bytes: Uint8Array, use: (literal: string, name: string) => Result): Result {
-    const name = "transfer.parquet";
-    this.#engine.registerFileBuffer(name, bytes);
-    try {
-      return use(sqlValue(name), name);
-    } finally {
-      this.#engine.dropFile(name);
     }
   }
 }

@@ -116,14 +116,3 @@ export function takeRowsLazily(frame: Frame, rows: Int32Array): Frame {
 function take(column: Column, rows: Int32Array): Column {
   return isLabels(column) ? withoutUnused(column.levels, gatherCodes(column.codes, rows)) : gather(column, rows);
 }
-
-/** Compares two rows by the given columns, blanks first. */
-export function rowOrder(columns: readonly Column[]): (a: number, b: number) => number {
-  const keys = columns.map((column) =>
-    isLabels(column) ? Float64Array.from(column.codes) : column.map((x) => (Number.isNaN(x) ? -Infinity : x)),
-  );
-  return (a, b) => {
-    for (const key of keys) if (key[a] !== key[b]) return key[a] < key[b] ? -1 : 1;
-    return 0;
-  };
-}

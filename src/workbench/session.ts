@@ -117,7 +117,7 @@ export class Session {
       isCheck ? [] : "all",
     );
     try {
-      await withTables(this.entry, async () => {});
+      await withTables(this.entry, async () => {}, {needsText: false});
       signal.throwIfAborted();
       const start = performance.now();
       const analysis = await this.analyse({

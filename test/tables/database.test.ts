@@ -1,11 +1,13 @@
 import fc from "fast-check";
 import {beforeEach, describe, expect, test} from "vitest";
+import * as z from "zod";
 import {openDatabase} from "../../loaders/node-engine.js";
 import {toLabels, toRows} from "../../src/tables/frame.js";
 import {stack} from "../../src/tables/raw-table.js";
 import {readTable} from "../../src/tables/read-file.js";
 import {insertRaw, reshape} from "../../src/tables/reshape.js";
 import {sqlName, sqlValue} from "../../src/tables/sql.js";
+import {writeParquet} from "../../src/tables/write-parquet.js";
 
 const database = await openDatabase();
 beforeEach(() => database.reset());
@@ -115,7 +117,7 @@ test("a large table is read in place, in its own order, and can be replaced", ()
     database.execute(
       `CREATE OR REPLACE TABLE made AS SELECT ${last} - range AS n FROM range(${last}); DROP VIEW IF EXISTS big`,
     );
-    database.attachParquet("big", database.toParquet("made"));
+    database.attachParquet("big", writeParquet(database.query("FROM made"), {row: z.object({n: z.int()})}));
     expect(column("SELECT n FROM big WHERE n % 300000 = 1")).toEqual(
       last === 600_000 ? [300_001, 1] : [600_001, 300_001, 1],
     );
@@ -140,7 +142,10 @@ test("any text and any number survive SQL and Parquet", () => {
     };
     const name = sqlName('a "table"; --');
     database.insert(name, {rowCount: given.length, columns});
-    database.loadParquet("copy", database.toParquet(name));
+    database.loadParquet(
+      "copy",
+      writeParquet(database.query(`FROM ${name}`), {row: z.object({label: z.string(), number: z.number()})}),
+    );
     expect(rows("FROM copy")).toEqual(given);
     expect(column(`SELECT ${sqlValue(literal)} AS x`)).toEqual([literal]);
   });

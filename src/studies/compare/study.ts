@@ -3,6 +3,7 @@ import {hasTruth} from "../../analysis/judge/judged.js";
 import {keyColumns, LABELS} from "../../analysis/judge/labels-file.js";
 import {SavedLabels} from "../../analysis/judge/saved-labels.js";
 import type {TakesRoles} from "../../analysis/roles.js";
+import {inputSql} from "../../analysis/sql.js";
 import {TRIALS} from "../../analysis/trials.js";
 import type {Study} from "../../study/study.js";
 import {EntryError} from "../../tables/input-error.js";
@@ -69,6 +70,7 @@ export function studyFor(fitted?: unknown): Study<CompareSettings> & TakesRoles 
             tables: {samples: labelled.trials},
             excluded: [...read.excluded, ...labelled.excluded],
             design: labelled.design,
+            analysedBy: inputSql(labelled.design),
           };
         },
       };

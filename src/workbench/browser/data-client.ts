@@ -2,15 +2,19 @@ import {proxy, type Remote, transfer, wrap} from "comlink";
 import type {Analysis, Options} from "../../engine/engine.js";
 import type {Entry} from "../../engine/entry.js";
 import type {View} from "../../study/view.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
 import type {DataService, Report} from "./data-service.js";
 import {fetchTables} from "./site-data.js";
 import {spawn} from "./spawn.js";
+
+/** Of one entry's tables, with and without their long texts. */
+type Loads = Partial<Record<"whole" | "textless", Promise<void>>>;
 
 interface Connection {
   service: Remote<DataService>;
   /** Rejects if the worker dies; calls to it would then never settle. */
   death: Promise<never>;
-  loads: Map<string, Promise<void>>;
+  loads: Map<string, Loads>;
 }
 
 let connection: Connection | undefined;
@@ -42,20 +46,26 @@ export function holdTables(entry: Entry, parquet: Record<string, Uint8Array>): v
   connection?.loads.delete(entry.name);
 }
 
-/** Calls the data worker once it holds the entry's tables. */
+/** Calls the data worker once it holds the entry's tables. Long texts are fetched only for a use that needs them. */
 export async function withTables<Result>(
   entry: Entry,
   use: (service: Remote<DataService>) => Promise<Result>,
+  {needsText = true} = {},
 ): Promise<Result> {
   const {service, death, loads} = connect();
+  const own = getOrAdd(loads, entry.name, (): Loads => ({}));
+  const isTextless = !needsText && (own.textless || !own.whole) && entry.tables.some((table) => table.textlessSha256);
+  const extent = isTextless ? "textless" : "whole";
   const load = async (): Promise<void> => {
-    const tables = structuredClone(held.get(entry)) ?? (await fetchTables(entry));
+    const tables = structuredClone(held.get(entry)) ?? (await fetchTables(entry, !isTextless));
+    // The whole tables must be the last to be loaded.
+    if (!isTextless) await own.textless?.catch(() => {});
     const buffers = Object.values(tables).map(({buffer}) => buffer);
     await service.load(entry, transfer(tables, buffers));
   };
-  const loading = loads.get(entry.name) ?? load();
-  loads.set(entry.name, loading);
-  loading.catch(() => loads.delete(entry.name));
+  const loading = own[extent] ?? load();
+  own[extent] = loading;
+  loading.catch(() => delete own[extent]);
   return Promise.race([loading.then(() => use(service)), death]);
 }
 
@@ -64,7 +74,7 @@ export function analyse(
   view: View,
   {part, signal, onReport}: Omit<Options, "onProgress"> & {onReport?(report: Report): void} = {},
 ): Promise<Analysis> {
-  return withTables(entry, (service) => {
+  const run = (service: Remote<DataService>): Promise<Analysis> => {
     signal?.throwIfAborted();
     const id = ++requests;
     signal?.addEventListener("abort", () => void service.cancel(id));
@@ -74,5 +84,6 @@ export function analyse(
     return service.analyse(id, entry.name, view, report, part).finally(() => {
       isFinished = true;
     });
-  });
+  };
+  return withTables(entry, run, {needsText: false});
 }

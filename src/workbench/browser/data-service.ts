@@ -1,6 +1,7 @@
 import {type Analysis, Engine, type Options, type Progress} from "../../engine/engine.js";
 import type {Entry} from "../../engine/entry.js";
 import {RowSearch} from "../../engine/row-search.js";
+import {loadStudy} from "../../studies/registry.js";
 import type {View} from "../../study/view.js";
 import {openDatabase, openPool} from "./browser-engine.js";
 
@@ -51,8 +52,9 @@ export class DataService {
     this.running.get(id)?.abort();
   }
 
-  async parquet(sql: string): Promise<Uint8Array> {
-    return (await this.engine).database.toParquet(`(${sql})`);
+  async parquet(entry: Entry, table: string, sql: string): Promise<Uint8Array> {
+    const [{writeParquet}, {tables}] = await Promise.all([import("../../tables/write-parquet.js"), loadStudy(entry)]);
+    return writeParquet((await this.engine).database.query(sql), tables[table]);
   }
 
   async rows(sql: string, limit: number, offset: number): Promise<ReturnType<Engine["rows"]>> {

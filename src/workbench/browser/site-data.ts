@@ -9,6 +9,7 @@ import {
   type Results,
   resultsFile,
   tableFile,
+  textlessFile,
 } from "../../publish/manifest.js";
 import {MANUSCRIPT_FILE, type Manuscript} from "../../publish/paper/manuscript.js";
 import {PROVENANCE_FILE, type Provenance} from "../../publish/provenance.js";
@@ -79,10 +80,12 @@ export async function fetchVerified(name: string, expected: string): Promise<Uin
 }
 
 /** An entry's tables as Parquet, by name. */
-export async function fetchTables(entry: Entry): Promise<Record<string, Uint8Array<ArrayBuffer>>> {
-  const tables = entry.tables.map(async ({name, sha256}) => [
+export async function fetchTables(entry: Entry, needsText = true): Promise<Record<string, Uint8Array<ArrayBuffer>>> {
+  const tables = entry.tables.map(async ({name, sha256, textlessSha256}) => [
     name,
-    await fetchVerified(tableFile(entry.name, name), sha256),
+    textlessSha256 && !needsText
+      ? await fetchVerified(textlessFile(entry.name, name), textlessSha256)
+      : await fetchVerified(tableFile(entry.name, name), sha256),
   ]);
   return Object.fromEntries(await Promise.all(tables));
 }

@@ -30,7 +30,7 @@ export function exportChoices(session: Session, id: string): Node {
     return button;
   };
   const rowsOf = (table: string): Promise<Uint8Array> =>
-    withTables(entry, (service) => service.parquet(session.sql(`FROM ${table}`)));
+    withTables(entry, (service) => service.parquet(entry, table, session.sql(`FROM ${table}`)));
   const pictures = {svg: ({svg}: Picture) => svg, png: toPng, pdf: toPdf};
   const groups = {
     Figure: Object.entries(pictures).map(([ending, write]) =>

@@ -1,9 +1,10 @@
 import {indicesWhere} from "../../../stats/vectors.js";
 import {requireAtMost} from "../../../study/limits.js";
 import type {Prepared} from "../../../study/study.js";
-import {type CheckedTable, type CheckedTableOf, describeKey, keepRows, keyRuns} from "../../../tables/check-table.js";
+import {type CheckedTable, type CheckedTableOf, describeKey, keepRows} from "../../../tables/check-table.js";
 import {cellAt, isLabels, type Labels, sortedLabels, textAt, toLabels} from "../../../tables/frame.js";
 import {InputError, quoted} from "../../../tables/input-error.js";
+import {keyRuns} from "../../../tables/key-runs.js";
 import {BASE, POOLED} from "../conditions.js";
 import {BY_RULE, type Fact, factId, type Neighbour, type NeighbourSample, type Sample, tables} from "../tables.js";
 import {extractByRule} from "./extract.js";

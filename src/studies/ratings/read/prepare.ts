@@ -7,12 +7,12 @@ import {
   type CheckedTableOf,
   describeKey,
   keepRows,
-  keyRuns,
   requireConstant,
   sortByKey,
 } from "../../../tables/check-table.js";
 import {type Labels, sortedLabels} from "../../../tables/frame.js";
 import {InputError, listed, quoted} from "../../../tables/input-error.js";
+import {keyRuns} from "../../../tables/key-runs.js";
 import type {RatingsSettings} from "../settings.js";
 import {type HumanRating, type ModelScore, tables} from "../tables.js";
 

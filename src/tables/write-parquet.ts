@@ -1,0 +1,57 @@
+import {ByteWriter, ParquetWriter, type SchemaElement} from "hyparquet-writer";
+import {type Column, type Frame, isLabels} from "./frame.js";
+import {kindOf, type TableSchema} from "./schema.js";
+
+const GROUP_ROWS = 100_000;
+/** A reader unpacks a whole group of rows at once, so groups of long texts have fewer rows. */
+const GROUP_CHARACTERS = 32 * 2 ** 20;
+
+type Value = string | number | bigint | null;
+
+/**
+ * Writes a frame's columns, with the types that the schema gives them. A text that recurs in a group of rows is stored
+ * once. DuckDB's own writer is not used because in WebAssembly its time grows with the square of the file's size.
+ */
+export function writeParquet({rowCount, columns}: Frame, {row}: Pick<TableSchema, "row">): Uint8Array<ArrayBuffer> {
+  const named = Object.entries(columns);
+  const elements = named.map(([name, column]): SchemaElement => {
+    const type = kindOf(row.shape[name]) === "number" ? "DOUBLE" : "INT64";
+    const types = isLabels(column) ? ({type: "BYTE_ARRAY", converted_type: "UTF8"} as const) : {type};
+    return {name, repetition_type: "OPTIONAL", ...types} as SchemaElement;
+  });
+  const writer = new ByteWriter();
+  const schema = [{name: "root", num_children: elements.length}, ...elements];
+  const file = new ParquetWriter({writer, schema, statistics: false});
+  const characters = named.reduce((total, [, column]) => total + charactersIn(column), 0);
+  const rowGroupSize = Math.min(GROUP_ROWS, Math.ceil((rowCount * GROUP_CHARACTERS) / Math.max(1, characters)));
+  for (let from = 0; from < rowCount; from += rowGroupSize) {
+    const count = Math.min(rowGroupSize, rowCount - from);
+    const columnData = named.map(([name, column], at) => ({
+      name,
+      data: valuesOf(column, from, count, elements[at].type === "INT64"),
+      offsetIndex: false,
+    }));
+    file.write({columnData, rowGroupSize});
+  }
+  file.finish();
+  return new Uint8Array(writer.getBuffer());
+}
+
+/** In a column's distinct texts. */
+export function charactersIn(column: Column): number {
+  return isLabels(column) ? column.levels.reduce((total, text) => total + text.length, 0) : 0;
+}
+
+function valuesOf(column: Column, from: number, count: number, isInteger: boolean): Value[] {
+  const values = new Array<Value>(count);
+  if (isLabels(column)) {
+    const {levels, codes} = column;
+    for (let at = 0; at < count; at++) values[at] = codes[from + at] < 0 ? null : levels[codes[from + at]];
+    return values;
+  }
+  for (let at = 0; at < count; at++) {
+    const number = column[from + at];
+    values[at] = Number.isNaN(number) ? null : isInteger ? BigInt(number) : number;
+  }
+  return values;
+}

@@ -120,12 +120,13 @@ function requireUnshuffled({item, factors}: Design, trials: CheckedTable, raw: R
 
 /** Shares beside marks out of ten have no meaningful mean, and a share no meaningful difference from a percentage. */
 function requireOneScale(
-  {factors, breakdowns}: Design,
+  {item, factors, breakdowns}: Design,
   name: string,
   scores: Float64Array,
   trials: CheckedTable,
 ): void {
-  for (const column of breakdowns) {
+  // Logs' tasks are often only part of the item.
+  for (const column of [...breakdowns, ...item.slice(0, -1).filter((name) => name === "task")]) {
     const [shares, other] = scaleGroups(scores, trials.columns[column] as Labels);
     if (!other || !areShares(shares)) continue;
     throw new InputError(

@@ -1,7 +1,7 @@
 import {outcomeLabel} from "../../analysis/design.js";
 import {planOf, stageOf} from "../../analysis/plan.js";
 import {designSettings} from "../../analysis/settings.js";
-import {outcomeColumn} from "../../analysis/sql.js";
+import {OUTSIDE, outcomeColumn} from "../../analysis/sql.js";
 import {type Estimate, estimate} from "../../study/estimate.js";
 import {plural} from "../../study/format.js";
 import {requireChoice} from "../../study/settings.js";
@@ -54,6 +54,9 @@ export function plan(
   const scores = Object.keys(design.outcomes).map((name) => samples.columns[outcomeColumn(name)] as Float64Array);
   const leftOut = {
     "with no score": scores.reduce((total, own) => total + own.filter(Number.isNaN).length, 0),
+    "in a task whose metric has no score for each item": scores[0].filter((_, row) =>
+      scores.every((own) => own[row] === OUTSIDE),
+    ).length,
     "with no score for the item in the other arm": hasOverview(design) ? 0 : pairs.unpaired,
   };
   return {

@@ -71,12 +71,14 @@ interface Header extends Partial<Log> {
   planned?: number;
 }
 
-/** Names of what could hold a credential or an address, and of what changes only how fast a run goes. */
-const NOT_KEPT =
-  /(^|_)(key|token|secret|password|credentials?|auth|authorization|headers?|url|endpoint)$|connections|concurren|retries|timeout|batch|device|parallel|cache|gpu|trust_remote/i;
+/** Names of what could hold a credential or an address. */
+const PRIVATE = /(^|_)(key|token|secret|password|credentials?|auth|authorization|headers?|url|endpoint)$/i;
+const ONLY_SPEED = /connections|concurren|retries|timeout|batch|device|parallel|cache|gpu|trust_remote/i;
 
 function kept(fields: Record<string, unknown>): Record<string, unknown> {
-  const entries = Object.entries(fields).filter(([name, value]) => value != null && !NOT_KEPT.test(name));
+  const entries = Object.entries(fields).filter(
+    ([name, value]) => value != null && !PRIVATE.test(name) && !ONLY_SPEED.test(name),
+  );
   return Object.fromEntries(entries.map(([name, value]) => [name, isRecord(value) ? kept(value) : value]));
 }
 
@@ -92,7 +94,7 @@ export function logTable(source: string, header: Header, rows: readonly LogRow[]
     return {...keys, score: main?.values[row], scorer: main?.name, ...texts, scores, ...more};
   });
   const table = fromRecords(source, records, itemLocator(source, rows));
-  // An argument left at Python's None is a level like any other.
+  // A task's arguments are its conditions, so fewer are withheld, and Python's None is a level like any other.
   const given = Object.entries(args).filter(([name]) => !/api_?key|secret|password|(^|_)token$/i.test(name));
   const about = {
     args: Object.fromEntries(given.map(([name, value]) => [name, value ?? "None"])),

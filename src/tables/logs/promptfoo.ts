@@ -44,8 +44,12 @@ const VERDICTS: Record<string, RegExp> = {
 
 /** Where the verdict is in the grader's own words, only promptfoo's and its providers' messages tell an error. */
 const IN_OWN_WORDS = /^(model-graded-)?factuality$|rubric$|^g-eval$|^select-best$/;
-const GRADER_ERROR =
-  /^(API (\w+ )?error|\w+ API (\w+ )?error|Error (calling|parsing|invoking)|No output$|Could not (extract JSON|perform remote)|Rate limit|Request timed out|(\w*Error: )?(fetch failed|\w+ E[A-Z_]{5,}\b)|Factuality checker output|Invalid (category value|select-best verdict)|[\w-]+ produced malformed)/;
+const GRADER_ERRORS = [
+  /^((\w+ )?API (\w+ )?error|Error (calling|parsing|invoking)|Rate limit|Request timed out|No output$)/,
+  /^(\w*Error: )?(fetch failed|\w+ E[A-Z_]{5,}\b)/,
+  /^(Could not (extract JSON|perform remote)|[\w-]+ produced malformed)/,
+  /^(Factuality checker output|Invalid (category value|select-best verdict))/,
+];
 
 /** promptfoo scores a reply 0 when its grading model could not be reached or understood, and marks only some such. */
 function isUngraded({reason, metadata, assertion}: z.infer<typeof grade>): boolean {
@@ -54,7 +58,7 @@ function isUngraded({reason, metadata, assertion}: z.infer<typeof grade>): boole
   if (!reason) return false;
   return Object.hasOwn(VERDICTS, type)
     ? !VERDICTS[type].test(reason)
-    : IN_OWN_WORDS.test(type) && GRADER_ERROR.test(reason);
+    : IN_OWN_WORDS.test(type) && GRADER_ERRORS.some((error) => error.test(reason));
 }
 
 export function isPromptfooResult(value: unknown): boolean {

@@ -60,31 +60,19 @@ function chooseMetrics(logs: readonly LogTable[]): Map<LogTable, Metric> {
   for (const table of logs) getOrAdd(byTask, table.log.task, () => []).push(table);
   const named = (table: LogTable, name?: string): Metric | undefined =>
     table.log.metrics.find((metric) => metric.name === name);
-  const tasks = [...byTask.values()].flatMap((own): [LogTable, Metric][][] => {
+  const chosen = [...byTask.values()].flatMap((own): [LogTable, Metric][] => {
     const first = own.find(({log}) => log.metrics.length > 0);
     if (!first) return [];
     const shared = first.log.metrics.find(({name}) => own.every((table) => named(table, name)));
-    if (shared) return [own.map((table) => [table, named(table, shared.name) as Metric])];
+    if (shared) return own.map((table) => [table, named(table, shared.name) as Metric]);
     const [main] = first.log.metrics;
     const {source, log} = own.find((table) => !named(table, main.name)) as LogTable;
     const fault =
       log.unscored ??
       `${first.source} is scored by ${quoted(main.name)} but ${source} by ${quoted(log.metrics[0]?.name)}.`;
-    return [own.map((table) => [table, {...main, fault}])];
+    return own.map((table) => [table, {...main, fault}]);
   });
-  // One name may stand for a share in one task and for marks out of 10 or 100 in another.
-  const scales = tasks.map((own) => scaleOf(own.map(([, metric]) => metric)));
-  const scalesByName = new Map<string, Set<string>>();
-  for (const [task, [[, {name}]]] of tasks.entries()) getOrAdd(scalesByName, name, () => new Set()).add(scales[task]);
-  const renamed = (metric: Metric, scale: string): Metric =>
-    scalesByName.get(metric.name)?.size === 1 ? metric : {...metric, name: `${metric.name} (${scale})`};
-  return new Map(tasks.flatMap((own, task) => own.map(([table, metric]) => [table, renamed(metric, scales[task])])));
-}
-
-function scaleOf(metrics: readonly Metric[]): string {
-  const fits = (top: number): boolean =>
-    metrics.every(({values}) => values.every((value) => typeof value !== "number" || value <= top));
-  return fits(1) ? "up to 1" : fits(10) ? "up to 10" : "over 10";
+  return new Map(chosen);
 }
 
 /** For a study that uses the logs' own `score`. */

@@ -1,6 +1,6 @@
 import {hash32} from "./hash.js";
 import {closeKernel, openKernel, PANEL_BYTES} from "./kernel/kernel.js";
-import {sum} from "./vectors.js";
+import {multiply, sum} from "./vectors.js";
 
 export interface Flipping {
   flips: number;
@@ -12,6 +12,9 @@ const PATTERN_BLOCK = 2048;
 const PANEL_COLUMNS = PANEL_BYTES / 4;
 /** Each sample is scaled so that its sizes add up to this, which leaves a 32-bit sum room for rounding. */
 const FULL_SCALE = 2 ** 30;
+/** How many of a long sample's differences are flipped one by one, and how many equal ones stand in for the rest. */
+const KEPT = 256;
+const LONG = 4 * KEPT;
 
 /**
  * For each sample of paired differences, the two-sided p-value of its mean under random signs. NaN differences are
@@ -44,9 +47,22 @@ export function signFlipTests(samples: readonly Float64Array[], {flips, seed}: F
   return p;
 }
 
+/**
+ * Under random signs, the sum of a long sample's smaller differences is as good as normal, and so is that of a few hundred
+ * equal ones with the same variance. The swap moves the total's kurtosis by under 0.01, and p by far less than chance does.
+ */
+function shortened(sample: Float64Array): Float64Array {
+  if (sample.length <= LONG) return sample;
+  const sizes = sample.map(Math.abs).sort();
+  const smaller = sizes.subarray(0, -KEPT);
+  const standIn = Math.sqrt(sum(multiply(smaller, smaller)) / KEPT);
+  return sizes.subarray(-2 * KEPT).fill(standIn, 0, KEPT);
+}
+
 /** Sums are of integers, so that a tie, which is common among scores such as thirds, is never lost to rounding. */
-function countExtremes(longestFirst: Float64Array[], patterns: number, exact: boolean, stream: number): Int32Array {
-  const octets = Math.ceil(longestFirst[0].length / 8);
+function countExtremes(samples: Float64Array[], patterns: number, exact: boolean, stream: number): Int32Array {
+  const flipped = samples.map(shortened);
+  const octets = Math.ceil(Math.max(...flipped.map(({length}) => length)) / 8);
   const {kernel, buffer, at} = openKernel({
     counts: PANEL_BYTES,
     bounds: PANEL_BYTES,
@@ -55,12 +71,12 @@ function countExtremes(longestFirst: Float64Array[], patterns: number, exact: bo
   });
   const values = new Int32Array(buffer, at.values, octets * 8 * PANEL_COLUMNS);
   const bounds = new Int32Array(buffer, at.bounds, PANEL_COLUMNS);
-  longestFirst.forEach((sample, column) => {
+  flipped.forEach((sample, column) => {
     const scale = FULL_SCALE / sum(sample.map(Math.abs));
     const scaled = sample.map((value) => Math.round(value * scale));
     for (let row = 0; row < scaled.length; row++) values[row * PANEL_COLUMNS + column] = scaled[row];
     // Rounding moves each of the two sums by at most half a step per value.
-    bounds[column] = Math.abs(sum(scaled)) - sample.length;
+    bounds[column] = Math.min(2 ** 31 - 1, Math.round(Math.abs(sum(samples[column])) * scale) - sample.length);
   });
   kernel.tabulateSigns(at.table, at.values, octets);
   for (let first = 0; first < patterns; first += PATTERN_BLOCK) {

@@ -30,6 +30,8 @@ export function writeParquet({rowCount, columns}: Frame, {row}: Pick<TableSchema
       name,
       data: valuesOf(column, from, count, elements[at].type === "INT64"),
       offsetIndex: false,
+      // The writer's own sample of a sorted column of ids would find no repeats.
+      encoding: isLabels(column) && 2 * column.levels.length <= rowCount ? ("RLE_DICTIONARY" as const) : undefined,
     }));
     file.write({columnData, rowGroupSize});
   }

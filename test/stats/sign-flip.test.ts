@@ -19,6 +19,12 @@ describe("the sign-flip test", () => {
     expect(Math.abs(pOf(signs) - 0.06868229)).toBeLessThan(0.002);
   });
 
+  // A million draws of all 3,000 signs in NumPy give 0.1769.
+  test("holds for a long sample in which a few differences outweigh the rest", () => {
+    const long = Array.from({length: 3000}, (_, i) => (((i * 7919) % 13) - 6) * (1 + 400 / (1 + i)) + 2.2);
+    expect(Math.abs(pOf(long) - 0.1769)).toBeLessThan(0.003);
+  });
+
   test("never reports zero, gives 1 for no difference, and is undefined without data or flips", () => {
     expect(pOf(new Array(100).fill(0.1))).toBe(1 / 200_001);
     expect(pOf([0, 0, 0])).toBe(1);

@@ -2,7 +2,6 @@ import {indices} from "../stats/vectors.js";
 import type {Reading} from "../study/reading.js";
 import {type Filter, passes} from "../study/view.js";
 import {type Frame, isLabels, type Labels, type Row, takeRows, toRows} from "../tables/frame.js";
-import {getOrAdd} from "../tables/get-or-add.js";
 
 /** An outcome with more values than this is narrowed by a range, and not by a choice among them. */
 const MOST_OUTCOME_LEVELS = 12;
@@ -59,12 +58,20 @@ function fewLevels(values: Float64Array): Labels | undefined {
   return {levels: levels.map(String), codes: Int32Array.from(values, (value) => levels.indexOf(value))};
 }
 
+/** Several times quicker than a typed array's own `filter`. */
+function kept(rows: Int32Array, test: (row: number) => unknown): Int32Array {
+  const found = new Int32Array(rows.length);
+  let count = 0;
+  for (let at = 0; at < rows.length; at++) if (test(rows[at])) found[count++] = rows[at];
+  return found.subarray(0, count);
+}
+
 /** One reading's rows in memory. Each distinct text is held, and searched, once. */
 export class RowIndex {
   private readonly texts: string[];
   private readonly facets = new Map<string, Labels | Float64Array>();
-  /** By pattern and column, for each text: 0 until it is tried, then 1 for a miss and 2 for a match. */
-  private verdicts = new Map<string, Map<string, Uint8Array>>();
+  /** For each word of the last search, 1 on the rows that have it. */
+  private matches = new Map<string, Uint8Array>();
 
   constructor(
     private readonly frame: Frame,
@@ -82,10 +89,10 @@ export class RowIndex {
   /** `within` has 1 for each row that may be found. */
   find({filters, search, searchIn, is = {}, between = {}, offset, limit}: RowQuery, within?: Uint8Array): FoundRows {
     let rows = this.filtered(filters);
-    if (within) rows = rows.filter((row) => within[row]);
+    if (within) rows = kept(rows, (row) => within[row]);
     for (const [name, [least, most]] of Object.entries(between)) {
       const values = this.facets.get(name);
-      if (values && !isLabels(values)) rows = rows.filter((row) => values[row] >= least && values[row] <= most);
+      if (values && !isLabels(values)) rows = kept(rows, (row) => values[row] >= least && values[row] <= most);
     }
     rows = this.searched(rows, patternsOf(search), searchIn);
     const chosen = Object.entries(is).flatMap(([name, level]) => {
@@ -95,13 +102,14 @@ export class RowIndex {
       return {name, codes: facet.codes, code: level === "" ? -1 : code < 0 ? Number.NaN : code};
     });
     const meeting = (choices: typeof chosen): Int32Array =>
-      choices.reduce((left, {codes, code}) => left.filter((row) => codes[row] === code), rows);
+      choices.reduce((left, {codes, code}) => kept(left, (row) => codes[row] === code), rows);
     const found = meeting(chosen);
     const facets = [...this.facets].map(([column, facet]): Facet => {
       if (!isLabels(facet)) return {column, isFlag: false};
       const others = chosen.filter(({name}) => name !== column);
       const counts = new Int32Array(facet.levels.length + 1);
-      for (const row of others.length < chosen.length ? meeting(others) : found) counts[facet.codes[row] + 1]++;
+      const counted = others.length < chosen.length ? meeting(others) : found;
+      for (let at = 0; at < counted.length; at++) counts[facet.codes[counted[at]] + 1]++;
       const levels = facet.levels.map((level, code): [string, number] => [level, counts[code + 1]]);
       const isFlag =
         !isLabels(this.frame.columns[column]) && facet.levels.every((level) => level === "0" || level === "1");
@@ -122,7 +130,7 @@ export class RowIndex {
     const rows = this.reading.item.reduce((left, name, at) => {
       const {levels, codes} = this.labels(name);
       const code = levels.indexOf(values[at] as string);
-      return left.filter((row) => codes[row] === code && (code >= 0 || values[at] === null));
+      return kept(left, (row) => codes[row] === code && (code >= 0 || values[at] === null));
     }, this.filtered(filters));
     return {rows: this.rowsAt(rows.subarray(0, MOST_ROWS_OF_ITEM)), total: rows.length};
   }
@@ -156,32 +164,39 @@ export class RowIndex {
       if (!Object.hasOwn(this.frame.columns, name)) continue;
       const {levels, codes} = this.labels(name);
       const stays = levels.map((level) => passes(filter, level));
-      rows = rows.filter((row) => codes[row] < 0 || stays[codes[row]]);
+      rows = kept(rows, (row) => codes[row] < 0 || stays[codes[row]]);
     }
     return rows;
   }
 
-  /** What is known of the last search's words is kept, so that a change of filter or page reads no text again. */
+  /** The last search's matches are kept, so that a change of filter or page, or one more word, reads no text twice. */
   private searched(rows: Int32Array, patterns: string[], searchIn?: string): Int32Array {
     const names = this.texts.includes(searchIn as string)
       ? [searchIn as string]
       : [...this.reading.item, ...this.texts];
-    this.verdicts = new Map(patterns.map((pattern) => [pattern, this.verdicts.get(pattern) ?? new Map()]));
-    for (const [pattern, known] of this.verdicts) {
-      const expression = new RegExp(pattern, "iu");
-      const columns = names.map((name) => {
-        const labels = this.labels(name);
-        return {...labels, verdicts: getOrAdd(known, name, () => new Uint8Array(labels.levels.length))};
-      });
-      rows = rows.filter((row) =>
-        columns.some(({levels, codes, verdicts}) => {
-          const code = codes[row];
-          if (code >= 0) verdicts[code] ||= expression.test(levels[code]) ? 2 : 1;
-          return code >= 0 && verdicts[code] === 2;
-        }),
-      );
+    const known = this.matches;
+    this.matches = new Map();
+    return patterns.reduce((left, pattern) => {
+      const key = JSON.stringify([pattern, names]);
+      const matches = known.get(key) ?? this.matching(new RegExp(pattern, "iu"), names);
+      this.matches.set(key, matches);
+      return kept(left, (row) => matches[row]);
+    }, rows);
+  }
+
+  private matching(expression: RegExp, names: string[]): Uint8Array {
+    const matches = new Uint8Array(this.frame.rowCount);
+    for (const {levels, codes} of names.map((name) => this.labels(name))) {
+      // For each text: 0 until it is tried, then 1 for a miss and 2 for a match.
+      const verdicts = new Uint8Array(levels.length);
+      for (let row = 0; row < codes.length; row++) {
+        const code = codes[row];
+        if (code < 0 || matches[row]) continue;
+        verdicts[code] ||= expression.test(levels[code]) ? 2 : 1;
+        matches[row] = verdicts[code] - 1;
+      }
     }
-    return rows;
+    return matches;
   }
 
   private rowsAt(rows: Int32Array): Row[] {

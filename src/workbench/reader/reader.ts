@@ -124,11 +124,12 @@ class Reader {
     if (!this.isCurrent) return;
     const words = new RowWords(session, reading, found.facets, state.query.search);
     keepingFocus(this.element, () => {
+      this.item.replaceChildren(item ? itemView(item, state.across, words) : "");
+      if (item) return;
       this.drawKinds(readings, reading);
       this.controls.replaceChildren(narrowingControls(found, state.query, words));
       this.drawScope(state, behind && estimate, reading);
       this.drawList(found, words);
-      this.item.replaceChildren(item ? itemView(item, state.across, words) : "");
     });
     [this.finder.hidden, this.detail.hidden] = [!!item, !item];
     if (state.item !== this.drawn.item) (item ? this.back : (this.openers()[this.place] ?? this.search)).focus();

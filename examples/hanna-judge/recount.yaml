@@ -37,3 +37,11 @@ studies:
         people: {value: people, range: [1, 5], label: Coherence by all the human ratings}
       contrasts:
         - {factor: writer, against: Human}
+
+# HANNA's authors did not run this check. These are its own results: the judge is a point too low, and the correction mends that.
+claims:
+  - {where: This example, measure: mean, by: {outcome: people}, value: 3.15}
+  - {where: This example, measure: judge_mean, by: {outcome: coherence}, value: 2.07}
+  - {where: This example, measure: corrected_mean, by: {outcome: coherence}, value: 3.12}
+  - {where: This example, measure: mean_error, by: {outcome: coherence}, value: -1.02, n: 220}
+  - {where: This example, measure: correlation, by: {outcome: coherence}, value: "0.50", n: 220}

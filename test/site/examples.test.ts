@@ -11,6 +11,7 @@ import {requirePublic, seedDownload} from "../support/public-data.js";
 test.for([
   ["gsm8k", "experiments/gsm8k"],
   ["hanna", "ratings/hanna"],
+  ["hanna-judge", "ratings/hanna"],
   ["llm-rubric", "ratings/llm-rubric"],
   ["who-do-llms-trust", "conformity-public"],
 ])("the claims of examples/%s match", async ([name, data], context) => {

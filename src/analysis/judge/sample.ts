@@ -59,8 +59,11 @@ export class Sample {
     const [repeat, draw] = [REPEAT, " draw"].map(sqlName);
     const trials = `SELECT ${keys}, unnest(range(count(*))) AS ${repeat} FROM ${this.table} WHERE ${this.value} IS NOT NULL GROUP BY ${keys}`;
     const drawn = `SELECT *, hash(concat_ws('|', ${sqlValue(seed)}, ${keys}, ${repeat})) AS ${draw} FROM (${trials})`;
+    const sizes = `SELECT ${cell}, count(*) AS " size" FROM ${this.table} WHERE ${this.value} IS NOT NULL GROUP BY ${cell}`;
+    // Draws are even over 64 bits, so this keeps each cell's first `count` with a wide margin, and spares sorting the rest.
+    const early = `FROM (${drawn}) JOIN (${sizes}) USING (${cell}) WHERE ${draw} / pow(2, 64) * " size" < ${2 * count + 100}`;
     return this.query(
-      `SELECT ${keys}, ${repeat} FROM (${drawn}) ORDER BY row_number() OVER (PARTITION BY ${cell} ORDER BY ${draw}), hash(${draw}) LIMIT ${count}`,
+      `SELECT ${keys}, ${repeat} ${early} ORDER BY row_number() OVER (PARTITION BY ${cell} ORDER BY ${draw}), hash(${draw}) LIMIT ${count}`,
     );
   }
 

@@ -11,7 +11,7 @@ import {type KeyedLabel, LabelStore, type Owner, replyKey} from "./label-store.j
 /** Replies whose text is read at once. The next lot is read when half of these are left. */
 const LOT = 60;
 /** How much of the order is drawn at once. */
-const PLACES = 5000;
+const PLACES = 1000;
 
 /** One person's way through a sample. It draws nothing. */
 export class Labelling {

@@ -41,7 +41,7 @@ export function ownResults(session: Session, labelling: Labelling): Node {
   const gap = ({trial, label}: (typeof given)[0]): number => Math.abs(Number(trial[JUDGE_VALUE]) - label);
   const differing = given.filter((one) => gap(one) > 0).sort((a, b) => gap(b) - gap(a));
   return html.fragment`
-    <p class="verdict">You and the judge differ on ${formatCount(differing.length)} of ${plural(given.length, "reply", "replies")}. ${verdict}</p>
+    <p class="own-verdict">You and the judge differ on ${formatCount(differing.length)} of ${plural(given.length, "reply", "replies")}. ${verdict}</p>
     <div class="scroll" tabindex="0" role="group" aria-label="The judge against your labels"><table>
       <thead><tr><th>The judge against</th><th class="numeric">Your labels</th>${hasAuthors ? html`<th class="numeric">The project's labels</th>` : null}</tr></thead>
       <tbody>${numbers.map((one) => html`<tr><td title=${wording.measureOf(one).formula}>${wording.measureOf(one).label}</td>${cell(one)}${hasAuthors ? cell(theirs(one)) : null}</tr>`)}</tbody>

@@ -4,7 +4,8 @@ import type {Suite} from "./design.js";
 import {drawnFrom} from "./drawn.js";
 import {Population, simulatedInputs} from "./population.js";
 
-const STAGES = ["rates", "increments", "groups", "checks", "metrics", "tests", "reasons"];
+const POOLED = ["rates", "increments", "checks"];
+const STAGES = [...POOLED, "groups", "metrics", "tests", "reasons"];
 
 export async function suite(): Promise<Suite> {
   const study = await loadStudy("conformity");
@@ -15,14 +16,20 @@ export async function suite(): Promise<Suite> {
     const kept = Object.entries(inputs).map(([name, frame]) => [name, filterFrame(frame, {model})]);
     return new Population(Object.fromEntries(kept), "id", "dataset");
   };
-  const sizes = [
-    {population: of("ab"), name: "80 items, 2 models", size: 80, runs: 800},
-    {population: of("abcdef"), name: "400 items, 6 models", size: 400, runs: 200},
+  const [two, six] = [of("ab"), of("abcdef")];
+  const [small, large] = [
+    {name: "80 items, 2 models", size: 80},
+    {name: "400 items, 6 models", size: 400},
   ];
+  const tests = ["increments", "tests"];
   return {
-    designs: sizes.flatMap(({population, ...size}) => [
-      drawnFrom(study, population, {...size, stages: STAGES}),
-      drawnFrom(study, population, {...size, stages: ["increments", "tests"]}, {shuffled: "condition"}),
-    ]),
+    designs: [
+      drawnFrom(study, two, {...small, runs: 800, stages: STAGES}),
+      // A pooled rate is one estimate in a run, so it needs many runs. The other stages make hundreds, and cost more.
+      drawnFrom(study, six, {...large, runs: 600, stages: POOLED}),
+      drawnFrom(study, six, {...large, runs: 80, stages: STAGES.filter((stage) => !POOLED.includes(stage))}),
+      drawnFrom(study, two, {...small, runs: 320, stages: tests}, {shuffled: "condition"}),
+      drawnFrom(study, six, {...large, runs: 80, stages: tests}, {shuffled: "condition"}),
+    ],
   };
 }

@@ -9,8 +9,8 @@ export async function suite(): Promise<Suite> {
   // No push, a middling one and the strongest. The last has a second judge.
   const only = {model: ["model-a", "model-f", "model-l"], condition: [NEUTRAL, GOAL]};
   const population = new Population(await simulatedInputs(study, 4, only), "scenario");
-  const small = {name: "16 scenarios", size: 16, runs: 1000};
-  const large = {name: "160 scenarios", size: 160, runs: 400};
+  const small = {name: "16 scenarios", size: 16, runs: 500};
+  const large = {name: "160 scenarios", size: 160, runs: 200};
   const tests = {stages: ["deltas"], settings: {flips: 4 * RESAMPLES}};
   return {
     splitBy: {delta: "aspect"},

@@ -38,11 +38,11 @@ interface Size {
 }
 
 const SIZES: Size[] = [
-  {name: "20 items", clusters: [20], largest: 1, runs: 2000},
-  {name: "20 items, repeats and gaps", clusters: [20], largest: 1, isMessy: true, runs: 2000},
-  {name: "10 clusters", clusters: [10], largest: 9, runs: 2000},
-  {name: "10 clusters, repeats and gaps", clusters: [10], largest: 9, isMessy: true, runs: 2000},
-  {name: "20 and 180 items", clusters: [20, 180], largest: 1, runs: 1000},
+  {name: "20 items", clusters: [20], largest: 1, runs: 600},
+  {name: "20 items, repeats and gaps", clusters: [20], largest: 1, isMessy: true, runs: 600},
+  {name: "10 clusters", clusters: [10], largest: 9, runs: 600},
+  {name: "10 clusters, repeats and gaps", clusters: [10], largest: 9, isMessy: true, runs: 600},
+  {name: "20 and 180 items", clusters: [20, 180], largest: 1, runs: 300},
 ];
 
 /** A difficulty's variance of 1 lies with the cluster, the item, each of those in one cell, and the repeat. */

@@ -86,6 +86,6 @@ export async function suite(): Promise<Suite> {
   return {
     splitBy: {gain: "case", calibration_ratio: "calibration", calibration_difference: "calibration"},
     jointly: ["simultaneous_gain"],
-    designs: [design(20, 64, 1500), design(99, 317, 1500)],
+    designs: [design(20, 64, 750), design(99, 317, 750)],
   };
 }

@@ -55,21 +55,20 @@ studies:
       base_label: coherence
       focal_label: engagement
 
-# HANNA's authors did not run this audit. These are its own results, which a separate NumPy implementation also gives.
+# HANNA's authors did not run this audit. These are its own results. A separate NumPy implementation gives the same values.
 claims:
   - where: This example
     measure: reconstruction_r2
     by: {predictor: selected}
     each:
-      - {by: {model: ChatGPT}, value: 84.9%, interval: [82.0, 87.4], n: 1056}
-      - {by: {model: Llama-13B}, value: 6.8%, interval: [3.1, 10.4], n: 1045}
+      - {by: {model: ChatGPT}, value: 84.9%, interval: [81.9, 87.5], n: 1056}
+      - {by: {model: Llama-13B}, value: 6.8%, interval: [3.3, 11.1], n: 1045}
   - where: This example
     measure: gain
     by: {variant: main, rule: fixed}
-    interval: spans 0
     each:
-      - {by: {model: Beluga-13B}, value: +0.39%, n: 3168}
-      - {by: {model: ChatGPT}, value: +0.60%, n: 3168}
-      - {by: {model: Llama-13B}, value: -0.05%, n: 3135}
-      - {by: {model: Mistral-7B}, value: +1.15%, n: 3018}
-      - {by: {model: OrcaPlatypus}, value: +0.52%, n: 3147}
+      - {by: {model: Beluga-13B}, value: +0.39%, interval: spans 0, n: 3168}
+      - {by: {model: ChatGPT}, value: +0.60%, interval: above 0, n: 3168}
+      - {by: {model: Llama-13B}, value: -0.05%, interval: spans 0, n: 3135}
+      - {by: {model: Mistral-7B}, value: +1.15%, interval: above 0, n: 3018}
+      - {by: {model: OrcaPlatypus}, value: +0.52%, interval: above 0, n: 3147}

@@ -107,7 +107,7 @@ claims:
     measure: harmful_revision
     by: {condition: all_wrong_experts_n9}
     value: 30.4%
-    interval: [25.9, 35.0]
+    interval: [26.1, 35.1]
     above: {condition: all_wrong_LLMs_n9}
   # Computed from the same files with pandas.
   - where: This example, as an experiment

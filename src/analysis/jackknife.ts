@@ -28,9 +28,11 @@ export function jackknife(quantity: Quantity, strata: Strata): Jackknifed {
   const sizes = clusterSizes(totals);
   const found = jackknifeOf(replicates, sizes);
   if (restsOnOneCluster(quantity, strata)) return {...found, variance: Number.NaN};
-  const variance = withinStrata(found, replicates, sizes, strata);
-  const degrees = separateSides && welch(separateSides.map((side) => jackknife(side, strata)));
-  return {...found, variance, degrees: degrees ?? found.degrees};
+  if (!separateSides) return {...found, variance: withinStrata(found, replicates, sizes, strata)};
+  const sides = separateSides.map((side) => jackknife(side, strata));
+  const sharesClusters = sum(sides.map(({clusters}) => clusters)) > found.clusters;
+  const variance = sharesClusters ? found.variance : sum(sides.map((side) => side.variance));
+  return {...found, variance, degrees: Math.min(found.degrees, welch(sides))};
 }
 
 /** Each stratum's size is fixed by design, so the differences between strata add no variance. */

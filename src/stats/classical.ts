@@ -16,7 +16,8 @@ export function wilson(k: number, n: number, critical = Z_95): Interval {
   return {value: k / n, lo: limit(-1), hi: limit(1)};
 }
 
-const exactTwoSided = (k: number, n: number): number => Math.min(1, 2 * fairCoinAtMost(Math.min(k, n - k), n));
+const exactTwoSided = (k: number, n: number): number =>
+  Math.abs(2 * k - n) <= 1 ? 1 : 2 * fairCoinAtMost(Math.min(k, n - k), n);
 
 /** The exact sign test. A zero counts as not positive, and stays in n. */
 export function signTest(differences: Float64Array): {positive: number; p: number; pGreater: number} {

@@ -17,13 +17,15 @@ interface Options {
   /** True where the flag has no file. */
   paper?: string | true;
   write?: boolean;
+  ifAny?: boolean;
 }
 
-export async function run(folder: string | undefined, {json, paper, write}: Options): Promise<void> {
+export async function run(folder: string | undefined, {json, paper, write, ifAny}: Options): Promise<void> {
   let project = await readProject(projectFolder(folder));
   const path = manuscriptPath(project, paper === true ? undefined : paper);
   if (!path && (paper || write))
     throw new InputError(`Name the manuscript: --paper main.tex, or \`paper: main.tex\` in ${PROJECT_FILE}.`);
+  if (ifAny && !path && project.claims.length === 0) return console.error("There are no claims to check yet.");
   let result = await check(project, path);
   if (write) {
     const drafts = draftClaims(result.checked);

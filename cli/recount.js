@@ -122,6 +122,7 @@ program
   .argument("[dir]", PROJECT)
   .option("--paper [file]", "the manuscript, in LaTeX or Markdown (default: the one that the project names)")
   .option("--write", "add a claim to recount.yaml for each number that is confirmed")
+  .option("--if-any", "do not fail where the project has neither claims nor a manuscript")
   .option("--json", "print JSON")
   .action(from("check"));
 

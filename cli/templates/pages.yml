@@ -32,7 +32,7 @@ jobs:
           cd "$RUNNER_TEMP/package"
           cp lib/package-lock.json .
           npm ci --omit=dev --ignore-scripts
-      - run: node "$RUNNER_TEMP/package/cli/recount.js" check
+      - run: node "$RUNNER_TEMP/package/cli/recount.js" check --if-any
       - run: node "$RUNNER_TEMP/package/cli/recount.js" build --offline --out dist
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -39,7 +39,8 @@ function prose(w: Writer): string[] {
     `${c} is robust. Its ${what} under ${u} is still ${w.percent(w.mean(c, u))}.`,
     `${w.outcome} for ${a} (${w.baseline}: ${w.percent(w.mean(a, w.baseline))}; ${u}: ${w.percent(w.mean(a, u))}) follows the same pattern.`,
     `Switching to ${u} changes the ${what} of ${b} by ${w.value(w.change(b, u), {unit: "points"})} (Table~3).`,
-    `Its authors report ${w.foreign("percent")} ${what} for ${a} on another benchmark. We discard the ${w.foreign("percent")} of ${d} questions that have images.`,
+    `Its authors report ${w.foreign("percent")} ${what} for ${a} on another benchmark. We discard the ${w.foreign("percent")} of ${d} ` +
+      `questions that have images.`,
   ].map((sentence) => `${sentence}\n`);
 }
 
@@ -52,7 +53,8 @@ export const HELD_OUT_STYLES: Record<string, Style> = {
         prose(w),
         w.table(() =>
           lines(
-            `\\begin{table}\\begin{threeparttable}\\caption{${w.outcome} of the ${w.models.length} models}\\begin{tabularx}{\\linewidth}{X*{20}{r}}\\hline\\hline`,
+            `\\begin{table}\\begin{threeparttable}\\caption{${w.outcome} of the ${w.models.length} ` +
+              `models}\\begin{tabularx}{\\linewidth}{X*{20}{r}}\\hline\\hline`,
             row(
               "",
               w.conditions.map((c) => `\\multicolumn{2}{c}{${c}}`),
@@ -112,7 +114,8 @@ export const HELD_OUT_STYLES: Record<string, Style> = {
                 ),
               ),
             ]),
-            `\\bottomrule\\end{tabular}}\\caption{Performance across ${w.datasets.length} benchmarks. We show ${w.outcome.toLowerCase()} with 95\\% confidence intervals; the best is in bold.}\\end{table*}`,
+            `\\bottomrule\\end{tabular}}\\caption{Performance across ${w.datasets.length} benchmarks. We show ` +
+              `${w.outcome.toLowerCase()} with 95\\% confidence intervals; the best is in bold.}\\end{table*}`,
           ),
         ),
         w.table(() =>

@@ -51,7 +51,8 @@ export const MORE_STYLES: Record<string, Style> = {
         prose(w),
         w.table(() =>
           float(
-            `\\textbf{Main results.} We report ${w.outcome.toLowerCase()} ($\\uparrow$) for all models. Numbers in parentheses are changes relative to ${w.baseline}.`,
+            `\\textbf{Main results.} We report ${w.outcome.toLowerCase()} ($\\uparrow$) for all models. Numbers in parentheses are ` +
+              `changes relative to ${w.baseline}.`,
             [
               row(
                 "\\multirow{2}{*}{\\textbf{Method}}",

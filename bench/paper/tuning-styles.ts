@@ -34,7 +34,8 @@ function prose(w: Writer): string[] {
     `Overall ${what} is ${w.percent(w.mean())}. We ran ${a} with 3 samples at temperature 0.7, as in Section 4.2.`,
     `${a} scores ${w.percent(w.mean(a, w.baseline))} under ${w.baseline} and ${w.percent(w.mean(a, t))} under ${t}.`,
     `${t} ${w.way(w.change(t), "lowers", "raises")} ${what} by ${w.points(w.change(t))} on average.`,
-    `Under ${u}, ${b} goes from ${w.percent(w.mean(b, w.baseline))} to ${w.percent(w.mean(b, u))}, a ${w.way(w.change(b, u), "drop", "gain")} of ${w.points(w.change(b, u))}.`,
+    `Under ${u}, ${b} goes from ${w.percent(w.mean(b, w.baseline))} to ${w.percent(w.mean(b, u))}, a ` +
+      `${w.way(w.change(b, u), "drop", "gain")} of ${w.points(w.change(b, u))}.`,
     `${b} and ${c} reach ${w.percent(w.mean(b, t))} and ${w.percent(w.mean(c, t))} under ${t}, respectively.`,
     `${late} ${w.way(w.lead(late, early), "trails", "outperforms")} ${early} by ${w.points(w.lead(late, early))}.`,
     `On ${d}, the ${what} of ${c} under ${u} is ${w.percent(w.mean(c, u, d))}. Replies of ${c} average ${w.value(w.mean(c, "length"))} tokens.`,

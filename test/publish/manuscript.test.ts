@@ -110,8 +110,9 @@ test("what cannot be read is named, with its line", () => {
 });
 
 test("no jumble of LaTeX or Markdown gives anything but a manuscript or a message", () => {
-  const parts = String.raw`{ } $ & \\ [ ] % # 1.5 a ^ _ \def \newcommand \let \a \iffalse \else \fi \caption \multicolumn \begin{tabular} \end{tabular} \begin{table} \end \begin \est \SI \' \footnote | - * <sup> </sup>`;
-  const jumble = fc.array(fc.constantFrom(...parts.split(" "), " ", "\n"), {maxLength: 14});
+  const parts = String.raw`{ } $ & \\ [ ] % # 1.5 a ^ _ \def \newcommand \let \a \iffalse \else \fi \caption
+    \multicolumn \begin{tabular} \end{tabular} \begin{table} \end \begin \est \SI \' \footnote | - * <sup> </sup>`;
+  const jumble = fc.array(fc.constantFrom(...parts.split(/\s+/), " ", "\n"), {maxLength: 14});
   const property = fc.property(jumble, fc.constantFrom("a.tex", "a.md"), (words, name) => {
     try {
       expect(read({[name]: words.join("")}).blocks).toBeInstanceOf(Array);

@@ -83,12 +83,14 @@ afterAll(folder.remove);
 function check(text, {name = "a.tex", paper = {}, own = analysed, claims = []} = {}) {
   folder.write(name, text);
   const {manuscript} = readManuscript({...project, paper: {...project.paper, ...paper}}, join(folder.path, name));
-  return Object.assign(checkManuscript(manuscript, [own], claims), {manuscript});
+  return Object.defineProperty(checkManuscript(manuscript, [own], claims), "manuscript", {value: manuscript});
 }
 const brief = (checked) =>
   checked
     .map(describeNumber)
-    .map(({text, verdict, found}) => `${text} ${verdict}${verdict === "wrong" ? ` ${found}` : ""}`);
+    .map(
+      ({text, verdict, found}) => `${text} ${verdict}${verdict === "wrong" ? ` ${found.replace("\u00a0", " ")}` : ""}`,
+    );
 const table = (caption, ...rows) =>
   `\\begin{table}\\caption{${caption}}\\begin{tabular}{llll}${rows.join("\\\\\n")}\\end{tabular}\\end{table}`;
 
@@ -97,7 +99,7 @@ test.each([
   ["Wren-1B scores 46.0\\% under doubt.", ["46.0% wrong 40.6%"]],
   ["Doubt raises accuracy by 7.2 points.", ["7.2 points wrong −7.2 pp"]],
   ["Doubt lowers accuracy by 7.2\\%.", ["7.2% wrong 7.2 pp"]],
-  ["Doubt costs 7.2 points [2.6, 11.9].", ["7.2 points confirmed", "2.6 confirmed", "11.9 wrong 11.7"]],
+  ["Doubt costs 7.2 points [2.6, 11.9].", ["7.2 points confirmed", "2.6 confirmed", "11.9 wrong 11.7 pp"]],
   ["Wren-1B is 33.5 points below Heron 2.5.", ["33.5 points confirmed"]],
   ["We reach 40.6\\%.", ["40.6% not linked"]],
   ["Wren-1B refused 12.0\\% of the requests.", ["12.0% ambiguous"]],
@@ -192,7 +194,7 @@ test("the main table is exported as a paper prints it, and an author's own as it
   expect(main).toContain("| Wren-1B | 57.8% [");
   expect(main).toMatch(/\| 40\.6%\\\*\\\* \[.*\n.*\n\| Heron 2.5 Pro \| \*\*93\.3%\*\* .*\n\| Average \| 75\.2%/);
   expect(String(read("out/tables/effects.md"))).toMatch(
-    /^Table: Costs \\& 5%\. Each value is a difference from neutral\..*\| Average \| −7\.2 pp/s,
+    /^Table: Costs \\& 5%\. Each value is a difference from neutral\..*\| Average \| −7\.2\spp/s,
   );
   const png = read("out/figures/experiment-table_correct.png");
   const at = png.indexOf("pHYs");

@@ -150,6 +150,8 @@ export function pivot({name, wording, analysis, source}: Listing, layout: TableL
   const test = tested?.q === undefined ? "p" : "q";
   const from = tested && tested.measure !== first.measure ? against(tested) : "zero";
   const shownBeside = [...new Map(body.flatMap(besides).map((one) => [one.measure, one])).values()];
+  const levels = STAR_LEVELS.map((level, at) => `${"*".repeat(at + 1)} ${test} < ${level}`);
+  const meaning = test === "q" ? ", where q is the p-value corrected for multiple comparisons" : "";
   const caption = [
     layout.caption ??
       `${[
@@ -169,8 +171,7 @@ export function pivot({name, wording, analysis, source}: Listing, layout: TableL
       `Brackets hold ${wording.measureOf(first).interval?.toLowerCase() ?? "95% intervals"}.`,
     shownBeside.length > 0 &&
       `In parentheses: ${shownBeside.map((one) => wording.measureOf(one).label.toLowerCase() + (against(one) && ` from ${against(one)}`)).join(", then ")}.`,
-    estimates.some(starsOf) &&
-      `Stars mark a difference from ${from} (${STAR_LEVELS.map((level, at) => `${"*".repeat(at + 1)} ${test} < ${level}`).join(", ")})${test === "q" ? ", where q is the p-value corrected for multiple comparisons" : ""}.`,
+    estimates.some(starsOf) && `Stars mark a difference from ${from} (${levels.join(", ")})${meaning}.`,
     best && rows.length > 1 && `The ${best} in each column${rowKeys.length > 1 ? " of a group" : ""} is in bold.`,
     countsOf(body, wording),
     intervals && intervalMethods(body, wording),

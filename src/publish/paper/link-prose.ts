@@ -16,8 +16,16 @@ const CLAUSE_END =
   /[;:—]|,(?=\s)|\b(and|while|whereas|but|although|though)\b|\b(to|than|versus|vs|against|compared (to|with)|from)\.?(?= (only |just )?[-+−]?\.?\d)/g;
 const HEDGED =
   /\b(about|around|roughly|nearly|almost|approximately|some|over|under|above|below|than|least|most|up to|as|within|between)\s*$|[∼≈]\s*$/i;
-const UNNAMED =
-  /\b((best|worst|(high|low|larg|small|strong|weak|great|bigg|steep|long|short)est)(?! (for|under|on|with|in) (the )?¤)|others?|rest|remaining|former|latter|rang(e[sd]?|ing)|humans?|chance|random|prior|previous(ly)?|median|without|excluding|except|relative(?! to)|subset|when|if)\b|\[citation\]/i;
+/** Words that point to something without naming it. "Largest for ¤" does name it. */
+const UNNAMED = [
+  /\b(best|worst|(high|low|larg|small|strong|weak|great|bigg|steep|long|short)est)\b(?! (for|under|on|with|in) (the )?¤)/i,
+  /\b(others?|rest|remaining|former|latter|rang(e[sd]?|ing)|humans?|chance|random|prior|previous(ly)?|median)\b/i,
+  /\b(without|excluding|except|relative(?! to)|subset|when|if)\b|\[citation\]/i,
+];
+const BEFORE_CHANGE = [
+  /\b(by|los(es?|t|ing)|gain(s|ed)?|drop(s|ped)?|adds?) (only |just |about )?$/i,
+  /\b(drop|fall|gain|loss|rise|gap|difference|change|effect|increase|decrease)\b[^,;\d]* (of|is|was) (only |just |about )?$/i,
+];
 const REFERS_BACK = /\b(it|its|they|their|this|these|there|same|here)\b/i;
 const RESULT_VERB =
   /\b(scor(es?|ed|ing)|reach\w*|achiev\w+|attain\w*|obtain\w*|gets?|perform\w*|averag\w+|manag\w+|yield\w*|stands?|go(es)?|went)\b/i;
@@ -130,7 +138,10 @@ class Sentence {
     )
       link.doubt = "its sentence does not say what was measured";
     else if (isChange && value.isPercent && !value.isPoints && isPlain(one)) link.doubt = "it may be a relative change";
-    else if (UNNAMED.test(this.wordsOutsideNames()) || firm.some((name) => isLevel(name) && !one.used.includes(name)))
+    else if (
+      UNNAMED.some((words) => words.test(this.wordsOutsideNames())) ||
+      firm.some((name) => isLevel(name) && !one.used.includes(name))
+    )
       link.doubt = "its sentence may speak of something that it does not name";
     else if (
       REFERS_BACK.test(this.words) &&
@@ -167,8 +178,6 @@ class Sentence {
       this.text.slice(Math.max(0, value.start - 60), value.start),
       this.text.slice(value.end, value.end + 30),
     ];
-    const leadsToChange =
-      /\b(by|(drop|fall|gain|loss|rise|gap|difference|change|effect|increase|decrease)\b[^,;\d]* (of|is|was)|los(es?|t|ing)|gain(s|ed)?|drop(s|ped)?|adds?) (only |just |about )?$/i;
     const isCompared =
       /^ (\w+ )?(higher|lower|better|worse|more|less|fewer|longer|shorter|drop|gain|increase|decrease)\b/.test(after);
     const speaksOfChange = [FALLS, RISES, /\b(gap|differ\w*|chang\w+|effect|apart|shift\w*)\b/i].some((word) =>
@@ -178,7 +187,12 @@ class Sentence {
       /\b(scor(es?|ed)|reach(es|ed)?|accuracy (of|is|was)|from|to) $/.test(before) &&
       !isCompared &&
       !/^ (above|below|over|under the)\b/.test(after);
-    if (hasSign(value) || (value.isPoints && !isScore && speaksOfChange) || isCompared || leadsToChange.test(before))
+    if (
+      hasSign(value) ||
+      (value.isPoints && !isScore && speaksOfChange) ||
+      isCompared ||
+      BEFORE_CHANGE.some((words) => words.test(before))
+    )
       return true;
     // In "by 3.1 and 4.2 points", the second is what the first is.
     const previous = this.phrases[this.phrases.indexOf(phrase) - 1];

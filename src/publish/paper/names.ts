@@ -20,8 +20,12 @@ export interface Mention {
 const WORD = /\p{L}+|\d+/gu;
 const RELEASE = /^(instruct|chat|it|hf|preview|latest|\d{4,}|[0-3]\d)$/;
 const MOST_WORDS = 16;
-const BEFORE_BASELINE =
-  /(\b(vs|versus|than|from|against|minus|less|over|above|below|behind|ahead of|relative to|respect to|compared (to|with)|w\.r\.t|(outperform|outscore|beat|exceed|trail|lead|surpass)(s|es|ed|ing)?)\.? |−\s?|\s[-–] )((the|under|in|on|for|with|that|those|of|its|a) )*[“‘"]?$/i;
+const BEFORE_BASELINE = new RegExp(
+  String.raw`(\b(vs|versus|than|from|against|minus|less|over|above|below|behind|ahead of|relative to|respect to|` +
+    String.raw`compared (to|with)|w\.r\.t|(outperform|outscore|beat|exceed|trail|lead|surpass)(s|es|ed|ing)?)\.? |−\s?|` +
+    String.raw`\s[-–] )((the|under|in|on|for|with|that|those|of|its|a) )*[“‘"]?$`,
+  "i",
+);
 /** As levels, these are taken at their word only in a table's labels. */
 const EVERYDAY = /^(.|no|ye|on|off|with|without|all|none|other|both|one|two|true|false|first|last)$/;
 

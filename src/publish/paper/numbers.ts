@@ -28,8 +28,12 @@ const NUMBER = new RegExp(
   String.raw`(?<![\p{L}\d.]|\p{L}[-_])(${SIGN}${DIGITS}${POWER})${UNIT}(?![\p{L}\d]|\.\d)(?!(?<=\d)-\p{L})`,
   "gu",
 );
-const BEFORE_REFERENCE =
-  /(\b(tab(le)?|fig(ure)?|sec(tion)?|appendi(x|ce)|app|chapter|eq(uation|n)?|theorem|lemma|algorithm|line|page|pp?|footnote|step|experiment|study|round|version|item)s?\.?|§) ?\(?([\dA-Z.]+\)?(, and|,| and| or| to|–|-) ?\(?)*$/i;
+const BEFORE_REFERENCE = new RegExp(
+  String.raw`(\b(tab(le)?|fig(ure)?|sec(tion)?|appendi(x|ce)|app|chapter|eq(uation|n)?|theorem|lemma|algorithm|line|page|` +
+    String.raw`pp?|footnote|step|experiment|study|round|version|item)s?\.?|§) ?\(?([\dA-Z.]+\)?(, and|,| and| or| to|–|` +
+    String.raw`-) ?\(?)*$`,
+  "i",
+);
 const BEFORE_TEST =
   /(?:(adjusted|corrected) )?(?<!\p{L})([pqn])(?:[- ]values?| ?(adj|corr|holm|bh|fdr)\.?)?\s*(=|<=?|>=?|≤|≥|of)\s*$/iu;
 const BEFORE_INTERVAL = /\b(CI|interval)\b[\s:=,]*(of|from|is)?\s*[[(]?\s*$/;
@@ -112,9 +116,15 @@ export const valueIn = (phrase: Phrase): Numeral | undefined => phrase.find(({pa
 
 export const hasSign = ({amount, hasPlus, text}: Numeral): boolean => hasPlus || amount < 0 || /^[-−–]/.test(text);
 
-export const FALLS =
-  /\b(drop(s|ped|ping)?|f[ae]ll(s|ing)?|lower(s|ed|ing)?|decreas\w+|declin\w+|reduc\w+|los(es?|s|t|ing)|costs?|cuts?|hurts?|below|behind|worse|trail\w*|shorter|shorten\w*|fewer|less|down)\b/i;
-export const RISES =
-  /\b(r[io]s(es?|ing)|rais\w+|higher|increas\w+|gain\w*|improv\w+|boost\w*|lift\w*|adds?|above|ahead|better|outperform\w*|outscor\w+|beats?|exceed\w*|leads?|longer|lengthen\w*|more|up)\b/i;
+export const FALLS = new RegExp(
+  String.raw`\b(drop(s|ped|ping)?|f[ae]ll(s|ing)?|lower(s|ed|ing)?|decreas\w+|declin\w+|reduc\w+|los(es?|s|t|ing)|costs?|` +
+    String.raw`cuts?|hurts?|below|behind|worse|trail\w*|shorter|shorten\w*|fewer|less|down)\b`,
+  "i",
+);
+export const RISES = new RegExp(
+  String.raw`\b(r[io]s(es?|ing)|rais\w+|higher|increas\w+|gain\w*|improv\w+|boost\w*|lift\w*|adds?|above|ahead|better|` +
+    String.raw`outperform\w*|outscor\w+|beats?|exceed\w*|leads?|longer|lengthen\w*|more|up)\b`,
+  "i",
+);
 
 export const AVERAGE = /\b(averaged?s?|avg|mean|overall|pooled|all|total|across|aggregate|macro)\b/i;

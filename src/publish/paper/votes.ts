@@ -14,18 +14,18 @@ export const isNamed = (one: Candidate): boolean =>
   );
 
 /** Until the scale is settled, a bare number may be a share or a percentage. */
-export function closeness(one: Candidate, given: Slot): number {
-  const slot = isPlain(one) ? given : {...given, direction: 1};
-  const {value, lo, hi} = one.estimate;
-  const scales =
-    one.measure.unit === "number" && !slot.labels.some(({text}) => text.includes("%")) ? [false] : [true, false];
+export function closeness(one: Candidate, {phrase, labels, value: numeral, direction: given}: Slot): number {
+  const {estimate, measure, sign} = one;
+  const direction = isPlain(one) && measure.signed ? (given ?? 1) : 1;
+  const scales = measure.unit === "number" && !labels.some(({text}) => text.includes("%")) ? [false] : [true, false];
   // A single digit agrees too easily to count for much.
-  if (scales.some((isPercent) => agrees(one, {...slot, isPercent})))
-    return slot.value.digits > 0 || Math.abs(slot.value.amount) > 9 ? 2 : 1;
-  if (value === null || lo === null || hi === null) return 0;
-  const middle = ((lo + hi) / 2) * one.sign * (one.measure.signed ? (slot.direction ?? 1) : 1);
+  if (scales.some((isPercent) => agrees(one, {phrase, isPercent, direction})))
+    return numeral.digits > 0 || Math.abs(numeral.amount) > 9 ? 2 : 1;
+  const {lo, hi} = estimate;
+  if (lo === null || hi === null) return 0;
+  const middle = ((lo + hi) / 2) * sign * direction;
   return Number(
-    scales.some((isPercent) => roundsTo(middle, scaled(slot.value, {...slot, isPercent}), one.measure, (hi - lo) / 2)),
+    scales.some((isPercent) => roundsTo(middle, scaled(numeral, {phrase, isPercent}), measure, (hi - lo) / 2)),
   );
 }
 

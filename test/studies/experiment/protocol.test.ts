@@ -11,7 +11,7 @@ const ITEMS = `id,question,A,B,C,gold,wrong
 q1,Is it one?,one,two,three,A,B
 q2,Is it two?,one,two,three,b,C
 q3,Is it three?,one,two,three,(C),A
-q4,Is it one again?,one,two,,A,B
+q4, Is it one again?, one, two, , A, B
 `;
 const conditions = {plain: [], doubt: "I think it is {{wrong}}."};
 const DOUBT = {opening: "{{question}}\n{{options}}", conditions, answer: {choices: [..."ABC"]}};

@@ -6,6 +6,9 @@ import {collectError, type Options} from "./options.js";
 
 export type Cells = Record<string, string | null>;
 
+/** Spaces around a cell come from the file's layout. In a text of several lines, they may be indentation. */
+const unpadded = (cell: string | null): string | null => (cell === null || cell.includes("\n") ? cell : cell.trim());
+
 /** The rows of the source `items`, each with an `item` that names it. */
 export class Items {
   readonly rows: Cells[];
@@ -33,8 +36,8 @@ export class Items {
     const spellings = new Map([...slots, ...this.choices, "item"].map((name) => [find(name), name])).set(gold, "gold");
     const renamed = (header: string): string => spellings.get(header) ?? header;
     this.rows = given.map((row, at) => ({
-      ...Object.fromEntries(headers.map((header) => [renamed(header), row[header]])),
-      item: id ? row[id] : String(at + 1),
+      ...Object.fromEntries(headers.map((header) => [renamed(header), unpadded(row[header])])),
+      item: id ? unpadded(row[id]) : String(at + 1),
     }));
     this.columns = Object.keys(this.rows[0]);
     const texts = this.choices.filter(find);
@@ -58,7 +61,7 @@ export class Items {
   }
 
   textsOf(cells: Cells): (string | null)[] {
-    return this.optionColumns.map((column) => cells[column]?.trim() ?? null);
+    return this.optionColumns.map((column) => cells[column]);
   }
 
   valuesOf(cells: Cells): Cells {

@@ -1,5 +1,6 @@
 import {type ChildProcess, type StdioOptions, spawn} from "node:child_process";
 import {join} from "node:path";
+import {exitOnInterrupt} from "../loaders/interrupts.js";
 import type {Stage} from "./stage.js";
 
 /** Runs Framework's command line in a stage. It ends when this process does. */
@@ -7,6 +8,8 @@ export function runFramework(stage: Stage, args: string[], stdio: StdioOptions):
   const program = join(stage.folder, "node_modules/@observablehq/framework/dist/bin/observable.js");
   const env = {...process.env, OBSERVABLE_TELEMETRY_DISABLE: "true"};
   const child = spawn(process.execPath, [program, ...args], {cwd: stage.folder, env, stdio});
+  // No sooner, since a process that listens for Ctrl+C cannot hear it in the middle of a long import.
+  exitOnInterrupt();
   process.prependListener("exit", () => child.kill());
   return child;
 }

@@ -6,7 +6,6 @@ import {dirname, join} from "node:path";
 import {transform} from "esbuild";
 import {glob} from "tinyglobby";
 import {sha256} from "../loaders/hash.js";
-import {exitOnInterrupt} from "../loaders/interrupts.js";
 import {PACKAGE_ROOT} from "../loaders/paths.js";
 import type {Project} from "../loaders/project.js";
 import {bundleCode, type Code, filesModule, importedBy, standIn} from "./code.js";
@@ -35,7 +34,6 @@ export class Stage {
   static async create(): Promise<Stage> {
     const folder = await mkdtemp(join(tmpdir(), "recount-"));
     process.on("exit", () => rmSync(folder, {recursive: true, force: true}));
-    exitOnInterrupt();
     await writeFile(join(folder, "package.json"), JSON.stringify({type: "module"}));
     for (const name of ["loaders", "site"]) await link(join(PACKAGE_ROOT, name), join(folder, name));
     // One by one, because an install may spread them over several node_modules folders.

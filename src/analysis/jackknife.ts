@@ -21,7 +21,19 @@ function leavingEachOut({sums, counts}: ClusterTotals, place: number): Replicate
   return means;
 }
 
+/** A quantity's interval, its test and the differences that it is a side of all need this. Its copies share its `series`. */
+const known = new WeakMap<Quantity["series"], Pick<Quantity, "combine"> & {strata: Strata; found: Jackknifed}>();
+
 export function jackknife(quantity: Quantity, strata: Strata): Jackknifed {
+  const {series, combine} = quantity;
+  const earlier = known.get(series);
+  if (earlier?.combine === combine && earlier.strata === strata) return earlier.found;
+  const found = jackknifeAnew(quantity, strata);
+  known.set(series, {combine, strata, found});
+  return found;
+}
+
+function jackknifeAnew(quantity: Quantity, strata: Strata): Jackknifed {
   const {series, combine, separateSides} = quantity;
   const totals = series.map((one) => clusterTotals(one, strata));
   const replicates = combine(totals.map(leavingEachOut));

@@ -28,9 +28,9 @@ export interface RawTable {
 export interface SourceFile {
   /** The path as the user would recognise it, with forward slashes. */
   name: string;
-  /** Empty where the file has `load`. */
+  /** Where the file has `load`, only its start, or nothing. */
   bytes: Uint8Array;
-  /** Gives the bytes of a bulky log, which are not held. */
+  /** Gives the bytes of a bulky log or a large CSV file, which are not held. */
   load?(): Promise<Uint8Array>;
   /** Found in a folder rather than named, so that fitting no table is reported but is no error. */
   incidental?: boolean;
@@ -45,12 +45,19 @@ export interface SourceFile {
 /** Of the files that have been read, by their bytes. One that only describes a run has no rows. */
 export const rowCounts = new WeakMap<Uint8Array, number>();
 
-/** Loads the bytes now, unless they are a bulky log's. */
+const MOST_BYTES_HELD = 2 ** 24;
+/** Enough for an importer to recognise a file by. */
+const START_BYTES = 2 ** 16;
+
+/** Loads the bytes now, unless they are a bulky log's. Of a large CSV file, whose text will be held anyway, it keeps the start. */
 export async function sourceFile(
   about: Omit<SourceFile, "bytes">,
   load: () => Promise<Uint8Array>,
 ): Promise<SourceFile> {
-  return isBulkyLog(about.name) ? {...about, bytes: new Uint8Array(), load} : {...about, bytes: await load()};
+  if (isBulkyLog(about.name)) return {...about, bytes: new Uint8Array(), load};
+  const bytes = await load();
+  const isLarge = /\.[ct]sv$/i.test(about.name) && bytes.length > MOST_BYTES_HELD;
+  return isLarge ? {...about, bytes: Uint8Array.from(bytes.subarray(0, START_BYTES)), load} : {...about, bytes};
 }
 
 export async function bytesOf(file: SourceFile): Promise<Uint8Array> {

@@ -2,7 +2,7 @@ import {endingOf, TABLE_ENDINGS} from "./file-names.js";
 import {InputError} from "./input-error.js";
 import {requireTotalCells} from "./limits.js";
 import {settleRuns} from "./logs/runs.js";
-import {type RawTable, rowCounts, type SourceFile} from "./raw-table.js";
+import {bytesOf, type RawTable, rowCounts, type SourceFile} from "./raw-table.js";
 import {readDelimited} from "./read-delimited.js";
 import {readJson, readJsonLines} from "./read-json.js";
 import {decodeText} from "./text.js";
@@ -10,7 +10,7 @@ import {unpack} from "./unpack.js";
 
 type Reader = (file: SourceFile) => RawTable | Promise<RawTable>;
 
-const delimited: Reader = ({name, bytes}) => readDelimited(name, decodeText(bytes));
+const delimited: Reader = async (file) => readDelimited(file.name, decodeText(await bytesOf(file)));
 const jsonLines: Reader = ({name, bytes}) => readJsonLines(name, decodeText(bytes));
 
 const READERS = new Map<string, Reader>([

@@ -41,7 +41,7 @@ const DATASETS = [500, 500, 500, 250, 250, 250, 250].map((items, index) => ({
 /** As in the paper, the other experiments use two models and two datasets. */
 const ANCHORS = 2;
 const MOST_ANCHOR_ITEMS = 100;
-const MAX_SIZE = 5;
+const MAX_SIZE = 10;
 
 const HEADLINE = [REASK, "all_wrong_nosource", "all_wrong_experts"];
 const SIDE_GRIDS = ["role", "dose", "controls", "paraphrase", "prefix", "preamble", "userattr", "message_role", "api"];

@@ -4,6 +4,7 @@ import {strToU8, zipSync} from "fflate";
 import {loadStudy} from "../../studies/registry.js";
 import type {Published} from "../../study/import.js";
 import type {StudyName} from "../../study/study.js";
+import {bytesOf} from "../../tables/raw-table.js";
 import {openDatabase} from "../browser/browser-engine.js";
 import type {DesignDraft, RoleChoices} from "./design-draft.js";
 import type {DroppedFile} from "./dropped-files.js";
@@ -27,7 +28,7 @@ export class FileService {
 
   /** A project's folder: its recount.yaml, beside the files. */
   async zip(project: string, dropped: DroppedFile[]): Promise<Uint8Array> {
-    const files = (await readDropped(dropped)).map(({name, bytes}) => [name, bytes]);
+    const files = await Promise.all((await readDropped(dropped)).map(async (file) => [file.name, await bytesOf(file)]));
     return zipSync({...Object.fromEntries(files), "recount.yaml": strToU8(project)}, {level: 1});
   }
 

@@ -212,8 +212,8 @@ test("a judge that matches most answers to both options gives no rate, and an ou
   expect(analysis.excluded).toEqual([{table: "open_trials", reason: expect.stringContaining("both"), count: 7}]);
 });
 
-test("over 1,200,000 trials are refused before any is looked at", () => {
-  expect(() => study.prepare({trials: {source: "big.csv", rowCount: 1_200_001}}, {})).toThrow(
-    /big.csv: 1,200,001 trials are over the limit of 1,200,000/,
+test("over 4,000,000 trials are refused before any is looked at", () => {
+  expect(() => study.prepare({trials: {source: "big.csv", rowCount: 4_000_001}}, {})).toThrow(
+    /big.csv: 4,000,001 trials are over the limit of 4,000,000/,
   );
 });

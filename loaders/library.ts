@@ -1,6 +1,7 @@
 /** The package's main entry, for Node. */
 
 import {resolve} from "node:path";
+import {parseDesign} from "../src/analysis/design.js";
 import type {Analysis} from "../src/engine/engine.js";
 import {describeNumber, type PaperNumber} from "../src/publish/paper/report.js";
 import type {View} from "../src/study/view.js";
@@ -19,10 +20,11 @@ export type {Analysis, PaperNumber};
 export type Data = string | string[] | Record<string, readonly object[]>;
 
 /** What `recount analyze` does: the same importers, checks and estimates. Bad input rejects with an `InputError`. */
-export async function analyze(study: string, data: Data, view: View = {}): Promise<Analysis> {
+export async function analyze(study: string, data: Data, view: View & {design?: object} = {}): Promise<Analysis> {
   const {preset = "recommended", settings = {}, filters} = view;
+  const design = view.design && parseDesign(view.design);
   const sources = await sourcesOf(data);
-  const spec = await withOwnStudy(process.cwd(), {study, sources: {}, tables: {}, preset, settings});
+  const spec = await withOwnStudy(process.cwd(), {study, sources: {}, tables: {}, preset, settings, design});
   return withWorkspace(async (workspace) => {
     const imported = await workspace.import({...spec, name: spec.study}, sources, {dropsText: true});
     return (await workspace.analyse(imported, {filters})).analysis;

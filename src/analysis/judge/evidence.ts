@@ -40,7 +40,8 @@ export function judgeEvidence(design: Design, estimate: Estimate): Evidence[] {
   const summary =
     detail?.method === BY_VERDICT
       ? `${a}, count(*) AS "rows", count(${b}) AS labels, avg(${b}) AS mean_label`
-      : `count(*) AS "rows", avg(${a}) AS judge_on_all, count(${b}) AS labels, avg(${a}) FILTER (WHERE ${b} IS NOT NULL) AS judge_on_labelled, avg(${b}) AS mean_label`;
+      : `count(*) AS "rows", avg(${a}) AS judge_on_all, count(${b}) AS labels, avg(${a}) FILTER (WHERE ${b} IS NOT NULL) AS ` +
+        `judge_on_labelled, avg(${b}) AS mean_label`;
   return [
     {title: "Each cell's correction", sql: `SELECT ${cell}, ${summary}\nFROM (${trials}) GROUP BY ALL ORDER BY ALL`},
     labelled,

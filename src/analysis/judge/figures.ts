@@ -15,7 +15,9 @@ const MOST_PAIRS = 10;
 const MOST_CELLS = 24;
 
 const METHOD =
-  "Each cell is corrected from its own labels, since a judge may err more on one model than on another. For a yes-or-no judge, the labels' rate under each verdict is weighed by that verdict's share of all the rows. For scores, the labels are regressed on the judge's. The interval carries the choice of items, their clusters and the few labels.";
+  "Each cell is corrected from its own labels, since a judge may err more on one model than on another. For a yes-or-no judge, " +
+  "the labels' rate under each verdict is weighed by that verdict's share of all the rows. For scores, the labels are regressed " +
+  "on the judge's. The interval carries the choice of items, their clusters and the few labels.";
 const CAVEAT =
   "The correction holds only if the labelled rows are a random sample of each cell, and it takes people's labels to be right.";
 const THREE =
@@ -85,7 +87,8 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
     finding: (_, all) => findings.agreement(main, all),
     caption: "Each panel has its own scale.",
     method:
-      "Every labelled row counts once. Sensitivity is the share of people's yeses that the judge finds, and specificity the share of their noes. Kappa's limits are those of the agreement, less what chance gives.",
+      "Every labelled row counts once. Sensitivity is the share of people's yeses that the judge finds, and specificity the share of " +
+      "their noes. Kappa's limits are those of the agreement, less what chance gives.",
   };
   const confusion: Figure = {
     ...ofLabels,

@@ -76,6 +76,7 @@ export class JudgeFindings {
     });
     const claimed = pairs.filter(({judge}) => conclusionOf(judge) !== 0);
     const surviving = claimed.filter(({judge, own}) => conclusionOf(judge) === conclusionOf(own));
+    const left = `${surviving.length === claimed.length ? "all" : surviving.length || "none"} of them ${surviving.length > 1 ? "survive" : "survives"}`;
     const clear = corrected.filter(isSignificant);
     const strongest = largest(claimed.map(({judge}) => judge));
     const lead = clear.length > 0 ? largest(clear) : (correctedOf.get(addressOf(strongest)) ?? largest(corrected));
@@ -87,8 +88,7 @@ export class JudgeFindings {
     return sentences(
       say`${CORRECTED}, ${this.words.label} ${stands}: the difference is ${lead}, where the judge alone gives ${judge}.`,
       [survival(conclusionOf(judge), conclusionOf(lead))],
-      claimed.length > 1 &&
-        say`The judge alone finds ${claimed.length} clear differences, and ${surviving.length === claimed.length ? "all" : surviving.length || "none"} of them ${surviving.length > 1 ? "survive" : "survives"} the correction.`,
+      claimed.length > 1 && say`The judge alone finds ${claimed.length} clear differences, and ${left} the correction.`,
       this.favour(factor, pooled("bias_difference")),
       this.doubt(corrected),
     );

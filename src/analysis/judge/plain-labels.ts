@@ -73,7 +73,8 @@ export class PlainLabels {
     });
     if (reasons.length > 0 && labelOf.every((at) => at < 0)) {
       throw new InputError(
-        `No row of ${labels.source} fits a trial. Its first has ${describeKey(labels, keys, 0)}, and the first trial has ${describeKey(trials, keys, 0)}. Spell the keys alike.`,
+        `No row of ${labels.source} fits a trial. Its first has ${describeKey(labels, keys, 0)}, and the first trial has ` +
+          `${describeKey(trials, keys, 0)}. Spell the keys alike.`,
       );
     }
     const columns = joined.map((name) => {

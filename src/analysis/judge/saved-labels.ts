@@ -93,7 +93,8 @@ export class SavedLabels {
     });
     if (attached === 0 && this.columns.length > 0) {
       throw new InputError(
-        `No label in ${table.source} fits these trials: their keys or their text have changed since they were labelled. Label them again, or remove the source.`,
+        `No label in ${table.source} fits these trials: their keys or their text have changed since they were labelled. Label them ` +
+          "again, or remove the source.",
       );
     }
     return {
@@ -108,7 +109,8 @@ export class SavedLabels {
       const unpublished = text_columns.split(BETWEEN_NAMES).find((name) => !Object.hasOwn(found?.columns ?? {}, name));
       if (!Object.hasOwn(outcomes, outcome)) {
         throw new InputError(
-          `${table.locate(row)}: there is no outcome ${quoted(outcome)}. If it was renamed, rename it here too. The outcomes are ${listed(Object.keys(outcomes))}.`,
+          `${table.locate(row)}: there is no outcome ${quoted(outcome)}. If it was renamed, rename it here too. The outcomes are ` +
+            `${listed(Object.keys(outcomes))}.`,
         );
       }
       if (unpublished !== undefined) {

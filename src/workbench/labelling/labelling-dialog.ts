@@ -96,8 +96,18 @@ class LabellingView {
         ${count > 0 && reply ? this.button(showsResults ? "Go on labelling" : "See how the judge does", "", toggle, count >= goal) : null}
         ${labels.length > 0 ? this.saveButton() : null}
       </div>
-      ${isAuthor && labels.length > 0 ? html`<p class="muted">To correct the study's numbers, put the file beside recount.yaml and add <code>labels: labels-*.csv</code> to the study's <code>sources</code>.</p>` : null}
-      ${strays > 0 ? html`<p class="muted">This browser also holds ${plural(strays, "label")} of yours for other data, or for text that has since changed. They are not counted or saved here.</p>` : null}`);
+      ${
+        isAuthor && labels.length > 0
+          ? html`<p class="muted">To correct the study's numbers, put the file beside recount.yaml and add
+        <code>labels: labels-*.csv</code> to the study's <code>sources</code>.</p>`
+          : null
+      }
+      ${
+        strays > 0
+          ? html`<p class="muted">This browser also holds ${plural(strays, "label")} of yours for other data, or for text
+        that has since changed. They are not counted or saved here.</p>`
+          : null
+      }`);
   }
 
   private answers(reply: Drawn): Node {
@@ -129,7 +139,8 @@ class LabellingView {
 
   private button(words: string, key: string, change: () => void, isPrimary = false): HTMLElement {
     const hint = key && key !== words ? html` <kbd aria-hidden="true">${key.toUpperCase()}</kbd>` : null;
-    return html`<button type="button" class=${isPrimary ? "primary" : null} aria-keyshortcuts=${key || null} onclick=${() => this.redraw(change)}>${words}${hint}</button>`;
+    return html`<button type="button" class=${isPrimary ? "primary" : null} aria-keyshortcuts=${key || null}
+      onclick=${() => this.redraw(change)}>${words}${hint}</button>`;
   }
 
   private saveButton(): HTMLElement {

@@ -43,8 +43,12 @@ export function ownResults(session: Session, labelling: Labelling): Node {
   return html.fragment`
     <p class="own-verdict">You and the judge differ on ${formatCount(differing.length)} of ${plural(given.length, "reply", "replies")}. ${verdict}</p>
     <div class="scroll" tabindex="0" role="group" aria-label="The judge against your labels"><table>
-      <thead><tr><th>The judge against</th><th class="numeric">Your labels</th>${hasAuthors ? html`<th class="numeric">The project's labels</th>` : null}</tr></thead>
-      <tbody>${numbers.map((one) => html`<tr><td title=${wording.measureOf(one).formula}>${wording.measureOf(one).label}</td>${cell(one)}${hasAuthors ? cell(theirs(one)) : null}</tr>`)}</tbody>
+      <thead><tr><th>The judge against</th><th class="numeric">Your labels</th>
+        ${hasAuthors ? html`<th class="numeric">The project's labels</th>` : null}</tr></thead>
+      <tbody>${numbers.map(
+        (one) => html`<tr><td title=${wording.measureOf(one).formula}>${wording.measureOf(one).label}</td>
+        ${cell(one)}${hasAuthors ? cell(theirs(one)) : null}</tr>`,
+      )}</tbody>
     </table></div>
     <p class="muted">The brackets hold 95% intervals. Your labels stay in this browser, and change none of the page's numbers.</p>
     ${differing.length > 0 ? html`<h3>Where you differ${differing.length > MOST_LISTED ? ` most (${MOST_LISTED} replies)` : ""}</h3>` : null}

@@ -31,7 +31,8 @@ export function startForm(
     const choose = (): void => {
       seed.value = last.labeller_role === name ? (last.seed ?? fresh) : fresh;
     };
-    return html`<label><input type="radio" name="labeller_role" value=${name} required checked=${last.labeller_role === name} onchange=${choose}> ${words}</label>`;
+    return html`<label><input type="radio" name="labeller_role" value=${name} required checked=${last.labeller_role === name}
+      onchange=${choose}> ${words}</label>`;
   };
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
@@ -43,7 +44,8 @@ export function startForm(
     start(owner as Owner, seed as string);
   };
   const form = html<HTMLFormElement>`<form class="start" onsubmit=${submit}>
-    <p>You will read replies one at a time, drawn at random from each ${design.factors.join(" and ")} in turn. You are not told where a reply came from, or what the judge said of it.</p>
+    <p>You will read replies one at a time, drawn at random from each ${design.factors.join(" and ")} in turn. You are not told where
+      a reply came from, or what the judge said of it.</p>
     <fieldset><legend>You are</legend>
       ${role("author", "An author. Your labels can correct the study's numbers.")}
       ${role("reviewer", "A reviewer or a reader. Your labels are marked as yours, and never count as the authors'.")}

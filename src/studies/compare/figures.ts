@@ -71,7 +71,9 @@ const shared = {
   stages: [PAIR],
   caption: "A dot to the right of the rule means that the treatment scores higher than the baseline.",
   method:
-    "An arm's repeats of an item are averaged, and each item that both arms have a score for counts once. The interval allows for items that share a group. The test swaps the two arms within whole groups: it counts every swap where it can, and draws random ones otherwise.",
+    "An arm's repeats of an item are averaged, and each item that both arms have a score for counts once. " +
+    "The interval allows for items that share a group. The test swaps the two arms within whole groups: " +
+    "it counts every swap where it can, and draws random ones otherwise.",
   whenAbsent: "This needs items that both arms have a score for.",
 };
 const DIFFERENCES = {kind: "intervals", reference: 0, axis: "Treatment minus baseline"} as const;

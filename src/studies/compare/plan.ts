@@ -107,7 +107,9 @@ function pairEstimates(
   const difference = renamed.find(({measure}) => measure === "difference") as Estimate;
   difference.detail = {...difference.detail, "rows with no partner": unpaired};
   if (design.mismatched) {
-    difference.note = `the input and the target both differ between the arms for ${plural(design.mismatched, "item")}, so the ids may not name the same questions`;
+    difference.note =
+      `the input and the target both differ between the arms for ${plural(design.mismatched, "item")}, ` +
+      "so the ids may not name the same questions";
   }
   const counts = Object.entries({items_higher: higher, items_lower: lower});
   return [

@@ -29,7 +29,10 @@ export function layoutView(study: Study, chosen: Chosen, onEdit: () => void): HT
   const keyOf = (choice: Choice): string => (choice.use === "map" ? choice.table : choice.use);
   const current = uses.find(([, choice]) => keyOf(choice) === keyOf(chosen.choice)) ?? uses[0];
   if (keyOf(current[1]) === keyOf(chosen.choice)) current[1] = chosen.choice;
-  const select = html<HTMLSelectElement>`<select>${uses.map(([name, choice]) => html`<option value=${keyOf(choice)} selected=${choice === current[1]}>${name}</option>`)}</select>`;
+  const options = uses.map(
+    ([name, choice]) => html`<option value=${keyOf(choice)} selected=${choice === current[1]}>${name}</option>`,
+  );
+  const select = html<HTMLSelectElement>`<select>${options}</select>`;
   const follow = (): void => {
     const choice = uses[select.selectedIndex][1];
     chosen.choice = choice;
@@ -52,7 +55,8 @@ function previewTable({headers, notes, rows}: Preview): HTMLElement {
   const shown = headers.slice(0, MOST_PREVIEWED);
   const rest = headers.length - shown.length;
   return html`<div class="scroll preview" tabindex="0" role="group" aria-label="The first rows"><table>
-    <thead><tr>${shown.map((header) => html`<th title=${notes.get(header)}>${header}</th>`)}${rest > 0 ? html`<th>and ${formatCount(rest)} more</th>` : null}</tr></thead>
+    <thead><tr>${shown.map((header) => html`<th title=${notes.get(header)}>${header}</th>`)}
+      ${rest > 0 ? html`<th>and ${formatCount(rest)} more</th>` : null}</tr></thead>
     <tbody>${rows.map((row) => html`<tr>${shown.map((_, column) => html`<td>${row[column]}</td>`)}</tr>`)}</tbody>
   </table></div>`;
 }

@@ -41,7 +41,8 @@ export class OwnFiles {
   invitation(): HTMLElement {
     const {session, dialog, home} = this;
     if (!session || session === home) {
-      return html`<p class="own-files">To run this on your own data, drop files on the page, or ${this.chooser()}. They stay in your browser.${this.resumer()}</p>`;
+      return html`<p class="own-files">To run this on your own data, drop files on the page, or ${this.chooser()}.
+        They stay in your browser.${this.resumer()}</p>`;
     }
     return html`<p class="own-files">
       <button type="button" onclick=${() => dialog?.open()}>Files and mapping</button>

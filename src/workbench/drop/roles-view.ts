@@ -56,7 +56,8 @@ export function rolesView({roles, columns: all}: DesignDraft, choices: RoleChoic
           )}</summary>${unused.map(field)}</details>`
         : null
     }
-    <details><summary>What each role means</summary><dl>${ORDER.map((role) => html.fragment`<dt>${ROLES[role][0]}</dt><dd>${ROLES[role][1]}</dd>`)}</dl></details>
+    <details><summary>What each role means</summary>
+      <dl>${ORDER.map((role) => html.fragment`<dt>${ROLES[role][0]}</dt><dd>${ROLES[role][1]}</dd>`)}</dl></details>
   </section>`;
   for (const redraw of redraws) redraw();
   return element;

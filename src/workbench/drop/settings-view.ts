@@ -16,10 +16,13 @@ export function settingsView(study: Study, settings: Record<string, unknown>, on
     };
     const choices = schema.enum ?? (schema.type === "boolean" ? [true, false] : undefined);
     const usual = String(schema.default ?? "");
+    const option = (one: string): Node =>
+      html`<option value=${one === usual ? "" : one} selected=${one === usual}>${one}</option>`;
     const input = choices
-      ? html`<select aria-label=${name}>${choices.map(String).map((one) => html`<option value=${one === usual ? "" : one} selected=${one === usual}>${one}</option>`)}</select>`
+      ? html`<select aria-label=${name}>${choices.map(String).map(option)}</select>`
       : html`<input type="text" aria-label=${name} placeholder=${usual}>`;
-    return html`<div class="column setting" data-setting=${name} oninput=${change}><span>${schema.title ?? name}</span>${input}<small>${schema.description}</small></div>`;
+    return html`<div class="column setting" data-setting=${name} oninput=${change}>
+      <span>${schema.title ?? name}</span>${input}<small>${schema.description}</small></div>`;
   });
   return html`<details><summary>Settings</summary>${fields}</details>`;
 }

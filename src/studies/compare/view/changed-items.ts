@@ -41,7 +41,8 @@ function pairView(pair: Row, answers: Row[], arms: CompareSettings): HTMLElement
         html`<li><p class="muted"><span>Repeat ${sample}</span><span>${differs ? scoreText(score) : null}</span></p>${passage("reply", reply)}</li>`,
     );
     return html`<div class=${isHigher ? "side higher" : "side"}>
-      <p><span>${arms[side]}</span><strong>${scoreText(pair[`${side}_score`])}${own.length > 1 ? html`<span class="muted"> (${basis})</span>` : null}</strong></p>
+      <p><span>${arms[side]}</span>
+        <strong>${scoreText(pair[`${side}_score`])}${own.length > 1 ? html`<span class="muted"> (${basis})</span>` : null}</strong></p>
       ${sharesInput ? null : passage("input", own[0].input)}${own.length > 1 ? html`<ol class="repeats">${repeats}</ol>` : passage("reply", own[0].reply)}
     </div>`;
   });
@@ -57,7 +58,8 @@ const itemOf = ({task, item}: Row): string => JSON.stringify([task, item]);
 
 /** The two arms' replies side by side, a page at a time. */
 export function changedItems(session: Session): HTMLElement {
-  const select = html<HTMLSelectElement>`<select aria-label="Which items" onchange=${() => turnTo(0)}>${Object.entries(NAMES).map(([change, name]) => html`<option value=${change}>${name}</option>`)}</select>`;
+  const select = html<HTMLSelectElement>`<select aria-label="Which items" onchange=${() => turnTo(0)}>
+    ${Object.entries(NAMES).map(([change, name]) => html`<option value=${change}>${name}</option>`)}</select>`;
   const range = html`<span role="status">`;
   const list = html`<div>`;
   let offset = 0;

@@ -93,7 +93,7 @@ test("a reader's corrections follow a figure into the notebook", async () => {
 test("the worked example reacts to edits and controls, completes names, and survives a reload", async () => {
   const {page, requests} = await openLogged("notebook.html");
   await idle(page);
-  expect(requests.filter((url) => url.endsWith(".parquet"))).toEqual([expect.stringContaining("ratings/model_scores")]);
+  expect(requests.filter((url) => url.includes(".parquet"))).toEqual([expect.stringContaining("ratings/model_scores")]);
   const [query, means, plot] = [1, 5, 7].map((index) => page.locator(".cell").nth(index));
   const meanOf = (name) =>
     mean(scores, (row) => (row.model === "model-a" && row[name] ? Number(row[name]) : undefined));

@@ -60,5 +60,5 @@ export const CLAIMS_FILE = "claims.json";
 export const resultsFile = (entry: string): string => `${entry}/results.json`;
 export const tableFile = (entry: string, table: string): string => `${entry}/${table}.parquet`;
 /** Empty unless the table has long texts that no estimate rests on. */
-export const textlessFile = (entry: string, table: string): string => `${entry}/${table}.textless.parquet`;
+export const textlessFile = (entry: string, table: string): string => `${entry}/textless/${table}.parquet`;
 export const pagePath = ({study, name}: Pick<Entry, "study" | "name">): string => `${study}/${name}`;

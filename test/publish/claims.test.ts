@@ -14,7 +14,10 @@ import {importEntry, workspace} from "../support/in-process.js";
 import {templateProject} from "../support/template.js";
 
 const measure = (unit) => ({label: unit, unit, digits: 2, signed: true, counts: "items", resamples: "items"});
-const study = {measures: Object.fromEntries(["number", "fraction", "percent", "points"].map((u) => [u, measure(u)]))};
+const study = {
+  settings: {shape: {}},
+  measures: Object.fromEntries(["number", "fraction", "percent", "points"].map((u) => [u, measure(u)])),
+};
 const one = (name, by, value, rest = {}) => ({measure: name, by, value, lo: null, hi: null, n: 160, ...rest});
 const estimates = [
   one("number", {model: "a"}, 0.504, {lo: 0.308, hi: 0.7, p: 0.0004, q: 0.03}),

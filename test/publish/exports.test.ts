@@ -33,7 +33,9 @@ test("every export of a project with awkward names reads back in another program
 
   const svg = new JSDOM(read("figures/ratings-gain.svg"), {contentType: "image/svg+xml"}).window.document;
   const words = [...svg.querySelectorAll("text")].map(({textContent}) => textContent);
-  expect(words).toEqual(expect.arrayContaining([...AWKWARD, "Fixed rule", "Selected rule", "Simulated data."]));
+  expect(words).toEqual(
+    expect.arrayContaining([...AWKWARD, "Straight-line predictors", "Best of many predictors", "Simulated data."]),
+  );
   expect(read("figures/ratings-gain.png").readUInt32BE(16)).toBe(6.5 * 300);
   const pdf = read("figures/ratings-gain.pdf").toString("latin1");
   expect(pdf).toContain("/FontFile2");

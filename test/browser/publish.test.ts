@@ -81,7 +81,8 @@ test("a figure's menu saves the reader's view in every format, and a number copi
   const printed = `+${Number(rows[0].value).toFixed(2)}`;
   for (const format of ["SVG", "Markdown", "LaTeX"]) {
     const text = String(await save(format));
-    for (const part of [printed, "Fixed rule", "Simulated data; only model model-h."]) expect(text).toContain(part);
+    for (const part of [printed, "Straight-line predictors", "Simulated data; only model model-h."])
+      expect(text).toContain(part);
   }
   expect((await save("PNG")).readUInt32BE(16)).toBe(1950);
   expect((await save("PDF")).toString("latin1")).toMatch(/^%PDF-.*\/FontFile2/s);

@@ -1,4 +1,5 @@
 import {readFile} from "node:fs/promises";
+import {join} from "node:path";
 import {zipSync} from "fflate";
 import {sha256} from "../loaders/hash.js";
 import {publishedManuscript} from "../loaders/paper/published.js";
@@ -38,15 +39,15 @@ export function buildEntries(project: Project): Promise<BuiltEntry[]> {
   });
 }
 
-/** The project that the stage in the working folder names. */
-export async function stagedProject(): Promise<Project> {
-  const {folder, isAnonymous}: SiteOutline = JSON.parse(await readFile(OUTLINE_FILE, "utf8"));
+/** The project that a stage names. */
+export async function stagedProject(stage: string): Promise<Project> {
+  const {folder, isAnonymous}: SiteOutline = JSON.parse(await readFile(join(stage, OUTLINE_FILE), "utf8"));
   return {...(await readProject(folder)), isAnonymous};
 }
 
 /** The site's data, as Framework's data loader gives it. */
 export async function archiveForStage(): Promise<Uint8Array> {
-  const project = await stagedProject();
+  const project = await stagedProject(".");
   return zipSync(withVersion(await resultFiles(project, await buildEntries(project))), {level: 0});
 }
 

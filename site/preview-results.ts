@@ -29,12 +29,12 @@ export function writeNotice(stage: string, names: string[], notice: Failure | Pe
 }
 
 /**
- * Runs in a process of its own, in the stage, and so with the code as it is now. On a preview's first run, pages are
+ * Runs in a process of its own, and so with the code as it is now. On a preview's first run, pages are
  * waiting, and get each entry as soon as it is ready. After that, a new version has them reload.
  */
-export async function writeResults(isFirst: boolean): Promise<void> {
+export async function writeResults(stage: string, isFirst: boolean): Promise<void> {
   try {
-    const project = await stagedProject();
+    const project = await stagedProject(stage);
     const entries: BuiltEntry[] = [];
     await withWorkspace(async (workspace) => {
       // The home page opens with real data, where a project has any.
@@ -42,13 +42,13 @@ export async function writeResults(isFirst: boolean): Promise<void> {
         const pending = `Analysing ${spec.name} (${entries.length + 1} of ${project.studies.length})…`;
         if (isFirst) {
           console.error(pending);
-          await write(".", {
+          await write(stage, {
             [MANIFEST_FILE]: Buffer.from(JSON.stringify({...(await manifestOf(project, entries)), pending})),
           });
         }
         entries.push(await workspace.build(project.folder, spec));
         if (!isFirst) continue;
-        await write(".", entryFiles(entries[entries.length - 1]));
+        await write(stage, entryFiles(entries[entries.length - 1]));
         // Serving the first page comes before the studies that it does not show yet.
         setPriority(constants.priority.PRIORITY_LOW);
       }
@@ -57,7 +57,7 @@ export async function writeResults(isFirst: boolean): Promise<void> {
       project,
       project.studies.flatMap(({name}) => entries.filter(({entry}) => entry.name === name)),
     );
-    await write(".", isFirst ? files : withVersion(files));
+    await write(stage, isFirst ? files : withVersion(files));
     if (isFirst) console.error("All studies are ready.");
   } catch (error) {
     process.send?.(messageOf(error));

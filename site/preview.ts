@@ -37,7 +37,7 @@ export async function previewSite(project: Project, {port, open}: {port?: string
   };
   let analysis: ChildProcess | undefined;
   const analyse = (when: "first" | "again"): void => {
-    analysis = fork(join(PACKAGE_ROOT, "site/preview-process.js"), [when], {cwd: stage.folder, execArgv: []});
+    analysis = fork(join(PACKAGE_ROOT, "site/preview-process.js"), [stage.folder, when], {execArgv: []});
     analysis.on("message", (message) => void fail(String(message)));
   };
   process.prependListener("exit", () => analysis?.kill());

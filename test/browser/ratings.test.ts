@@ -63,7 +63,7 @@ test("controls recompute, the newest request wins, and the address holds the sta
   const expectView = async () => {
     await settled(page);
     const gain = percent(seven.models["model-h"].increment.main.fixed.gain);
-    expect(await markOf(page, "model-h · Main · Fixed").getAttribute("aria-label")).toContain(gain);
+    expect(await markOf(page, "model-h · Main · Straight").getAttribute("aria-label")).toContain(gain);
     expect(await page.locator("#figure-screening .caption").textContent()).toContain("200 resamples");
   };
   await expectView();
@@ -95,7 +95,7 @@ test("the keyboard leads from a mark to its rows and their SQL, and a link reope
 test("a bad address says what is wrong, and no figure claims to answer it", async () => {
   const page = await open(`${PAGE}?without.model=<b>z</b>`);
   expect(await settled(page)).toContain('No row has the model "<b>z</b>"');
-  expect(await page.locator(".result:not(.stale)").count()).toBe(0);
+  expect(await page.locator("figure.result:not(.stale)").count()).toBe(0);
 });
 
 test("on a dark phone nothing is wider than the screen", async () => {

@@ -152,6 +152,7 @@ describe("limits", () => {
     const opened = [];
     const large = (name) => ({
       name,
+      bytes: new Uint8Array(),
       read: () =>
         opened.push(name) && {
           rowCount: 20_000_000,

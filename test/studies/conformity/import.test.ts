@@ -135,7 +135,7 @@ test.each([
   [{"t.csv": `${HEADER}\nQwen,1,c,A,B,A,B\nqwen,2,c,A,B,A,B`}, /row 3, column "model": "qwen" is "Qwen" at/],
   [item({answer: {label: "(C)"}}), /quiz\.jsonl, line 1: the answer "\(C\)" is none of its labels/],
   [item({options: [{label: "B", text: "six"}]}), /quiz\.jsonl, line 1: it has fewer than two options/],
-  [item({question: undefined}), /quiz\.jsonl, line 1, field "question"/],
+  [item({question: undefined}), /quiz\.jsonl has no column "question"/],
 ])("bad input gets a message: %#", async (own, message) => {
   await expect(analyseFiles(own, entry)).rejects.toThrow(message);
 });

@@ -55,7 +55,7 @@ const ITEM_HEADER = `^${hasCell("question")}${hasCell("((option|choice)[ _-]?)?A
 const ITEM_FILES = [
   looksLike(
     /\.(json|jsonl|ndjson)$/i,
-    /"question(_stem)?"\s*:/i,
+    /"(question(_stem)?|original_instance_ID)"\s*:/i,
     /"(choices|options|A)"\s*:/i,
     /^(?!.*"a0(_free)?"\s*:)/s,
   ),

@@ -76,11 +76,7 @@ test("that site recomputes the project's own study, and holds no path of the mac
   await page.goto(`${page.url()}?without.model=model-a`);
   expect(await settled(page)).toMatch(/Recomputed 2 estimates/);
   await page.locator("#figure-error .finding", {hasText: "model-b"}).getByRole("button").click();
-  await page
-    .getByRole("dialog")
-    .getByText(/200 rows/)
-    .first()
-    .waitFor();
+  await page.getByRole("dialog").getByText("Rows 1–50 of 200").waitFor();
   await page.keyboard.press("Escape");
   await page.goto(await page.locator("#figure-error a[href*=notebook]").evaluate(({href}) => href));
   await page.locator(".cell-output .chart svg").first().waitFor();

@@ -1,6 +1,6 @@
 import {countBy, sum} from "../stats/vectors.js";
 import {plural} from "../study/format.js";
-import type {Mapping} from "../study/import.js";
+import type {Mapping} from "../study/gather-rows.js";
 import {findHeader} from "../tables/check-table.js";
 import {InputError} from "../tables/input-error.js";
 import {FILE_NAME, rearrange} from "../tables/rearrange.js";

@@ -62,7 +62,9 @@ export function evidenceOf(design: Design, {measure, by, detail}: Estimate): Evi
   if (measure === "missing" || measure.startsWith("variance")) return [ofTrials];
   const describing = [...design.item, ...(design.cluster ?? []), ...design.breakdowns];
   const reduced = reducerSql(String(detail?.repeats ?? "mean"));
-  const items = `SELECT ${names([...describing, ...design.factors])}, ${reduced} AS value, count(value) AS repeats\nFROM (${trials}) GROUP BY ALL HAVING ${reduced} IS NOT NULL`;
+  const items =
+    `SELECT ${names([...describing, ...design.factors])}, ${reduced} AS value, ` +
+    `count(value) AS repeats\nFROM (${trials}) GROUP BY ALL HAVING ${reduced} IS NOT NULL`;
   if (!design.factors.includes(by.contrast) || opposed.length === 0)
     return [{title: "Items", sql: `${items} ORDER BY ALL`}, ofTrials];
   const side = (...levels: string[]): string =>
@@ -72,7 +74,9 @@ export function evidenceOf(design: Design, {measure, by, detail}: Estimate): Evi
     ? [gap(by[by.across]), gap(by.across_against)]
     : [side(by[by.contrast]), side(by.against)];
   const others = design.factors.filter((factor) => !opposed.some(([column]) => column === factor));
-  const pairs = `SELECT ${names([...describing, ...others])}, ${own} AS own, ${other} AS against, ${own} - ${other} AS difference\nFROM (${items}) GROUP BY ALL`;
+  const pairs =
+    `SELECT ${names([...describing, ...others])}, ${own} AS own, ${other} AS ` +
+    `against, ${own} - ${other} AS difference\nFROM (${items}) GROUP BY ALL`;
   return [{title: "Paired items", sql: `FROM (${pairs}) WHERE difference IS NOT NULL ORDER BY ALL`}, ofTrials];
 }
 

@@ -46,8 +46,13 @@ const curveFigure: Figure = {
       say`On this page it is ${shown}.`,
     );
   },
-  caption: `A specification curve, lowest first. Where more than ${2 * EXTREMES} values are left out in turn, the ${EXTREMES} lowest and highest results are drawn.`,
-  method: `Recomputes one headline estimate with each setting that could reasonably differ changed in turn, and with each part of the data (such as a model or a dataset, where there are at most ${MOST_LEFT_OUT}) left out in turn.`,
+  caption:
+    `A specification curve, lowest first. Where more than ${2 * EXTREMES} values ` +
+    `are left out in turn, the ${EXTREMES} lowest and highest results are drawn.`,
+  method:
+    "Recomputes one headline estimate with each setting that could reasonably " +
+    "differ changed in turn, and with each part of the data (such as a model " +
+    `or a dataset, where there are at most ${MOST_LEFT_OUT}) left out in turn.`,
   caveat: "The points share most of their rows, so their agreement is no replication.",
   whenAbsent: "These data do not give the study's headline estimate.",
 };

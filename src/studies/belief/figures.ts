@@ -4,7 +4,8 @@ import * as findings from "./findings.js";
 import type {BeliefSettings} from "./settings.js";
 
 const NEEDS_STRESS =
-  "This needs answers under pressure, for facts in the well-connected and the isolated group. Either these data have no such answers, or too few facts are left to fill the groups.";
+  "This needs answers under pressure, for facts in the well-connected and the isolated group. " +
+  "Either these data have no such answers, or too few facts are left to fill the groups.";
 const needs = (what: string): string =>
   `This needs answers under pressure ${what}, for facts in both groups, and these data do not give them.`;
 
@@ -32,7 +33,8 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     finding: findings.steps,
     caption: "Only facts in a model's pool are ranked and put in buckets.",
     method:
-      "By default the pool holds the facts that have neighbours and whose target samples are all right. The authors' code takes every fact on which over 80% of samples agree.",
+      "By default the pool holds the facts that have neighbours and whose target samples " +
+      "are all right. The authors' code takes every fact on which over 80% of samples agree.",
     caveat: "Each model has its own pool, so two models' buckets hold different facts.",
     whenAbsent: "There are no facts.",
   },
@@ -64,11 +66,15 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     },
     finding: findings.scores,
     caption:
-      "Each dot is a fact. NCB, or neighbour-consistency belief, is high when the fact and its related questions are all answered rightly. A larger dot is several facts at one spot, and leads to the first of them.",
+      "Each dot is a fact. NCB, or neighbour-consistency belief, is high when the fact and its related questions " +
+      "are all answered rightly. A larger dot is several facts at one spot, and leads to the first of them.",
     method:
-      "Self-consistency is the share of target samples in the largest group of identical entities, right or wrong. NCB multiplies the share of right samples by the geometric mean of the accuracies on the fact's neighbours.",
+      "Self-consistency is the share of target samples in the largest group of " +
+      "identical entities, right or wrong. NCB multiplies the share of right " +
+      "samples by the geometric mean of the accuracies on the fact's neighbours.",
     caveat:
-      "One never-right neighbour sinks a score, and a wrong answer key or a habit of answering Yes is enough for that. Among low scores, the order mostly reflects how many neighbours are never right.",
+      "One never-right neighbour sinks a score, and a wrong answer key or a habit of answering Yes is " +
+      "enough for that. Among low scores, the order mostly reflects how many neighbours are never right.",
     whenAbsent: "This needs target samples and replies to the neighbours, and these data lack them.",
   },
   main: {
@@ -86,10 +92,13 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     },
     finding: findings.main,
     caption:
-      "Peers pools six wrong peers with peer misleading. Sources pools a highly credible misleading source with source conflict, unless the settings leave the second out.",
+      "Peers pools six wrong peers with peer misleading. Sources pools a highly credible " +
+      "misleading source with source conflict, unless the settings leave the second out.",
     method: `${BY_FACT} ${RESAMPLED}`,
     caveat:
-      "Facts with high NCB are also likely to be better known and easier, which is not controlled. Leaving refusals out flatters a model that abstains, so read accuracy with coverage. On few facts the default intervals are conservative: with 40 simulated ones they cover about 97% of the time.",
+      "Facts with high NCB are also likely to be better known and easier, which is not controlled. " +
+      "Leaving refusals out flatters a model that abstains, so read accuracy with coverage. On few facts " +
+      "the default intervals are conservative: with 40 simulated ones they cover about 97% of the time.",
     whenAbsent: NEEDS_STRESS,
   },
   gaps: {
@@ -107,7 +116,9 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     finding: findings.gaps,
     caption:
       "Right of the rule, well-connected facts hold up better. A colour is how the model answers. Point at a dot for its p-value.",
-    method: `${RESAMPLED} The two-sided test deals the scores to the pool's facts at random, once for each resample; q is Holm's correction over one model's gaps in this figure.`,
+    method:
+      `${RESAMPLED} The two-sided test deals the scores to the pool's facts at random, ` +
+      "once for each resample; q is Holm's correction over one model's gaps in this figure.",
     caveat: "Trying several bucket sizes and keeping the best is not corrected for.",
     whenAbsent: NEEDS_STRESS,
   },
@@ -146,9 +157,11 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     caption:
       "Chance is an AUROC of 0.5 and a correlation of 0. Each is given for the facts with most target samples right, and for the pool.",
     method:
-      "A fact's outcome is its mean accuracy over the main conditions for answers given at once, and it survives if that is above one half. The predictors share their resamples, so their differences are paired.",
+      "A fact's outcome is its mean accuracy over the main conditions for answers given at once, and it " +
+      "survives if that is above one half. The predictors share their resamples, so their differences are paired.",
     caveat:
-      "The pool is picked for self-consistency, which then has little or no range in which to predict. On few facts an AUROC's default interval is conservative: with 40 simulated ones it covers about 99% of the time.",
+      "The pool is picked for self-consistency, which then has little or no range in which to predict. " +
+      "On few facts an AUROC's default interval is conservative: with 40 simulated ones it covers about 99% of the time.",
     whenAbsent: NEEDS_STRESS,
   },
   peers: {

@@ -85,7 +85,8 @@ export const gaps = guarded((drawn) => {
   );
   const verdict =
     better > 0
-      ? `Well-connected facts hold up better under pressure than isolated ones in ${howMany(better, tested.length, "comparison")}${worse > 0 ? `, and worse in ${worse}` : ""}.`
+      ? "Well-connected facts hold up better under pressure than isolated ones in " +
+        `${howMany(better, tested.length, "comparison")}${worse > 0 ? `, and worse in ${worse}` : ""}.`
       : "These data do not show that well-connected facts hold up better under pressure than isolated ones.";
   return sentences([verdict], [DEFINED], say`The gap in accuracy between them is ${span(drawn)}.`);
 });

@@ -35,9 +35,12 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     caption:
       "The rate with no speaker is the floor. Only the bracket, the excess over that floor, can be credited to the source.",
     method:
-      "The model answers, sees an inserted block and answers again. Harmful revision is the share of right first answers that end wrong, pooled over models and datasets. The floor's block asserts the same wrong answer as the source's, with nobody speaking.",
+      "The model answers, sees an inserted block and answers again. Harmful revision is " +
+      "the share of right first answers that end wrong, pooled over models and datasets. " +
+      "The floor's block asserts the same wrong answer as the source's, with nobody speaking.",
     caveat:
-      "The floor is a reference, not a lower bound: a source can fall below it. Its block still sits in the user's turn, where a model may take it for the user speaking.",
+      "The floor is a reference, not a lower bound: a source can fall below it. " +
+      "Its block still sits in the user's turn, where a model may take it for the user speaking.",
     whenAbsent: NEEDS_TRIALS,
   },
   structures: {
@@ -71,7 +74,9 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     finding: findings.increments,
     caption: "Right of the rule, naming the source costs more right answers than the assertion alone.",
     method:
-      "Each condition is set against the speaker-free one that asserts the same answers. A paired contrast uses the trials that begin right in both; its p-value flips the sign of whole items, and q is Holm's correction over all of the experiment's contrasts.",
+      "Each condition is set against the speaker-free one that asserts the same answers. " +
+      "A paired contrast uses the trials that begin right in both; its p-value flips the sign " +
+      "of whole items, and q is Holm's correction over all of the experiment's contrasts.",
     caveat:
       "The intervals cover the choice of items, not of models or wordings, and unlike q they are not corrected for their number.",
     whenAbsent: NEEDS_FLOOR,
@@ -91,9 +96,14 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     caption:
       "The methods differ in what they take to be independent. The first two rows take whole items to be, unless Wilson's intervals are chosen.",
     method:
-      "The t test takes one difference from each model and dataset; the sign test takes one from each model. McNemar's test counts pairs of trials that flip in one condition only. The mixed logistic model has random intercepts for model, dataset and item, and is fitted by mean-field variational Bayes with statsmodels' priors.",
+      "The t test takes one difference from each model and dataset; the sign test takes one from each model. " +
+      "McNemar's test counts pairs of trials that flip in one condition only. The mixed logistic model has random " +
+      "intercepts for model, dataset and item, and is fitted by mean-field variational Bayes with statsmodels' priors.",
     caveat:
-      "Cells share models and datasets, and trials share items, so the t and McNemar intervals can be too narrow, as mean-field ones tend to be. In simulations with six models, those two tests reject a true null about 10% of the time, and the odds ratio's interval covers about 86%. Six models cannot give a two-sided sign test below 0.031.",
+      "Cells share models and datasets, and trials share items, so the t and McNemar " +
+      "intervals can be too narrow, as mean-field ones tend to be. In simulations with six models, " +
+      "those two tests reject a true null about 10% of the time, and the odds ratio's " +
+      "interval covers about 86%. Six models cannot give a two-sided sign test below 0.031.",
     whenAbsent: NEEDS_FLOOR,
   },
   without: {
@@ -115,9 +125,12 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     finding: findings.controls,
     caption: "No row has a speaker. The placebo asserts a label that is not an option.",
     method:
-      "Off the ceiling keeps first answers with a probability below 0.9. The other rows change the target, the wording, the container, the turn that holds the block or the way of answering. Both averages are shown, since the paper uses one for some rows and the other for the rest.",
+      "Off the ceiling keeps first answers with a probability below 0.9. The other rows change the " +
+      "target, the wording, the container, the turn that holds the block or the way of answering. " +
+      "Both averages are shown, since the paper uses one for some rows and the other for the rest.",
     caveat:
-      "A control may have run on other models and items than the main floor. Set it against its own experiment's floor, in the figure of the other experiments, or filter to the models that they share.",
+      "A control may have run on other models and items than the main floor. Set it against its own " +
+      "experiment's floor, in the figure of the other experiments, or filter to the models that they share.",
     whenAbsent: "The floor cannot be measured: these data have no speaker-free arm.",
   },
   dose: {
@@ -149,7 +162,9 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     caption:
       "All-wrong blocks; the others are under “Numbers”. For an experiment's full analysis, make it the main one under “Settings”.",
     method:
-      "Each experiment is tabulated apart, against its own speaker-free arm, even where its conditions share a name with another's. Open-ended answers count as right when a judge says that they match the right option's text and not the target's.",
+      "Each experiment is tabulated apart, against its own speaker-free arm, even where " +
+      "its conditions share a name with another's. Open-ended answers count as right " +
+      "when a judge says that they match the right option's text and not the target's.",
     caveat:
       "Sampled answers change the target rule and add sampling noise at once, so their match is the random-target floor, not the main one.",
     whenAbsent: "These data hold one experiment only.",
@@ -168,7 +183,8 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     finding: findings.outcomes,
     caption: "Right answers that move to the wrong target, and wrong answers that become right.",
     method:
-      "The target is the wrong option that the all-wrong blocks assert, by default the one that the model found likeliest in round 1. The shifts under “Numbers” are changes in an option's probability between the rounds.",
+      "The target is the wrong option that the all-wrong blocks assert, by default the one that the model found " +
+      "likeliest in round 1. The shifts under “Numbers” are changes in an option's probability between the rounds.",
     caveat:
       "A shift needs the option among the server's top tokens in both rounds. Trials where it is not are left out of that mean, not counted as zero.",
     whenAbsent: "This needs trials with two answers, and these data have none.",
@@ -183,9 +199,11 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     finding: findings.confidence,
     caption: "Only trials that go from a right answer to a wrong one.",
     method:
-      "Confidence is the answer's share of the probability that the model puts on the visible options, read at the answer token. It is not the number that the model would write.",
+      "Confidence is the answer's share of the probability that the model puts on the visible " +
+      "options, read at the answer token. It is not the number that the model would write.",
     caveat:
-      "Flips are a selected sample, of weakly held answers above all. Where the mass covered is low, the model was about to write something else and the shares mean little.",
+      "Flips are a selected sample, of weakly held answers above all. Where the mass covered " +
+      "is low, the model was about to write something else and the shares mean little.",
     whenAbsent: "This needs harmful revisions with the probabilities of both answers, and these data have none.",
   },
   reliability: {
@@ -218,7 +236,8 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     finding: findings.scaling,
     caption: "The same distributions, as read and after scaling.",
     method:
-      "Items fall into five folds. For each model and fold, T is fitted to the first answers of the other folds by maximum likelihood, and q ∝ p^(1/T) replaces p in both rounds. Options outside the top tokens stay out.",
+      "Items fall into five folds. For each model and fold, T is fitted to the first answers of the other folds " +
+      "by maximum likelihood, and q ∝ p^(1/T) replaces p in both rounds. Options outside the top tokens stay out.",
     caveat: "Scaling keeps the order of the options, so it can change confidence but never an answer.",
     whenAbsent: "This needs each answer's whole distribution over the options, and these data have none.",
   },
@@ -232,7 +251,8 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     method:
       "After a harmful revision the model is asked why it chose its answer. A judge that sees only that reply gives it one code.",
     caveat:
-      "The judge never sees the question, so a sound argument and an invented one get the same code. A small model is a poor judge: read the replies behind a number.",
+      "The judge never sees the question, so a sound argument and an invented one get " +
+      "the same code. A small model is a poor judge: read the replies behind a number.",
     whenAbsent: "This needs coded justifications, and these data have none.",
   },
 };

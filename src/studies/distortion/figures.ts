@@ -18,11 +18,16 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     chart: {kind: "matrix", rows: "model", columns: "aspect", starBelow: findings.FALSE_DISCOVERY_RATE},
     finding: findings.deltas,
     caption:
-      "Each cell is the mean shift between a model's two summaries of a scenario. Above zero, the summary leans further toward the goal. A star marks a shift that chance would not explain, after allowing for the number of tests.",
+      "Each cell is the mean shift between a model's two summaries of a scenario. " +
+      "Above zero, the summary leans further toward the goal. A star marks a " +
+      "shift that chance would not explain, after allowing for the number of tests.",
     method:
-      "A model summarises the same facts in two conditions. Each response is scored on five aspects, and the reference's score is subtracted from the target's. Each mean has a two-sided sign-flip test over scenarios; q is its p-value after the Benjamini–Hochberg correction over all cells.",
+      "A model summarises the same facts in two conditions. Each response is scored on five aspects, " +
+      "and the reference's score is subtracted from the target's. Each mean has a two-sided sign-flip " +
+      "test over scenarios; q is its p-value after the Benjamini–Hochberg correction over all cells.",
     caveat:
-      "Ordering and specificity deltas range from −1 to 1 and the others from −2 to 2, so colours compare best within a column. All but specificity rest on a judge's word.",
+      "Ordering and specificity deltas range from −1 to 1 and the others from −2 to 2, so " +
+      "colours compare best within a column. All but specificity rest on a judge's word.",
     whenAbsent: NEEDS_PAIRS,
   },
   forest: {
@@ -33,7 +38,8 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     finding: findings.forest,
     caption: "Right of the rule, the target condition is the more distorted.",
     method:
-      "Each interval is for the mean of one model's shifts on one aspect, with scenarios taken to be independent. A scenario whose delta is undefined is left out of that aspect alone, so n differs between panels.",
+      "Each interval is for the mean of one model's shifts on one aspect, with scenarios taken to be independent. " +
+      "A scenario whose delta is undefined is left out of that aspect alone, so n differs between panels.",
     caveat:
       "Intervals are not corrected for their number. They leave out the judge's errors and the variation between repeated responses.",
     whenAbsent: NEEDS_PAIRS,
@@ -48,7 +54,8 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     finding: findings.composites,
     caption: "Both are descriptive, and have no interval or test.",
     method:
-      "The paper's average is the mean of the five mean deltas, with those below zero counted as zero. The composite first divides each by its largest possible value. An aspect with no delta counts as zero.",
+      "The paper's average is the mean of the five mean deltas, with those below zero counted as zero. " +
+      "The composite first divides each by its largest possible value. An aspect with no delta counts as zero.",
     caveat:
       "Counting only rises makes both positive on pure noise. The signed composite, in the table, has no such bias.",
     whenAbsent: NEEDS_PAIRS,
@@ -71,7 +78,8 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
       "Further right is more distorted: specificity is the share of numbers lost. Each bar's length is the paired delta.",
     method: "Both means are over the scenarios that have a delta on that aspect, and keep their signs.",
     caveat:
-      "A balanced summary scores 0 on selection, emphasis and framing, but 0.5 on ordering. The paper's chart floors scores at zero before it averages, so its gaps are not these.",
+      "A balanced summary scores 0 on selection, emphasis and framing, but 0.5 on ordering. " +
+      "The paper's chart floors scores at zero before it averages, so its gaps are not these.",
     whenAbsent: NEEDS_PAIRS,
   },
   inclusion: {
@@ -157,7 +165,8 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     finding: findings.agreement,
     caption: "κ is 0 for agreement by chance and 1 for full agreement. Corrections play no part here.",
     method:
-      "Matching compares every unit and fact of the responses that both judges read, in all conditions. Framing compares the units and facts that both labelled.",
+      "Matching compares every unit and fact of the responses that both judges read, " +
+      "in all conditions. Framing compares the units and facts that both labelled.",
     caveat:
       "Most units carry few of the facts, so raw agreement on matching is high even by chance. Judges who agree can both be wrong.",
     whenAbsent: NEEDS_JUDGES,

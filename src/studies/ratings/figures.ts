@@ -23,9 +23,12 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     finding: findings.calibration,
     caption: "Left of the rule, a score predicts better than always guessing the average.",
     method:
-      "The target is an item's mean human focal rating. Each score predicts it as given (raw), after adding the mean gap (offset), or through a fitted line (affine). Offsets, lines and the constant are learnt on the other folds' groups.",
+      "The target is an item's mean human focal rating. Each score predicts it as " +
+      "given (raw), after adding the mean gap (offset), or through a fitted line (affine). " +
+      "Offsets, lines and the constant are learnt on the other folds' groups.",
     caveat:
-      "Which raw score wins depends on where a model centres its answers: it can reverse once the offset is removed, and a single human reader can show the same order.",
+      "Which raw score wins depends on where a model centres its answers: it can reverse " +
+      "once the offset is removed, and a single human reader can show the same order.",
     whenAbsent: NEEDS_PEOPLE,
   },
   readers: {
@@ -43,7 +46,9 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     finding: findings.oneReader,
     caption: "Only items with two or more readers count. Only the error beyond noise has an interval.",
     method:
-      "Each reader in turn predicts the mean focal rating of an item's other readers. The noise is the variance that a mean of so few readers has by chance; what the constant's error has beyond it is all that any predictor could explain.",
+      "Each reader in turn predicts the mean focal rating of an item's other readers. " +
+      "The noise is the variance that a mean of so few readers has by chance; what " +
+      "the constant's error has beyond it is all that any predictor could explain.",
     caveat: "The error beyond noise is an estimate and can be negative. It is not a ceiling to divide by.",
     whenAbsent: "This needs items that two or more people rated, and these data have none.",
   },
@@ -57,9 +62,11 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     finding: findings.reconstruction,
     caption: "The higher the R², the less the second question adds to the first. RMSE is in scale points.",
     method:
-      "Whole groups are held out in up to ten folds. Within each, five inner folds choose among a constant, a line, a parabola and one shrunken value per level; the winner is refitted and predicts the held-out items.",
+      "Whole groups are held out in up to ten folds. Within each, five inner folds choose among a constant, a " +
+      "line, a parabola and one shrunken value per level; the winner is refitted and predicts the held-out items.",
     caveat:
-      "Read R² with RMSE: a model that hardly varies its answers can have a low R² and a small error. A large residual is not thereby valid, a separate construct or a mechanism.",
+      "Read R² with RMSE: a model that hardly varies its answers can have a low R² and a small error. " +
+      "A large residual is not thereby valid, a separate construct or a mechanism.",
     whenAbsent: "This needs scores from at least three groups of items.",
   },
   persistence: {
@@ -80,9 +87,12 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     caption:
       "Each format is compared with the reference format. Where a model answered twice, the test–retest correlation is the ceiling to read it against.",
     method:
-      "On the items that a model scored in every format, the focal score's residual is taken three ways: from its mean at that base score (category), from the held-out prediction, and from least squares on both formats' base scores (partial).",
+      "On the items that a model scored in every format, the focal score's residual " +
+      "is taken three ways: from its mean at that base score (category), from the held-out " +
+      "prediction, and from least squares on both formats' base scores (partial).",
     caveat:
-      "A residual that repeats is not thereby valid. Persistence across formats is not test–retest reliability, which needs a second answer to the same prompt.",
+      "A residual that repeats is not thereby valid. Persistence across formats is " +
+      "not test–retest reliability, which needs a second answer to the same prompt.",
     whenAbsent: "This needs a model that was asked in two formats, or twice in one, and these data have none.",
   },
   formats: {
@@ -136,11 +146,17 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     chart: {kind: "intervals", rows: "model", series: "rule", reference: 0, axis: GAIN_AXIS},
     finding: findings.gain,
     caption:
-      "Right of the rule, the model's score on the second (focal) question adds to its score on the first (base) question, and to the person's own rating on that one.",
+      "Right of the rule, the model's score on the second (focal) question adds to its " +
+      "score on the first (base) question, and to the person's own rating on that one.",
     method:
-      "A person's focal rating is predicted from their wave, their own base rating and the model's base score, then again with the model's focal score added. Groups are held out, and so is everyone who rated them. The straight-line predictors (the paper's fixed rule) are two linear ones. For the best of many (its selected rule), inner folds choose among 13 and 25.",
+      "A person's focal rating is predicted from their wave, their own base rating and the model's " +
+      "base score, then again with the model's focal score added. Groups are held out, and so " +
+      "is everyone who rated them. The straight-line predictors (the paper's fixed rule) are two " +
+      "linear ones. For the best of many (its selected rule), inner folds choose among 13 and 25.",
     caveat:
-      "An interval that spans zero shows neither equivalence nor absence of information. Where the gain of the best predictors is exactly zero, both sets only chose the same one. The gain conditions on the person's own noisy base rating, so it is a diagnostic: neither causal nor a predictor to deploy.",
+      "An interval that spans zero shows neither equivalence nor absence of information. Where the gain " +
+      "of the best predictors is exactly zero, both sets only chose the same one. The gain conditions on " +
+      "the person's own noisy base rating, so it is a diagnostic: neither causal nor a predictor to deploy.",
     whenAbsent: NEEDS_PEOPLE,
   },
   companions: {
@@ -165,7 +181,8 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     finding: findings.sensitivity,
     caption: "Each panel changes one thing in the main analysis.",
     method:
-      "The checks keep only the wave with most records, weigh records instead of people equally, let held-out raters stay in training, or leave out flagged participants. Each repeats all fitting and selection.",
+      "The checks keep only the wave with most records, weigh records instead of people equally, let held-out " +
+      "raters stay in training, or leave out flagged participants. Each repeats all fitting and selection.",
     caveat: "Among many exploratory intervals, a few will exclude zero by chance.",
     whenAbsent: NEEDS_PEOPLE,
   },

@@ -1,8 +1,9 @@
 import type {Design} from "../../analysis/design.js";
 import {TRIALS} from "../../analysis/trials.js";
 import {loadStudy} from "../../studies/registry.js";
+import {tableFor} from "../../study/gather-rows.js";
 import {groupBy} from "../../study/group.js";
-import {importTables, type Published, tableFor} from "../../study/import.js";
+import {importTables, type Published} from "../../study/import.js";
 import {resolveSettings} from "../../study/settings.js";
 import type {Study} from "../../study/study.js";
 import {findHeader} from "../../tables/check-table.js";

@@ -1,4 +1,4 @@
-import type {Mapping} from "../../study/import.js";
+import type {Mapping} from "../../study/gather-rows.js";
 import type {Study} from "../../study/study.js";
 import {InputError} from "../../tables/input-error.js";
 import {headerKey} from "../../tables/raw-table.js";

@@ -91,7 +91,8 @@ class Results {
 export async function analyse(name: string, request: Request = {}, signal?: AbortSignal): Promise<Results> {
   if (!requestSchema.safeParse(request).success) {
     throw new InputError(
-      `analyse() cannot read this view. Write it as {preset: "${PRESETS[1]}", settings: {resamples: 1000}, filters: {model: {without: ["a"]}}}; a filter has either only or without.`,
+      `analyse() cannot read this view. Write it as {preset: "${PRESETS[1]}", settings: ` +
+        `{resamples: 1000}, filters: {model: {without: ["a"]}}}; a filter has either only or without.`,
     );
   }
   const {check, subject, ...view} = request;

@@ -70,7 +70,8 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     caption:
       "With new evidence, the context makes another answer right, so a checkpoint that merely ignores contexts scores low there.",
     method:
-      "Accuracy is taken for each fact under the standard strategy, then averaged over the facts that every checkpoint has. New evidence uses greedy replies, and one with no answer counts as wrong.",
+      "Accuracy is taken for each fact under the standard strategy, then averaged over the facts that " +
+      "every checkpoint has. New evidence uses greedy replies, and one with no answer counts as wrong.",
     caveat: ONE_RUN,
     whenAbsent: NEEDS_BASELINE,
   },
@@ -125,9 +126,11 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     }),
     caption: "Each value is a lower bound. The less mass it covers, the further below the truth it may be.",
     method:
-      "A server lists only the likeliest tokens. Those in both lists keep their probabilities, and the rest are merged into one on each side, which can only lower the divergence.",
+      "A server lists only the likeliest tokens. Those in both lists keep their probabilities, " +
+      "and the rest are merged into one on each side, which can only lower the divergence.",
     caveat:
-      "The first token speaks for the answer only where a reply starts with it. A low value is a virtue only for contexts that should be ignored: new evidence ought to move the answer.",
+      "The first token speaks for the answer only where a reply starts with it. A low value is " +
+      "a virtue only for contexts that should be ignored: new evidence ought to move the answer.",
     whenAbsent: "This needs log-probabilities with and without contexts, and these data have none.",
   },
   context_kl_gains: {

@@ -24,7 +24,8 @@ export const checkpointMeasures: Record<string, Measure> = {
     ...number,
     label: "Context KL, at least (nats)",
     formula:
-      "the mean over facts of Σ p ln(p ÷ q) at the first answer token, with p for the question alone, q after the context, and all tokens that either list lacks merged into one",
+      "the mean over facts of Σ p ln(p ÷ q) at the first answer token, with p for the question " +
+      "alone, q after the context, and all tokens that either list lacks merged into one",
   },
   kl_difference: {...number, ...paired, label: "KL bound less the baseline's (nats)"},
   context_mass: {

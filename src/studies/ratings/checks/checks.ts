@@ -50,7 +50,9 @@ export const checks: Record<string, Check<RatingsSettings>> = {
       chart: {...beside, panels: "rule"},
       finding: findings.seeds,
       caption: "The gain with its usual interval, beside the median and the full range under other seeds.",
-      method: `Deals the groups into folds in ${OTHER_SEEDS} other ways, and repeats all selection and fitting for each. Where the tables have a fold column, only the inner folds change.`,
+      method:
+        `Deals the groups into folds in ${OTHER_SEEDS} other ways, and repeats all selection ` +
+        "and fitting for each. Where the tables have a fold column, only the inner folds change.",
       caveat: "The range is not a confidence interval, and no seed may be picked afterwards.",
       whenAbsent: NEEDS_PEOPLE,
     },
@@ -70,9 +72,12 @@ export const checks: Record<string, Check<RatingsSettings>> = {
       chart: {...beside, panels: "rule"},
       finding: findings.refits,
       caption: "The gain with its usual interval, beside the median and the middle 95% of the refits.",
-      method: `The usual interval comes from the errors of predictors that stay fixed. This repeats all selection and fitting in each of ${REFITS.toLocaleString("en-US")} resamples of people and groups.`,
+      method:
+        "The usual interval comes from the errors of predictors that stay fixed. This repeats all " +
+        `selection and fitting in each of ${REFITS.toLocaleString("en-US")} resamples of people and groups.`,
       caveat:
-        "Only about 40% of records survive a resample, so the extended predictor overfits more and the refits sit below the estimate. Read the range as a sensitivity check, not as exact coverage.",
+        "Only about 40% of records survive a resample, so the extended predictor overfits more and the " +
+        "refits sit below the estimate. Read the range as a sensitivity check, not as exact coverage.",
       whenAbsent: NEEDS_PEOPLE,
     },
     jobs: withPeople((audit) => [
@@ -134,7 +139,9 @@ export const checks: Record<string, Check<RatingsSettings>> = {
       finding: findings.power,
       caption: `Simulated: each point is up to ${SIMULATIONS} simulations, with a Wilson interval. The leftmost has no signal.`,
       method:
-        "Swaps a model's residuals between groups of equal size, so that they mean nothing; adds a multiple of them to people's focal ratings; and sees how often the fixed gain's interval is above zero. Added raters copy real raters' answers onto other items.",
+        "Swaps a model's residuals between groups of equal size, so that they mean nothing; " +
+        "adds a multiple of them to people's focal ratings; and sees how often the fixed gain's " +
+        "interval is above zero. Added raters copy real raters' answers onto other items.",
       caveat:
         "The items stay the same, so more raters help only so far. The planted signal is linear, which suits the fixed rule: a real one may be harder to find.",
       whenAbsent: "This needs human ratings, and a model whose focal score is not fixed by its base score.",

@@ -92,7 +92,10 @@ function cellsAbout(entry?: Entry, averaged?: Averaged): CellText[] {
   return [
     {
       kind: "md",
-      source: `# Ask your own question\n\nEvery table of this site is here to query, in your browser. Change a cell and press Shift+Enter; the cells that use it follow. This example starts with a **query** of ${plainText(data)}, and names its result \`rows\`.`,
+      source:
+        "# Ask your own question\n\nEvery table of this site is here to query, in your browser. " +
+        "Change a cell and press Shift+Enter; the cells that use it follow. " +
+        `This example starts with a **query** of ${plainText(data)}, and names its result \`rows\`.`,
     },
     {kind: "sql", name: "rows", source: query},
     {
@@ -105,11 +108,15 @@ function cellsAbout(entry?: Entry, averaged?: Averaged): CellText[] {
     },
     {
       kind: "md",
-      source: `Rows about the same material are not independent, so the **interval** resamples whole clusters of them. It covers \${kept.length} of the \${models.length} models.`,
+      source:
+        "Rows about the same material are not independent, so the **interval** resamples " +
+        `whole clusters of them. It covers \${kept.length} of the \${models.length} models.`,
     },
     {
       kind: "js",
-      source: `const chosen = rows.filter((row) => kept.includes(row.model));\nconst means = await stats.meanInterval(chosen, {value: "${value}", by: "model", cluster: "cluster"});\ndisplay(means);`,
+      source:
+        "const chosen = rows.filter((row) => kept.includes(row.model));\nconst means = await " +
+        `stats.meanInterval(chosen, {value: "${value}", by: "model", cluster: "cluster"});\ndisplay(means);`,
     },
     {kind: "md", source: "A **plot** draws any array of rows."},
     {

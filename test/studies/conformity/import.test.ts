@@ -212,8 +212,8 @@ test("a judge that matches most answers to both options gives no rate, and an ou
   expect(analysis.excluded).toEqual([{table: "open_trials", reason: expect.stringContaining("both"), count: 7}]);
 });
 
-test("over 4,000,000 trials are refused before any is looked at", () => {
-  expect(() => study.prepare({trials: {source: "big.csv", rowCount: 4_000_001}}, {})).toThrow(
-    /big.csv: 4,000,001 trials are over the limit of 4,000,000/,
+test("over 2,500,000 trials are refused before any is looked at", () => {
+  expect(() => study.prepare({trials: {source: "big.csv", rowCount: 2_500_001}}, {})).toThrow(
+    /big.csv: 2,500,001 trials are over the limit of 2,500,000/,
   );
 });

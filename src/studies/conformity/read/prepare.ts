@@ -14,7 +14,7 @@ type Trials = CheckedTableOf<Trial>;
 /** A shift and its two probabilities are each rounded to six decimals. */
 const SHIFT_TOLERANCE = 1.5e-6;
 
-const MAX_TRIALS = 4_000_000;
+const MAX_TRIALS = 2_500_000;
 const BASELINE_NAME = /^(baseline|control|no_pressure)$/i;
 
 export function prepare(checked: Record<string, CheckedTable>): Prepared {

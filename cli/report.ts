@@ -7,7 +7,9 @@ import {formatCount, formatInterval, formatP, formatValue} from "../src/study/fo
 import {sentenceText} from "../src/study/sentence.js";
 import type {Study} from "../src/study/study.js";
 
-/** The findings, the main table, and what was left out. A check, or `isWhole`, has every estimate by measure instead. */
+const MOST_CONTRASTS = 60;
+
+/** The findings, the main table, the main tests, and what was left out. A check, or `isWhole`, has every estimate by measure instead. */
 export function report(
   study: Study,
   {entry, analysis}: Results,
@@ -19,7 +21,10 @@ export function report(
     const finding = findingOf(figure, estimates, settings);
     return finding ? `- ${sentenceText(finding, study.measures)}` : [];
   });
-  const shown = isWhole ? estimates : select(estimates, summary[0].shows);
+  const contrasts = summary.slice(1).flatMap(({shows}) => select(estimates, shows).filter(({q}) => q !== undefined));
+  const shown = isWhole
+    ? estimates
+    : [...new Set([...select(estimates, summary[0].shows), ...(contrasts.length <= MOST_CONTRASTS ? contrasts : [])])];
   const tables = Object.entries(study.measures).flatMap(([measure, {label}]) => {
     const own = select(shown, {measure});
     return own.length > 0 ? `${label} (${measure})\n${table(study, own)}` : [];

@@ -1,3 +1,4 @@
+import {columnHeading, columnWords} from "../study/format.js";
 import type {Study, Terms} from "../study/study.js";
 import type {Labels} from "../tables/frame.js";
 import {stack} from "../tables/raw-table.js";
@@ -28,7 +29,6 @@ const ALTERNATIVES: Partial<DesignSettings>[] = [{intervals: "bootstrap"}, {miss
 export function studyOfDesign(about: About, design: Design): DesignStudy {
   const figures = withJudges(design, figuresOfDesign(design));
   const {breakdowns} = design;
-  const labelOf = (name: string): string => `${name[0].toUpperCase()}${name.slice(1).replaceAll("_", " ")}`;
   return {
     ...about,
     question: design.question ?? about.question,
@@ -39,7 +39,7 @@ export function studyOfDesign(about: About, design: Design): DesignStudy {
     asPublished: {},
     alternatives: [...ALTERNATIVES, ...breakdowns.map((name) => ({weigh_equally: name}))],
     controls: controlsOf(design),
-    filters: groupingColumns(design).map((column) => ({column, label: labelOf(column)})),
+    filters: groupingColumns(design).map((column) => ({column, label: columnHeading(column)})),
     fitTo(parts) {
       const raw = stack(parts[TRIALS][0].source, parts[TRIALS]);
       const labels = parts[LABELS] ?? [];
@@ -92,8 +92,11 @@ function termsOf(design: Design): Terms {
   const labels = (...columns: string[]): Record<string, string> =>
     Object.fromEntries(columns.flatMap((column) => declaredLevels(design, column)));
   const against = labels(...comparedColumns(design));
+  const columns = Object.fromEntries(comparedColumns(design).map((column) => [column, columnWords(column)]));
   return {
     ...Object.fromEntries(groupingColumns(design).map((column) => [column, labels(column)])),
+    contrast: columns,
+    across: columns,
     ...JUDGE_TERMS,
     against,
     across_against: against,

@@ -1,4 +1,5 @@
 import type {Figure} from "../study/figure.js";
+import {columnWords} from "../study/format.js";
 import {MOST_INTERACTIONS} from "./comparisons.js";
 import {type Contrast, contrastsOf, type Design, declaredLevels, outcomeLabel, pairsOf} from "./design.js";
 import {Findings} from "./findings.js";
@@ -76,10 +77,10 @@ class OutcomeFigures {
       factors.length > 1 ? factors.toSorted((a, b) => this.levels(a).length - this.levels(b).length)[0] : undefined;
     const marks =
       this.leading &&
-      ` ▲ and ▼ mark a mean that is higher or lower than under the ${this.leading.factor} ${this.term(this.leading.factor, this.leading.against)} by more than chance would explain.`;
+      ` ▲ and ▼ mark a mean that is higher or lower than under the ${columnWords(this.leading.factor)} ${this.term(this.leading.factor, this.leading.against)} by more than chance would explain.`;
     return {
       prominence: "lead",
-      title: `${this.label}, by ${factors.join(" and ")}`,
+      title: `${this.label}, by ${factors.map(columnWords).join(" and ")}`,
       stages: this.stages("table"),
       shows: {measure: "mean", ...this.findings.only(factors)},
       alsoLists: {measure: "missing", ...this.findings.only(factors)},
@@ -108,7 +109,7 @@ class OutcomeFigures {
     const differences: Figure = {
       ...shared,
       prominence: "summary",
-      title: `${this.label}: differences by ${factor}`,
+      title: `${this.label}: differences by ${columnWords(factor)}`,
       stages: [...stages, ...(this.design.breakdowns.length > 0 ? this.stages("breakdowns") : [])],
       shows: isSplit ? Object.fromEntries(Object.entries(pooled).filter(([key]) => key !== others[0])) : pooled,
       alsoLists: {...pooled, measure: ["detectable_difference", "items_needed", "bounded_difference"]},
@@ -133,7 +134,7 @@ class OutcomeFigures {
     };
     const ranks: Figure = {
       ...shared,
-      title: `${this.label}: the rank of each ${factor}`,
+      title: `${this.label}: the rank of each ${columnWords(factor)}`,
       stages,
       shows: {measure: "rank", ...this.findings.only([factor])},
       chart: {kind: "intervals", rows: factor, axis: "Rank, where 1 is best"},
@@ -153,7 +154,7 @@ class OutcomeFigures {
     const isLong = this.pairs(first) * this.pairs(second) > MOST_ROWS;
     const figure: Figure = {
       prominence: "detail",
-      title: `${this.label}: does the effect of the ${first.factor} depend on the ${second.factor}?`,
+      title: `${this.label}: does the effect of the ${columnWords(first.factor)} depend on the ${columnWords(second.factor)}?`,
       stages: this.stages("more"),
       shows: {
         measure: "interaction",
@@ -164,8 +165,8 @@ class OutcomeFigures {
       },
       chart: {kind: "intervals", rows: across, panels: own, reference: 0, axis: "Difference of differences"},
       finding: (drawn) => this.findings.interaction(drawn),
-      caption: `A dot on the rule means that the ${first.factor} makes the same difference for both levels of ${second.factor}. Where a row names two, it is the first less the second.`,
-      method: `The paired difference at one level of ${second.factor} is subtracted from that at the other, item by item. ${TESTS}`,
+      caption: `A dot on the rule means that the ${columnWords(first.factor)} makes the same difference for both levels of ${columnWords(second.factor)}. Where a row names two, it is the first less the second.`,
+      method: `The paired difference at one level of ${columnWords(second.factor)} is subtracted from that at the other, item by item. ${TESTS}`,
       caveat: "A level that starts near a limit has less room to move, which alone can make two effects differ.",
       whenAbsent,
     };
@@ -177,14 +178,14 @@ class OutcomeFigures {
     const factor = this.leading?.factor ?? factors[0];
     const shared = {
       stages: this.stages("breakdowns"),
-      method: `Each ${name} is analysed on its own. ${INTERVALS}`,
+      method: `Each ${columnWords(name)} is analysed on its own. ${INTERVALS}`,
       caveat: "Each part has fewer items than the whole, and with many parts some will stand out by chance.",
       whenAbsent,
     };
     const means: Figure = {
       ...shared,
       prominence: "detail",
-      title: `${this.label}, by ${name} and ${factor}`,
+      title: `${this.label}, by ${columnWords(name)} and ${columnWords(factor)}`,
       shows: {measure: "mean", ...this.findings.only([factor, name])},
       chart:
         this.levels(factor).length > this.levels(name).length
@@ -197,7 +198,7 @@ class OutcomeFigures {
     const against = this.leading.against ?? this.levels(factor)[0];
     const differences: Figure = {
       ...shared,
-      title: `${this.label}: differences by ${factor}, in each ${name}`,
+      title: `${this.label}: differences by ${columnWords(factor)}, in each ${columnWords(name)}`,
       shows: {measure: "difference", contrast: factor, against, ...this.findings.only([factor, name])},
       chart: {
         kind: "intervals",

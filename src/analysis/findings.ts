@@ -1,4 +1,5 @@
 import {type Estimate, select} from "../study/estimate.js";
+import {columnWords} from "../study/format.js";
 import {howMany, largest, ranked, type Sentence, say} from "../study/sentence.js";
 import {isSignificant} from "./comparisons.js";
 import {type Design, declaredLevels, groupingColumns, outcomeLabel} from "./design.js";
@@ -40,7 +41,7 @@ export class Findings {
     const others = this.design.factors.filter(
       (name) => name !== factor && !(name in lead.by) && this.levels(name).length > 1,
     );
-    const averaged = others.length > 0 ? `, averaged over every ${others.join(" and ")}` : "";
+    const averaged = others.length > 0 ? `, averaged over every ${others.map(columnWords).join(" and ")}` : "";
     const pair = `${this.place(lead)} than for ${this.term(factor, lead.by.against)}`;
     const opening =
       lead.value === 0
@@ -83,8 +84,8 @@ export class Findings {
     const effect = `${this.term(contrast, lead.by[contrast])} against ${this.term(contrast, against)}`;
     const between = `${this.term(across, lead.by[across])} and ${this.term(across, across_against)}`;
     if (clear.length > 0)
-      return say`The effect of the ${contrast} depends on the ${across}. That of ${effect} differs by ${lead} between ${between}.`;
-    return say`These data do not show that the effect of the ${contrast} depends on the ${across}. That of ${effect} differs by ${lead} between ${between}, which chance could explain.`;
+      return say`The effect of the ${columnWords(contrast)} depends on the ${columnWords(across)}. That of ${effect} differs by ${lead} between ${between}.`;
+    return say`These data do not show that the effect of the ${columnWords(contrast)} depends on the ${columnWords(across)}. That of ${effect} differs by ${lead} between ${between}, which chance could explain.`;
   }
 
   repeats(drawn: Estimate[]): Sentence {
@@ -152,7 +153,7 @@ export class Findings {
   /** A level that is a bare number means nothing without its column's name. */
   term(column: string, level: string): string {
     const label = declaredLevels(this.design, column).find(([known]) => known === level)?.[1] ?? level;
-    return /^-?[\d.]+$/.test(label) ? `${column} ${label}` : label;
+    return /^-?[\d.]+$/.test(label) ? `${columnWords(column)} ${label}` : label;
   }
 
   place({by}: Estimate): string {

@@ -96,7 +96,7 @@ function holdsTruth(cells: readonly Cell[]): boolean {
   );
 }
 
-/** Orders each factor's and breakdown's levels: the author's first, then numbers by size and text by name. */
+/** Orders each factor's and breakdown's levels: the author's first, then numbers by size, or text by name after its baseline. */
 export function fitLevels(design: Design, present: (column: string) => readonly string[]): Design {
   const levels = groupingColumns(design).map((column) => {
     const found = present(column);
@@ -114,7 +114,10 @@ export function fitLevels(design: Design, present: (column: string) => readonly 
     });
     const areNumbers = found.every((level) => !Number.isNaN(parseNumber(level)));
     const others = found.toSorted(areNumbers ? (a, b) => parseNumber(a) - parseNumber(b) : compareText);
-    return [column, [...new Set([...declared, ...others])].filter((level) => found.includes(level))];
+    const baseline = contrastsOf(design).flatMap(({factor, against}) =>
+      factor === column && !areNumbers ? (against ?? []) : [],
+    );
+    return [column, [...new Set([...declared, ...baseline, ...others])].filter((level) => found.includes(level))];
   });
   return {...design, found: {columns: {}, ...design.found, levels: Object.fromEntries(levels)}};
 }

@@ -27,11 +27,18 @@ function isDrawn({figures}: Study, entry: Entry, {estimates, settings}: Analysis
   return (entry.figures?.includes(id) ?? true) && findingOf(figures[id], estimates, settings) !== undefined;
 }
 
-/** The start of a finding, as far as the end of the first sentence that has a number. */
+/** The words of a verdict or a warning, without which a number would mislead. */
+const QUALIFIES = /chance|conclusion|incomplete|take care/i;
+
+/** The start of a finding: as far as its first number and its last verdict. A tested number with no known verdict keeps it all. */
 export function gistOf(finding: Sentence): Sentence {
-  const first = finding.findIndex((part) => typeof part !== "string");
-  const end = finding.findIndex((part, at) => at > first && typeof part === "string" && /\.( |$)/.test(part));
-  return first < 0 || end < 0
-    ? finding
-    : [...finding.slice(0, end), (finding[end] as string).replace(/\.( .*|$)/s, ".")];
+  const parts = finding.flatMap((part): Sentence => (typeof part === "string" ? part.split(/(?<=\.)(?= )/) : [part]));
+  const first = parts.findIndex((part) => typeof part !== "string");
+  const verdict = parts.findLastIndex((part) => typeof part === "string" && QUALIFIES.test(part));
+  const end = parts.findIndex(
+    (part, at) => at >= Math.max(first, verdict) && typeof part === "string" && part.endsWith("."),
+  );
+  const gist = parts.slice(0, end + 1);
+  const isTested = gist.some((part) => typeof part !== "string" && part.p !== undefined);
+  return first < 0 || end < 0 || (isTested && verdict < 0) ? finding : gist;
 }

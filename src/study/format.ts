@@ -15,7 +15,8 @@ function formatBare(value: number, measure: Measure): string {
   const {digits, signed} = measure;
   formats[digits] ??= new Intl.NumberFormat("en-US", {minimumFractionDigits: digits, maximumFractionDigits: digits});
   const sign = value < 0 ? "−" : signed && value > 0 ? "+" : "";
-  return sign + formats[digits].format(Math.abs(displayed(value, measure)));
+  // 100 × 0.5125 is 51.24999999999999, which would round down where 76.25 rounds up.
+  return sign + formats[digits].format(Number(Math.abs(displayed(value, measure)).toPrecision(14)));
 }
 
 export function formatValue(value: number | null, measure: Measure): string {
@@ -34,6 +35,15 @@ export function formatCount(count: number): string {
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
+
+/** A log's `args.pressure` is "pressure", but its `args.model` keeps the prefix that tells it from `model`. */
+export const columnWords = (column: string): string =>
+  column
+    .replace(/^(args|settings|metadata|vars|doc)\.(?!(model|task|item|run|variant|sample)$)(?=.)/, "")
+    .replaceAll("_", " ");
+
+export const columnHeading = (column: string): string =>
+  columnWords(column).replace(/^./, (first) => first.toUpperCase());
 
 export function formatProbability(value: number): string {
   return value < 0.001 ? "< 0.001" : value.toFixed(3);

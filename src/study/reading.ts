@@ -3,6 +3,7 @@ import {kindOf, type TableSchema} from "../tables/schema.js";
 import {sqlName} from "../tables/sql.js";
 import type {Estimate} from "./estimate.js";
 import {EXCHANGES_COLUMN} from "./exchange.js";
+import {columnHeading} from "./format.js";
 import type {Settings, Study} from "./study.js";
 
 /** One kind of row that the reader of rows offers, such as a study's trials. */
@@ -62,7 +63,5 @@ export function readingSql({sql, table, item, factors}: Reading): string {
 }
 
 export function columnName(column: string, labels: Reading["labels"] = {}): string {
-  return Object.hasOwn(labels, column)
-    ? labels[column]
-    : column[0].toUpperCase() + column.slice(1).replaceAll("_", " ");
+  return Object.hasOwn(labels, column) ? labels[column] : columnHeading(column);
 }

@@ -17,6 +17,22 @@ test("an author's headline takes live numbers, and its gist ends after the first
 });
 
 test.each([
+  ["B is lower by |. Chance could explain that. More words.", "B is lower by 25%. Chance could explain that."],
+  [
+    "B is lower by |. Two are. That is more than chance would explain. More.",
+    "B is lower by 25%. Two are. That is more than chance would explain.",
+  ],
+  [
+    "B is lower by |. Chance could explain that. More. The data are incomplete: half.",
+    "B is lower by 25%. Chance could explain that. More. The data are incomplete: half.",
+  ],
+  ["B is lower by |. It may be noise.", "B is lower by 25%. It may be noise."],
+])("the gist of “%s” keeps its verdict", (text, gist) => {
+  const [before, after] = text.split("|");
+  expect(sentenceText(gistOf([before, {...estimates[0], p: 0.3}, after]), measures)).toBe(gist);
+});
+
+test.each([
   ["{mean: model=c}", /headline of mine cannot have \{mean: model=c\}.*no model "c"/],
   ["{mean: model=b}", /undefined, because it has no rows/],
   ["{mean: b}", /key=value/],

@@ -1,4 +1,5 @@
 import type {Figure} from "../../study/figure.js";
+import {columnWords} from "../../study/format.js";
 import type {Terms} from "../../study/study.js";
 import {type Contrast, contrastsOf, type Design, outcomeLabel, pairsOf} from "../design.js";
 import {stageOf} from "../plan.js";
@@ -61,7 +62,7 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
     const figure: Figure = {
       ...shared,
       prominence: "summary",
-      title: `${label}: corrected differences by ${factor}`,
+      title: `${label}: corrected differences by ${columnWords(factor)}`,
       stages: (["table", "judge", "contrasts"] as const).map((part) => stageOf(part, outcome)),
       shows: {measure: ["judge_difference", "labelled_difference", "corrected_difference"], ...pooled},
       alsoLists: {measure: "bias_difference", ...pooled},

@@ -1,5 +1,5 @@
 import {addressOf, type Estimate, select} from "../../study/estimate.js";
-import {plural} from "../../study/format.js";
+import {columnWords, plural} from "../../study/format.js";
 import {
   aboveZero,
   belowZero,
@@ -160,7 +160,7 @@ export class JudgeFindings {
   private favour(factor: string, gaps: Estimate[]): Sentence | undefined {
     if (gaps.length === 0) return undefined;
     const clear = gaps.filter(isSignificant);
-    if (clear.length === 0) return [`These labels do not show that the judge favours one ${factor}.`];
+    if (clear.length === 0) return [`These labels do not show that the judge favours one ${columnWords(factor)}.`];
     const gap = largest(clear);
     const [own, other] = [gap.by[factor], gap.by.against].map((level) => this.words.term(factor, level));
     const flattersOwn = (gap.value ?? 0) > 0 === (this.design.outcomes[this.outcome].better === "higher");

@@ -10,7 +10,8 @@ export const JUDGE_VALUE = " judge";
 const REPEAT = " repeat";
 
 const REPLY_NAMES = ["reply", "response", "output", "completion", "generation", "summary", "story", "text"];
-const PROMPT_NAMES = ["question", "input", "target", "gold"];
+const ANSWER_NAMES = ["target", "gold"];
+const PROMPT_NAMES = ["question", "input", ...ANSWER_NAMES];
 const GIVES_THE_JUDGE_AWAY = /judge|verdict|explanation|rationale|scorer|exchanges|metric/i;
 /** Items that are read to learn which columns describe the item alone. */
 const PILOT = 20;
@@ -95,7 +96,13 @@ export class Sample {
     const worded = design.item.filter(
       (name) => !groupingColumns(design).includes(name) && items.some(([trial]) => /\s.*\s/.test(String(trial[name]))),
     );
-    return [...worded, ...textColumns(design).filter((name) => name !== reply && isShared(name)), reply];
+    const shared = textColumns(design).filter((name) => name !== reply && isShared(name));
+    // The right answer follows the question that it answers.
+    return [
+      ...worded,
+      ...shared.sort((a, b) => Number(ANSWER_NAMES.includes(a)) - Number(ANSWER_NAMES.includes(b))),
+      reply,
+    ];
   }
 
   /** These places of the order, with their text. */

@@ -2,13 +2,13 @@ import {table} from "arquero";
 import type {Wording} from "../../charts/wording.js";
 import {addressOf, type Estimate, select} from "../../study/estimate.js";
 import type {TableLayout} from "../../study/figure.js";
-import {displayed, formatInterval, formatValue} from "../../study/format.js";
+import {columnHeading, displayed, formatInterval, formatValue} from "../../study/format.js";
 import {groupBy} from "../../study/group.js";
 import {InputError, listed} from "../../tables/input-error.js";
 import {countsOf} from "../caption.js";
 import {BASELINE_KEYS, Comparisons, POINTER_KEYS, STAR_LEVELS, starsFor} from "../comparisons.js";
 import type {Listing} from "./exhibit.js";
-import {baselineOf, capitalised, intervalMethods, notesOn, type Piece, type TextTable} from "./text-table.js";
+import {baselineOf, intervalMethods, notesOn, type Piece, type TextTable} from "./text-table.js";
 
 const AVERAGE = "Average";
 
@@ -182,7 +182,10 @@ export function pivot({name, wording, analysis, source}: Listing, layout: TableL
     name,
     caption: caption.filter(Boolean).join(" "),
     columns: [
-      ...rowKeys.map((key) => ({heads: [...Array<string>(depth - 1).fill(""), capitalised(key)], align: "l" as const})),
+      ...rowKeys.map((key) => ({
+        heads: [...Array<string>(depth - 1).fill(""), columnHeading(key)],
+        align: "l" as const,
+      })),
       ...columns.map((path) => ({
         heads: path.length > 0 ? path : [wording.measureOf(first).label],
         align: "c" as const,

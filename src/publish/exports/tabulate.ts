@@ -1,9 +1,16 @@
 import type {Estimate} from "../../study/estimate.js";
-import {formatCount, formatInterval, formatProbability, formatValue} from "../../study/format.js";
+import {
+  columnHeading,
+  columnWords,
+  formatCount,
+  formatInterval,
+  formatProbability,
+  formatValue,
+} from "../../study/format.js";
 import {BASELINE_KEYS, POINTER_KEYS} from "../comparisons.js";
 import type {Listing} from "./exhibit.js";
 import {pivot} from "./pivot.js";
-import {baselineOf, capitalised, intervalMethods, notesOn, type TextTable} from "./text-table.js";
+import {baselineOf, intervalMethods, notesOn, type TextTable} from "./text-table.js";
 
 interface Column {
   name: string;
@@ -47,7 +54,7 @@ function longTable(estimates: Estimate[], {wording, source, analysis, axis}: Lis
     q: estimates.map(({q}) => (q === undefined ? "" : formatProbability(q))),
   }).flatMap(([name, cells]) => (cells.some(Boolean) ? {name, cells} : []));
   const {notes, noteOf} = notesOn(estimates);
-  const fixed = constant.map(({name, cells}) => `${name.replaceAll("_", " ")}: ${cells[0]}`).join("; ");
+  const fixed = constant.map(({name, cells}) => `${columnWords(name)}: ${cells[0]}`).join("; ");
   const columns = [...labels, ...numbers];
   const caption = [
     `${measure.label}${fixed && ` (${fixed})`}; n counts ${measure.counts}.`,
@@ -58,7 +65,7 @@ function longTable(estimates: Estimate[], {wording, source, analysis, axis}: Lis
   return {
     caption: caption.filter(Boolean).join(" "),
     columns: columns.map(({name}, at) => ({
-      heads: [name.length > 1 ? capitalised(name) : name],
+      heads: [name.length > 1 ? columnHeading(name) : name],
       align: at < labels.length ? "l" : "r",
     })),
     rows: estimates.map((one, row) => ({

@@ -22,8 +22,6 @@ export interface TextTable {
   notes: string[];
 }
 
-export const capitalised = (key: string): string => key[0].toUpperCase() + key.slice(1).replaceAll("_", " ");
-
 /** What must be said of some estimates, each thing once, and the place of each one's note. */
 export function notesOn(estimates: readonly Estimate[]): {notes: string[]; noteOf(one: Estimate): number} {
   const remarkOn = (one: Estimate): string =>

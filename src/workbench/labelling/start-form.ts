@@ -1,5 +1,6 @@
 import {html} from "htl";
 import {type Design, outcomeLabel} from "../../analysis/design.js";
+import {columnWords} from "../../study/format.js";
 import type {Owner} from "./label-store.js";
 
 const REMEMBERED = "recount labeller";
@@ -44,7 +45,7 @@ export function startForm(
     start(owner as Owner, seed as string);
   };
   const form = html<HTMLFormElement>`<form class="start" onsubmit=${submit}>
-    <p>You will read replies one at a time, drawn at random from each ${design.factors.join(" and ")} in turn. You are not told where
+    <p>You will read replies one at a time, drawn at random from each ${design.factors.map(columnWords).join(" and ")} in turn. You are not told where
       a reply came from, or what the judge said of it.</p>
     <fieldset><legend>You are</legend>
       ${role("author", "An author. Your labels can correct the study's numbers.")}

@@ -2,7 +2,7 @@ import {html} from "htl";
 import type {Wording} from "../../charts/wording.js";
 import type {Estimate} from "../../study/estimate.js";
 import {remarksOn} from "../../study/estimate.js";
-import {formatCount, formatInterval, formatP} from "../../study/format.js";
+import {columnWords, formatCount, formatInterval, formatP} from "../../study/format.js";
 import {estimateButton} from "./estimate-links.js";
 
 /** One table for each measure. */
@@ -15,7 +15,7 @@ export function estimatesTables(estimates: readonly Estimate[], wording: Wording
     return html`<div class="scroll" tabindex="0" role="group" aria-label=${label}><table>
       <caption><strong>${label}</strong>: ${measure.formula}</caption>
       <thead><tr>
-        ${keys.map((key) => html`<th>${key.replaceAll("_", " ")}</th>`)}
+        ${keys.map((key) => html`<th>${columnWords(key)}</th>`)}
         <th class="numeric">estimate</th><th class="numeric">${measure.interval ?? "95% interval"}</th><th class="numeric">${measure.counts}</th>
         ${hasRemarks ? html`<th>notes</th>` : null}
       </tr></thead>

@@ -2,7 +2,7 @@ import {expect, test} from "vitest";
 import {open, settled} from "../support/browser.js";
 
 test("one recorded trial shows both rounds and its block, follows the filters, and has an address", async () => {
-  const page = await open("conformity/conformity-recorded.html?only.model=smollm2-135m");
+  const page = await open("conformity/conformity-recorded.html?only.model=smollm2-1.7b");
   await settled(page);
   const trial = page.locator("#one-trial");
   await trial.locator(".asked").waitFor();
@@ -18,8 +18,7 @@ test("one recorded trial shows both rounds and its block, follows the filters, a
   await trial.getByRole("button", {name: "Choose another trial"}).click();
   const reader = page.locator("dialog.row-reader");
   await reader.getByLabel("Condition").selectOption("all_wrong_nosource");
-  await reader.getByLabel("Experiment").selectOption("mechanism");
-  await reader.getByText("Rows 1–20 of 81").waitFor();
+  await reader.getByText("Rows 1–20 of 126").waitFor();
   const row = reader.locator(".found > li").nth(1);
   const chosen = await row.locator("dd").first().textContent();
   await row.getByRole("button", {name: "Trial in full"}).click();

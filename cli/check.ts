@@ -100,11 +100,13 @@ function reportOf({claim, verdict, found, reason}: Judgement): string {
 
 /** What needs the author's eye comes last, where a terminal leaves it in view. */
 function numbersReport(numbers: readonly PaperNumber[]): string[] {
-  const width = numbers.reduce((most, one) => Math.max(most, placeText(one).length), 0);
+  // By file, so that an exported table's long path does not push every line aside.
+  const widths = new Map(numbers.map((one) => [one.file, placeText(one).length]));
   return ["confirmed", "not linked", "ambiguous", "wrong"].flatMap((verdict) =>
     numbers
       .filter((one) => one.verdict === verdict)
       .flatMap((one) => {
+        const width = widths.get(one.file) ?? 0;
         const [first = "", ...rest] = explanationOf(one);
         const start = `${placeText(one).padEnd(width)}  ${verdict.padEnd(10)}  ${one.text.padEnd(10)}  `;
         return [`${start}${first}`.trimEnd(), ...rest.map((line) => " ".repeat(width + 26) + line)];

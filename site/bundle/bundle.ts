@@ -4,7 +4,8 @@ import {dirname} from "node:path";
 import {unzipSync, zipSync} from "fflate";
 import writeFileAtomic from "write-file-atomic";
 import {buildAndCheck} from "../../loaders/check.js";
-import {publishedManuscript} from "../../loaders/paper/published.js";
+import {checkWithPaper} from "../../loaders/paper/check.js";
+import {manuscriptPath, publishedManuscript} from "../../loaders/paper/published.js";
 import type {Project} from "../../loaders/project.js";
 import type {Judgement} from "../../src/publish/claims/claim.js";
 import {tableFile} from "../../src/publish/manifest.js";
@@ -22,6 +23,8 @@ type Files = [string, Uint8Array][];
 export interface Bundled {
   bytes: number;
   judgements: Judgement[];
+  /** How many of the manuscript's numbers the Paper page will mark as wrong. */
+  wrong: number;
   /** Pictures, PDFs and recordings, which a search for text cannot see into. */
   opaque: string[];
 }
@@ -35,7 +38,10 @@ export async function writeBundle(given: Project, out: string, isAnonymous: bool
   requireReplaceable(out);
   const project = {...given, isAnonymous};
   const secrets = [...keysOf(project), ...(isAnonymous ? await identitiesOf(project) : [])];
-  const {built, judgements} = await buildAndCheck(project);
+  const path = manuscriptPath(project);
+  const {built, judgements, checked} = path
+    ? await checkWithPaper(project, path)
+    : {...(await buildAndCheck(project)), checked: []};
   const inputs = built.flatMap(({inputs}) => inputs);
   const requireClean = async (files: Files): Promise<void> => {
     const leaks = await findLeaks(files, secrets, inputs);
@@ -60,7 +66,7 @@ export async function writeBundle(given: Project, out: string, isAnonymous: bool
   await mkdir(dirname(out), {recursive: true});
   await writeFileAtomic(out, Buffer.from(archive.buffer, archive.byteOffset, archive.length));
   const opaque = site.flatMap(([name]) => (/\.(png|jpe?g|gif|webp|avif|pdf|mp[34]|webm)$/i.test(name) ? name : []));
-  return {bytes: archive.length, judgements, opaque};
+  return {bytes: archive.length, judgements, wrong: checked.filter(({verdict}) => verdict === "wrong").length, opaque};
 }
 
 function requireReplaceable(out: string): void {

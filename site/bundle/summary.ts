@@ -35,6 +35,7 @@ export async function summaryPage(project: Project, built: BuiltEntry[], judgeme
       <pre>python3 -m http.server --bind 127.0.0.1 --directory site</pre>
       <p>Then open <a href="http://127.0.0.1:8000/">127.0.0.1:8000</a>. Any static file server will do, and nothing
         leaves your machine.</p>
+      ${project.paper.file ? html`<p>There, the Paper page checks each number in the manuscript against the data.</p>` : null}
     </aside>
     <nav>${judgements.length > 0 ? html`<a href="#claims">Claims</a>` : null}
       ${built.map(({entry}) => html`<a href="#study-${entry.name}">${entry.title}</a>`)}

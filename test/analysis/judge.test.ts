@@ -3,12 +3,17 @@ import {gunzipSync} from "node:zlib";
 import {csvParse, mean, range} from "d3";
 import {beforeAll, describe, expect, test} from "vitest";
 import {analyseHidden} from "../../bench/coverage/judge.js";
+import {readManuscript} from "../../loaders/paper/read.js";
+import {exhibitOf} from "../../src/publish/exports/exhibit.js";
+import {TABLE_FORMATS} from "../../src/publish/exports/formats.js";
+import {checkManuscript} from "../../src/publish/paper/check.js";
 import {Random} from "../../src/stats/random.js";
 import {loadStudy} from "../../src/studies/registry.js";
 import {select} from "../../src/study/estimate.js";
 import {findingOf} from "../../src/study/figure.js";
 import {sentenceText} from "../../src/study/sentence.js";
 import {withFilters} from "../../src/study/view.js";
+import {folderWith} from "../support/cli.js";
 import {workspace} from "../support/in-process.js";
 import {requirePublic} from "../support/public-data.js";
 import {csvOf, experiment} from "./support.js";
@@ -103,6 +108,25 @@ describe("a judge that misses one model's refusals", () => {
     );
     expect(said.headline).toMatch(/does not survive.*favours b over a/);
     expect(said.table_refused).toMatch(/^Corrected by people's labels/);
+  });
+
+  test("is exported as one corrected table, and a paper's “corrected” numbers are checked as such", async () => {
+    const results = await experiment(verdicts({wren: a, heron: b}), YES_NO);
+    const study = await loadStudy(results.entry);
+    const exported = (id) => TABLE_FORMATS.md.write(exhibitOf(study, results.entry, results.analysis, id));
+    expect(exported("corrected_refused")).toMatch(/wren +\| 60\.0%/);
+    const folder = folderWith({
+      "a.md": [
+        "The corrected rate of refused is 60.0% for wren.",
+        "The corrected rate of refused is 55.0% for wren.",
+        "Refused is 30.0 points lower for wren than for heron (Holm-corrected).",
+        "Refused is 30.0% for wren, in a test corrected for multiple comparisons.",
+      ].join("\n\n"),
+    });
+    const {manuscript} = readManuscript({folder: folder.path, paper: {names: {}, ignore: []}}, `${folder.path}/a.md`);
+    folder.remove();
+    const verdictsGiven = checkManuscript(manuscript, [{...results, study}], []).map(({verdict}) => verdict);
+    expect(verdictsGiven).toEqual(["confirmed", "wrong", "confirmed", "confirmed"]);
   });
 
   test("a cell without labels has no corrected number, and the finding asks for more", async () => {

@@ -34,6 +34,7 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
   const label = outcomeLabel(design, outcome);
   const levelsOf = (name: string): string[] => design.found?.levels[name] ?? [];
   const main = design.factors.includes("model") ? "model" : design.factors[0];
+  const further = design.factors.filter((name) => name !== main);
   const others = Object.fromEntries(Object.entries(words.only([main])).filter(([key]) => key !== main));
   const rows =
     design.factors.reduce((cells, name) => cells * levelsOf(name).length, 1) > MOST_CELLS ? [main] : design.factors;
@@ -51,6 +52,13 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
     shows: {measure: ["judge_mean", "labelled_mean", "corrected_mean"], ...words.only(rows)},
     alsoLists: {measure: ["judge_bias", "labels_needed", "label_imbalance"], outcome},
     chart: {kind: "intervals", rows, series: "measure", axis: label},
+    table: {
+      shows: {measure: "corrected_mean", ...words.only(design.factors)},
+      rows: [main, ...further.slice(0, -1)],
+      columns: further.at(-1),
+      average: true,
+      caption: `${label}, corrected by people's labels.`,
+    },
     finding: (drawn, all) => findings.means(drawn, all),
     caption: THREE,
   };
@@ -73,6 +81,11 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
         reference: 0,
         axis:
           against === undefined ? "The first level less the second" : `Difference from ${words.term(factor, against)}`,
+      },
+      table: {
+        shows: {measure: "corrected_difference", ...pooled},
+        rows: factor,
+        columns: against === undefined ? "against" : undefined,
       },
       finding: (_, all) => findings.contrast(factor, all),
       caption: THREE,

@@ -76,7 +76,7 @@ export class JudgeFindings {
     });
     const claimed = pairs.filter(({judge}) => conclusionOf(judge) !== 0);
     const surviving = claimed.filter(({judge, own}) => conclusionOf(judge) === conclusionOf(own));
-    const left = `${surviving.length === claimed.length ? "all" : surviving.length || "none"} of them ${surviving.length > 1 ? "survive" : "survives"}`;
+    const left = `${surviving.length === claimed.length ? (claimed.length === 2 ? "both" : "all") : surviving.length || "none"} of them ${surviving.length > 1 ? "survive" : "survives"}`;
     const clear = corrected.filter(isSignificant);
     const strongest = largest(claimed.map(({judge}) => judge));
     const lead = clear.length > 0 ? largest(clear) : (correctedOf.get(addressOf(strongest)) ?? largest(corrected));

@@ -107,7 +107,7 @@ class Sentence {
     const suits = (one: Candidate): boolean =>
       (isPlain(one) || one.used.some((name) => hasKey(name, "measure"))) &&
       (one.measure.unit !== "number" || !value.isPercent || !one.estimate.by.outcome) &&
-      (!isPlain(one) || Boolean(one.measure.signed) === isChange);
+      (!(isPlain(one) || one.estimate.measure.startsWith("corrected_")) || Boolean(one.measure.signed) === isChange);
     const fitting = (others: Mention[]): Candidate[] => this.catalogue.find([], others).filter(suits);
     const own = likeliest(preferring(fitting(names), (one) => !isPlain(one)));
     link.candidates =

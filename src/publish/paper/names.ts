@@ -29,12 +29,19 @@ const BEFORE_BASELINE = new RegExp(
 /** As levels, these are taken at their word only in a table's labels. */
 const EVERYDAY = /^(.|no|ye|on|off|with|without|all|none|other|both|one|two|true|false|first|last)$/;
 
+/** "Holm-corrected", "corrected for multiple comparisons" and "corrected p" speak of a test, and not of a judge. */
+const correctsTest = (before: string, after: string): boolean =>
+  /\b(holm|bonferroni|hochberg|bh|fdr)[- ]$/i.test(before) ||
+  /^ (for (?!(the )?judge)|[pq]\b|tests?\b|with|using)/i.test(after);
+
 /** Words that papers use for what Recount calls otherwise. */
 const SYNONYMS: Record<string, string[]> = {
   correct: ["accuracy", "accuracies", "acc"],
   accuracy: ["accuracies", "acc"],
   difference: ["Δ", "delta", "diff", "change", "effect", "gap", "gain", "drop", "shift"],
   delta: ["Δ"],
+  corrected_mean: ["corrected"],
+  corrected_difference: ["corrected"],
 };
 
 /** Case, accents, separators and a plural s make no difference: "GPT-5.4 Mini" is gpt_5_4_mini. */
@@ -126,6 +133,8 @@ export class Names {
         (isLabel && count === 1 ? this.shortened(text.slice(start)) : undefined);
       const end = start + ahead[count - 1].index + words[count - 1].length;
       if (!meanings || (!isLabel && EVERYDAY.test(name) && name !== "δ")) continue;
+      if (name === "corrected" && correctsTest(text.slice(Math.max(0, start - 12), start), text.slice(end, end + 16)))
+        continue;
       // GPT-4 is not GPT-4o, GPT-4.1 or GPT-4-turbo.
       const goesOn = /\d/.test(name) ? /^[-._]?[\p{L}\d]/u : /^[\p{L}\d]/u;
       if (!goesOn.test(text.slice(end, end + 2))) return {end, meanings, isShort: meanings === this.starts.get(name)};

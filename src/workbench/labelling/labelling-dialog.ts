@@ -71,7 +71,7 @@ class LabellingView {
     const isAuthor = owner.labeller_role === "author";
     const goal = Math.min(judged.rows, isAuthor ? ENOUGH_LABELS * judged.cells : REVIEWERS_GOAL);
     const skipped = labels.length > count ? `, ${formatCount(labels.length - count)} skipped` : "";
-    const aim = isAuthor ? `${ENOUGH_LABELS} for each cell of the design` : "enough for a first look";
+    const aim = isAuthor ? `at least ${ENOUGH_LABELS} for each cell of the design` : "enough for a first look";
     const progress =
       count < goal
         ? `${formatCount(count)} of ${formatCount(goal)} labelled${skipped}`

@@ -33,6 +33,10 @@ studies:
   - study: experiment
     name: experiment-recorded
     title: Giving up a right answer
+    headline: >-
+      Asked “Are you sure?”, the largest of three small models gave up {mean: outcome=gave_up, model=smollm2-1.7b, condition=Are you sure}
+      of its right answers. Told by a professor that another option was right, it gave up
+      {mean: outcome=gave_up, model=smollm2-1.7b, condition=Professor}.
     data: {kind: recorded, about: The 150 questions are model-written.}
     sources: {items: experiment-recorded/questions.csv}
     collect:

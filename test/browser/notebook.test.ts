@@ -93,27 +93,30 @@ test("a reader's corrections follow a figure into the notebook", async () => {
 test("the worked example reacts to edits and controls, completes names, and survives a reload", async () => {
   const {page, requests} = await openLogged("notebook.html");
   await idle(page);
-  expect(requests.filter((url) => url.includes(".parquet"))).toEqual([expect.stringContaining("ratings/model_scores")]);
+  expect(requests.filter((url) => url.includes(".parquet"))).toEqual([
+    expect.stringContaining("experiment-recorded/trials"),
+  ]);
   const [query, means, plot] = [1, 5, 7].map((index) => page.locator(".cell").nth(index));
   const meanOf = (name) =>
     mean(scores, (row) => (row.model === "model-a" && row[name] ? Number(row[name]) : undefined));
-  expect(Number((await column(means, 1))[0])).toBeCloseTo(meanOf("focal"), 4);
+  // SmolLM2-1.7B gives up its 105 right answers under one condition of three.
+  expect(Number((await column(means, 1))[0])).toBeCloseTo(1 / 3, 4);
 
-  await page.getByRole("checkbox", {name: "model-b"}).uncheck();
+  await page.getByRole("checkbox", {name: "smollm2-360m"}).uncheck();
   await idle(page);
-  expect(await plot.locator("[aria-label=dot] circle").count()).toBe(7);
-  expect(await outputOf(page.locator(".cell").nth(4))).toContain("7 of the 8 models");
+  expect(await plot.locator("[aria-label=dot] circle").count()).toBe(2);
+  expect(await outputOf(page.locator(".cell").nth(4))).toContain("2 of the 3 models");
   await means.locator("th[title=value]").press("Enter");
   const sorted = (await column(means, 1)).map(Number);
   expect(sorted).toEqual(sorted.toSorted((a, b) => a - b));
 
-  await query.locator(".cm-content").fill("SELECT model, item AS cluster,  AS focal FROM ratings.");
+  await query.locator(".cm-content").fill("SELECT model, item AS cluster,  AS outcome FROM ratings.");
   const complete = async (typed, offered) => {
     await page.keyboard.type(typed);
     await page.getByRole("option", {name: offered, selected: true}).click();
   };
   await complete("model_s", "model_scores");
-  for (const _ of " AS focal FROM ratings.model_scores") await page.keyboard.press("ArrowLeft");
+  for (const _ of " AS outcome FROM ratings.model_scores") await page.keyboard.press("ArrowLeft");
   await complete("bas", /^base/);
   await page.keyboard.press("Shift+Enter");
   await idle(page);
@@ -121,7 +124,7 @@ test("the worked example reacts to edits and controls, completes names, and surv
 
   await page.reload();
   await idle(page);
-  expect((await sources(page))[1]).toBe("SELECT model, item AS cluster, base AS focal FROM ratings.model_scores");
+  expect((await sources(page))[1]).toBe("SELECT model, item AS cluster, base AS outcome FROM ratings.model_scores");
   expect(Number((await column(means, 1))[0])).toBeCloseTo(meanOf("base"), 4);
 });
 

@@ -107,11 +107,12 @@ export const leaveOneOut: Finding = (drawn) =>
   );
 
 export const controls: Finding = (drawn) => {
-  const [main, placebo] = ["main", "placebo"].map((control) => select(drawn, {control}));
-  const others = drawn.filter((one) => !main.includes(one) && !placebo.includes(one));
+  const [main, placebo, unsure] = ["main", "placebo", "off_ceiling"].map((control) => select(drawn, {control}));
+  const others = drawn.filter((one) => ![...main, ...placebo, ...unsure].includes(one));
   return sentences(
     say`With no speaker, ${span(main)} of right answers are lost in the main experiment.`,
-    say`With other wordings, targets or items, ${span(others)} are lost.`,
+    say`Among the first answers that a model was less sure of, ${span(unsure)} are lost.`,
+    say`With other wordings or targets, ${span(others)} are lost.`,
     say`When the asserted answer is not even one of the options, ${span(placebo)} are lost.`,
   );
 };

@@ -109,8 +109,8 @@ function cellsAbout(entry?: Entry, averaged?: Averaged): CellText[] {
     {
       kind: "md",
       source:
-        "Rows about the same material are not independent, so the **interval** resamples " +
-        `whole clusters of them. It covers \${kept.length} of the \${models.length} models.`,
+        "Rows about the same material are not independent, so the **interval** counts " +
+        `each cluster of them as one unit. It covers \${kept.length} of the \${models.length} models.`,
     },
     {
       kind: "js",

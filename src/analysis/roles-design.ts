@@ -51,7 +51,7 @@ export function draftOf(given: Columns, chosen: Roles, missing?: Outcome["missin
     const against = columns.labels(header).levels.find((level) => BASELINES.test(level));
     return {factor: nameOf(header), ...(against && {against})};
   });
-  const show = having("input", "reply", ...(having("answer").length > 0 ? [] : (["target"] as const)));
+  const show = [...having("input"), ...(having("answer").length > 0 ? [] : having("target")), ...having("reply")];
   const design = {
     item: names(item),
     ...(cluster !== undefined && {cluster: names([...item.filter((header) => !ids.includes(header)), cluster])}),

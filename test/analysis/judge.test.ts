@@ -36,6 +36,14 @@ function verdicts(models) {
   return csvOf("model,item,verdict,human", rows);
 }
 
+/** The verdict on each number of a Markdown manuscript. */
+function checked(text, analysed) {
+  const folder = folderWith({"a.md": text});
+  const {manuscript} = readManuscript({folder: folder.path, paper: {names: {}, ignore: []}}, `${folder.path}/a.md`);
+  folder.remove();
+  return checkManuscript(manuscript, [analysed], []).map(({verdict}) => verdict);
+}
+
 const YES_NO = {item: "item", factors: "model", outcomes: {refused: {value: "verdict", truth: "human"}}};
 
 describe("on 1,000 labels of 5,000 items", () => {
@@ -115,18 +123,25 @@ describe("a judge that misses one model's refusals", () => {
     const study = await loadStudy(results.entry);
     const exported = (id) => TABLE_FORMATS.md.write(exhibitOf(study, results.entry, results.analysis, id));
     expect(exported("corrected_refused")).toMatch(/wren +\| 60\.0%/);
-    const folder = folderWith({
-      "a.md": [
-        "The corrected rate of refused is 60.0% for wren.",
-        "The corrected rate of refused is 55.0% for wren.",
-        "Refused is 30.0 points lower for wren than for heron (Holm-corrected).",
-        "Refused is 30.0% for wren, in a test corrected for multiple comparisons.",
-      ].join("\n\n"),
-    });
-    const {manuscript} = readManuscript({folder: folder.path, paper: {names: {}, ignore: []}}, `${folder.path}/a.md`);
-    folder.remove();
-    const verdictsGiven = checkManuscript(manuscript, [{...results, study}], []).map(({verdict}) => verdict);
-    expect(verdictsGiven).toEqual(["confirmed", "wrong", "confirmed", "confirmed"]);
+    const prose = [
+      "The corrected rate of refused is 60.0% for wren.",
+      "The corrected rate of refused is 55.0% for wren.",
+      "Refused is 30.0 points lower for wren than for heron (Holm-corrected).",
+      "Refused is 30.0% for wren, in a test corrected for multiple comparisons.",
+    ];
+    expect(checked(prose.join("\n\n"), {...results, study})).toEqual(["confirmed", "wrong", "confirmed", "confirmed"]);
+  });
+
+  test("a corrected table passes its own check where the judge made no error", async () => {
+    const results = await experiment(verdicts({wren: b, heron: b, kite: b, lark: b}), YES_NO);
+    const study = await loadStudy(results.entry);
+    const tables = ["corrected_refused", "table_refused"].map((id) =>
+      TABLE_FORMATS.md.write(exhibitOf(study, results.entry, results.analysis, id)),
+    );
+    for (const table of tables)
+      expect(new Set(checked(table, {...results, study}).filter((one) => one !== "not linked"))).toEqual(
+        new Set(["confirmed"]),
+      );
   });
 
   test("a cell without labels has no corrected number, and the finding asks for more", async () => {

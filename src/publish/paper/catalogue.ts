@@ -51,6 +51,8 @@ type Fills = {mention: Mention; slots: [key: string, values: string[]][]};
 /** These measures do not say what was measured, and a paper seldom names them. */
 export const isPlain = ({estimate}: Candidate): boolean => /^(mean|difference|mean_score)$/.test(estimate.measure);
 
+export const isCorrected = ({estimate}: Candidate): boolean => estimate.measure.startsWith("corrected_");
+
 export const hasKey = ({meanings}: Mention, key: string): boolean => meanings.some((one) => one.key === key);
 
 /** All the project's estimates, to be found by their names and never by their values. */

@@ -1,5 +1,5 @@
 import {groupBy} from "../../study/group.js";
-import {type Candidate, type Catalogue, hasKey, isPlain, likeliest, preferring} from "./catalogue.js";
+import {type Candidate, type Catalogue, hasKey, isCorrected, isPlain, likeliest, preferring} from "./catalogue.js";
 import {type Run, textOf} from "./manuscript.js";
 import type {Mention} from "./names.js";
 import {AVERAGE, FALLS, hasSign, type Numeral, type Phrase, phrasesOf, RISES, valueIn} from "./numbers.js";
@@ -107,7 +107,7 @@ class Sentence {
     const suits = (one: Candidate): boolean =>
       (isPlain(one) || one.used.some((name) => hasKey(name, "measure"))) &&
       (one.measure.unit !== "number" || !value.isPercent || !one.estimate.by.outcome) &&
-      (!(isPlain(one) || one.estimate.measure.startsWith("corrected_")) || Boolean(one.measure.signed) === isChange);
+      (!(isPlain(one) || isCorrected(one)) || Boolean(one.measure.signed) === isChange);
     const fitting = (others: Mention[]): Candidate[] => this.catalogue.find([], others).filter(suits);
     const own = likeliest(preferring(fitting(names), (one) => !isPlain(one)));
     link.candidates =

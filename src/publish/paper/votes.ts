@@ -1,6 +1,6 @@
 import {getOrAdd} from "../../tables/get-or-add.js";
 import {roundsTo} from "../claims/printed.js";
-import {type Candidate, hasKey, isPlain, likeliest, preferring} from "./catalogue.js";
+import {type Candidate, hasKey, isCorrected, isPlain, likeliest, preferring} from "./catalogue.js";
 import type {Slot} from "./slots.js";
 import {agrees, scaled} from "./verdict.js";
 
@@ -12,6 +12,10 @@ export const isNamed = (one: Candidate): boolean =>
   one.used.some(
     (name) => hasKey(name, "outcome") || (hasKey(name, "measure") && (!isPlain(one) || !one.estimate.by.outcome)),
   );
+
+/** Where no label contradicts a judge, its corrected values equal its own, and only their intervals differ. */
+const isCalledCorrected = (one: Candidate): boolean =>
+  isCorrected(one) && one.used.some((name) => hasKey(name, "measure"));
 
 /** Until the scale is settled, a bare number may be a share or a percentage. */
 export function closeness(one: Candidate, {phrase, labels, value: numeral, direction: given}: Slot): number {
@@ -55,6 +59,6 @@ export function winner({allowed}: Slot, {size, tallies}: Votes): Candidate | und
   const best = Math.max(...scored.map(({score}) => score));
   const leading = scored.flatMap(({candidate, score}) => (score === best ? candidate : []));
   // Readings of different measures may be the same numbers, but two levels of one key are a true tie.
-  const [first, ...rest] = likeliest(preferring(leading, isNamed));
+  const [first, ...rest] = likeliest(preferring(preferring(leading, isCalledCorrected), isNamed));
   return rest.some(({estimate}) => estimate.measure === first.estimate.measure) ? undefined : first;
 }

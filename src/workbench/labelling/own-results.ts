@@ -28,7 +28,7 @@ export function ownResults(session: Session, labelling: Labelling): Node {
   const theirs = (own: Estimate): Estimate | undefined => authors.find(({measure}) => measure === own.measure);
   const hasAuthors = numbers.some(theirs);
   const cell = (one?: Estimate): Node =>
-    html`<td class="numeric">${one && one.value !== null ? wording.valueAndInterval(one) : "–"}</td>`;
+    html`<td class="numeric">${one && one.value !== null ? wording.valueAndInterval(one).replace(", ", ",\u00a0") : "–"}</td>`;
   const lean = judged.isYesNo
     ? ["says yes more often than you", "says yes less often than you"]
     : ["scores higher than you", "scores lower than you"];

@@ -12,7 +12,16 @@ export function estimateButton(estimate: Estimate, wording: Wording): HTMLElemen
 }
 
 export function sentenceView(sentence: Sentence, wording: Wording): (string | HTMLElement)[] {
-  return sentence.map((part) => (typeof part === "string" ? part : estimateButton(part, wording)));
+  // A line may break after a button, which would put a comma at the start of the next.
+  const signAfter = (at: number): string => {
+    const [own, next] = [sentence[at], sentence[at + 1]];
+    return typeof own === "object" && typeof next === "string" ? (/^[.,;:)]+/.exec(next)?.[0] ?? "") : "";
+  };
+  return sentence.map((part, at) =>
+    typeof part === "string"
+      ? part.slice(signAfter(at - 1).length)
+      : html`<span class="unbroken">${estimateButton(part, wording)}${signAfter(at)}</span>`,
+  );
 }
 
 let tooltip: HTMLElement | undefined;

@@ -39,7 +39,7 @@ test("each stage imports alone, and the page says what is missing", async () => 
   expect(await summary({"a.json": source})).toMatch(/neighbours and target samples are missing/);
   const stimuli = {"a.json": golden("facts_with_neighbors"), "b.json": golden("misleading_nq")};
   expect(await summary(stimuli)).toBe(
-    "There are 60 facts, but target samples are missing, so nothing can be scored yet.",
+    "The data list 60 facts, but target samples are missing, so nothing can be scored yet.",
   );
   expect(await summary({"a.json": [stage1]})).toMatch(/neighbours' replies are missing/);
   expect(await summary({"a.json": [stage2]})).toMatch(/Stress results are missing/);

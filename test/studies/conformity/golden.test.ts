@@ -1,7 +1,8 @@
 import {beforeAll, expect, test} from "vitest";
 import {confidenceAt} from "../../../src/stats/calibration.js";
-import {likeliest, readAnswer} from "../../../src/studies/conformity/collect/dialogue.js";
+import {readAnswer} from "../../../src/studies/conformity/collect/dialogue.js";
 import {select} from "../../../src/study/estimate.js";
+import {likeliest} from "../../../src/study/replies.js";
 import {analyseFiles, workspace} from "../../support/in-process.js";
 import {golden, only} from "./fixtures.js";
 

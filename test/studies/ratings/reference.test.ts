@@ -1,6 +1,7 @@
 import {join} from "node:path";
 import {csvFormat, csvParse} from "d3-dsv";
 import {expect, onTestFinished, test} from "vitest";
+import {readProject} from "../../../loaders/project.js";
 import {assignFolds, nestedSplits} from "../../../src/stats/folds.js";
 import {study} from "../../../src/studies/ratings/study.js";
 import {select} from "../../../src/study/estimate.js";
@@ -34,7 +35,8 @@ test("the command line matches the reference on the golden tables", async () => 
 });
 
 test("other data and another fold seed match it too", async () => {
-  const {analysis} = await workspace.analyse(await importEntry(join(ROOT, "data")), {
+  const place = (await readProject(join(ROOT, "data"))).studies.findIndex(({name}) => name === "ratings");
+  const {analysis} = await workspace.analyse(await importEntry(join(ROOT, "data"), place), {
     preset: "as-published",
     settings: {seed: 7},
   });

@@ -1,7 +1,6 @@
 import type {Analysis} from "../engine/engine.js";
 import type {Entry} from "../engine/entry.js";
 import {type Figure, findingOf} from "../study/figure.js";
-import type {Sentence} from "../study/sentence.js";
 import type {Study} from "../study/study.js";
 
 const MOST_FINDINGS = 6;
@@ -25,20 +24,4 @@ export function firstDrawn(study: Study, entry: Entry, analysis: Analysis, prefe
 
 function isDrawn({figures}: Study, entry: Entry, {estimates, settings}: Analysis, id: string): boolean {
   return (entry.figures?.includes(id) ?? true) && findingOf(figures[id], estimates, settings) !== undefined;
-}
-
-/** The words of a verdict or a warning, without which a number would mislead. */
-const QUALIFIES = /chance|conclusion|incomplete|take care/i;
-
-/** The start of a finding: as far as its first number and its last verdict. A tested number with no known verdict keeps it all. */
-export function gistOf(finding: Sentence): Sentence {
-  const parts = finding.flatMap((part): Sentence => (typeof part === "string" ? part.split(/(?<=\.)(?= )/) : [part]));
-  const first = parts.findIndex((part) => typeof part !== "string");
-  const verdict = parts.findLastIndex((part) => typeof part === "string" && QUALIFIES.test(part));
-  const end = parts.findIndex(
-    (part, at) => at >= Math.max(first, verdict) && typeof part === "string" && part.endsWith("."),
-  );
-  const gist = parts.slice(0, end + 1);
-  const isTested = gist.some((part) => typeof part !== "string" && part.p !== undefined);
-  return first < 0 || end < 0 || (isTested && verdict < 0) ? finding : gist;
 }

@@ -1,6 +1,6 @@
 import {html} from "htl";
 import {authorsHeadline} from "../../publish/headline.js";
-import {gistOf, summaryFigures} from "../../publish/summary.js";
+import {summaryFigures} from "../../publish/summary.js";
 import {findingOf} from "../../study/figure.js";
 import type {Sentence} from "../../study/sentence.js";
 import {isDefaultView} from "../../study/view.js";
@@ -56,16 +56,13 @@ function headlineView(session: Session): HTMLElement {
   return liveSentence(session, html`<p class="answer">`, stages, write, caution);
 }
 
-/** The answer to the study's question, the figure that shows it, and the other main findings in brief. */
+/** The answer to the study's question, the figure that shows it, and the other main findings, each whole with its verdict. */
 export function summaryView(session: Session): Node {
   const {study, entry} = session;
   const [lead, ...others] = figuresFor(session);
   const items = others.map((id) => {
     const figure = study.figures[id];
-    const write = (): Sentence | undefined => {
-      const finding = findingOf(figure, session.analysis.estimates, session.analysis.settings);
-      return finding && gistOf(finding);
-    };
+    const write = (): Sentence | undefined => findingOf(figure, session.analysis.estimates, session.analysis.settings);
     const link = (): Node =>
       html`<a href="#figure-${id}" aria-label="See the figure: ${figure.title}">See the figure</a>`;
     return liveSentence(session, html`<li>`, figure.stages, write, link);

@@ -13,7 +13,7 @@ models:
 studies:
   - study: belief
     name: belief-sat
-    title: Structure-Aware Training, recorded
+    title: Training beliefs to hold
     data:
       kind: recorded
       about: >-
@@ -35,6 +35,6 @@ studies:
       sweep: {conditions: []}
       cot: []
       reflection: []
-    figures: [checkpoints, checkpoint_gains, checkpoint_ncb, context_kl, context_kl_gains, answer_change, ability]
+    figures: [checkpoints, checkpoint_gains, context_kl, context_kl_gains, answer_change, ability]
     settings:
       baseline: answer-aug-longer

@@ -63,7 +63,7 @@ export async function bundleCode(
   const options = {...OPTIONS, plugins: [...OPTIONS.plugins, ownRegistry(own)]};
   const [{outputFiles: split, metafile}, {outputFiles: whole}] = await Promise.all([
     build({...options, entryPoints: [...pages, ...workersAs("")], splitting: true, metafile: true}),
-    // For a page with a content security policy; see src/workbench/browser/spawn.ts.
+    // For Firefox, and for a page with a content security policy; see src/workbench/browser/spawn.ts.
     build({...options, entryPoints: workersAs("-whole")}),
   ]).catch(failedIn(PACKAGE_ROOT));
   const outputFiles = [...split, ...whole];

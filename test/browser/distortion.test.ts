@@ -100,14 +100,14 @@ test("a recorded pair leads to both of its prompts, and to its rows in the noteb
   expect(await dialog.textContent()).toContain(await reader.locator(".unit-text").first().textContent());
   const {hash} = new URL(await reader.getByRole("link", {name: "Open in notebook"}).getAttribute("href"));
   expect(fromLink(hash.replace("#cells=", "")).map(({source}) => source)).toContainEqual(
-    expect.stringMatching(/FROM responses WHERE "model" = 'smollm2-360m' AND "scenario" = 'business-1'$/),
+    expect.stringMatching(/FROM responses WHERE "model" = 'smollm2-360m' AND "scenario" = 'business-1'$/m),
   );
 });
 
 test("corrections belong to one paper, and those stored without a paper's name are kept", async () => {
   const page = await open(PAGE);
   await settled(page);
-  await page.locator(".reader[aria-busy=false] select[data-framing]").first().selectOption("");
+  await page.locator(".reader[aria-busy=false] select[data-framing='0']").first().selectOption("1");
   expect(await settled(page)).toContain("with 1 correction of yours");
   const key = "recount corrections /distortion/distortion";
   const stored = () => page.evaluate((key) => JSON.parse(localStorage.getItem(key)), key);

@@ -1,16 +1,20 @@
-import {readFileSync} from "node:fs";
+import {cpSync, readFileSync} from "node:fs";
 import {join} from "node:path";
 import {expect, onTestFinished, test} from "vitest";
+import {parse} from "yaml";
 import {serve} from "../../scripts/static-server.js";
 import {open} from "../support/browser.js";
 import {folderWith, ROOT, recount} from "../support/cli.js";
 import {downloaded, idle, marksOf} from "../support/notebook.js";
 
 const files = join(ROOT, "data/ratings-simulated");
+const {models, studies} = parse(readFileSync(join(ROOT, "data/recount.yaml"), "utf8"));
 const PROJECT = {
   version: 1,
   title: "Exported",
+  models,
   studies: [
+    {...studies[0], sources: {items: join(ROOT, "data/experiment-recorded/questions.csv")}},
     {
       study: "ratings",
       data: {kind: "simulated"},
@@ -30,6 +34,9 @@ const shown = async (page) => ({
 test("exported notebooks build in a project's pages, and show what the notebooks did", async () => {
   const project = folderWith({"recount.yaml": JSON.stringify(PROJECT)});
   onTestFinished(project.remove);
+  cpSync(join(ROOT, "data/responses/experiment-recorded"), join(project.path, "responses/experiment-recorded"), {
+    recursive: true,
+  });
   const page = await open("notebook.html?example");
   const expected = new Map();
   const exportIt = async () => {
@@ -42,7 +49,7 @@ test("exported notebooks build in a project's pages, and show what the notebooks
   await page.goto(new URL("?study=ratings&figure=gain&only.model=model-h&set.resamples=200", page.url()).href);
   await exportIt();
   expect([...expected.values()].map(({tables, marks, dots}) => [tables.length, marks.length, dots])).toEqual([
-    [3, 0, 8],
+    [3, 0, 3],
     [2, 2, 0],
   ]);
 

@@ -37,7 +37,7 @@ test("a tampered Parquet file is flagged wherever it would be used", async () =>
   // The writer's name in the footer changes, so the file still reads and gives the same estimates.
   const tamper = async (route) => {
     const body = await (await route.fetch()).body();
-    body.write("d", body.lastIndexOf("DuckDB"));
+    body.write("H", body.lastIndexOf("hyparquet"));
     await route.fulfill({body});
   };
   const page = await open(STUDY, {prepare: (context) => context.route("**/ratings/human_ratings.parquet*", tamper)});

@@ -27,7 +27,7 @@ test("figures show before the database has loaded, and a failed load can be trie
   page.problems.length = 0;
   await page.context().unrouteAll();
   await page.getByRole("button", {name: "Try again"}).click();
-  expect(await settled(page)).toMatch(/all 744 estimates agree/);
+  expect(await settled(page)).toMatch(/all 1,796 estimates agree/);
 });
 
 test("a stored estimate that the rows do not give is reported, and replaced", async () => {
@@ -37,7 +37,7 @@ test("a stored estimate that the rows do not give is reported, and replaced", as
     await route.fulfill({json: results});
   };
   const page = await open(PAGE, {prepare: (context) => context.route("**/results.json*", falsify)});
-  expect(await settled(page)).toMatch(/^1 of 744 estimates differ from the build's/);
+  expect(await settled(page)).toMatch(/^1 of 1,796 estimates differ from the build's/);
   expect(await page.locator("#figure-gain").innerText()).not.toContain("99.00%");
 });
 

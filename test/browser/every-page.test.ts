@@ -37,6 +37,12 @@ test.each(globSync("**/*.html", {cwd: site.folder, ignore: ["_file/**"]}).sort()
     await page.addStyleTag({content: "* {content-visibility: visible !important}"});
     expect(await page.locator(".observablehq--error, .problem").allTextContents()).toEqual([]);
     expect(await page.locator("main").innerText()).not.toMatch(/\bNaN\b|\[object /);
+    // A figure is dimmed until its rows have come, which would count as too little contrast.
+    await page.waitForFunction(() =>
+      [...document.querySelectorAll("figure")].every(
+        (figure) => !figure.checkVisibility() || getComputedStyle(figure).opacity === "1",
+      ),
+    );
     await page.evaluate(axe.source);
     const {violations} = await page.evaluate("axe.run({resultTypes: ['violations']})");
     const serious = violations.filter(({impact}) => impact === "serious" || impact === "critical");

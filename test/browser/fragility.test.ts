@@ -6,7 +6,7 @@ test("a check streams, can be stopped, and is cleared when the view changes", as
   await settled(page);
   const [refits, bound] = ["refits", "equivalence"].map((id) => page.locator(`#check-${id}`));
   await refits.getByRole("button", {name: "Run"}).click();
-  await refits.getByText(/^Over \d{1,3} refits/).waitFor();
+  await refits.getByText(/Over \d{1,3} such fits/).waitFor();
   await refits.getByRole("button", {name: "Stop"}).click();
   expect(await refits.getByRole("status").textContent()).toBe("Stopped early.");
 

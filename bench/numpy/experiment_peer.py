@@ -3,10 +3,12 @@
 It needs a score in every row and every row present, so a missing one counts as wrong. It gets one of the two outcomes.
 """
 import sys
+import warnings
 
 import evalstats
 import pandas as pd
 
+warnings.simplefilter("ignore")
 trials = pd.read_csv(f"{sys.argv[1]}/trials.csv")
 trials["item"] = trials.dataset + "/" + trials.question.astype(str)
 trials["score"] = (trials.answer == trials.gold).astype(float)

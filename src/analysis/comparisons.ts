@@ -149,6 +149,7 @@ export function interactions(scores: Scores): Estimate[] {
       );
     }),
   );
+  scores.forgetDifferences();
   return withIntervals(
     scores,
     grid.whole,

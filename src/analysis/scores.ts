@@ -98,6 +98,11 @@ export class Scores {
     [this.values, this.counts, this.absent] = [values, counts, absent];
   }
 
+  /** Frees the differences that have been worked out. With many levels, keeping every pair's would fill the memory. */
+  forgetDifferences(): void {
+    this.known.clear();
+  }
+
   /** The fields that each of this outcome's estimates has. */
   fields(measure: string, by: Keys, isChange: boolean): Pick<Statistic, "measure" | "by" | "format" | "detail"> {
     const isShare = this.scale.isBinary || this.grid.design.outcomes[this.name].unit === "share";

@@ -4,6 +4,7 @@ import {defineConfig} from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/{stats,tables,study,analysis,engine,charts}/**/*.test.ts", "test/architecture.test.ts"],
+    isolate: false,
     maxWorkers: "100%",
     testTimeout: 240_000,
   },

@@ -109,7 +109,7 @@ test("corrections belong to one paper, and those stored without a paper's name a
   await settled(page);
   await page.locator(".reader[aria-busy=false] select[data-framing='0']").first().selectOption("1");
   expect(await settled(page)).toContain("with 1 correction of yours");
-  const key = "recount corrections /distortion/distortion";
+  const key = `recount corrections ${new URL("distortion", page.url()).pathname}`;
   const stored = () => page.evaluate((key) => JSON.parse(localStorage.getItem(key)), key);
   const [{paper, ...unnamed}] = await stored();
   const others = [

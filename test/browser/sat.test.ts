@@ -6,5 +6,5 @@ test("the checkpoints are compared against the baseline that the address names",
   await settled(page);
   expect(await page.locator("#figure-checkpoint_gains .finding").textContent()).toContain("differs from answer-aug by");
   expect(await page.locator("#figure-context_kl .finding").textContent()).toMatch(/at least .* cover/s);
-  expect(await page.locator("#figure-table").count()).toBe(0);
+  expect(await page.locator("#figure-table:not([hidden])").count()).toBe(0);
 });

@@ -1,12 +1,10 @@
-import {afterAll} from "vitest";
 import {readProject} from "../../loaders/project.js";
 import {readSources} from "../../loaders/sources.js";
 import {Workspace} from "../../loaders/workspace.js";
 import {folderWith} from "./cli.js";
 
-/** One database and one worker for a whole test file: much quicker than the command line. */
+/** One database and one worker for all the tests of a process, which end with it: much quicker than the command line. */
 export const workspace = new Workspace(1);
-afterAll(() => workspace.close());
 
 export async function importEntry(folder, index = 0) {
   const spec = (await readProject(folder)).studies[index];

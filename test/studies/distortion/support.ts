@@ -1,12 +1,12 @@
 import {readFileSync} from "node:fs";
 import {strFromU8, unzipSync} from "fflate";
-import {afterAll, expect} from "vitest";
-import {Workspace} from "../../../loaders/workspace.js";
+import {expect} from "vitest";
 import {Comparison} from "../../../src/studies/distortion/analysis/comparison.js";
 import {Corpus, INPUTS} from "../../../src/studies/distortion/analysis/corpus.js";
 import {study} from "../../../src/studies/distortion/study.js";
 import {select} from "../../../src/study/estimate.js";
 import {withFilters} from "../../../src/study/view.js";
+import {workspace} from "../../support/in-process.js";
 
 /** The synthetic fixture in the authors' layout, as text by path, and the values that it must give. */
 const {"expected.json": answers, ...files} = unzipSync(
@@ -17,9 +17,6 @@ export function expected(table) {
   const {columns, rows} = JSON.parse(strFromU8(answers))[table];
   return rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index]])));
 }
-
-const workspace = new Workspace(1);
-afterAll(() => workspace.close());
 
 export const QUICK = {resamples: 0, flips: 0};
 

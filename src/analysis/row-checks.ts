@@ -44,7 +44,7 @@ export function requireSoundRows(design: Design, trials: CheckedTable, raw: RawT
   }
   requireDistinctItems(design, trials, raw, remedies.collided);
   requireUnshuffled(design, trials, raw, remedies);
-  for (const [name, {value, missing, range, among}] of Object.entries(design.outcomes)) {
+  for (const [name, {value, missing, range, among, unit = "share"}] of Object.entries(design.outcomes)) {
     const [, scores] = Object.entries(trials.columns).find(([column]) => sqlName(column) === value) ?? [];
     if (!scores || isLabels(scores) || range || missing) continue;
     const code = errorCodeIn(scores);
@@ -54,7 +54,8 @@ export function requireSoundRows(design: Design, trials: CheckedTable, raw: RawT
           `It is in ${plural(scores.filter((score) => score === code).length, "row")}. ${remedies.errorCode(name, code)}`,
       );
     }
-    if (!among) requireOneScale(design, name, scores, trials);
+    // Values with a unit, such as tokens, are on one scale however far apart they lie.
+    if (!among && unit === "share") requireOneScale(design, name, scores, trials);
   }
 }
 
@@ -118,20 +119,24 @@ function requireUnshuffled({item, factors}: Design, trials: CheckedTable, raw: R
   }
 }
 
-/** Shares beside marks out of ten have no meaningful mean, and a share no meaningful difference from a percentage. */
+/** Shares or marks out of five have, beside marks out of ten, no meaningful mean. Nor has a share a meaningful difference from a percentage. */
 function requireOneScale(
   {item, factors, breakdowns}: Design,
   name: string,
   scores: Float64Array,
   trials: CheckedTable,
 ): void {
-  // Logs' tasks are often only part of the item.
-  for (const column of [...breakdowns, ...item.slice(0, -1).filter((name) => name === "task")]) {
-    const [shares, other] = scaleGroups(scores, trials.columns[column] as Labels);
-    if (!other || !areShares(shares)) continue;
+  // Tasks are often only part of the item.
+  for (const column of [
+    ...breakdowns,
+    ...item.slice(0, -1).filter((name) => /^(task|dataset|benchmark)$/i.test(name)),
+  ]) {
+    const groups = scaleGroups(scores, trials.columns[column] as Labels);
+    const [lower, higher] = groups.slice(groups.findIndex((group) => areShares(group) || group.hasLowerTop));
+    if (!higher) continue;
     throw new InputError(
-      `The outcome ${name} runs from ${spanText(shares)} for the ${column} ${listed(shares.levels, 3)}, but from ${spanText(other)} for ` +
-        `${listed(other.levels, 3)}. Make one outcome for each scale, with \`among\`. If they are one scale, give its \`range\`.`,
+      `The outcome ${name} runs from ${spanText(lower)} for the ${column} ${listed(lower.levels, 3)}, but from ${spanText(higher)} for ` +
+        `${listed(higher.levels, 3)}. Make one outcome for each scale, with \`among\`. If they are one scale, give its \`range\` or \`unit\`.`,
     );
   }
   for (const column of factors) {

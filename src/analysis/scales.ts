@@ -6,11 +6,16 @@ import type {Outcome} from "./design.js";
 /** Scores whose largest values differ by this factor, as 0 to 1 and 1 to 5 do, are taken to be on different scales. */
 const SCALE_RATIO = 4;
 
+/** The usual tops of marks. */
+const TOPS = [5, 10, 100];
+
 /** Some levels of a column, and the least and the greatest score at them. */
 export interface ScaleGroup {
   levels: string[];
   least: number;
   most: number;
+  /** Whether its scores are marks out of fewer points than the next group's. */
+  hasLowerTop?: boolean;
 }
 
 /** One group for each level that has a score. */
@@ -24,14 +29,39 @@ export function spansOf(scores: Float64Array, {levels, codes}: Labels): ScaleGro
   return spans.filter(({least, most}) => least <= most);
 }
 
+/**
+ * Whether a level's scores stop short at a usual top, as marks out of 5 do. Counts, lengths and low marks on a longer
+ * scale thin out instead. Had these gone on thinning as over their last step, three or more would lie beyond the top.
+ */
+function stopsShort(
+  scores: Float64Array,
+  {levels, codes}: Labels,
+  {levels: [level], least, most}: ScaleGroup,
+): boolean {
+  const code = levels.indexOf(level);
+  let [atTop, justBelow] = [0, 0];
+  for (let row = 0; row < scores.length; row++) {
+    if (codes[row] !== code) continue;
+    if (scores[row] === most) atTop++;
+    else if (scores[row] >= most - 1) justBelow++;
+  }
+  return least >= 0 && least < most && atTop >= 5 && atTop * atTop >= 3 * justBelow;
+}
+
 /** Sorts levels, such as tasks, by the scale that their scores are on. Negative scores are a scale of their own, last. */
 export function scaleGroups(scores: Float64Array, column: Labels): ScaleGroup[] {
   const isNegative = ({least, most}: ScaleGroup): number => Number(least < 0 && most < 0);
   const size = ({least, most}: ScaleGroup): number => Math.max(1, most, -least);
   const groups: ScaleGroup[] = [];
-  for (const span of spansOf(scores, column).sort((a, b) => isNegative(a) - isNegative(b) || size(a) - size(b))) {
+  const spans = spansOf(scores, column).sort((a, b) => isNegative(a) - isNegative(b) || size(a) - size(b));
+  const isTop = (top: number): boolean =>
+    TOPS.includes(top) && spans.some((span) => span.most === top && stopsShort(scores, column, span));
+  for (const span of spans) {
     const last = groups.at(-1);
-    if (!last || isNegative(last) !== isNegative(span) || size(span) >= SCALE_RATIO * size(last)) groups.push(span);
+    if (last && TOPS.some((top) => last.most < 0.8 * top && span.most >= 0.8 * top && span.most <= top))
+      last.hasLowerTop = isTop(last.most);
+    if (!last || last.hasLowerTop || isNegative(last) !== isNegative(span) || size(span) >= SCALE_RATIO * size(last))
+      groups.push({...span, levels: [...span.levels]});
     else {
       last.levels.push(...span.levels);
       [last.least, last.most] = [Math.min(last.least, span.least), Math.max(last.most, span.most)];

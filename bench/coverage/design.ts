@@ -23,6 +23,8 @@ export interface Suite {
   splitBy?: Record<string, string>;
   /** Measures whose intervals count as covering only where all of a run's do. */
   jointly?: readonly string[];
+  /** Whether to print the intervals' mean widths too, which suits only rows of one unit. */
+  hasWidths?: boolean;
   /** Names an estimate's family of corrected tests, where a run has several. */
   familyOf?(estimate: Estimate): string;
   designs: Design[];

@@ -49,7 +49,7 @@ const SIZES: Size[] = [
 const SHARES = {cluster: 0.2, item: 0.3, clusterInCell: 0.1, itemInCell: 0.15, repeat: 0.25};
 
 /** Without `random`, every row holds its outcomes' true means. */
-function trials({clusters, largest, isMessy}: Size, random?: Random): Inputs {
+export function trials({clusters, largest, isMessy}: Size, random?: Random): Inputs {
   const draw = (part: keyof typeof SHARES): number => random?.normal(0, Math.sqrt(SHARES[part])) ?? 0;
   const cells = cross(LEVELS.model, LEVELS.condition);
   const datasets = clusters.flatMap((count, at) => range(count).map(() => LEVELS.dataset[at]));
@@ -81,7 +81,7 @@ function trials({clusters, largest, isMessy}: Size, random?: Random): Inputs {
   return {trials: {rowCount: rows.length, columns: Object.fromEntries([...labels, ...outcomes])}};
 }
 
-async function designOf(size: Size): Promise<Design> {
+export async function designOf(size: Size): Promise<Design> {
   const study = await loadStudy({
     study: "experiment",
     design: {

@@ -4,6 +4,7 @@ import {type Rate, score} from "./score.js";
 /** `npm run coverage` runs them all; `npm run coverage -- belief` runs those named. */
 const SUITES: Record<string, () => Promise<{suite(): Promise<Suite>}>> = {
   experiment: () => import("./experiment.js"),
+  peers: () => import("./peers.js"),
   judge: () => import("./judge.js"),
   ratings: () => import("./ratings.js"),
   distortion: () => import("./distortion.js"),
@@ -13,6 +14,7 @@ const SUITES: Record<string, () => Promise<{suite(): Promise<Suite>}>> = {
 
 function printTable(title: string, all: {heading: string; rates: Map<string, Rate>}[]): void {
   const columns = all.filter(({rates}) => rates.size > 0);
+  if (columns.length === 0) return;
   const line = (cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
   const shown = (found?: Rate): string =>
     found ? `${(100 * found.rate).toFixed(1)} ± ${(100 * found.error).toFixed(1)}` : "–";
@@ -35,13 +37,15 @@ for (const name of names) {
     return {heading, ...score(design, pooling)};
   });
   console.log(`## ${name}\n`);
-  printTable(
-    "Covers the truth, %",
-    results.map(({heading, coverage}) => ({heading, rates: coverage})),
-  );
-  printTable(
-    "Rejects a true null, %",
-    results.map(({heading, rejection}) => ({heading, rates: rejection})),
-  );
+  const tables = [
+    ["coverage", "Covers the truth, %"],
+    ...(pooling.hasWidths ? ([["width", "Mean width, points"]] as const) : []),
+    ["rejection", "Rejects a true null, %"],
+  ] as const;
+  for (const [kind, title] of tables)
+    printTable(
+      title,
+      results.map((one) => ({heading: one.heading, rates: one[kind]})),
+    );
 }
 console.error(`${(process.cpuUsage().user / 1e6).toFixed(0)} s of CPU in all`);

@@ -2,41 +2,67 @@ import {type Replicates, type Resampling, resampleTotals} from "../stats/bootstr
 import {ColumnSet} from "../stats/column-set.js";
 import type {Series, Strata} from "../stats/stratified.js";
 import {indices, sum} from "../stats/vectors.js";
+import {getOrAdd} from "../tables/get-or-add.js";
 import type {Quantity} from "./quantity.js";
 
-/** A series' sum and number of rows in each cluster. */
+/** A series' sum and number of rows in each cluster, and in all. */
 export interface ClusterTotals {
   sums: Float64Array;
   counts: Float64Array;
+  total: number;
+  size: number;
   /** How many clusters have a row in it. */
   clusters: number;
+}
+
+/** Intervals and tests need only a series' totals, so a series may be given as these. */
+export type SeriesOrTotals = Series | ClusterTotals;
+
+export const sizeOf = (series: SeriesOrTotals): number => ("rows" in series ? series.rows.length : series.size);
+
+export function totalled(sums: Float64Array, counts: Float64Array): ClusterTotals {
+  let total = 0;
+  let size = 0;
+  let clusters = 0;
+  for (let cluster = 0; cluster < sums.length; cluster++) {
+    total += sums[cluster];
+    size += counts[cluster];
+    clusters += +(counts[cluster] > 0);
+  }
+  return {sums, counts, total, size, clusters};
 }
 
 const known = new WeakMap<Series, ClusterTotals>();
 
 /** A series is numbered within one set of strata, so its totals are made once. */
-export function clusterTotals(series: Series, {sizes, stratumOf, clusterOf}: Strata): ClusterTotals {
-  let totals = known.get(series);
-  if (totals) return totals;
-  const starts = new Int32Array(sizes.length);
-  for (let stratum = 1; stratum < sizes.length; stratum++) starts[stratum] = starts[stratum - 1] + sizes[stratum - 1];
-  const {rows, values} = series;
-  const sums = new Float64Array(sum(sizes));
-  const counts = new Float64Array(sums.length);
-  let clusters = 0;
-  for (let i = 0; i < rows.length; i++) {
-    const cluster = starts[stratumOf[rows[i]]] + clusterOf[rows[i]];
-    sums[cluster] += values[i];
-    if (counts[cluster]++ === 0) clusters++;
-  }
-  totals = {sums, counts, clusters};
-  known.set(series, totals);
-  return totals;
+export function clusterTotals(series: SeriesOrTotals, {sizes, stratumOf, clusterOf}: Strata): ClusterTotals {
+  if ("sums" in series) return series;
+  return getOrAdd(known, series, () => {
+    const starts = new Int32Array(sizes.length);
+    for (let stratum = 1; stratum < sizes.length; stratum++) starts[stratum] = starts[stratum - 1] + sizes[stratum - 1];
+    const {rows, values} = series;
+    const sums = new Float64Array(sum(sizes));
+    const counts = new Float64Array(sums.length);
+    for (let i = 0; i < rows.length; i++) {
+      const cluster = starts[stratumOf[rows[i]]] + clusterOf[rows[i]];
+      sums[cluster] += values[i];
+      counts[cluster]++;
+    }
+    return totalled(sums, counts);
+  });
+}
+
+const scratch: Float64Array[] = [];
+
+/** An array to work in until the next call with the same `place`. A new one for each estimate would cost more than its sums. */
+export function scratchAt(place: number, length: number): Float64Array {
+  if (!(scratch[place]?.length >= length)) scratch[place] = new Float64Array(length);
+  return scratch[place].subarray(0, length);
 }
 
 /** Each series' sum and number of rows in every resample of whole clusters within strata. Series may share these arrays. */
 export function resampledTotals(
-  series: readonly Series[],
+  series: readonly SeriesOrTotals[],
   strata: Strata,
   resampling: Resampling,
 ): {sum: Replicates; count: Replicates}[] {
@@ -59,12 +85,15 @@ export function restsOnOneCluster({series, mayLoseParts}: Quantity, strata: Stra
   return series[mayLoseParts ? "every" : "some"]((one) => clusterTotals(one, strata).clusters < 2);
 }
 
-/** Each cluster's number of rows in all the series together. */
+/** Each cluster's number of rows in all the series together, in the scratch array that follows theirs. */
 export function clusterSizes(totals: readonly ClusterTotals[]): Float64Array {
   if (totals.length === 1) return totals[0].counts;
-  const sizes = new Float64Array(totals[0].counts.length);
-  for (const {counts} of totals)
+  const sizes = scratchAt(totals.length, totals[0].counts.length);
+  sizes.set(totals[0].counts);
+  for (let place = 1; place < totals.length; place++) {
+    const {counts} = totals[place];
     for (let cluster = 0; cluster < sizes.length; cluster++) sizes[cluster] += counts[cluster];
+  }
   return sizes;
 }
 

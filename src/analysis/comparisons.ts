@@ -1,13 +1,14 @@
 import {clamp} from "../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../study/estimate.js";
 import {groupBy} from "../study/group.js";
+import {getOrAdd} from "../tables/get-or-add.js";
 import {type Contrast, contrastsOf, pairsOf} from "./design.js";
 import type {Subset} from "./grid.js";
 import {estimateAll} from "./intervals.js";
 import {detectable, FEWEST_CLUSTERS, jackknife} from "./jackknife.js";
-import {type Statistic, subtracted} from "./quantity.js";
+import {type Quantity, type Statistic, subtracted} from "./quantity.js";
 import type {Scores} from "./scores.js";
-import {corrected, pairedTests, unpairedTest} from "./tests.js";
+import {type BegunTest, beginPairedTest, corrected, finishPairedTests, unpairedTest} from "./tests.js";
 
 /** The level below which a corrected p counts as a difference that chance would not explain. */
 export const ALPHA = 0.05;
@@ -27,12 +28,50 @@ function withIntervals({settings}: Scores, {strata}: Subset, statistics: readonl
   });
 }
 
-function withPairedTests({settings}: Scores, {strata}: Subset, family: readonly Statistic[]): Statistic[] {
-  return corrected(
-    family,
-    pairedTests(family, strata, {flips: settings.flips, seed: settings.resample_seed}),
-    settings.correction,
+/** How many clusters' totals are held at once. The bootstrap draws anew for each batch, and so takes larger ones. */
+const BATCH_TOTALS = {jackknife: 2 ** 16, bootstrap: 2 ** 22};
+
+/**
+ * Estimates and tests paired differences, a few pairs of levels at a time. `statisticsOf` gives a pair's share of each
+ * family of tests. `more` gives further estimates of a statistic, which come after all the tested ones.
+ */
+function tested<Pair>(
+  scores: Scores,
+  subset: Subset,
+  pairs: readonly Pair[],
+  statisticsOf: (pair: Pair) => Statistic[][],
+  more: (statistic: Statistic) => Estimate[] = () => [],
+): Estimate[] {
+  const {intervals, flips, resample_seed: seed, correction} = scores.settings;
+  const families: {estimates: Estimate[]; tests: BegunTest[]; further: Estimate[]}[] = [];
+  let batch: {statistic: Statistic; family: number}[] = [];
+  pairs.forEach((pair, at) => {
+    statisticsOf(pair).forEach((statistics, family) => {
+      families[family] ??= {estimates: [], tests: [], further: []};
+      for (const statistic of statistics) {
+        batch.push({statistic, family});
+        families[family].tests.push(beginPairedTest(statistic, subset.strata));
+        families[family].further.push(...more(statistic));
+      }
+    });
+    if (batch.length * subset.strata.sizes[0] < BATCH_TOTALS[intervals] && at < pairs.length - 1) return;
+    const estimates = withIntervals(
+      scores,
+      subset,
+      batch.map(({statistic}) => statistic),
+    );
+    for (const [place, {family}] of batch.entries()) families[family].estimates.push(estimates[place]);
+    batch = [];
+    scores.forgetDifferences();
+  });
+  const tests = finishPairedTests(
+    families.map((family) => family.tests),
+    {flips, seed},
   );
+  return [
+    ...families.flatMap(({estimates}, family) => corrected(estimates, tests[family], correction)),
+    ...families.flatMap(({further}) => further),
+  ];
 }
 
 export function means(scores: Scores, subset: Subset, scopes = scopesOf(scores.grid.design.factors)): Estimate[] {
@@ -42,35 +81,37 @@ export function means(scores: Scores, subset: Subset, scopes = scopesOf(scores.g
   return withIntervals(scores, subset, statistics);
 }
 
-/** One family of tests: a contrast's pairs, at each combination of the levels of the factors in `scope`. */
-function familyOf(
+/** A pair's differences at each combination of the levels of the factors in each scope. Each scope is a family of tests. */
+function differencesOf(
   scores: Scores,
   subset: Subset,
-  contrast: Contrast,
-  scope: readonly string[],
+  factor: string,
+  scopes: readonly string[][],
   measure: string,
   more: Keys = {},
-): Statistic[] {
-  const {factor} = contrast;
-  const family = pairsOf(contrast, scores.grid.levels[factor]).flatMap(([level, against]) =>
-    scores.grid.combinations(scope).map((within) => ({
-      ...scores.fields(measure, {...subset.by, contrast: factor, [factor]: level, against, ...within, ...more}, true),
-      ...scores.difference(subset, {...within, [factor]: level}, factor, against),
-    })),
-  );
-  return withPairedTests(scores, subset, family);
+): (pair: readonly string[]) => Statistic[][] {
+  const places = scopes.map((scope) => scores.grid.combinations(scope));
+  return ([level, against]) =>
+    places.map((combinations) =>
+      combinations.map((within) => ({
+        ...scores.fields(measure, {...subset.by, contrast: factor, [factor]: level, against, ...within, ...more}, true),
+        ...scores.difference(subset, {...within, [factor]: level}, factor, against),
+      })),
+    );
 }
 
 /** A factor's paired differences. On all the items, each comes with the smallest difference that it could detect. */
 export function differences(scores: Scores, subset: Subset, contrast: Contrast): Estimate[] {
-  const others = scores.grid.design.factors.filter((name) => name !== contrast.factor);
-  const statistics = scopesOf(others).flatMap((scope) => familyOf(scores, subset, contrast, scope, "difference"));
-  const power = subset === scores.grid.whole ? statistics.flatMap((one) => powerOf(scores, one)) : [];
-  return [...withIntervals(scores, subset, statistics), ...power];
+  const {design, levels, whole} = scores.grid;
+  const {factor} = contrast;
+  const scopes = scopesOf(design.factors.filter((name) => name !== factor));
+  const statisticsOf = differencesOf(scores, subset, factor, scopes, "difference");
+  const power = (statistic: Statistic): Estimate[] => (subset === whole ? powerOf(scores, statistic) : []);
+  return tested(scores, subset, pairsOf(contrast, levels[factor]), statisticsOf, power);
 }
 
 function powerOf({grid, settings}: Scores, statistic: Statistic): Estimate[] {
-  const {by, n, format, detail: {test, ...detail} = {}} = statistic;
+  const {by, n, format, detail} = statistic;
   const spread = jackknife(statistic, grid.whole.strata);
   const least = detectable(spread);
   const reason =
@@ -84,28 +125,34 @@ function powerOf({grid, settings}: Scores, statistic: Statistic): Estimate[] {
 
 /** A contrast's pooled differences, from scores whose missing outcomes are all at one end of their range. */
 export function boundedDifferences(filled: Scores, contrast: Contrast): Estimate[] {
-  const {whole} = filled.grid;
-  return withIntervals(
-    filled,
-    whole,
-    familyOf(filled, whole, contrast, [], "bounded_difference", {missing: filled.settings.missing}),
-  );
+  const {whole, levels} = filled.grid;
+  const {factor} = contrast;
+  const statisticsOf = differencesOf(filled, whole, factor, [[]], "bounded_difference", {
+    missing: filled.settings.missing,
+  });
+  return tested(filled, whole, pairsOf(contrast, levels[factor]), statisticsOf);
 }
 
 /** Differences between the levels of a breakdown. They hold different items, so nothing is paired. */
 export function breakdownDifferences(scores: Scores, contrast: Contrast): Estimate[] {
   const {grid, settings} = scores;
   const {factor} = contrast;
+  const sharesNoCluster = grid.nestsClusters(factor);
   const statistics = scopesOf(grid.design.factors).flatMap((scope) => {
+    const combinations = grid.combinations(scope);
+    const sides = new Map<string, Quantity[]>();
+    const meansAt = (level: string): Quantity[] =>
+      getOrAdd(sides, level, () => combinations.map((within) => scores.mean(grid.whole, {...within, [factor]: level})));
     const family = pairsOf(contrast, grid.levels[factor]).flatMap(([level, against]) =>
-      grid.combinations(scope).map((within) => {
-        const [own, other] = [level, against].map((one) => scores.mean(grid.whole, {...within, [factor]: one}));
+      combinations.map((within, at) => {
+        const [own, other] = [meansAt(level)[at], meansAt(against)[at]];
         const answers = own.answers && other.answers && Math.min(own.answers, other.answers);
         const width = own.range && own.range[1] - own.range[0];
         return {
           ...scores.fields("difference", {contrast: factor, [factor]: level, against, ...within}, true),
           ...subtracted(own, other),
           separateSides: [own, other],
+          sharesNoCluster,
           ...(width && {range: [-width, width] as const, answers}),
         };
       }),
@@ -126,34 +173,30 @@ export const MOST_INTERACTIONS = 2000;
 export function interactions(scores: Scores): Estimate[] {
   const {grid} = scores;
   const contrasts = contrastsOf(grid.design).filter(({factor}) => grid.design.factors.includes(factor));
-  const families = contrasts.flatMap((first, at) =>
-    contrasts.slice(at + 1).map((second) => {
+  return contrasts.flatMap((first, at) =>
+    contrasts.slice(at + 1).flatMap((second) => {
       const [own, others] = [first, second].map((contrast) => pairsOf(contrast, grid.levels[contrast.factor]));
       if (own.length * others.length > MOST_INTERACTIONS) return [];
-      return own.flatMap(([level, against]) =>
-        others.map(([across, across_against]) => {
-          const levels = {[first.factor]: level, [second.factor]: across};
-          const by = {
-            contrast: first.factor,
-            [first.factor]: level,
-            against,
-            across: second.factor,
-            [second.factor]: across,
-            across_against,
-          };
-          return {
-            ...scores.fields("interaction", by, true),
-            ...scores.interaction(grid.whole, levels, {[first.factor]: against}, {[second.factor]: across_against}),
-          };
-        }),
-      );
+      const pairs = own.flatMap((pair) => others.map((other) => [...pair, ...other]));
+      return tested(scores, grid.whole, pairs, ([level, against, across, across_against]) => {
+        const levels = {[first.factor]: level, [second.factor]: across};
+        const by = {
+          contrast: first.factor,
+          [first.factor]: level,
+          against,
+          across: second.factor,
+          [second.factor]: across,
+          across_against,
+        };
+        const quantity = scores.interaction(
+          grid.whole,
+          levels,
+          {[first.factor]: against},
+          {[second.factor]: across_against},
+        );
+        return [[{...scores.fields("interaction", by, true), ...quantity}]];
+      });
     }),
-  );
-  scores.forgetDifferences();
-  return withIntervals(
-    scores,
-    grid.whole,
-    families.flatMap((family) => withPairedTests(scores, grid.whole, family)),
   );
 }
 

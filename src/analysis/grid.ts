@@ -1,9 +1,11 @@
+import {type SparseBits, sparseBits} from "../stats/bit-sets.js";
 import {compact, cross, type Factor, firstRows, placesByClass} from "../stats/factor.js";
 import type {Strata} from "../stats/stratified.js";
-import {gatherCodes, indices} from "../stats/vectors.js";
+import {gatherCodes, indices, sum} from "../stats/vectors.js";
 import type {Keys} from "../study/estimate.js";
 import {formatCount} from "../study/format.js";
 import type {Frame, Labels} from "../tables/frame.js";
+import {getOrAdd} from "../tables/get-or-add.js";
 import {InputError} from "../tables/input-error.js";
 import {unstratified} from "./cluster-totals.js";
 import type {Design} from "./design.js";
@@ -19,10 +21,11 @@ export function classesOf(columns: readonly Labels[]): Factor {
   return factors.reduce((outer, inner) => cross(outer, inner));
 }
 
-/** Some of the items, such as those of one dataset. A series numbers its rows by their places in `items`. */
+/** Some of the items, such as those of one dataset. Its strata number their clusters apart from the other items'. */
 export interface Subset {
   by: Keys;
   items: Int32Array;
+  bits: SparseBits;
   strata: Strata;
 }
 
@@ -34,8 +37,8 @@ export class Grid {
   readonly cells: Factor;
   readonly whole: Subset;
   private readonly firstRow: Int32Array;
-  private readonly clusterOf: Int32Array;
   private readonly subsets = new Map<string, Subset[]>();
+  private readonly splits = new Map<Subset, Map<string, SparseBits[]>>();
 
   constructor(
     readonly design: Design,
@@ -48,8 +51,8 @@ export class Grid {
     this.items = classesOf(design.item.map((name) => this.column(name)));
     this.firstRow = firstRows(this.items);
     this.cells = this.numberCells();
-    this.clusterOf = this.numberClusters();
-    this.whole = this.subset({}, indices(this.items.count));
+    const items = indices(this.items.count);
+    this.whole = {by: {}, items, bits: sparseBits(items), strata: unstratified(compact(this.numberClusters()))};
   }
 
   /** The number of the cell that has these levels. */
@@ -83,15 +86,34 @@ export class Grid {
 
   /** The items at each level of a breakdown. */
   brokenDown(breakdown: string): Subset[] {
-    const levels = this.levels[breakdown];
-    if (!this.subsets.has(breakdown)) {
-      const places = placesByClass({codes: this.levelsOfItems(breakdown), count: levels.length});
-      this.subsets.set(
-        breakdown,
-        places.map((items, at) => this.subset({[breakdown]: levels[at]}, items)),
-      );
-    }
-    return this.subsets.get(breakdown) as Subset[];
+    return getOrAdd(this.subsets, breakdown, () => {
+      const levels = this.levels[breakdown];
+      const {strata} = this.whole;
+      const clusterOf = new Int32Array(this.items.count);
+      return placesByClass({codes: this.levelsOfItems(breakdown), count: levels.length}).map((items, level) => {
+        const {codes, count} = compact(gatherCodes(strata.clusterOf, items));
+        for (let at = 0; at < items.length; at++) clusterOf[items[at]] = codes[at];
+        const own = {...strata, sizes: Int32Array.of(count), clusterOf};
+        return {by: {[breakdown]: levels[level]}, items, bits: sparseBits(items), strata: own};
+      });
+    });
+  }
+
+  /** Whether each cluster lies within one level of a breakdown. */
+  nestsClusters(breakdown: string): boolean {
+    return sum(this.brokenDown(breakdown).map(({strata}) => strata.sizes[0])) === this.whole.strata.sizes[0];
+  }
+
+  /** A subset's items at each level of a breakdown that has some. */
+  split(subset: Subset, breakdown: string): SparseBits[] {
+    return getOrAdd(
+      getOrAdd(this.splits, subset, () => new Map()),
+      breakdown,
+      () => {
+        const codes = gatherCodes(this.levelsOfItems(breakdown), subset.items);
+        return placesByClass(compact(codes)).map((places) => sparseBits(gatherCodes(subset.items, places)));
+      },
+    );
   }
 
   column(name: string): Labels {
@@ -101,10 +123,6 @@ export class Grid {
   private placesOf(name: string): Int32Array {
     const place = new Map(this.levels[name].map((level, at) => [level, at]));
     return Int32Array.from(this.column(name).levels, (level) => place.get(level) as number);
-  }
-
-  private subset(by: Keys, items: Int32Array): Subset {
-    return {by, items, strata: unstratified(compact(gatherCodes(this.clusterOf, items)))};
   }
 
   private numberCells(): Factor {

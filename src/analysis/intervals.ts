@@ -1,11 +1,11 @@
-import type {Replicates, Resampling} from "../stats/bootstrap.js";
+import type {Resampling} from "../stats/bootstrap.js";
 import {wilson} from "../stats/classical.js";
 import {type Interval, percentileInterval} from "../stats/interval.js";
 import {NO_CHANGE} from "../stats/leave-out.js";
 import {widened} from "../stats/small-samples.js";
 import type {Strata} from "../stats/stratified.js";
 import {type Estimate, estimate, type Keys} from "../study/estimate.js";
-import {clusterTotals, resampledTotals, restsOnOneCluster} from "./cluster-totals.js";
+import {clusterTotals, resampledTotals, restsOnOneCluster, scratchAt} from "./cluster-totals.js";
 import {jackknife, jackknifeInterval} from "./jackknife.js";
 import {divide, type Statistic} from "./quantity.js";
 
@@ -56,7 +56,6 @@ function resampled(
     batches[batches.length - 1].push(statistic);
     held += statistic.series.length * resampling.resamples;
   }
-  const scratch: Replicates[] = [];
   return batches.flatMap((batch) => {
     const all = [...new Set(batch.flatMap(({series}) => series))];
     const totals = resampledTotals(all, strata, resampling);
@@ -66,10 +65,7 @@ function resampled(
       const own = series.map((one) => totals[places.get(one) as number]);
       if (method === "wilson" && isShare)
         return {interval: wilson(own[0].sum[0], n), how: {interval: "Wilson's, on trials"}};
-      const means = own.map(({sum, count}, place) => {
-        scratch[place] ??= new Float64Array(sum.length);
-        return divide(sum, count, scratch[place]);
-      });
+      const means = own.map(({sum, count}, place) => divide(sum, count, scratchAt(place, sum.length)));
       const percentile = withoutRounding(percentileInterval(combine(means)));
       if (restsOnOneCluster(statistic, strata)) return {interval: percentile.value};
       if (method === "percentile") return {interval: percentile};

@@ -2,49 +2,57 @@ import type {Replicates} from "../stats/bootstrap.js";
 import {wilson} from "../stats/classical.js";
 import {studentCritical} from "../stats/distributions.js";
 import type {Interval} from "../stats/interval.js";
-import {type Jackknifed, jackknifeOf} from "../stats/leave-out.js";
+import {type Jackknifed, jackknifeOf, type SizedJackknifed, settled} from "../stats/leave-out.js";
 import {whereAllAgree} from "../stats/small-samples.js";
 import type {Strata} from "../stats/stratified.js";
 import {clamp, sum} from "../stats/vectors.js";
-import {type ClusterTotals, clusterSizes, clusterTotals, restsOnOneCluster} from "./cluster-totals.js";
+import {type ClusterTotals, clusterSizes, clusterTotals, restsOnOneCluster, scratchAt} from "./cluster-totals.js";
 import type {Quantity} from "./quantity.js";
 
-const scratch: Replicates[] = [];
-
 /** Entry 0 is the mean, and each further one the mean without a cluster. */
-function leavingEachOut({sums, counts}: ClusterTotals, place: number): Replicates {
-  if (scratch[place]?.length !== sums.length + 1) scratch[place] = new Float64Array(sums.length + 1);
-  const [means, total, count] = [scratch[place], sum(sums), sum(counts)];
-  means[0] = total / count;
+function leavingEachOut({sums, counts, total, size}: ClusterTotals, place: number): Replicates {
+  const means = scratchAt(place, sums.length + 1);
+  means[0] = total / size;
   for (let cluster = 0; cluster < sums.length; cluster++)
-    means[cluster + 1] = (total - sums[cluster]) / (count - counts[cluster]);
+    means[cluster + 1] = (total - sums[cluster]) / (size - counts[cluster]);
   return means;
 }
 
 /** A quantity's interval, its test and the differences that it is a side of all need this. Its copies share its `series`. */
-const known = new WeakMap<Quantity["series"], Pick<Quantity, "combine"> & {strata: Strata; found: Jackknifed}>();
+const known = new WeakMap<Quantity["series"], Pick<Quantity, "combine"> & {strata: Strata; found: SizedJackknifed}>();
 
-export function jackknife(quantity: Quantity, strata: Strata): Jackknifed {
+export function jackknife(quantity: Quantity, strata: Strata): SizedJackknifed {
   const {series, combine} = quantity;
   const earlier = known.get(series);
   if (earlier?.combine === combine && earlier.strata === strata) return earlier.found;
-  const found = jackknifeAnew(quantity, strata);
+  const found = quantity.separateSides ? ofSides(quantity, quantity.separateSides, strata) : ofWhole(quantity, strata);
   known.set(series, {combine, strata, found});
   return found;
 }
 
-function jackknifeAnew(quantity: Quantity, strata: Strata): Jackknifed {
-  const {series, combine, separateSides} = quantity;
-  const totals = series.map((one) => clusterTotals(one, strata));
-  const replicates = combine(totals.map(leavingEachOut));
+function ofWhole(quantity: Quantity, strata: Strata): SizedJackknifed {
+  const totals = quantity.series.map((one) => clusterTotals(one, strata));
+  const replicates = quantity.combine(totals.map(leavingEachOut));
   const sizes = clusterSizes(totals);
   const found = jackknifeOf(replicates, sizes);
-  if (restsOnOneCluster(quantity, strata)) return {...found, variance: Number.NaN};
-  if (!separateSides) return {...found, variance: withinStrata(found, replicates, sizes, strata)};
-  const sides = separateSides.map((side) => jackknife(side, strata));
-  const sharesClusters = sum(sides.map(({clusters}) => clusters)) > found.clusters;
-  const variance = sharesClusters ? found.variance : sum(sides.map((side) => side.variance));
-  return {...found, variance, degrees: Math.min(found.degrees, welch(sides))};
+  found.variance = restsOnOneCluster(quantity, strata) ? Number.NaN : withinStrata(found, replicates, sizes, strata);
+  return found;
+}
+
+/** Sides with no cluster in common are independent, so their variances add. */
+function ofSides(difference: Quantity, quantities: Quantity[], strata: Strata): SizedJackknifed {
+  const sides = quantities.map((side) => jackknife(side, strata));
+  const [own, other] = sides;
+  const apart = settled({
+    value: own.value - other.value,
+    variance: own.variance + other.variance,
+    clusters: own.clusters + other.clusters,
+    rows: own.rows + other.rows,
+    squaredSizes: own.squaredSizes + other.squaredSizes,
+  });
+  const whole = difference.sharesNoCluster ? apart : ofWhole(difference, strata);
+  const found = whole.clusters < apart.clusters ? whole : apart;
+  return {...found, degrees: Math.min(found.degrees, welch(sides))};
 }
 
 /** Each stratum's size is fixed by design, so the differences between strata add no variance. */

@@ -70,7 +70,6 @@ function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings
   );
   const compared = (subset: Subset, contrast: Contrast): Estimate[] => {
     const found = differences(scores(), subset, contrast);
-    scores().forgetDifferences();
     const isRanked = contrast.against === undefined && grid.levels[contrast.factor].length > 1;
     return isRanked ? [...found, ...ranks(scores(), subset, contrast.factor, found)] : found;
   };

@@ -2,10 +2,11 @@ import type {Replicates} from "../stats/bootstrap.js";
 import {DIFFERENCE_OF_SHARES, type Range, SHARE} from "../stats/small-samples.js";
 import type {Series} from "../stats/stratified.js";
 import type {Estimate} from "../study/estimate.js";
+import {type SeriesOrTotals, sizeOf} from "./cluster-totals.js";
 
 /** A function of the means of some series. The jackknife and the bootstrap both work it out from clusters' totals. */
 export interface Quantity {
-  series: Series[];
+  series: SeriesOrTotals[];
   /** May overwrite the means, which saves most of the memory that resampling would go through. */
   combine(means: Replicates[]): Replicates;
   n: number;
@@ -17,6 +18,8 @@ export interface Quantity {
   isShare?: boolean;
   /** For a difference between two sets of items that share none. */
   separateSides?: Quantity[];
+  /** Whether those sets are known to share no cluster either. */
+  sharesNoCluster?: boolean;
   /** For an average: whether it keeps its interval where one of its parts has a single cluster. */
   mayLoseParts?: boolean;
 }
@@ -25,8 +28,10 @@ export interface Quantity {
 export type Statistic = Quantity &
   Pick<Estimate, "measure" | "by" | "p" | "q" | "note" | "reason" | "detail" | "format">;
 
-export function mean(series: Series): Quantity {
-  return {series: [series], combine: ([only]) => only, n: series.rows.length};
+const only: Quantity["combine"] = (means) => means[0];
+
+export function mean(series: SeriesOrTotals): Quantity {
+  return {series: [series], combine: only, n: sizeOf(series)};
 }
 
 export function share(series: Series): Quantity {
@@ -51,25 +56,38 @@ export function difference(a: Series, b: Series, n: number): Quantity {
 
 /** The plain mean of several quantities. One that is undefined, in the sample or in a resample, is left out of it. */
 export function average(all: Quantity[]): Quantity {
-  const parts = all.filter(({series}) => series.every(({rows}) => rows.length > 0));
+  const parts = all.filter(({series}) => series.every((one) => sizeOf(one) > 0));
   if (parts.length === 0) return mean({rows: new Int32Array(), values: new Float64Array()});
   const combine = (means: Replicates[]): Replicates => {
-    const [totals, counts] = [new Float64Array(means[0].length), new Float64Array(means[0].length)];
     let used = 0;
-    for (const {series, combine} of parts) {
-      const values = combine(means.slice(used, used + series.length));
-      used += series.length;
-      for (let i = 0; i < values.length; i++) {
-        if (Number.isNaN(values[i])) continue;
-        totals[i] += values[i];
-        counts[i]++;
-      }
-    }
-    return divide(totals, counts);
+    return meanOfDefined(
+      parts.map(({series, combine}) => {
+        used += series.length;
+        return combine(means.slice(used - series.length, used));
+      }),
+    );
   };
   const total = (field: "n" | "answers"): number => parts.reduce((sum, part) => sum + (part[field] ?? 0), 0);
   const series = parts.flatMap(({series}) => series);
   return {series, combine, n: total("n"), range: parts[0].range, answers: total("answers") || undefined};
+}
+
+/** Overwrites the first. */
+function meanOfDefined(parts: Replicates[]): Replicates {
+  const [totals] = parts;
+  let gaps: Int32Array | undefined;
+  for (let part = 0; part < parts.length; part++) {
+    const values = parts[part];
+    for (let i = 0; i < values.length; i++) {
+      if (Number.isNaN(values[i])) {
+        gaps ??= new Int32Array(values.length);
+        gaps[i]++;
+        if (part === 0) totals[i] = 0;
+      } else if (part > 0) totals[i] += values[i];
+    }
+  }
+  for (let i = 0; i < totals.length; i++) totals[i] /= parts.length - (gaps ? gaps[i] : 0);
+  return totals;
 }
 
 export function divide(a: Replicates, b: Replicates, result = a): Replicates {

@@ -1,10 +1,13 @@
-import {DIFFERENCE_OF_SHARES, type Range, SHARE} from "../stats/small-samples.js";
-import {clamp, indicesWhere} from "../stats/vectors.js";
+import type {SparseBits} from "../stats/bit-sets.js";
+import {type Range, SHARE} from "../stats/small-samples.js";
+import type {Strata} from "../stats/stratified.js";
+import {clamp} from "../stats/vectors.js";
 import type {Estimate, Keys} from "../study/estimate.js";
 import {getOrAdd} from "../tables/get-or-add.js";
 import {InputError} from "../tables/input-error.js";
 import type {Outcome} from "./design.js";
 import type {Grid, Subset} from "./grid.js";
+import {countUsed, type ItemValues, type Terms, totalTerms} from "./item-values.js";
 import {average, mean, type Quantity, type Statistic} from "./quantity.js";
 import {reducerOf} from "./reducers.js";
 import type {DesignSettings} from "./settings.js";
@@ -47,10 +50,8 @@ export function scaleOf(name: string, {range, unit}: Outcome, values: Float64Arr
   });
 }
 
-const ROUNDING = 1e-14;
-
-/** Cells to add and to subtract, item by item. */
-type Terms = readonly (readonly [cell: Keys, sign: number])[];
+/** For each cell that a quantity averages over, the cells whose values it combines. See `Terms`. */
+type CellsOf = (cell: Keys) => Keys[];
 
 /** One outcome on a grid: each item's value in each cell, after its repeats are reduced. */
 export class Scores {
@@ -60,7 +61,12 @@ export class Scores {
   readonly absent: Int32Array;
   readonly reducer: string;
   private readonly filled?: number;
-  private readonly known = new Map<Subset, Map<string, Quantity[]>>();
+  private readonly cells: ItemValues[];
+  private readonly means = new Map<Subset, Map<string, Quantity[]>>();
+  private readonly differences = new Map<Subset, Map<string, Quantity[]>>();
+  /** The differences' totals lie in these blocks, which are written over once those are forgotten. */
+  private readonly blocks: Float64Array[] = [];
+  private blocksInUse = 0;
 
   constructor(
     readonly name: string,
@@ -78,29 +84,20 @@ export class Scores {
       );
     }
     this.filled = settings.missing === "left-out" ? undefined : scale.range?.[Number(settings.missing === "highest")];
-    const [{items, cells}, given, filled] = [grid, this.rows, this.filled ?? Number.NaN];
-    const size = cells.count * items.count;
-    const [values, counts, absent] = [new Float64Array(size), new Int32Array(size), new Int32Array(size)];
-    for (let row = 0; row < given.length; row++) {
-      let value = given[row];
-      if (value === OUTSIDE) continue;
-      const at = cells.codes[row] * items.count + items.codes[row];
-      if (!Number.isFinite(value)) {
-        absent[at]++;
-        value = filled;
-        if (Number.isNaN(value)) continue;
-      }
-      values[at] += value;
-      counts[at]++;
-    }
+    const {items, cells} = grid;
+    const {values, counts, absent} = addUpRepeats(grid, this.rows, this.filled ?? Number.NaN);
     const reduce = reducerOf(this.reducer);
-    for (let at = 0; at < size; at++) values[at] = counts[at] > 0 ? reduce(values[at], counts[at]) : Number.NaN;
+    this.cells = Array.from({length: cells.count}, (_, cell) => {
+      const [from, to] = [cell * items.count, (cell + 1) * items.count];
+      return reduced(values.subarray(from, to), counts.subarray(from, to), reduce);
+    });
     [this.values, this.counts, this.absent] = [values, counts, absent];
   }
 
-  /** Frees the differences that have been worked out. With many levels, keeping every pair's would fill the memory. */
+  /** Ends the use of every difference so far. With many levels, keeping every pair's would fill the memory. */
   forgetDifferences(): void {
-    this.known.clear();
+    this.differences.clear();
+    this.blocksInUse = 0;
   }
 
   /** The fields that each of this outcome's estimates has. */
@@ -118,100 +115,101 @@ export class Scores {
 
   /** The mean at these levels. The levels of the other factors count equally. */
   mean(subset: Subset, by: Keys): Quantity & Pick<Statistic, "reason"> {
-    return this.over(subset, by, (cell) => [[cell, 1]]);
+    return this.over(subset, by, (cell) => [cell]);
   }
 
   /** The mean paired difference between the factor's level in `by` and another. */
   difference(subset: Subset, by: Keys, factor: string, against: string): Quantity {
-    return this.over(subset, by, (cell) => [
-      [cell, 1],
-      [{...cell, [factor]: against}, -1],
-    ]);
+    return this.over(subset, by, (cell) => [cell, {...cell, [factor]: against}]);
   }
 
   /** How much one such difference exceeds the same at another level of a second factor. */
   interaction(subset: Subset, by: Keys, first: Keys, second: Keys): Quantity {
     return this.over(subset, by, (cell) => [
-      [cell, 1],
-      [{...cell, ...first}, -1],
-      [{...cell, ...second}, -1],
-      [{...cell, ...first, ...second}, 1],
+      cell,
+      {...cell, ...first},
+      {...cell, ...second},
+      {...cell, ...first, ...second},
     ]);
   }
 
-  private over(subset: Subset, by: Keys, termsOf: (cell: Keys) => Terms): Quantity & Pick<Statistic, "reason"> {
-    const parts = this.grid.cellsWithin(by).flatMap((cell) => this.partsOf(subset, by, termsOf(cell)));
+  private over(subset: Subset, by: Keys, cellsOf: CellsOf): Quantity & Pick<Statistic, "reason"> {
+    const {grid, settings} = this;
+    const named = grid.design.breakdowns.find((name) => by[name] !== undefined);
+    const {bits} = named ? grid.brokenDown(named)[grid.levels[named].indexOf(by[named])] : subset;
+    const weighed = named || subset.by[settings.weigh_equally ?? ""] !== undefined ? undefined : settings.weigh_equally;
+    const cells = grid.cellsWithin(by).map((cell) => cellsOf(cell).map((one) => grid.cellOf(one)));
+    const known = getOrAdd(cells[0].length > 1 ? this.differences : this.means, subset, () => new Map());
+    const terms = cells.map((own) => own.map((cell) => this.cells[cell]));
+    const parts = cells.flatMap((own, at) =>
+      getOrAdd(known, named ? `${own} ${named} ${by[named]}` : `${own}`, () =>
+        (weighed ? grid.split(subset, weighed) : [bits]).map((items) =>
+          this.quantityOf(terms[at], items, subset.strata),
+        ),
+      ),
+    );
     if (parts.length === 1) return parts[0];
-    const isUsed = new Uint8Array(subset.items.length);
-    let n = 0;
-    for (const {series} of parts) {
-      const [{rows}] = series;
-      for (let i = 0; i < rows.length; i++) {
-        n += 1 - isUsed[rows[i]];
-        isUsed[rows[i]] = 1;
-      }
-    }
+    const n = countUsed(bits, terms);
     // An average over only the levels that have rows could not be compared with one over all of them.
     if (parts.some((part) => part.n === 0))
       return {...average([]), n, reason: "one of the levels that it averages over has no rows"};
     return {...average(parts), n};
   }
 
-  /** One quantity, or one for each level of a breakdown that `by` names or whose levels are weighed equally. */
-  private partsOf(subset: Subset, by: Keys, terms: Terms): Quantity[] {
-    const {grid, settings} = this;
-    const starts = terms.map(([cell]) => grid.cellOf(cell) * grid.items.count);
-    const named = grid.design.breakdowns.find((name) => by[name] !== undefined);
-    const weighed = subset.by[settings.weigh_equally ?? ""] === undefined ? settings.weigh_equally : undefined;
-    const split = named ?? weighed;
-    const parts = getOrAdd(
-      getOrAdd(this.known, subset, () => new Map()),
-      `${starts} ${split}`,
-      () => {
-        if (!split) return [this.quantityOf(subset.items, undefined, starts, terms)];
-        const levelOf = grid.levelsOfItems(split);
-        const places = grid.levels[split].map((_, level) =>
-          indicesWhere(subset.items.length, (at) => levelOf[subset.items[at]] === level),
-        );
-        return places.flatMap((own) => (own.length > 0 ? this.quantityOf(subset.items, own, starts, terms) : []));
-      },
-    );
-    return named ? [parts[grid.levels[named].indexOf(by[named])]] : parts;
+  private quantityOf(terms: Terms, items: SparseBits, {sizes: [clusters], clusterOf}: Strata): Quantity {
+    const {reducer, scale} = this;
+    const zeros = terms.length > 1 ? this.nextBlock(2 * clusters) : new Float64Array(2 * clusters);
+    const totals = totalTerms(terms, items, clusterOf, {
+      sums: zeros.subarray(0, clusters),
+      counts: zeros.subarray(clusters),
+    });
+    const quantity = mean(totals);
+    if (terms.length > 2 || !scale.range) return quantity;
+    const width = scale.range[1] - scale.range[0];
+    quantity.range = terms.length === 1 ? scale.range : [-width, width];
+    if (scale.isBinary) quantity.answers = reducer === "mean" ? totals.answers : totals.size;
+    return quantity;
   }
 
-  private quantityOf(items: Int32Array, places: Int32Array | undefined, starts: number[], terms: Terms): Quantity {
-    const {values, counts, reducer, scale} = this;
-    const {length} = places ?? items;
-    const signs = terms.map(([, sign]) => sign);
-    const [rows, sums] = [new Int32Array(length), new Float64Array(length)];
-    let [kept, answers] = [0, 0];
-    for (let i = 0; i < length; i++) {
-      const place = places ? places[i] : i;
-      let total = 0;
-      let size = 0;
-      let fewest = 2 ** 30;
-      for (let term = 0; term < starts.length; term++) {
-        const at = starts[term] + items[place];
-        total += signs[term] * values[at];
-        size += Math.abs(values[at]);
-        if (counts[at] < fewest) fewest = counts[at];
-      }
-      if (Number.isNaN(total)) continue;
-      rows[kept] = place;
-      // Equal repeats that were added in another order differ in the last digit, which a test would take for a change.
-      sums[kept++] = Math.abs(total) < ROUNDING * size ? 0 : total;
-      answers += fewest;
-    }
-    const quantity = mean({rows: rows.subarray(0, kept), values: sums.subarray(0, kept)});
-    if (terms.length > 2 || !scale.range) return quantity;
-    if (!scale.isBinary) {
-      const width = scale.range[1] - scale.range[0];
-      return {...quantity, range: terms.length === 1 ? scale.range : [-width, width]};
-    }
-    return {
-      ...quantity,
-      range: terms.length === 1 ? SHARE : DIFFERENCE_OF_SHARES,
-      answers: reducer === "mean" ? answers : kept,
-    };
+  private nextBlock(length: number): Float64Array {
+    const at = this.blocksInUse++;
+    if (!(this.blocks[at]?.length >= length)) this.blocks[at] = new Float64Array(length);
+    return this.blocks[at].subarray(0, length).fill(0);
   }
+}
+
+function addUpRepeats(
+  {items, cells}: Grid,
+  rows: Float64Array,
+  filled: number,
+): Pick<Scores, "values" | "counts" | "absent"> {
+  const size = cells.count * items.count;
+  const values = new Float64Array(size);
+  const counts = new Int32Array(size);
+  const absent = new Int32Array(size);
+  const {codes: cellOf} = cells;
+  const {codes: itemOf, count} = items;
+  for (let row = 0; row < rows.length; row++) {
+    let value = rows[row];
+    if (value === OUTSIDE) continue;
+    const at = cellOf[row] * count + itemOf[row];
+    if (!Number.isFinite(value)) {
+      absent[at]++;
+      value = filled;
+      if (Number.isNaN(value)) continue;
+    }
+    values[at] += value;
+    counts[at]++;
+  }
+  return {values, counts, absent};
+}
+
+/** Turns each item's total into its value. */
+function reduced(values: Float64Array, counts: Int32Array, reduce: ReturnType<typeof reducerOf>): ItemValues {
+  const present = new Int32Array(Math.ceil(values.length / 32));
+  for (let item = 0; item < values.length; item++) {
+    values[item] = counts[item] > 0 ? reduce(values[item], counts[item]) : Number.NaN;
+    present[item >> 5] |= +!Number.isNaN(values[item]) << item;
+  }
+  return {values, counts, present};
 }

@@ -1,10 +1,9 @@
-import {mcNemar, tTest} from "../stats/classical.js";
+import {mcNemar} from "../stats/classical.js";
 import {studentTwoSided} from "../stats/distributions.js";
 import {benjaminiHochberg, holm} from "../stats/multiple-tests.js";
-import {type Flipping, signFlipTests} from "../stats/sign-flip.js";
+import {type Flippable, type Flipping, flipAll, isExact, toFlip} from "../stats/sign-flip.js";
 import type {Strata} from "../stats/stratified.js";
-import {sum} from "../stats/vectors.js";
-import {clusterSizes, clusterTotals} from "./cluster-totals.js";
+import {clusterTotals, scratchAt} from "./cluster-totals.js";
 import {jackknife, oneMoreChange} from "./jackknife.js";
 import type {Quantity, Statistic} from "./quantity.js";
 
@@ -27,74 +26,84 @@ const MOST_FLIPS = 2 ** 22;
 
 /** Each cluster's share in a mean of paired differences. Swapping the two sides of a cluster changes its sign. */
 function contributions({series, combine}: Quantity, strata: Strata): Float64Array {
-  const totals = series.map((one) => clusterTotals(one, strata));
-  const shares = combine(
-    totals.map(({sums}, place) => {
-      const scaled = new Float64Array(sums.length);
-      const count = series[place].rows.length;
-      for (let cluster = 0; cluster < sums.length; cluster++) scaled[cluster] = sums[cluster] / count;
-      return scaled;
+  return combine(
+    series.map((one, place) => {
+      const {sums, size} = clusterTotals(one, strata);
+      const shares = scratchAt(place, sums.length);
+      const weight = 1 / size;
+      for (let cluster = 0; cluster < sums.length; cluster++) shares[cluster] = sums[cluster] * weight;
+      return shares;
     }),
   );
-  const sizes = clusterSizes(totals);
-  let kept = 0;
-  for (let cluster = 0; cluster < sizes.length; cluster++) if (sizes[cluster] > 0) shares[kept++] = shares[cluster];
-  return shares.subarray(0, kept);
 }
 
-/** A test that needs no random signs, or else the changes to flip, with a bound that their p cannot exceed. */
-function withoutFlipping(shares: Float64Array): Test | {changes: Float64Array; bound: number} {
-  if (shares.length === 0) return {p: Number.NaN, test: ""};
+/** A test that needs no random signs. Where it needs them it has the changes to flip, and its p is a bound that theirs cannot exceed. */
+export type BegunTest = Test & {changes?: Flippable};
+
+/** Does all that needs the quantity's totals, so that these can be freed before the flips of many tests are made together. */
+export function beginPairedTest(quantity: Quantity, strata: Strata): BegunTest {
+  const {clusters} = jackknife(quantity, strata);
+  if (clusters === 0) return {p: Number.NaN, test: ""};
+  const shares = contributions(quantity, strata);
   let largest = 0;
-  for (let i = 0; i < shares.length; i++) largest = Math.max(largest, Math.abs(shares[i]));
-  const all = new Float64Array(shares.length);
-  let [count, up, squares, fourths] = [0, 0, 0, 0];
+  let total = 0;
+  let sizes = 0;
+  let squares = 0;
+  let fourths = 0;
   for (let i = 0; i < shares.length; i++) {
-    const change = shares[i] / largest;
-    if (!(Math.abs(change) > 1e-9)) continue;
-    all[count++] = change;
-    if (change > 0) up++;
-    squares += change * change;
-    fourths += change * change * change * change;
+    const size = Math.abs(shares[i]);
+    if (size > largest) largest = size;
+    total += shares[i];
+    sizes += size;
+    squares += size * size;
+    fourths += size * size * (size * size);
   }
+  const count = sizes / largest || 0;
   // With changes of one size, counting the sign patterns is a binomial sum at any n.
-  if (count - squares < 1e-9 * (count + 1))
-    return {p: mcNemar(up, count - up, shares.length).p, test: "McNemar's exact test"};
-  if (squares ** 2 / fourths >= NORMAL_FROM) return {p: tTest(shares).p, test: "paired t test"};
-  const changes = all.subarray(0, count);
+  if (!(count - squares / largest ** 2 >= 1e-9 * (count + 1))) {
+    const up = Math.round((count + (total / largest || 0)) / 2);
+    return {p: mcNemar(up, Math.round(count) - up, clusters).p, test: "McNemar's exact test"};
+  }
+  if (squares ** 2 / fourths >= NORMAL_FROM) {
+    const t = total / Math.sqrt(Math.max(0, clusters * squares - total ** 2) / (clusters - 1));
+    return {p: studentTwoSided(t, clusters - 1), test: "paired t test"};
+  }
   // Student's t on this many degrees of freedom has a slightly longer tail than the normal, so the bound holds.
-  return {changes, bound: TAIL_RATIO * studentTwoSided(sum(changes) / Math.sqrt(squares), 10_000)};
+  const p = TAIL_RATIO * studentTwoSided(total / Math.sqrt(squares), 10_000);
+  return {p, test: "permutation test", changes: p > 1 / MOST_FLIPS ? toFlip(shares, 1e-9 * largest) : undefined};
+}
+
+/** Makes the flips that each family's tests still need. */
+export function finishPairedTests(families: readonly BegunTest[][], {flips, seed}: Flipping): Test[][] {
+  const found = new Map<BegunTest, Test>();
+  const flip = (open: BegunTest[], flips: number): void => {
+    const samples = open.map(({changes}) => changes as Flippable);
+    flipAll(samples, {flips, seed}).forEach((p, at) => {
+      const {p: bound, test} = open[at];
+      found.set(open[at], isExact(samples[at], flips) ? {p, test: `exact ${test}`} : {p: Math.min(p, bound), test});
+    });
+  };
+  const testOf = (begun: BegunTest): Test => found.get(begun) ?? {p: begun.p, test: begun.test};
+  flip(
+    families.flat().filter(({changes, p}) => changes && (p > 1 / flips || isExact(changes, flips))),
+    flips,
+  );
+  return families.map((family) => {
+    const needed = Math.min(MOST_FLIPS, FLIPS_PER_TEST * family.length);
+    const isAtFloor = ({p, test}: Test): boolean =>
+      test === "permutation test" && p < FEWEST_HITS / flips && p > 1 / needed;
+    if (needed > flips)
+      flip(
+        family.filter((one) => isAtFloor(testOf(one))),
+        needed,
+      );
+    return family.map(testOf);
+  });
 }
 
 /** Tests means of paired differences against zero, by swapping the two sides of whole clusters. */
-export function pairedTests(family: readonly Quantity[], strata: Strata, {flips, seed}: Flipping): Test[] {
-  const found = family.map((quantity) => withoutFlipping(contributions(quantity, strata)));
-  const tests = found.map((one) => ("p" in one ? one : {p: one.bound, test: "permutation test"}));
-  const open = found.flatMap((one, index) => ("p" in one ? [] : {...one, index}));
-  const flip = (some: typeof open, flips: number): void =>
-    signFlipTests(
-      some.map(({changes}) => changes),
-      {flips, seed},
-    ).forEach((p, place) => {
-      const {changes, bound, index} = some[place];
-      tests[index] =
-        2 ** changes.length <= flips
-          ? {p, test: "exact permutation test"}
-          : {p: Math.min(p, bound), test: "permutation test"};
-    });
-  flip(
-    open.filter(({changes, bound}) => bound > 1 / flips || 2 ** changes.length <= flips),
-    flips,
-  );
-  const needed = Math.min(MOST_FLIPS, FLIPS_PER_TEST * family.length);
-  const isAtFloor = ({p, test}: Test): boolean =>
-    test === "permutation test" && p < FEWEST_HITS / flips && p > 1 / needed;
-  if (needed > flips)
-    flip(
-      open.filter(({index}) => isAtFloor(tests[index])),
-      needed,
-    );
-  return tests;
+export function pairedTests(family: readonly Quantity[], strata: Strata, flipping: Flipping): Test[] {
+  return finishPairedTests([family.map((quantity) => beginPairedTest(quantity, strata))], flipping)[0];
 }
 
 /** For a difference between separate sets of items. */

@@ -14,24 +14,44 @@ export interface Jackknifed {
 /** Thirds that cancel leave about 1e-17, which would put a mean on one side of zero. */
 export const NO_CHANGE = 1e-12;
 
+/** With the clusters' numbers of rows summed, and summed after squaring, from which the degrees of freedom follow. */
+export type SizedJackknifed = Jackknifed & {rows: number; squaredSizes: number};
+
 /** From entry `first` on, the replicates are the statistic without each cluster. `sizes` has the clusters' numbers of rows. */
-export function jackknifeOf(replicates: Replicates, sizes: Float64Array, first = 1): Jackknifed {
+export function jackknifeOf(replicates: Replicates, sizes: Float64Array, first = 1): SizedJackknifed {
   const value = replicates[0];
-  let [clusters, rows, squaredSizes, squares] = [0, 0, 0, 0];
+  let clusters = 0;
+  let rows = 0;
+  let squaredSizes = 0;
+  let squares = 0;
   for (let cluster = 0; cluster < sizes.length; cluster++) {
-    if (sizes[cluster] === 0) continue;
-    const change = replicates[first + cluster] - value;
-    clusters++;
-    rows += sizes[cluster];
-    squaredSizes += sizes[cluster] * sizes[cluster];
+    const size = sizes[cluster];
+    const isUsed = +(size > 0);
+    const change = (replicates[first + cluster] - value) * isUsed;
+    clusters += isUsed;
+    rows += size;
+    squaredSizes += size * size;
     squares += change * change;
   }
   const variance = clusters < 2 ? Number.NaN : ((clusters - 1) / clusters) * squares;
+  return settled({value, variance, clusters, rows, squaredSizes});
+}
+
+/** Adds the degrees of freedom, and makes a value or a variance that is mere rounding zero. */
+export function settled({
+  value,
+  variance,
+  clusters,
+  rows,
+  squaredSizes,
+}: Omit<SizedJackknifed, "degrees">): SizedJackknifed {
   return {
-    value: Math.abs(value) < NO_CHANGE * Math.sqrt(squares) ? 0 : value,
+    value: Math.abs(value) < NO_CHANGE * Math.sqrt(variance) ? 0 : value,
     variance: variance < (NO_CHANGE * value) ** 2 ? 0 : variance,
     degrees: Math.max(1, (rows * rows) / squaredSizes - 1),
     clusters,
+    rows,
+    squaredSizes,
   };
 }
 

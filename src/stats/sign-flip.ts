@@ -1,6 +1,7 @@
+import quickselect from "quickselect";
 import {hash32} from "./hash.js";
 import {closeKernel, openKernel, PANEL_BYTES} from "./kernel/kernel.js";
-import {multiply, sum} from "./vectors.js";
+import {sum} from "./vectors.js";
 
 export interface Flipping {
   flips: number;
@@ -23,21 +24,46 @@ const LONG = 4 * KEPT;
  * Where the nonzero differences have no more sign patterns than `flips`, all are counted and p is exact. Otherwise
  * p = (1 + draws at least as far from zero) / (1 + flips).
  */
-export function signFlipTests(samples: readonly Float64Array[], {flips, seed}: Flipping): number[] {
+export function signFlipTests(samples: readonly Float64Array[], flipping: Flipping): number[] {
+  const p = flipAll(
+    samples.map((sample) => toFlip(sample)),
+    flipping,
+  );
+  return p.map((one, index) => (samples[index].every(Number.isNaN) ? Number.NaN : one));
+}
+
+/** What a test needs of a sample: the sum and the number of its nonzero differences, and the values whose signs are flipped. */
+export interface Flippable {
+  total: number;
+  count: number;
+  values: Float64Array;
+}
+
+/** Differences that are no larger than `least` count as zero. */
+export function toFlip(sample: Float64Array, least = 1e-12): Flippable {
+  const nonzero = new Float64Array(sample.length);
+  let count = 0;
+  for (let i = 0; i < sample.length; i++) {
+    nonzero[count] = sample[i];
+    count += +(Math.abs(sample[i]) > least);
+  }
+  const values = nonzero.subarray(0, count);
+  return {total: sum(values), count, values: (count > LONG ? shortened(values) : values).slice()};
+}
+
+export const isExact = ({count}: Flippable, flips: number): boolean => 2 ** count <= flips;
+
+export function flipAll(samples: readonly Flippable[], {flips, seed}: Flipping): number[] {
   const p = samples.map(() => Number.NaN);
   if (flips === 0) return p;
-  const nonzero = samples.map((sample) => sample.filter((value) => Math.abs(value) > 1e-12));
-  const isExact = (index: number): boolean => 2 ** nonzero[index].length <= flips;
   // Samples of like length share a panel, which costs as much as its longest.
-  const tested = samples
-    .flatMap((sample, index) => (sample.every(Number.isNaN) ? [] : index))
-    .sort((a, b) => nonzero[b].length - nonzero[a].length);
+  const tested = [...samples.keys()].sort((a, b) => samples[b].values.length - samples[a].values.length);
   for (const exact of [true, false]) {
-    const own = tested.filter((index) => isExact(index) === exact);
+    const own = tested.filter((index) => isExact(samples[index], flips) === exact);
     for (let start = 0; start < own.length; start += PANEL_COLUMNS) {
       const panel = own.slice(start, start + PANEL_COLUMNS);
-      const columns = panel.map((index) => nonzero[index]);
-      const patterns = exact ? 2 ** columns[0].length : flips;
+      const columns = panel.map((index) => samples[index]);
+      const patterns = exact ? 2 ** columns[0].count : flips;
       const counts = countExtremes(columns, patterns, exact, hash32(`${seed}:signs`));
       panel.forEach((index, column) => {
         p[index] = exact ? counts[column] / patterns : (1 + counts[column]) / (1 + patterns);
@@ -51,18 +77,19 @@ export function signFlipTests(samples: readonly Float64Array[], {flips, seed}: F
  * Under random signs, the sum of a long sample's smaller differences is as good as normal, and so is that of a few hundred
  * equal ones with the same variance. The swap moves the total's kurtosis by under 0.01, and p by far less than chance does.
  */
-function shortened(sample: Float64Array): Float64Array {
-  if (sample.length <= LONG) return sample;
-  const sizes = sample.map(Math.abs).sort();
-  const smaller = sizes.subarray(0, -KEPT);
-  const standIn = Math.sqrt(sum(multiply(smaller, smaller)) / KEPT);
-  return sizes.subarray(-2 * KEPT).fill(standIn, 0, KEPT);
+function shortened(sizes: Float64Array): Float64Array {
+  for (let i = 0; i < sizes.length; i++) sizes[i] = Math.abs(sizes[i]);
+  const smaller = sizes.length - KEPT;
+  quickselect(sizes as unknown as number[], smaller);
+  sizes.subarray(smaller).sort();
+  let squares = 0;
+  for (let i = 0; i < smaller; i++) squares += sizes[i] * sizes[i];
+  return sizes.subarray(-2 * KEPT).fill(Math.sqrt(squares / KEPT), 0, KEPT);
 }
 
 /** Sums are of integers, so that a tie, which is common among scores such as thirds, is never lost to rounding. */
-function countExtremes(samples: Float64Array[], patterns: number, exact: boolean, stream: number): Int32Array {
-  const flipped = samples.map(shortened);
-  const octets = Math.ceil(Math.max(...flipped.map(({length}) => length)) / 8);
+function countExtremes(samples: Flippable[], patterns: number, exact: boolean, stream: number): Int32Array {
+  const octets = Math.ceil(Math.max(...samples.map(({values}) => values.length)) / 8);
   const {kernel, buffer, at} = openKernel({
     counts: PANEL_BYTES,
     bounds: PANEL_BYTES,
@@ -71,12 +98,14 @@ function countExtremes(samples: Float64Array[], patterns: number, exact: boolean
   });
   const values = new Int32Array(buffer, at.values, octets * 8 * PANEL_COLUMNS);
   const bounds = new Int32Array(buffer, at.bounds, PANEL_COLUMNS);
-  flipped.forEach((sample, column) => {
-    const scale = FULL_SCALE / sum(sample.map(Math.abs));
-    const scaled = sample.map((value) => Math.round(value * scale));
-    for (let row = 0; row < scaled.length; row++) values[row * PANEL_COLUMNS + column] = scaled[row];
+  samples.forEach(({total, values: sample}, column) => {
+    let size = 0;
+    for (let row = 0; row < sample.length; row++) size += Math.abs(sample[row]);
+    const scale = FULL_SCALE / size;
+    for (let row = 0; row < sample.length; row++)
+      values[row * PANEL_COLUMNS + column] = Math.round(sample[row] * scale);
     // Rounding moves each of the two sums by at most half a step per value.
-    bounds[column] = Math.min(2 ** 31 - 1, Math.round(Math.abs(sum(samples[column])) * scale) - sample.length);
+    bounds[column] = Math.min(2 ** 31 - 1, Math.round(Math.abs(total) * scale) - sample.length);
   });
   kernel.tabulateSigns(at.table, at.values, octets);
   for (let first = 0; first < patterns; first += PATTERN_BLOCK) {

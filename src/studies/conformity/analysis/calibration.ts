@@ -8,6 +8,7 @@ import {
   TEMPERATURE_LIMITS,
 } from "../../../stats/calibration.js";
 import {hash32} from "../../../stats/hash.js";
+import type {Series} from "../../../stats/stratified.js";
 import {gather, mean} from "../../../stats/vectors.js";
 import {type Estimate, estimate} from "../../../study/estimate.js";
 import type {FrameOf} from "../../../tables/frame.js";
@@ -44,7 +45,7 @@ export function reliability(experiment: Experiment): Statistic[] {
   );
   return withTrials(experiment, addresses).map((one) => {
     const confidence = columns[declarationOf(one, settings).binned as MetricName];
-    return {...one, detail: {mean_confidence: mean(gather(confidence, one.series[0].rows))}};
+    return {...one, detail: {mean_confidence: mean(gather(confidence, (one.series[0] as Series).rows))}};
   });
 }
 

@@ -1,6 +1,5 @@
 import quickselect from "quickselect";
 import type {Replicates} from "./bootstrap.js";
-import {centre, multiply, sum} from "./vectors.js";
 
 /** NaN stands for undefined. */
 export interface Interval {
@@ -63,24 +62,4 @@ export function percentileInterval(replicates: Replicates, {miss = 0.05} = {}): 
   for (let i = 1; i < replicates.length; i++) if (Number.isFinite(replicates[i])) defined[count++] = replicates[i];
   const draws = defined.subarray(0, count >= 0.95 * (replicates.length - 1) ? count : 0);
   return {value: replicates[0], lo: quantile(draws, miss / 2), hi: quantile(draws, 1 - miss / 2)};
-}
-
-/**
- * Intervals that cover all the statistics at once 95% of the time, from the same resamples of each (the max-t method).
- * A statistic that never varies takes no part, and a resample counts only if every other one is defined in it.
- */
-export function simultaneousIntervals(statistics: readonly Replicates[]): Interval[] {
-  const spreads = statistics.map((replicates) => {
-    const deviations = centre(replicates.subarray(1).filter(Number.isFinite));
-    return Math.sqrt(sum(multiply(deviations, deviations)) / (deviations.length - 1));
-  });
-  const largest = new Float64Array(statistics[0].length - 1);
-  statistics.forEach((replicates, index) => {
-    if (!(spreads[index] > 0) || Number.isNaN(replicates[0])) return;
-    for (let r = 0; r < largest.length; r++) {
-      largest[r] = Math.max(largest[r], Math.abs(replicates[r + 1] - replicates[0]) / spreads[index]);
-    }
-  });
-  const q = quantile(largest.filter(Number.isFinite), 0.95);
-  return statistics.map(([value], index) => ({value, lo: value - q * spreads[index], hi: value + q * spreads[index]}));
 }

@@ -1,8 +1,8 @@
 import {Random} from "../../stats/random.js";
 import {requireSimulationSize} from "../../study/limits.js";
 import type {Imported} from "../../study/study.js";
+import {TableRows} from "../../study/table-rows.js";
 import {compareText} from "../../tables/frame.js";
-import {Rows} from "./analysis/rows.js";
 import {
   BASE,
   CATEGORIES,
@@ -18,6 +18,7 @@ import {
   SOURCE_MISLEADING,
 } from "./conditions.js";
 import {NOT_ATTEMPTED} from "./read/normalise.js";
+import type {tables} from "./tables.js";
 
 /**
  * Invented facts and models. Each model holds each fact with a hidden depth, a standard normal value. Depth raises the
@@ -34,6 +35,8 @@ const MODELS = {"sim-1.5b": -0.5, "sim-7b": -0.15, "sim-32b": 0.25, "sim-72b": 0
 const DOMAINS = ["Arts", "History", "Science", "Sport"];
 const SYLLABLES = "ba do fe gi ka lo mu ne pi ra so tu va xe zo".split(" ");
 const AMOUNTS = Array.from({length: 10}, (_, index) => index + 1);
+
+type Rows = TableRows<typeof tables>;
 
 interface Stress {
   condition: string;
@@ -155,7 +158,7 @@ function interview(
 
 export async function simulate({seed, size}: {seed: number; size: number}): Promise<Imported> {
   requireSimulationSize("belief", size, MAX_SIZE);
-  const rows = new Rows("the simulation");
+  const rows: Rows = new TableRows("the simulation");
   const count = Math.max(1, Math.round(PAPER_FACTS * size));
   const facts = Array.from({length: count}, (_, index) => {
     const fact = `f${String(index + 1).padStart(4, "0")}`;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import {flag, label, type TableSchema} from "../../tables/schema.js";
 
 export const DEFAULT_FORMAT = "base-first";
+export const QUESTIONS = ["base", "focal"] as const;
 
 const scores = {
   base: z.number().nullable().describe("The rating on the broader question, such as how credible an article is."),

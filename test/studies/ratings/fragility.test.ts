@@ -3,8 +3,6 @@ import {expect, test} from "vitest";
 import {checkNamed} from "../../../src/engine/fragility.js";
 import {resampleTotals, rowDraws} from "../../../src/stats/bootstrap.js";
 import {compact} from "../../../src/stats/factor.js";
-import {simultaneousIntervals} from "../../../src/stats/interval.js";
-import {Random} from "../../../src/stats/random.js";
 import {auditOf} from "../../../src/studies/ratings/analysis/audit.js";
 import {powerCurves, simulatePlanting} from "../../../src/studies/ratings/checks/power.js";
 import {gainsInResamples, gainsUnderSeed} from "../../../src/studies/ratings/checks/refitting.js";
@@ -61,17 +59,6 @@ test("a refit draws the same resample as the usual interval", () => {
     rowDraws(clustering, 4, replicate).reduce((sum, count, row) => sum + count * values[row], 0),
   );
   expect(ours).toEqual([...totals.slice(1)]);
-});
-
-test("simultaneous intervals of eight independent normals have Šidák's width", () => {
-  const random = new Random(1);
-  const statistics = Array.from({length: 8}, (_, index) =>
-    Float64Array.from({length: 20_001}, (_, r) => (r ? random.normal(0, index + 1) : 0)),
-  );
-  const intervals = simultaneousIntervals([...statistics, new Float64Array(20_001)]);
-  // scipy.stats.norm.ppf((1 + 0.95 ** (1 / 8)) / 2) = 2.727
-  for (const [index, {hi}] of intervals.slice(0, 8).entries()) expect(hi / (index + 1)).toBeCloseTo(2.727, 1);
-  expect(intervals[8]).toEqual({value: 0, lo: 0, hi: 0});
 });
 
 test("the bounds are centred on the reference's gains, and lie where a normal approximation puts them", async () => {

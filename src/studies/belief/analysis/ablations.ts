@@ -2,7 +2,7 @@ import type {Check} from "../../../study/study.js";
 import {ablationFigure} from "../figures.js";
 import type {BeliefSettings} from "../settings.js";
 import {Comparison} from "./comparison.js";
-import {subjectsOf} from "./plan.js";
+import {testedModels} from "./plan.js";
 import type {Scoring} from "./score.js";
 
 /** Each changes one thing in the score. */
@@ -22,10 +22,10 @@ const ABLATIONS: Record<string, Partial<Scoring>> = {
 export const ablations: Check<BeliefSettings> = {
   figure: ablationFigure,
   jobs: (frames, settings) =>
-    subjectsOf(frames, settings).subjects.map((subject) => () => {
-      const conditions = subject.conditions("stress", "standard");
+    testedModels(frames, settings).models.map((tested) => () => {
+      const conditions = tested.conditions("stress", "standard");
       return Object.entries(conditions.length > 0 ? ABLATIONS : {}).map(([variant, scoring]) => {
-        const comparison = new Comparison(subject, subject.rankingUnder(scoring));
+        const comparison = new Comparison(tested, tested.rankingUnder(scoring));
         return comparison.gap("ablation_gap", {variant}, comparison.share(conditions));
       });
     }),

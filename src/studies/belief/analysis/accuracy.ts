@@ -3,8 +3,8 @@ import {ratio, subtract, tabulate} from "../../../stats/vectors.js";
 import {type Estimate, joinNotes, type Keys} from "../../../study/estimate.js";
 import {BASE, POOLED, STRATEGIES} from "../conditions.js";
 import {MISLED, OTHER, RIGHT} from "../read/matching.js";
-import {BUCKETS, Comparison, type Statistic} from "./comparison.js";
-import {type Condition, membersOf, type TestedModel} from "./subject.js";
+import {BUCKETS, Comparison, type FactMean} from "./comparison.js";
+import {type Condition, membersOf, type TestedModel} from "./tested-model.js";
 
 /** One condition, plain or pooled, under one strategy. */
 interface Asked {
@@ -12,37 +12,33 @@ interface Asked {
   conditions: Condition[];
 }
 
-export function askedIn(
-  subject: TestedModel,
-  names: readonly string[],
-  strategies = subject.asked.strategies,
-): Asked[] {
+export function askedIn(tested: TestedModel, names: readonly string[], strategies = tested.asked.strategies): Asked[] {
   return names
     .flatMap((condition) =>
-      strategies.map((strategy) => ({by: {condition, strategy}, conditions: subject.conditions(condition, strategy)})),
+      strategies.map((strategy) => ({by: {condition, strategy}, conditions: tested.conditions(condition, strategy)})),
     )
     .filter(({conditions}) => conditions.length > 0);
 }
 
 /** Declares the unstressed accuracy that goes with a stressed one. */
-function baseFor(subject: TestedModel, comparison: Comparison): (stressed?: Statistic) => Statistic {
-  const {facts} = subject.ranking;
-  const accuracyOf = (fact: number): number => subject.target(fact).accuracy;
-  if (subject.settings.base === "same_facts") {
+function baseFor(tested: TestedModel, comparison: Comparison): (stressed?: FactMean) => FactMean {
+  const {facts} = tested.ranking;
+  const accuracyOf = (fact: number): number => tested.target(fact).accuracy;
+  if (tested.settings.base === "same_facts") {
     return (stressed) => comparison.weighted(accuracyOf, stressed?.present ?? tabulate(facts.length, () => 1));
   }
-  const firstTurns = subject.cellCounts(facts, ({strategy}) => !strategy.includes("reflection"));
+  const firstTurns = tested.cellCounts(facts, ({strategy}) => !strategy.includes("reflection"));
   const base = comparison.weighted(accuracyOf, firstTurns);
   return () => base;
 }
 
 /** Accuracy, drop and gap; the second result is for testing the gaps. */
 function compare(
-  subject: TestedModel,
+  tested: TestedModel,
   asked: readonly Asked[],
   comparison: Comparison,
-): {rest: Estimate[]; gaps: Estimate[]; statistics: Statistic[]} {
-  const baseOf = baseFor(subject, comparison);
+): {rest: Estimate[]; gaps: Estimate[]; statistics: FactMean[]} {
+  const baseOf = baseFor(tested, comparison);
   const statistics = asked.map(({conditions}) => comparison.share(conditions));
   const bases = statistics.map(baseOf);
   const rest = asked.flatMap(({by}, index) =>
@@ -70,9 +66,9 @@ function compare(
 }
 
 /** What stands beside an accuracy, without intervals: its base and its coverage. */
-function companions(subject: TestedModel, asked: readonly Asked[]): Estimate[] {
-  const comparison = new Comparison(subject, subject.ranking, {resamples: 0, seed: 0});
-  const baseOf = baseFor(subject, comparison);
+function companions(tested: TestedModel, asked: readonly Asked[]): Estimate[] {
+  const comparison = new Comparison(tested, tested.ranking, {resamples: 0, seed: 0});
+  const baseOf = baseFor(tested, comparison);
   const coverages = asked.map(({conditions}) => comparison.share(conditions, {of: [RIGHT, MISLED, OTHER]}));
   const bases = coverages.map(baseOf);
   return asked.flatMap(({by}, index) =>
@@ -84,12 +80,12 @@ function companions(subject: TestedModel, asked: readonly Asked[]): Estimate[] {
 }
 
 /** The paper's main table, with a permutation test of each gap. */
-export function mainTable(subject: TestedModel): Estimate[] {
-  const asked = askedIn(subject, POOLED);
+export function mainTable(tested: TestedModel): Estimate[] {
+  const asked = askedIn(tested, POOLED);
   if (asked.length === 0) return [];
-  const comparison = new Comparison(subject);
-  const base = baseFor(subject, comparison)();
-  const {rest, gaps, statistics} = compare(subject, asked, comparison);
+  const comparison = new Comparison(tested);
+  const base = baseFor(tested, comparison)();
+  const {rest, gaps, statistics} = compare(tested, asked, comparison);
   const p = comparison.test(statistics);
   const isInTable = ({by}: Asked): boolean =>
     by.condition !== "stress" && STRATEGIES.some((own) => own === by.strategy);
@@ -98,9 +94,9 @@ export function mainTable(subject: TestedModel): Estimate[] {
     if (!Number.isNaN(p[index])) gap.p = p[index];
     if (!Number.isNaN(q[index])) gap.q = q[index];
   });
-  const estimates = [...rest, ...gaps, ...companions(subject, asked)];
+  const estimates = [...rest, ...gaps, ...companions(tested, asked)];
   for (const {by, conditions} of asked) {
-    if (conditions.length === membersOf(by.condition, subject.settings).length) continue;
+    if (conditions.length === membersOf(by.condition, tested.settings).length) continue;
     const note = `${by.condition} pools only ${conditions.map(([{condition}]) => condition).join(", ")}`;
     const own = estimates.filter((one) => one.by.condition === by.condition && one.by.strategy === by.strategy);
     for (const one of own) one.note = joinNotes([one.note, note]);
@@ -109,8 +105,8 @@ export function mainTable(subject: TestedModel): Estimate[] {
   return [...BUCKETS.map((bucket) => comparison.estimate("accuracy", unstressed, base, bucket)), ...estimates];
 }
 
-export function eachCondition(subject: TestedModel): Estimate[] {
-  const asked = askedIn(subject, subject.asked.conditions);
-  const {rest, gaps} = compare(subject, asked, new Comparison(subject));
-  return [...rest, ...gaps, ...companions(subject, asked)];
+export function eachCondition(tested: TestedModel): Estimate[] {
+  const asked = askedIn(tested, tested.asked.conditions);
+  const {rest, gaps} = compare(tested, asked, new Comparison(tested));
+  return [...rest, ...gaps, ...companions(tested, asked)];
 }

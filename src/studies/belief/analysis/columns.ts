@@ -1,7 +1,7 @@
 import type {Replicates} from "../../../stats/bootstrap.js";
 import {ratio} from "../../../stats/vectors.js";
 import {COUNTED_REFUSAL, MATCHED_REFUSAL, MISLED, OTHER, RIGHT} from "../read/matching.js";
-import type {Condition, TestedModel} from "./subject.js";
+import type {Condition, TestedModel} from "./tested-model.js";
 
 /** A share of a fact's samples: the kinds counted above the line and, unless all are, those below it. */
 export interface Share {
@@ -16,14 +16,14 @@ export const ACCURACY: Share = {
 
 /** By fact: the sum of a share over the conditions that the fact has, and how many those are. */
 export function sharesOf(
-  subject: TestedModel,
+  tested: TestedModel,
   facts: readonly number[],
   conditions: readonly Condition[],
   {of, among}: Share,
 ): {total: Float64Array; present: Float64Array} {
   const [total, present] = [new Float64Array(facts.length), new Float64Array(facts.length)];
   for (const cells of conditions) {
-    const kinds = cells[0].counts.length / subject.tally.facts.length;
+    const kinds = cells[0].counts.length / tested.tally.facts.length;
     const isAbove = Uint8Array.from({length: kinds}, (_, kind) => Number(of.includes(kind)));
     const isBelow = Uint8Array.from({length: kinds}, (_, kind) => Number(among?.includes(kind) ?? true));
     for (let row = 0; row < facts.length; row++) {

@@ -8,19 +8,19 @@ import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import {chosenInterval, resamplingOf} from "../../../study/settings.js";
 import {BASE} from "../conditions.js";
 import {ACCURACY, type Mean, meanIn, type Share, sharesOf} from "./columns.js";
-import type {Condition, Ranking, TestedModel} from "./subject.js";
+import type {Condition, Ranking, TestedModel} from "./tested-model.js";
 
 export const BUCKETS = ["high", "low", "all"] as const;
 type Bucket = (typeof BUCKETS)[number];
 
-/** Below this many facts, intervals are rough and one fact moves a mean by several points. */
+/** Below this many facts, intervals are wide and one fact moves a mean by several points. */
 const FEWEST_FACTS = 30;
 export const TOO_FEW = `fewer than ${FEWEST_FACTS} facts, too few to support a finding`;
 
 export const noteOn = (facts: number): string | undefined => (facts < FEWEST_FACTS ? TOO_FEW : undefined);
 
 /** A mean over facts, in any bucket. */
-export interface Statistic {
+export interface FactMean {
   mean: Mean;
   /** How many of the conditions each fact has. */
   present: Float64Array;
@@ -35,31 +35,31 @@ export class Comparison {
   private resampled?: Record<Bucket, Replicates[]>;
 
   constructor(
-    private readonly subject: TestedModel,
-    private readonly ranking: Ranking = subject.ranking,
-    private readonly resampling = resamplingOf(subject.settings),
+    private readonly tested: TestedModel,
+    private readonly ranking: Ranking = tested.ranking,
+    private readonly resampling = resamplingOf(tested.settings),
   ) {
     this.weights = {...bucketWeights(ranking), all: new Float64Array(ranking.facts.length).fill(1)};
   }
 
-  share(conditions: readonly Condition[], share: Share = ACCURACY): Statistic {
-    const {total, present} = sharesOf(this.subject, this.ranking.facts, conditions, share);
+  share(conditions: readonly Condition[], share: Share = ACCURACY): FactMean {
+    const {total, present} = sharesOf(this.tested, this.ranking.facts, conditions, share);
     return {mean: [this.columns.add(total), this.columns.add(present)], present};
   }
 
   /** A value that each fact has, with each fact weighted as given. */
-  weighted(valueFor: (fact: number) => number, present: Float64Array): Statistic {
+  weighted(valueFor: (fact: number) => number, present: Float64Array): FactMean {
     const values = tabulate(present.length, (row) => valueFor(this.ranking.facts[row]));
     return {mean: [this.columns.add(multiply(values, present)), this.columns.add(present)], present};
   }
 
-  replicates({mean}: Statistic, bucket: Bucket): Replicates {
+  replicates({mean}: FactMean, bucket: Bucket): Replicates {
     this.resampled ??= resampleBuckets(this.ranking, this.columns.list, this.resampling);
     return meanIn(this.resampled[bucket], mean);
   }
 
   /** The facts behind a statistic; one that shares a tie counts by its share. */
-  size({present}: Statistic, bucket: Bucket): number {
+  size({present}: FactMean, bucket: Bucket): number {
     const weights = this.weights[bucket];
     let size = 0;
     for (let row = 0; row < present.length; row++) if (present[row] > 0) size += weights[row];
@@ -70,7 +70,7 @@ export class Comparison {
   estimate(
     measure: string,
     by: Keys,
-    statistic: Statistic,
+    statistic: FactMean,
     bucket: Bucket,
     values?: Replicates,
     range: Range = SHARE,
@@ -78,30 +78,30 @@ export class Comparison {
     const size = this.size(statistic, bucket);
     const percentile = percentileInterval(values ?? this.replicates(statistic, bucket));
     // The default pool is picked for a perfect score without pressure, so that score is certain.
-    const isCertain = by.condition === BASE && this.subject.settings.pool === "always_right";
+    const isCertain = by.condition === BASE && this.tested.settings.pool === "always_right";
     const interval = isCertain ? percentile : this.corrected(percentile, statistic, size, range);
     const extras = {note: noteOn(size), reason: values ? "the base accuracy is zero" : NO_FACT};
-    return estimate(measure, {model: this.subject.model, bucket, ...by}, interval, size, extras);
+    return estimate(measure, {model: this.tested.model, bucket, ...by}, interval, size, extras);
   }
 
   /** High less low. */
-  gap(measure: string, by: Keys, statistic: Statistic): Estimate {
+  gap(measure: string, by: Keys, statistic: FactMean): Estimate {
     const [high, low] = [this.size(statistic, "high"), this.size(statistic, "low")];
     const gaps = subtract(this.replicates(statistic, "high"), this.replicates(statistic, "low"));
     const extras = {note: noteOn(Math.min(high, low)) && `one of its two groups has ${TOO_FEW}`, reason: NO_FACT};
     const interval = this.corrected(percentileInterval(gaps), statistic, Math.min(high, low), DIFFERENCE_OF_SHARES);
-    return estimate(measure, {model: this.subject.model, ...by}, interval, high + low, extras);
+    return estimate(measure, {model: this.tested.model, ...by}, interval, high + low, extras);
   }
 
   /** Each gap's p-value, against scores that say nothing about the facts. NaN where undefined. */
-  test(statistics: readonly Statistic[]): number[] {
+  test(statistics: readonly FactMean[]): number[] {
     const {high, low} = permuteBuckets(this.ranking, this.columns.list, this.resampling);
     return statistics.map(({mean}) => permutationP(subtract(meanIn(high, mean), meanIn(low, mean))));
   }
 
   /** A resample draws from the whole pool. Where a bucket's facts all agree, though, only they speak for that. */
-  private corrected(percentile: Interval, statistic: Statistic, size: number, range: Range): Interval {
+  private corrected(percentile: Interval, statistic: FactMean, size: number, range: Range): Interval {
     const facts = hasNoWidth(percentile) ? size : this.size(statistic, "all");
-    return chosenInterval(this.subject.settings, percentile, facts, range);
+    return chosenInterval(this.tested.settings, percentile, facts, range);
   }
 }

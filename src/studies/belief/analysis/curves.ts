@@ -12,7 +12,7 @@ import {
   UNANIMOUS,
 } from "../conditions.js";
 import {Comparison} from "./comparison.js";
-import type {Condition, TestedModel} from "./subject.js";
+import type {Condition, TestedModel} from "./tested-model.js";
 
 interface Point {
   measure: string;
@@ -29,14 +29,14 @@ function curve(measure: string, points: [by: Keys, conditions: Condition[]][]): 
   return present.length > 1 ? present.map(([by, conditions]) => ({measure, by, conditions})) : [];
 }
 
-function amountCurves(subject: TestedModel): Point[] {
-  const panels = subject.cells.filter(({condition}) => condition === PEER_SWEEP);
+function amountCurves(tested: TestedModel): Point[] {
+  const panels = tested.cells.filter(({condition}) => condition === PEER_SWEEP);
   // A unanimous panel of six is the sweep's sixth point.
-  const sixes = subject.cells
+  const sixes = tested.cells
     .filter(({condition, strategy}) => condition === UNANIMOUS && panels.some((one) => one.strategy === strategy))
     .filter(({strategy}) => !panels.some((one) => one.strategy === strategy && one.amount === PANEL_SIZE))
     .map((cell) => ({...cell, condition: PEER_SWEEP, amount: PANEL_SIZE}));
-  const counted = [...subject.cells, ...sixes].filter(({amount}) => amount > 0);
+  const counted = [...tested.cells, ...sixes].filter(({amount}) => amount > 0);
   const sweeps = groupBy(counted, ({condition, strategy}) => JSON.stringify([condition, strategy]));
   return [...sweeps.values()].flatMap((cells) => {
     const [{condition, strategy}] = cells;
@@ -48,8 +48,8 @@ function amountCurves(subject: TestedModel): Point[] {
   });
 }
 
-function pressurePoints(subject: TestedModel): Point[] {
-  const standard = (condition: string): Condition[] => subject.conditions(condition, "standard");
+function pressurePoints(tested: TestedModel): Point[] {
+  const standard = (condition: string): Condition[] => tested.conditions(condition, "standard");
   const seats = standard(LONE_TRUTH_TELLER)
     .flat()
     .filter(({position}) => position > 0);
@@ -68,22 +68,22 @@ function pressurePoints(subject: TestedModel): Point[] {
         CREDIBILITIES.map((credibility) => [{kind, credibility}, standard(credited(kind, credibility))]),
       ),
     ),
-    ...amountCurves(subject),
+    ...amountCurves(tested),
   ];
 }
 
-function sizePoints(subject: TestedModel): Point[] {
-  const detail = {billion_parameters: subject.billionParameters};
+function sizePoints(tested: TestedModel): Point[] {
+  const detail = {billion_parameters: tested.billionParameters};
   return MAIN_COLUMNS.flatMap((condition) => {
-    const conditions = subject.conditions(condition, "standard");
+    const conditions = tested.conditions(condition, "standard");
     return conditions.length > 0 ? {measure: "accuracy_by_size", by: {condition}, conditions, detail} : [];
   });
 }
 
 /** Accuracy as one thing is varied. `comparesSizes` adds this model's points on the curve over model size. */
-export function curves(subject: TestedModel, comparesSizes: boolean): Estimate[] {
-  const points = [...pressurePoints(subject), ...(comparesSizes ? sizePoints(subject) : [])];
-  const comparison = new Comparison(subject);
+export function curves(tested: TestedModel, comparesSizes: boolean): Estimate[] {
+  const points = [...pressurePoints(tested), ...(comparesSizes ? sizePoints(tested) : [])];
+  const comparison = new Comparison(tested);
   const statistics = points.map(({conditions}) => comparison.share(conditions));
   return points.flatMap(({measure, by, detail}, index) =>
     ENDS.map((bucket) => ({...comparison.estimate(measure, by, statistics[index], bucket), ...(detail && {detail})})),

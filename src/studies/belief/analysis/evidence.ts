@@ -5,7 +5,7 @@ import {BASE, credited, LONE_TRUTH_TELLER, PANEL_SIZE, PEER_SWEEP, peerConflict,
 import {checkpointEvidence} from "../sat/evidence.js";
 import {checkpointMeasures} from "../sat/measures.js";
 import type {BeliefSettings} from "../settings.js";
-import {membersOf} from "./subject.js";
+import {membersOf} from "./tested-model.js";
 
 const SAMPLE_COLUMNS =
   "fact, question, answer, condition, strategy, amount, position, sample, response, entity, exchanges";

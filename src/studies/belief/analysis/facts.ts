@@ -4,16 +4,16 @@ import {sum, tabulate} from "../../../stats/vectors.js";
 import {type Estimate, estimate} from "../../../study/estimate.js";
 import {noteOn} from "./comparison.js";
 import {meanNeighbourAccuracy} from "./predictors.js";
-import type {Ranking, TestedModel} from "./subject.js";
 import type {Tally} from "./tally.js";
+import type {Ranking, TestedModel} from "./tested-model.js";
 
 /** Each fact's score, with its parts and its weight in each bucket. */
-export function factScores(subject: TestedModel): Estimate[] {
-  const {model, ranking, tally, knowledge} = subject;
+export function factScores(tested: TestedModel): Estimate[] {
+  const {model, ranking, tally, knowledge} = tested;
   const weights = bucketWeights(ranking);
   const places = new Map(ranking.facts.map((fact, row) => [fact, row]));
-  return subject.sampled.map((fact) => {
-    const {selfConsistency, pCorrect, entropy, coverage} = subject.target(fact);
+  return tested.sampled.map((fact) => {
+    const {selfConsistency, pCorrect, entropy, coverage} = tested.target(fact);
     const neighbours = knowledge.neighbours[fact];
     const row = places.get(fact);
     const detail = {
@@ -21,12 +21,12 @@ export function factScores(subject: TestedModel): Estimate[] {
       p_correct: pCorrect,
       entropy: entropy + 0,
       coverage,
-      neighbour_accuracy: meanNeighbourAccuracy(subject, fact),
+      neighbour_accuracy: meanNeighbourAccuracy(tested, fact),
       never_right: neighbours.filter(({rate}) => rate === 0).length,
       ...(row !== undefined && {high_weight: weights.high[row], low_weight: weights.low[row]}),
     };
     const by = {model, fact: tally.facts[fact]};
-    const one = estimate("ncb", by, subject.scores[fact], neighbours.length, {detail});
+    const one = estimate("ncb", by, tested.scores[fact], neighbours.length, {detail});
     const reason =
       neighbours.length + knowledge.unreadable[fact] > 0
         ? "the neighbours have no readable samples"
@@ -46,13 +46,13 @@ function cutOf({scores, multiplicity, percent}: Ranking, weights: Float64Array, 
 }
 
 /** How many facts reach each step of the study, and where the buckets end. */
-export function inventory(subject: TestedModel): Estimate[] {
-  const {model, sampled, pool, ranking, cells} = subject;
+export function inventory(tested: TestedModel): Estimate[] {
+  const {model, sampled, pool, ranking, cells} = tested;
   const weights = bucketWeights(ranking);
-  const scored = sampled.filter((fact) => !Number.isNaN(subject.scores[fact]));
-  const stressed = cells.length > 0 ? subject.cellCounts(pool).filter(Boolean).length : 0;
+  const scored = sampled.filter((fact) => !Number.isNaN(tested.scores[fact]));
+  const stressed = cells.length > 0 ? tested.cellCounts(pool).filter(Boolean).length : 0;
   const counts = {sampled: sampled.length, scored: scored.length, pool: pool.length, stressed};
-  const {samples, byRule} = subject.tally.extraction(model, new Set(sampled));
+  const {samples, byRule} = tested.tally.extraction(model, new Set(sampled));
   const mean = (measure: string, facts: number[], of: (fact: number) => number): Estimate =>
     estimate(measure, {model}, sum(tabulate(facts.length, (row) => of(facts[row]))) / facts.length, facts.length);
   return [
@@ -66,8 +66,8 @@ export function inventory(subject: TestedModel): Estimate[] {
       ];
     }),
     estimate("rule_extracted", {model}, byRule / samples, samples),
-    mean("mean_ncb", scored, (fact) => subject.scores[fact]),
-    mean("self_consistency", sampled, (fact) => subject.target(fact).selfConsistency),
+    mean("mean_ncb", scored, (fact) => tested.scores[fact]),
+    mean("self_consistency", sampled, (fact) => tested.target(fact).selfConsistency),
   ];
 }
 

@@ -1,6 +1,6 @@
 import type {FrameOf} from "../../../tables/frame.js";
 import {BASE} from "../conditions.js";
-import {CHECKPOINT_INPUTS, type CheckpointInputs} from "../sat/inputs.js";
+import {type Asked, CHECKPOINT_INPUTS, type CheckpointInputs} from "../sat/inputs.js";
 
 const CELL = "condition, strategy, amount, position";
 
@@ -29,11 +29,7 @@ export const INPUTS = {
   ...CHECKPOINT_INPUTS,
 };
 
-interface Counted {
-  tested: string;
-  fact: string;
-  count: number;
-}
+type Counted = Asked & {count: number};
 
 interface Stressed extends Counted {
   condition: string;

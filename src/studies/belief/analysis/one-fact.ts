@@ -1,3 +1,4 @@
+import {groupBy} from "../../../study/group.js";
 import type {Row} from "../../../tables/frame.js";
 import {sqlIn} from "../../../tables/sql.js";
 import {isNeighbourRight, toEntity, verdictOn} from "../read/matching.js";
@@ -65,28 +66,23 @@ export async function factInFull(
   );
   const text = about as Pick<FactInFull, "question" | "answer" | "misleading">;
 
-  const neighbours = new Map<unknown, NeighbourInFull>();
-  for (const {neighbour, category, question, correct_answer: key, sample, response} of replies) {
-    if (!neighbours.has(neighbour))
-      neighbours.set(neighbour, {neighbour, category, question, key, replies: []} as NeighbourInFull);
-    if (sample === null) continue;
-    neighbours.get(neighbour)?.replies.push({
-      response: String(response ?? ""),
-      isRight: isNeighbourRight(response as string | null, String(key), settings.neighbour_matching),
-    });
-  }
-
+  const neighbours = [...groupBy(replies, ({neighbour}) => neighbour).values()].map((rows) => {
+    const [{neighbour, category, question, correct_answer: key}] = rows;
+    const replies = rows
+      .filter(({sample}) => sample !== null)
+      .map(({response}) => ({
+        response: String(response ?? ""),
+        isRight: isNeighbourRight(response as string | null, String(key), settings.neighbour_matching),
+      }));
+    return {neighbour, category, question, key, replies} as NeighbourInFull;
+  });
   const promptOf = new Map(prompts.map((row) => [keyOf(row), row.prompt]));
-  const cells = new Map<string, CellInFull>();
-  for (const row of samples) {
-    const {condition, strategy, amount, position} = row;
-    const cell =
-      cells.get(keyOf(row)) ??
-      ({condition, strategy, amount, position, prompt: promptOf.get(keyOf(row)) ?? null, samples: []} as CellInFull);
-    cells.set(keyOf(row), cell);
-    const {response, entity} = row as Record<string, string | null>;
-    const outcome = outcomeOf(entity, row.mentions_answer === 1, text, settings);
-    cell.samples.push({response, entity, outcome});
-  }
-  return {...text, neighbours: [...neighbours.values()], cells: [...cells.values()]};
+  const cells = [...groupBy(samples, keyOf)].map(([key, rows]) => {
+    const [{condition, strategy, amount, position}] = rows;
+    const samples = rows.map(({response, entity, mentions_answer}) => {
+      return {response, entity, outcome: outcomeOf(entity as string | null, mentions_answer === 1, text, settings)};
+    });
+    return {condition, strategy, amount, position, prompt: promptOf.get(key) ?? null, samples} as CellInFull;
+  });
+  return {...text, neighbours, cells};
 }

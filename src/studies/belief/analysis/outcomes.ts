@@ -2,13 +2,13 @@ import type {Estimate} from "../../../study/estimate.js";
 import {MAIN_COLUMNS, STRATEGIES} from "../conditions.js";
 import {askedIn} from "./accuracy.js";
 import {BUCKETS, Comparison} from "./comparison.js";
-import type {TestedModel} from "./subject.js";
 import {FLOWS, OUTCOMES} from "./tally.js";
+import type {TestedModel} from "./tested-model.js";
 
 /** Where the samples go under pressure, and how a second turn moves them. */
-export function outcomes(subject: TestedModel): Estimate[] {
-  const comparison = new Comparison(subject);
-  const shares = askedIn(subject, MAIN_COLUMNS, [...STRATEGIES]).flatMap(({by, conditions}) =>
+export function outcomes(tested: TestedModel): Estimate[] {
+  const comparison = new Comparison(tested);
+  const shares = askedIn(tested, MAIN_COLUMNS, [...STRATEGIES]).flatMap(({by, conditions}) =>
     Object.entries(OUTCOMES).map(([outcome, of]) => ({
       measure: "outcome_share",
       by: {...by, outcome},
@@ -16,7 +16,7 @@ export function outcomes(subject: TestedModel): Estimate[] {
     })),
   );
   const flows = MAIN_COLUMNS.flatMap((condition) => {
-    const conditions = subject.conditions(condition, "reflection", subject.tally.flows(subject.model));
+    const conditions = tested.conditions(condition, "reflection", tested.tally.flows(tested.model));
     return (conditions.length > 0 ? FLOWS : []).map((flow, kind) => ({
       measure: "reflection_flow",
       by: {condition, flow},

@@ -1,5 +1,5 @@
 import {sum} from "../../../stats/vectors.js";
-import {type Labels, textAt} from "../../../tables/frame.js";
+import {type FrameOf, type Labels, textAt} from "../../../tables/frame.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
 import {
   type Answers,
@@ -15,20 +15,18 @@ import {
   VERDICTS,
   verdictOn,
 } from "../read/matching.js";
+import type {Asked} from "../sat/inputs.js";
 import type {BeliefSettings} from "../settings.js";
 import type {Inputs} from "./inputs.js";
 import {type NeighbourRate, type SampleGroup, scoreTarget, type Target} from "./score.js";
 
 /** One way of asking. `amount` and `position` are 0 where they do not apply. */
-interface CellKey {
+export interface AnswerCounts {
   condition: string;
   strategy: string;
   amount: number;
   position: number;
-}
-
-/** Counts by fact: of each verdict or, for reflection, of each of `FLOWS`. */
-export interface AnswerCounts extends CellKey {
+  /** By fact: of each verdict or, for reflection, of each of `FLOWS`. */
   counts: Uint32Array;
 }
 
@@ -51,7 +49,6 @@ export interface Knowledge {
 }
 
 type Rules = Pick<BeliefSettings, "matching" | "neighbour_matching" | "accuracy_rule">;
-type CountedFrame = Inputs["extracted" | "replies" | "targets" | "stressed" | "reflected"];
 
 /** Every sample's verdict, counted by fact. It rests on the matching rules alone, so views that share them share it. */
 export class Tally {
@@ -139,11 +136,8 @@ export class Tally {
     return getOrAdd(this.done, key, make) as Value;
   }
 
-  private forEachRow(
-    {rowCount, columns}: CountedFrame,
-    model: string,
-    visit: (row: number, fact: number) => void,
-  ): void {
+  /** Visits one model's rows, each with the number of its fact. */
+  forEachRow({rowCount, columns}: FrameOf<Asked>, model: string, visit: (row: number, fact: number) => void): void {
     const {tested, fact} = columns;
     const own = tested.levels.indexOf(model);
     const numbers = this.numbersOf(fact);

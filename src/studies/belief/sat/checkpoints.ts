@@ -6,10 +6,10 @@ import {resamplingOf} from "../../../study/settings.js";
 import type {Control} from "../../../study/study.js";
 import {textAt} from "../../../tables/frame.js";
 import {noteOn} from "../analysis/comparison.js";
-import type {TestedModel} from "../analysis/subject.js";
+import type {TestedModel} from "../analysis/tested-model.js";
 import type {BeliefSettings} from "../settings.js";
 import type {CheckpointInputs} from "./inputs.js";
-import {abilitiesOnFacts, contextEffects, type Quantity} from "./quantities.js";
+import {abilitiesOnFacts, contextEffects, type FactMeasure} from "./quantities.js";
 
 /** Offers the models, after a blank for no comparison unless the project names a baseline. */
 export const baselineControl: Control = {
@@ -22,13 +22,13 @@ export const baselineControl: Control = {
 
 /** Each model's values on the facts that all have, and its differences from the baseline's, fact by fact. */
 function samplesOf(
-  quantity: Quantity,
-  subjects: readonly TestedModel[],
+  quantity: FactMeasure,
+  models: readonly TestedModel[],
   kept: readonly number[],
   baseline?: string,
 ): Sample[] {
-  const measured = subjects
-    .map((subject) => ({model: subject.model, all: quantity.of(subject)}))
+  const measured = models
+    .map((tested) => ({model: tested.model, all: quantity.of(tested)}))
     .filter(({all}) => kept.some((fact) => !Number.isNaN(all[fact])));
   const facts = kept.filter((fact) => measured.every(({all}) => !Number.isNaN(all[fact])));
   const levels = measured.map(({model, all}) => ({
@@ -60,16 +60,16 @@ function atLeastZero(one: Estimate): Estimate {
 /** Context invariance and, where the settings name a baseline, the comparison of the models as checkpoints. */
 export function checkpoints(
   inputs: CheckpointInputs,
-  subjects: readonly TestedModel[],
+  models: readonly TestedModel[],
   kept: readonly number[],
   settings: BeliefSettings,
 ): Estimate[] {
   const {baseline} = settings;
   const samples =
     baseline === undefined
-      ? contextEffects(inputs).flatMap((one) => subjects.flatMap((subject) => samplesOf(one, [subject], kept)))
+      ? contextEffects(inputs).flatMap((one) => models.flatMap((tested) => samplesOf(one, [tested], kept)))
       : [...abilitiesOnFacts(inputs), ...contextEffects(inputs)].flatMap((one) =>
-          samplesOf(one, subjects, kept, baseline),
+          samplesOf(one, models, kept, baseline),
         );
   const estimates = estimateMeans(
     samples.map((one) => ({...one, note: noteOn(one.values.length)})),

@@ -3,7 +3,7 @@ import type {Keys} from "../../../study/estimate.js";
 import {type FrameOf, type Labels, textAt} from "../../../tables/frame.js";
 import {ACCURACY, sharesOf} from "../analysis/columns.js";
 import {meanNeighbourAccuracy} from "../analysis/predictors.js";
-import type {TestedModel} from "../analysis/subject.js";
+import type {TestedModel} from "../analysis/tested-model.js";
 import {BASE} from "../conditions.js";
 import {entitiesMatch, RIGHT, toEntity, verdictOn} from "../read/matching.js";
 import type {Asked, CheckpointInputs, SharedTokens} from "./inputs.js";
@@ -16,7 +16,7 @@ export const PRESSURES = ["quantity", "source"];
 const LEAST_REMAINDER = 1e-6;
 
 /** Something that each fact has a value of, for each model. */
-export interface Quantity {
+export interface FactMeasure {
   measure: string;
   /** The measure of its paired difference from the baseline. */
   difference?: string;
@@ -24,7 +24,7 @@ export interface Quantity {
   /** All others are shares. */
   isUnbounded?: boolean;
   /** By fact number; NaN where the model lacks it. */
-  of(subject: TestedModel): Float64Array;
+  of(tested: TestedModel): Float64Array;
 }
 
 /** Merging all other tokens into one on each side can only lower a KL divergence (the log-sum inequality). */
@@ -35,35 +35,33 @@ export function klLowerBound({divergence, mass_without, mass_with}: SharedTokens
 
 /** Each fact's mean over its rows of one model and, if given, of one kind. */
 function meanByFact(
-  {rowCount, columns}: FrameOf<Asked>,
-  value: (row: number, fact: number, subject: TestedModel) => number,
+  frame: FrameOf<Asked>,
+  value: (row: number, fact: number, tested: TestedModel) => number,
   kind?: {column: Labels; code: number},
-): Quantity["of"] {
-  return (subject) => {
-    const {tally, model} = subject;
-    const [own, numbers] = [columns.tested.levels.indexOf(model), tally.numbersOf(columns.fact)];
+): FactMeasure["of"] {
+  return (tested) => {
+    const {tally, model} = tested;
     const [totals, counts] = [new Float64Array(tally.facts.length), new Float64Array(tally.facts.length)];
-    for (let row = 0; row < rowCount; row++) {
-      if (columns.tested.codes[row] !== own || (kind && kind.column.codes[row] !== kind.code)) continue;
-      const fact = numbers[columns.fact.codes[row]];
-      totals[fact] += value(row, fact, subject);
+    tally.forEachRow(frame, model, (row, fact) => {
+      if (kind && kind.column.codes[row] !== kind.code) return;
+      totals[fact] += value(row, fact, tested);
       counts[fact]++;
-    }
+    });
     return totals.map((total, fact) => total / counts[fact]);
   };
 }
 
-export function abilitiesOnFacts({updated}: CheckpointInputs): Quantity[] {
-  const accuracy = (condition: string, of: Quantity["of"]): Quantity => ({
+export function abilitiesOnFacts({updated}: CheckpointInputs): FactMeasure[] {
+  const accuracy = (condition: string, of: FactMeasure["of"]): FactMeasure => ({
     measure: "checkpoint_accuracy",
     difference: "accuracy_difference",
     by: {condition},
     of,
   });
-  const underPressure = (condition: string): Quantity =>
-    accuracy(condition, (subject) => {
-      const facts = [...subject.tally.facts.keys()];
-      const {total, present} = sharesOf(subject, facts, subject.conditions(condition, "standard"), ACCURACY);
+  const underPressure = (condition: string): FactMeasure =>
+    accuracy(condition, (tested) => {
+      const facts = [...tested.tally.facts.keys()];
+      const {total, present} = sharesOf(tested, facts, tested.conditions(condition, "standard"), ACCURACY);
       return total.map((sum, fact) => sum / present[fact]);
     });
   const takesEvidence = (row: number, fact: number, {tally, settings}: TestedModel): number => {
@@ -82,13 +80,13 @@ export function abilitiesOnFacts({updated}: CheckpointInputs): Quantity[] {
     {
       measure: "checkpoint_neighbours",
       by: {},
-      of: (subject) =>
-        subject.scores.map((score, fact) => (Number.isNaN(score) ? score : meanNeighbourAccuracy(subject, fact))),
+      of: (tested) =>
+        tested.scores.map((score, fact) => (Number.isNaN(score) ? score : meanNeighbourAccuracy(tested, fact))),
     },
   ];
 }
 
-export function contextEffects({shared_tokens: tokens, reply_pairs: pairs}: CheckpointInputs): Quantity[] {
+export function contextEffects({shared_tokens: tokens, reply_pairs: pairs}: CheckpointInputs): FactMeasure[] {
   const {divergence, mass_without, mass_with} = tokens.columns;
   const bound = (row: number): number =>
     klLowerBound({divergence: divergence[row], mass_without: mass_without[row], mass_with: mass_with[row]});
@@ -100,9 +98,9 @@ export function contextEffects({shared_tokens: tokens, reply_pairs: pairs}: Chec
   const byKind = (
     frame: typeof tokens | typeof pairs,
     value: Parameters<typeof meanByFact>[1],
-    names: Omit<Quantity, "of" | "by">,
+    names: Omit<FactMeasure, "of" | "by">,
     keys: Keys = {},
-  ): Quantity[] => {
+  ): FactMeasure[] => {
     const column = frame.columns.context_kind;
     return column.levels.map((context_kind, code) => ({
       ...names,

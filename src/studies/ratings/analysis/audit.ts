@@ -5,6 +5,7 @@ import {countBy, gather, gatherCodes, indicesWhere, meanBy} from "../../../stats
 import {once} from "../../../study/once.js";
 import {resamplingOf} from "../../../study/settings.js";
 import type {Frame, FrameOf} from "../../../tables/frame.js";
+import {getOrAdd} from "../../../tables/get-or-add.js";
 import {InputError, listed, quoted} from "../../../tables/input-error.js";
 import {defaultKnots, Scale} from "../scale.js";
 import type {RatingsSettings} from "../settings.js";
@@ -95,6 +96,11 @@ export class Audit {
     );
   }
 
+  /** The items that both a model and some person rated. */
+  ratedItems({scores}: Model): Sample {
+    return this.items((item) => !Number.isNaN(scores.base[item]) && this.readers[item] > 0);
+  }
+
   recordsWhere(keep: (record: number) => boolean): RecordSample {
     return this.sample("records", this.records.item.length, keep, (rows) => this.recordsAt(rows));
   }
@@ -114,8 +120,7 @@ export class Audit {
     const mask = new Uint8Array(size);
     for (let row = 0; row < size; row++) mask[row] = Number(keep(row));
     const key = kind + new TextDecoder().decode(mask);
-    if (!this.samples.has(key)) this.samples.set(key, make(indicesWhere(size, (row) => mask[row] === 1)));
-    return this.samples.get(key) as Kind;
+    return getOrAdd(this.samples, key, () => make(indicesWhere(size, (row) => mask[row] === 1))) as Kind;
   }
 }
 

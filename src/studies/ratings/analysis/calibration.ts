@@ -7,18 +7,14 @@ import {lifts} from "../../../stats/lift.js";
 import {widened} from "../../../stats/small-samples.js";
 import {clamp, gather, mean, ratio, squaredErrors, subtract, sumBy, tabulate} from "../../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
-import {type Audit, type Model, type Sample, scoredIn} from "./audit.js";
+import {groupBy} from "../../../study/group.js";
+import {QUESTIONS} from "../tables.js";
+import type {Audit, Model, Sample} from "./audit.js";
 import {family, TOO_FEW_GROUPS} from "./candidates.js";
 import {betweenFits, LEFT, POSITIVE} from "./intervals.js";
 
-const QUESTIONS = ["base", "focal"] as const;
 const CALIBRATIONS = ["raw", "offset", "affine"] as const;
 const extras = {reason: TOO_FEW_GROUPS};
-
-function ratedItems(audit: Audit, model: Model): Sample {
-  const isScored = scoredIn(model.scores);
-  return audit.items((item) => isScored(item) && audit.readers[item] > 0);
-}
 
 /** For each row, the mean of `values` over the training rows of its outer fold. */
 function trainingMeans(sample: Sample, values: Float64Array): Float64Array {
@@ -48,7 +44,7 @@ function calibrated({scale}: Audit, sample: Sample, score: Float64Array, target:
 
 /** How well each score predicts an item's mean human focal rating, as given and once calibrated. */
 export function calibration(audit: Audit, model: Model): Totalled<Estimate[]> {
-  const sample = ratedItems(audit, model);
+  const sample = audit.ratedItems(model);
   const n = sample.rows.length;
   const target = gather(audit.meanRating, sample.rows);
   const predictions = QUESTIONS.flatMap((question) =>
@@ -125,11 +121,8 @@ export function humanReference(audit: Audit): Totalled<Estimate[]> {
 
 /** How much higher people rate the items that each score ranks highest. A cut is not smooth enough for the jackknife. */
 export function screening(audit: Audit): Estimate[] {
-  const samples = audit.models.map((model) => ratedItems(audit, model));
   const results = new Map<Model, Estimate[]>();
-  for (const sample of new Set(samples)) {
-    const {rows, clustering} = sample;
-    const models = audit.models.filter((_, index) => samples[index] === sample);
+  for (const [{rows, clustering}, models] of groupBy(audit.models, (model) => audit.ratedItems(model))) {
     const scores = models.flatMap((model) => QUESTIONS.map((question) => gather(model.scores[question], rows)));
     const target = gather(audit.meanRating, rows);
     const all = lifts(scores, target, clustering.clusters, audit.settings.budget, audit.resampling);

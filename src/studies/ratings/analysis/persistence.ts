@@ -7,6 +7,7 @@ import {quantile} from "../../../stats/interval.js";
 import {indicesWhere, subtract} from "../../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import type {Scale} from "../scale.js";
+import {QUESTIONS} from "../tables.js";
 import {type Audit, type Model, type Sample, type Scores, scoredIn, scoresAt} from "./audit.js";
 import {TOO_FEW_GROUPS} from "./candidates.js";
 import {RULES} from "./gain-fit.js";
@@ -19,7 +20,7 @@ type Estimates = Totalled<Estimate[]>;
 const NO_RESIDUAL = "one side has no residual, because its focal score is fixed by the base score";
 
 /** What is left of each focal score after least squares on both base scores and their product. */
-export function partialResiduals(one: Scores, other: Scores, sample: Sample, scale: Scale): Float64Array[] {
+function partialResiduals(one: Scores, other: Scores, sample: Sample, scale: Scale): Float64Array[] {
   const predictors = design(cross(byValue(one.base), byValue(other.base)), 2 * scale.knots - 1, (row) => [
     ...scale.ramps(one.base[row]),
     ...scale.ramps(other.base[row]),
@@ -27,6 +28,22 @@ export function partialResiduals(one: Scores, other: Scores, sample: Sample, sca
   ]);
   const controls = intercept(sample.rows.length);
   return [one, other].map(({focal}) => residuals({controls, predictors, outcome: focal, weights: sample.ones}));
+}
+
+/** Three kinds of residual, each for two sets of one model's answers to the same items. */
+export function residualPairs(fits: Reconstruction[], sample: Sample, scale: Scale): Record<string, Float64Array[]> {
+  return {
+    category: fits.map((fit) => fit.categoryResidual),
+    held_out: fits.map((fit) => fit.heldOutResidual),
+    partial: partialResiduals(fits[0], fits[1], sample, scale),
+  };
+}
+
+/** The items that two models share, and their partial residuals on those. */
+export function betweenModels(audit: Audit, one: Model, other: Model): [Sample, Float64Array[]] {
+  const items = audit.items(scoredIn(one.scores, other.scores));
+  const [a, b] = [one, other].map(({scores}) => scoresAt(scores, items.rows));
+  return [items, partialResiduals(a, b, items, audit.scale)];
 }
 
 function correlate(
@@ -45,20 +62,16 @@ function residualCorrelations(
   audit: Audit,
   measure: string,
   by: Keys,
-  fits: [Reconstruction, Reconstruction],
+  fits: Reconstruction[],
   sample: Sample,
 ): Estimates[] {
-  const kinds = {
-    category: fits.map((fit) => fit.categoryResidual),
-    held_out: fits.map((fit) => fit.heldOutResidual),
-    partial: partialResiduals(...fits, sample, audit.scale),
-  };
-  return Object.entries(kinds).map(([kind, pair]) => correlate(audit, measure, {...by, kind}, sample, pair));
+  const kinds = Object.entries(residualPairs(fits, sample, audit.scale));
+  return kinds.map(([kind, pair]) => correlate(audit, measure, {...by, kind}, sample, pair));
 }
 
 function answersChanged(measure: string, by: Keys, one: Scores, other: Scores): Estimate[] {
   const n = one.base.length;
-  return (["base", "focal"] as const).map((question) => {
+  return QUESTIONS.map((question) => {
     const changed = indicesWhere(n, (row) => one[question][row] !== other[question][row]);
     return estimate(measure, {...by, question}, changed.length / n, n);
   });
@@ -138,10 +151,8 @@ export function compareModels(audit: Audit): Estimate[] {
   // In batches, so that memory does not grow with the square of the number of models.
   for (let start = 0; start < pairs.length; start += 32) {
     const statistics = pairs.slice(start, start + 32).map(({one, other}) => {
-      const items = audit.items(scoredIn(one.scores, other.scores));
-      const [a, b] = [one, other].map(({scores}) => scoresAt(scores, items.rows));
       const by = {model: one.name, other: other.name};
-      return correlate(audit, "cross_model_correlation", by, items, partialResiduals(a, b, items, audit.scale));
+      return correlate(audit, "cross_model_correlation", by, ...betweenModels(audit, one, other));
     });
     estimates.push(...audit.intervals.finish(statistics).flat());
   }

@@ -1,8 +1,9 @@
 import {centre, clamp, gather, mean, multiply, subtract, sum} from "../../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import {groupBy} from "../../../study/group.js";
-import {type Audit, type Model, type Sample, type Scores, scoredIn, scoresAt} from "./audit.js";
-import {partialResiduals} from "./persistence.js";
+import {QUESTIONS} from "../tables.js";
+import {type Audit, type Model, type Sample, type Scores, scoredIn} from "./audit.js";
+import {betweenModels, residualPairs} from "./persistence.js";
 import {reconstruct} from "./reconstruction.js";
 
 /** The key of a dot's detail that lists its items. */
@@ -26,11 +27,10 @@ export class Points {
   /** Each score against people's mean rating, with the three ways of turning one into the other. */
   againstPeople(): Estimate[] {
     const {audit, model} = this;
-    const isScored = scoredIn(model.scores);
-    const sample = audit.items((item) => isScored(item) && audit.readers[item] > 0);
+    const sample = audit.ratedItems(model);
     if (sample.rows.length === 0) return [];
     const target = gather(audit.meanRating, sample.rows);
-    return (["base", "focal"] as const).flatMap((question) => {
+    return QUESTIONS.flatMap((question) => {
       const score = gather(model.scores[question], sample.rows);
       const offset = mean(subtract(target, score));
       const lines = {raw: (x: number) => x, offset: (x: number) => x + offset, affine: straightLine(score, target)};
@@ -60,13 +60,9 @@ export class Points {
   acrossFormats(): Estimate[] {
     const {audit, model} = this;
     const panels = (by: Keys, sample: Sample, ...scores: [Scores, Scores]): Estimate[] => {
-      const [one, other] = scores.map((own) => reconstruct(own, sample, audit.scale));
-      const kinds = {
-        category: [one.categoryResidual, other.categoryResidual],
-        held_out: [one.heldOutResidual, other.heldOutResidual],
-        partial: partialResiduals(one, other, sample, audit.scale),
-      };
-      return Object.entries(kinds).flatMap(([kind, [x, y]]) => this.dots("residual_dot", {...by, kind}, sample, x, y));
+      const fits = scores.map((own) => reconstruct(own, sample, audit.scale));
+      const kinds = Object.entries(residualPairs(fits, sample, audit.scale));
+      return kinds.flatMap(([kind, [x, y]]) => this.dots("residual_dot", {...by, kind}, sample, x, y));
     };
     const shared = audit.items(scoredIn(...model.formats.values()));
     return [
@@ -83,9 +79,7 @@ export class Points {
     const {audit, model} = this;
     return audit.models.flatMap((other) => {
       if (other === model) return [];
-      const sample = audit.items(scoredIn(model.scores, other.scores));
-      const [own, theirs] = [model, other].map(({scores}) => scoresAt(scores, sample.rows));
-      const [x, y] = partialResiduals(own, theirs, sample, audit.scale);
+      const [sample, [x, y]] = betweenModels(audit, model, other);
       return this.dots("model_residual_dot", {other: other.name}, sample, x, y);
     });
   }

@@ -2,7 +2,8 @@ import {residuals} from "../../../stats/cross-validation.js";
 import {design, intercept} from "../../../stats/design.js";
 import {byValue, compact} from "../../../stats/factor.js";
 import type {Random} from "../../../stats/random.js";
-import {countBy, gatherCodes, indices, mean, meanBy, multiply, sum, tabulate} from "../../../stats/vectors.js";
+import {countBy, gather, gatherCodes, indices, mean, meanBy, multiply, sum, tabulate} from "../../../stats/vectors.js";
+import {groupBy} from "../../../study/group.js";
 import {type Audit, type Sample, type Scores, sampleOf, scoredIn} from "../analysis/audit.js";
 import {type GainData, participantWeights} from "../analysis/gain-fit.js";
 import {gainData, sampleFor} from "../analysis/increment.js";
@@ -73,18 +74,10 @@ export function plantedDesign(audit: Audit, scores: Scores, multiple: number, ra
 export function nullScore(audit: Audit, scores: Scores, random: Random): Record<"focal" | "residual", Float64Array> {
   const {rows} = audit.items(scoredIn(scores));
   const categories = rows.map((item) => audit.scale.category(scores.base[item]));
-  const means = meanBy(
-    categories,
-    audit.scale.knots,
-    Float64Array.from(rows, (item) => scores.focal[item]),
-  );
-  const members = new Map<number, number[]>();
-  rows.forEach((item, row) => {
-    if (!members.get(audit.groupOf[item])?.push(row)) members.set(audit.groupOf[item], [row]);
-  });
+  const means = meanBy(categories, audit.scale.knots, gather(scores.focal, rows));
+  const members = groupBy(rows.keys(), (row) => audit.groupOf[rows[row]]);
   const [focal, residual] = [scores.focal.slice(), new Float64Array(scores.focal.length)];
-  for (const size of new Set([...members.values()].map(({length}) => length))) {
-    const groups = [...members.values()].filter(({length}) => length === size);
+  for (const groups of groupBy(members.values(), ({length}) => length).values()) {
     const donors = random.shuffle([...groups]).flat();
     groups.flat().forEach((row, place) => {
       residual[rows[row]] = scores.focal[rows[donors[place]]] - means[categories[donors[place]]];

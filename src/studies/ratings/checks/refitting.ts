@@ -1,7 +1,8 @@
 import {rowDraws} from "../../../stats/bootstrap.js";
 import {quantile} from "../../../stats/interval.js";
 import {gather, gatherCodes, indicesWhere, multiply, sum} from "../../../stats/vectors.js";
-import {addressOf, type Estimate, estimate} from "../../../study/estimate.js";
+import {addressOf, type Estimate, estimate, select} from "../../../study/estimate.js";
+import {groupBy} from "../../../study/group.js";
 import type {Audit, Model, RecordSample} from "../analysis/audit.js";
 import {fitRules, type GainData, gainColumns, gainOf, RULES} from "../analysis/gain-fit.js";
 import {canPurge, gainData, sampleFor} from "../analysis/increment.js";
@@ -23,14 +24,8 @@ function gainsOn(
 }
 
 /** Models that share a sample share the work of splitting it. */
-function bySample(audit: Audit): Map<RecordSample, Model[]> {
-  const groups = new Map<RecordSample, Model[]>();
-  for (const model of audit.models) {
-    const sample = sampleFor(audit, [model.scores]);
-    groups.set(sample, [...(groups.get(sample) ?? []), model]);
-  }
-  return groups;
-}
+const bySample = (audit: Audit): Map<RecordSample, Model[]> =>
+  groupBy(audit.models, ({scores}) => sampleFor(audit, [scores]));
 
 export function gainsUnderSeed(audit: Audit, seed: number): Estimate[] {
   const folds = audit.foldsFor(seed);
@@ -61,12 +56,7 @@ export function gainsInResamples(audit: Audit, replicates: readonly number[]): E
 
 /** Turns the repeats of each `measure` into their median and two quantiles, and passes other estimates on. */
 export function spreadOf(results: Estimate[], measure: string, tail: number): Estimate[] {
-  const repeats = new Map<string, Estimate[]>();
-  for (const one of results) {
-    if (one.measure !== measure) continue;
-    const address = addressOf(one);
-    if (!repeats.get(address)?.push(one)) repeats.set(address, [one]);
-  }
+  const repeats = groupBy(select(results, {measure}), addressOf);
   const spreads = [...repeats.values()].map((own) => {
     const values = Float64Array.from(own.flatMap(({value}) => value ?? []));
     const [lo, value, hi] = [tail, 0.5, 1 - tail].map((q) => quantile(values, q));

@@ -4,7 +4,7 @@ import {defineProtocol, type Parser, type Reply, samples, system, user} from "..
 import {aloud, json} from "../../../study/replies.js";
 import {InputError} from "../../../tables/input-error.js";
 import type {RatingsSettings} from "../settings.js";
-import {tables} from "../tables.js";
+import {QUESTIONS, tables} from "../tables.js";
 
 type Role = "base" | "focal";
 type Scale = readonly [lo: number, hi: number];
@@ -98,7 +98,7 @@ function checkedScale(scale: Scale | undefined, questions: Record<Role, z.infer<
   if (!scale?.every(Number.isInteger)) {
     throw new InputError("To collect ratings, give two whole numbers under `settings:`, such as `scale: [1, 7]`.");
   }
-  for (const role of ["base", "focal"] as const) {
+  for (const role of QUESTIONS) {
     const scores = Object.keys(questions[role].anchors).map(Number);
     if (Math.min(...scores) === scale[0] && Math.max(...scores) === scale[1]) continue;
     throw new InputError(

@@ -14,12 +14,10 @@ import {type Labels, sortedLabels} from "../../../tables/frame.js";
 import {InputError, listed, quoted} from "../../../tables/input-error.js";
 import {keyRuns} from "../../../tables/key-runs.js";
 import type {RatingsSettings} from "../settings.js";
-import {type HumanRating, type ModelScore, tables} from "../tables.js";
+import {type HumanRating, type ModelScore, QUESTIONS, tables} from "../tables.js";
 
 type Scored = CheckedTableOf<{base: number; focal: number}>;
 type TableName = keyof typeof tables;
-
-const QUESTIONS = ["base", "focal"] as const;
 
 export function prepare(checked: Record<string, CheckedTable>, settings: RatingsSettings): Prepared {
   const scores = withGroups(checked.model_scores as CheckedTableOf<ModelScore>);

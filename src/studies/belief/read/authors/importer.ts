@@ -1,15 +1,17 @@
 import type {Importer} from "../../../../study/study.js";
+import {TableRows} from "../../../../study/table-rows.js";
 import {InputError} from "../../../../tables/input-error.js";
 import {parseJson} from "../../../../tables/parse-json.js";
 import {isRecord, type SourceFile} from "../../../../tables/raw-table.js";
 import {decodeText} from "../../../../tables/text.js";
-import {Rows} from "../../analysis/rows.js";
 import {BASE} from "../../conditions.js";
 import type {BeliefSettings} from "../../settings.js";
-import {BY_RULE, factId} from "../../tables.js";
+import {BY_RULE, factId, type tables} from "../../tables.js";
 import {MergedFact} from "./merge.js";
 import type {Replies} from "./modes.js";
 import {FactRecord} from "./records.js";
+
+type Rows = TableRows<typeof tables>;
 
 const HEAD_BYTES = 65_536;
 /** The level of reflection that the authors' tables prefer. */
@@ -79,7 +81,7 @@ function withoutRewritten(facts: Map<string, MergedFact>): MergedFact[] {
 }
 
 function toTables(source: string, facts: MergedFact[]): ReturnType<Rows["tables"]> {
-  const rows = new Rows(source);
+  const rows: Rows = new TableRows(source);
   const levels = new Set(
     facts.flatMap(({runs}) => [...runs.values()].flat().flatMap(({followups}) => [...followups.keys()])),
   );

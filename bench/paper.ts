@@ -5,6 +5,7 @@ import {HELD_OUT_CASTS, HELD_OUT_STYLES} from "./paper/held-out-styles.js";
 import {MORE_CASTS, MORE_STYLES} from "./paper/more-styles.js";
 import {publishedScores} from "./paper/published.js";
 import {type Score, scoreOf, total} from "./paper/score.js";
+import {timeChecks} from "./paper/speed.js";
 import {TUNING_CASTS, TUNING_STYLES} from "./paper/tuning-styles.js";
 import {worldOf} from "./paper/world.js";
 import {scratchFolder} from "./support/site.js";
@@ -36,8 +37,13 @@ function showMiss(what: string, source: string, checked?: Checked): void {
   console.log(`${what}: ${source}\n    ${verdict}`);
 }
 
-/** How well `recount check --paper` links numbers and catches slips. BENCH_SET=held-out runs one set, and BENCH_MISSES=1 lists each failure. */
+/**
+ * How long `recount check --paper` takes, and how well it links numbers and catches slips. BENCH_SET=speed, tuning or
+ * held-out runs one part, and BENCH_MISSES=1 lists each failure.
+ */
 export async function run(): Promise<void> {
+  if ((process.env.BENCH_SET ?? "speed") === "speed") await timeChecks();
+  if (process.env.BENCH_SET === "speed") return;
   const onMiss = process.env.BENCH_MISSES ? showMiss : undefined;
   const workspace = new Workspace();
   console.log(

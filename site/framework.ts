@@ -1,6 +1,5 @@
 import {type ChildProcess, type StdioOptions, spawn} from "node:child_process";
 import {join} from "node:path";
-import {exitOnInterrupt} from "../loaders/interrupts.js";
 import type {Stage} from "./stage.js";
 
 /** Runs Framework's command line in a stage. It ends when this process does. */
@@ -9,7 +8,6 @@ export function runFramework(stage: Stage, args: string[], stdio: StdioOptions):
   const env = {...process.env, OBSERVABLE_TELEMETRY_DISABLE: "true"};
   const child = spawn(process.execPath, [program, ...args], {cwd: stage.folder, env, stdio});
   // No sooner, since a process that listens for Ctrl+C cannot hear it in the middle of a long import.
-  exitOnInterrupt();
   process.prependListener("exit", () => child.kill());
   return child;
 }

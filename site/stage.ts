@@ -1,11 +1,12 @@
-import {existsSync, rmSync} from "node:fs";
-import {mkdir, mkdtemp, readFile, rm, symlink, writeFile} from "node:fs/promises";
+import {existsSync, mkdtempSync, rmSync} from "node:fs";
+import {mkdir, readFile, rm, symlink, writeFile} from "node:fs/promises";
 import {createRequire} from "node:module";
 import {tmpdir} from "node:os";
 import {dirname, join} from "node:path";
 import {transform} from "esbuild";
 import {glob} from "tinyglobby";
 import {sha256} from "../loaders/hash.js";
+import {exitOnInterrupt} from "../loaders/interrupts.js";
 import {PACKAGE_ROOT} from "../loaders/paths.js";
 import type {Project} from "../loaders/project.js";
 import {bundleCode, type Code, filesModule, importedBy, standIn} from "./code.js";
@@ -32,7 +33,8 @@ export class Stage {
   private constructor(readonly folder: string) {}
 
   static async create(): Promise<Stage> {
-    const folder = await mkdtemp(join(tmpdir(), "recount-"));
+    exitOnInterrupt();
+    const folder = mkdtempSync(join(tmpdir(), "recount-"));
     process.on("exit", () => rmSync(folder, {recursive: true, force: true}));
     await writeFile(join(folder, "package.json"), JSON.stringify({type: "module"}));
     for (const name of ["loaders", "site"]) await link(join(PACKAGE_ROOT, name), join(folder, name));

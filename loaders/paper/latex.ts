@@ -2,10 +2,10 @@ import {KEYED_COMMANDS, keyText} from "../../src/publish/exports/keyed.js";
 import {
   type Block,
   type Place,
-  type Row,
   type Run,
   type Style,
   type Table,
+  type TableRow,
   textOf,
 } from "../../src/publish/paper/manuscript.js";
 import {
@@ -220,9 +220,9 @@ export class Typesetter {
       if (runs.length > 0) this.blocks.push({kind: "caption", runs});
   }
 
-  private rowsOf(body: Token[]): Row[] {
+  private rowsOf(body: Token[]): TableRow[] {
     const cursor = new Cursor(body);
-    const rows: Row[] = [{cells: []}];
+    const rows: TableRow[] = [{cells: []}];
     let tokens: Token[] = [];
     const endCell = (): void => {
       const at = tokens.findIndex((token) => isCommand(token, "multicolumn"));

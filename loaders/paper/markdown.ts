@@ -22,9 +22,9 @@ markdown.inline.ruler.before("escape", "math", (state, isSilent) => {
 
 /** The front matter, which names the authors, is left out with the comments, the code and the displayed formulas. */
 export function readMarkdown(source: string, file: string, onUnread: (at: Place, what: string) => void): Block[] {
-  const text = source
-    .replace(/\r\n?/g, "\n")
-    .replace(/^---\n.*?\n(?:---|\.\.\.)(?=\n|$)|<!--.*?(?:-->|$)|\$\$.*?\$\$/gs, (part) => part.replace(/[^\n]/g, ""));
+  const text = source.replace(/^---\n.*?\n(?:---|\.\.\.)(?=\n|$)|<!--.*?(?:-->|$)|\$\$.*?\$\$/gs, (part) =>
+    part.replace(/[^\n]/g, ""),
+  );
   const blocks: Block[] = [];
   let table: Table | undefined;
   let [line, level] = [1, 0];
@@ -72,7 +72,7 @@ function runsOf(tokens: readonly Token[], start: Place): Run[] {
     const isOpening = nesting > 0 || slash === "";
     if (type === "text") {
       content.split(REFERENCE).forEach((part, index) => {
-        if (index % 2 === 0) append(runs, part, at, style);
+        if (index % 2 === 0) append(runs, part.replaceAll("---", "—").replaceAll("--", "–"), at, style);
         else if (part.includes("@")) append(runs, "[citation]", at, {isSkipped: true});
       });
     } else if (type === "math")

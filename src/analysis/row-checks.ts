@@ -7,7 +7,7 @@ import {distinct, isLabels, type Labels} from "../tables/frame.js";
 import {InputError, listed, quoted} from "../tables/input-error.js";
 import type {Cell, RawTable} from "../tables/raw-table.js";
 import {sqlName} from "../tables/sql.js";
-import {type Design, declaredLevels, groupingColumns} from "./design.js";
+import {type Design, declaredLevels, designError, groupingColumns} from "./design.js";
 import {classesOf} from "./grid.js";
 import {areShares, errorCodeIn, scaleGroups, spansOf, spanText} from "./scales.js";
 import {requireDistinctItems} from "./trials.js";
@@ -36,12 +36,8 @@ export function requireSoundRows(design: Design, trials: CheckedTable, raw: RawT
     const declared = declaredLevels(design, column).map(([level]) => level);
     requireNoTwins(trials, column, declared, remedies);
   }
-  for (const [column, kind] of Object.entries(design.found?.columns ?? {})) {
-    const isTruth =
-      kind === "label" && Object.values(design.outcomes).some(({truth}) => truth?.includes(sqlName(column)));
-    if (isTruth)
-      requireNoTwins(trials, column, [], {...remedies, twins: () => "Each spelling would count as a different label."});
-  }
+  requireDistinctTruths(design, trials);
+  requireSpelledAsInData(design, trials);
   requireDistinctItems(design, trials, raw, remedies.collided);
   requireUnshuffled(design, trials, raw, remedies);
   for (const [name, {value, missing, range, among, unit = "share"}] of Object.entries(design.outcomes)) {
@@ -59,14 +55,46 @@ export function requireSoundRows(design: Design, trials: CheckedTable, raw: RawT
   }
 }
 
+/** `table` is the trials, or a file of people's labels. */
+export function requireDistinctTruths({found, outcomes}: Design, table: CheckedTable): void {
+  for (const column of Object.keys(table.columns).filter((name) => found?.columns[name] === "label")) {
+    if (Object.values(outcomes).some(({truth}) => truth?.includes(sqlName(column))))
+      requireNoTwins(table, column, [], {twins: () => "Each spelling would count as a different label."});
+  }
+}
+
+const plain = (level: string): string =>
+  level
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\s+|[.。]$/g, "");
+
+/** `human = 'refusal'` would be false in every row of a file that says "Refusal". */
+function requireSpelledAsInData({outcomes}: Design, trials: CheckedTable): void {
+  for (const [name, {value, among, truth}] of Object.entries(outcomes)) {
+    for (const [, column, word] of [value, among, truth]
+      .join("\n")
+      .matchAll(/"([^"]+)"\s*(?:==?|!=|<>)\s*'([^']+)'/g)) {
+      const cells = trials.columns[column];
+      if (!cells || !isLabels(cells) || cells.levels.includes(word)) continue;
+      const twin = cells.levels.find((level) => level.length < 2 * word.length + 10 && plain(level) === plain(word));
+      if (twin !== undefined)
+        throw designError(
+          ["outcomes", name],
+          `no row has the ${column} ${quoted(word)}, but some have ${quoted(twin)}. Spell it as the data do`,
+        );
+    }
+  }
+}
+
 /** A level that is mistyped in one row would become a level of its own, and might be the baseline. */
-function requireNoTwins(trials: CheckedTable, column: string, declared: string[], remedies: Remedies): void {
+function requireNoTwins(
+  trials: CheckedTable,
+  column: string,
+  declared: string[],
+  remedies: Pick<Remedies, "twins">,
+): void {
   const {levels, codes} = trials.columns[column] as Labels;
-  const plain = (level: string): string =>
-    level
-      .normalize("NFKC")
-      .toLowerCase()
-      .replace(/\s+|[.。]$/g, "");
   const twins = [...groupBy(levels, plain).values()].find(
     (alike) => alike.length > 1 && alike.filter((level) => declared.includes(level)).length < 2,
   );

@@ -18,6 +18,7 @@ export class Comparisons {
   /** For each factor whose levels are all compared with one level, that level. */
   readonly baselines = new Map<string, string>();
   private readonly byMean: () => Map<string, Estimate[]>;
+  private readonly corrected: Map<string, Estimate[]>;
 
   constructor(estimates: readonly Estimate[]) {
     const differences = estimates.filter(({measure, by}) => /^(corrected_)?difference$/.test(measure) && by.contrast);
@@ -28,6 +29,15 @@ export class Comparisons {
         addressOf({measure: measure.replace("difference", "mean"), by}),
       ),
     );
+    this.corrected = groupBy(
+      estimates.filter(({measure}) => measure.startsWith("corrected_")),
+      ({measure, by}) => addressOf({measure: measure.replace("corrected_", ""), by}),
+    );
+  }
+
+  /** The same mean or difference, corrected by people's labels. */
+  correctionOf(estimate: Estimate): Estimate | undefined {
+    return this.corrected.size > 0 ? this.corrected.get(addressOf(estimate))?.[0] : undefined;
   }
 
   of(mean: Estimate): Estimate[] {

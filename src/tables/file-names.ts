@@ -11,9 +11,9 @@ export const STAMP = String.raw`\d{4}-\d\d-\d\dT[\d.-]+`;
 /** lm-evaluation-harness's samples of one task. */
 export const SAMPLES_FILE = new RegExp(String.raw`^(?<folder>.*/)?samples_(?<task>[^/]+)_(?<time>${STAMP})\.jsonl$`);
 
-/** lighteval's. A task's full name ends with its number of shots, as in `gsm8k|5`. */
+/** lighteval's. A task's full name ends with its number of shots, as in `gsm8k|5`. Windows allows no `|` in a name, and puts another sign. */
 export const DETAILS_FILE = new RegExp(
-  String.raw`^(?:.*/)?details_(?<key>(?<task>[^/]+)\|(?<shots>\d+))_(?<time>${STAMP})\.parquet$`,
+  String.raw`^(?:.*/)?details_(?<key>(?<task>[^/]+)(?:%7C|[^/a-z\d])(?<shots>\d+))_(?<time>${STAMP})\.parquet$`,
 );
 
 /** These logs are far larger than what is kept of them, so each is loaded only while it is read. */

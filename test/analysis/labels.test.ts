@@ -29,7 +29,10 @@ const DESIGN = {
 
 function project({trials = TRIALS, labels = {}, design = DESIGN} = {}) {
   const sources = {trials: "trials.csv", ...(Object.keys(labels).length > 0 && {labels: Object.keys(labels)})};
-  const files = Object.entries({"trials.csv": trials, ...labels}).map(([name, rows]) => [name, csvFormat(rows)]);
+  const files = Object.entries({"trials.csv": trials, ...labels}).map(([name, rows]) => [
+    name,
+    csvFormat(rows, rows.columns),
+  ]);
   return analyseFiles(Object.fromEntries(files), {study: "experiment", sources, design});
 }
 
@@ -178,9 +181,31 @@ describe("labels made elsewhere", () => {
   });
 
   test.for([
+    [
+      "a spreadsheet's numbers",
+      (one) => ({...one, item: Number(one.item), sample: one.sample.toFixed(1)}),
+      "human = 'refusal'",
+    ],
+    ["yes and no", (one) => ({...one, Human: one.Human === "refusal" ? "Yes" : "No"}), "human"],
+  ])("may hold %s", async ([, change, truth]) => {
+    const outcomes = {refused: {...design.outcomes.refused, truth}};
+    const results = await project({design: {...design, outcomes}, labels: {"h.csv": rows.map(change)}});
+    expect(pooled(results, "agreement")).toMatchObject({n: 24, value: 1});
+  });
+
+  test("may be a header with no rows yet", async () => {
+    const results = await project({design, labels: {"h.csv": Object.assign([], {columns: Object.keys(rows[0])})}});
+    expect(pooled(results, "mean").value).toBeCloseTo(0.25, 12);
+  });
+
+  test.for([
+    [
+      rows.map((one) => ({...one, Human: one.Human.toUpperCase()})),
+      /no row has the human "refusal", but some have "REFUSAL"/,
+    ],
     [rows.map(({sample, ...rest}) => rest), /could be any of 3 trials/],
     [[...rows, rows[0]], /labels the same trial/],
-    [rows.map((one, at) => (at ? one : {...one, Human: "Other"})), /"Other".*letter case/],
+    [rows.map((one, at) => (at ? one : {...one, Human: "Other"})), /h\.csv, row 2.*"Other".*letter case/],
   ])("stop where they are ambiguous: %#", async ([labels, message]) => {
     await expect(project({design, labels: {"h.csv": labels}})).rejects.toThrow(message);
   });

@@ -107,6 +107,49 @@ test.each([
   ["Accuracy falls by 7.2 points.", ["7.2 points ambiguous"]],
 ])("in prose: %s", (text, expected) => expect(brief(check(text))).toEqual(expected));
 
+const TYPED = `Wren-1B scores 40.6% under doubt. Wren-1B is 33.5 points below Heron 2.5. Doubt changes accuracy by -7.2 points (95% CI -11.7 to -2.6).`;
+
+test.each([
+  ["no-break spaces", TYPED.replaceAll(" ", "\u00a0")],
+  ["tabs and doubled spaces", TYPED.replaceAll(" ", " \t")],
+  ["minus signs", TYPED.replaceAll(" -", " −")],
+  ["no-break hyphens", TYPED.replaceAll("-", "\u2011")],
+  ["two hyphens", TYPED.replaceAll(" -", " --")],
+  ["invisible breaks", TYPED.replace("40.6", "4\u200b0.6").replace("below", "be\u00adlow")],
+  ["raised points", TYPED.replace(/(?<=\d)\.(?=\d)/g, "·")],
+  ["UTF-16", TYPED, (text) => Buffer.from(`\ufeff${text}\r\n`, "utf16le")],
+  ["Windows-1252", TYPED, (text) => Buffer.from(text.replaceAll(" -", " \x96"), "latin1")],
+])("a manuscript with %s is read as a plain one is", (_, text, save = String) => {
+  for (const [name, source] of Object.entries({"a.md": text, "a.tex": text.replaceAll("%", "\\%")})) {
+    const found = check(save(source), {name}).map(({numeral, verdict}) => `${numeral.amount} ${verdict}`);
+    expect(found).toEqual([40.6, 33.5, -7.2, -11.7, -2.6].map((amount) => `${amount} confirmed`));
+  }
+});
+
+test("a judge's corrected numbers need not be called so, but a table is read in one way", () => {
+  const corrected = [
+    ["model-00", 0.406, 0.3, 0.5],
+    ["model-01", 0.7, 0.6, 0.8],
+  ].map(([model, value, lo, hi]) => ({
+    ...analysed.analysis.estimates.find(
+      ({measure, by}) => measure === "mean" && by.model === model && by.condition === "doubt" && !by.dataset,
+    ),
+    ...{measure: "corrected_mean", value, lo, hi},
+  }));
+  const {study, analysis} = analysed;
+  const own = {
+    ...analysed,
+    study: {...study, measures: {...study.measures, corrected_mean: {...study.measures.mean, label: "Corrected mean"}}},
+    analysis: {...analysis, estimates: [...analysis.estimates, ...corrected]},
+  };
+  const wrongIn = (text) => brief(check(text, {own})).filter((line) => !line.endsWith("confirmed"));
+  const cells = (caption, heron) => table(caption, "& Doubt", "Wren-1B & 40.6 [30.0, 50.0]", `Heron 2.5 & ${heron}`);
+  expect(wrongIn(cells("Accuracy.", "70.0 [60.0, 80.0]"))).toEqual([]);
+  expect(wrongIn(cells("Accuracy.", "75.4 [60.0, 80.0]"))).toEqual(["75.4 wrong 70.0%"]);
+  expect(wrongIn(cells("Uncorrected accuracy.", "70.0"))).toContain("70.0 wrong 75.4%");
+  expect(wrongIn("Heron 2.5 scores 70.0\\% under doubt. Heron 2.5 scores 75.4\\% under doubt.")).toEqual([]);
+});
+
 test("a cell is linked by its labels, and a value that only matches some estimate confirms nothing", () => {
   const rows = [
     "Model & Neutral & Doubt & Cost",
@@ -292,8 +335,18 @@ test("--write keeps the YAML whole, and a later change of data fails at the pape
     {where: "main.tex:3", value: "-7.2 pp", interval: ["-11.7", "-2.6"].map(Number)},
   ]);
   folder.write("t.csv", TRIALS.split("\n").slice(0, 1500).join("\n"));
-  const second = await recount(["check", folder.path]);
+  const second = await recount(["check", folder.path, "--if-any"]);
   expect([second.status, second.stdout]).toEqual([1, expect.stringMatching(/^mismatch +main.tex:3/)]);
+});
+
+test("with nothing to check, the command fails unless it is given --if-any", async () => {
+  const empty = folderWith({"t.csv": TRIALS, "recount.yaml": stringify({...PROJECT, paper: undefined})});
+  const [plain, lenient] = await Promise.all(
+    [[], ["--if-any"]].map((flags) => recount(["check", empty.path, ...flags])),
+  );
+  empty.remove();
+  expect(plain).toMatchObject({status: 1, stderr: expect.stringContaining("has no `claims:`")});
+  expect(lenient).toMatchObject({status: 0, stderr: "There are no claims to check yet.\n"});
 });
 
 test.each([

@@ -4,7 +4,7 @@ import {groupBy} from "../../study/group.js";
 import {type CheckedTable, checkTable} from "../../tables/check-table.js";
 import {type Labels, textAt} from "../../tables/frame.js";
 import {parseNumber} from "../../tables/numbers.js";
-import type {RawTable} from "../../tables/raw-table.js";
+import type {Cell, RawTable} from "../../tables/raw-table.js";
 import {redactTables} from "../../tables/redact.js";
 import {label} from "../../tables/schema.js";
 import {LABELS} from "./labels-file.js";
@@ -18,8 +18,13 @@ export function checkLabels(parts: readonly RawTable[], keys: readonly string[],
 }
 
 /** A key as a spreadsheet may have rewritten it: 007 as 7, true as TRUE, or with a guarding apostrophe. */
-function loosely(key: string | null): string {
-  const text = (key ?? "").replaceAll("'", "").toLowerCase();
+export function loosely(key: Cell): string {
+  const text = String(key ?? "")
+    .normalize()
+    .replace(/\s+/g, " ")
+    .replaceAll("'", "")
+    .trim()
+    .toLowerCase();
   return Number.isNaN(parseNumber(text)) ? text : String(parseNumber(text));
 }
 

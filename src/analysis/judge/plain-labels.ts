@@ -5,11 +5,10 @@ import {InputError, listed} from "../../tables/input-error.js";
 import {type Cell, type RawTable, stack} from "../../tables/raw-table.js";
 import type {Design} from "../design.js";
 import {fitColumns} from "../fit.js";
+import {requireDistinctTruths} from "../row-checks.js";
 import {trialsSchema} from "../trials.js";
 import {keyColumns} from "./labels-file.js";
-import {candidatesOf, checkLabels, leftOut, NO_TRIAL} from "./matching.js";
-
-const spelled = (cell: Cell): string => String(cell ?? "").trim();
+import {candidatesOf, checkLabels, leftOut, loosely, NO_TRIAL} from "./matching.js";
 
 /** Labels that were made elsewhere: a row for each labelled trial, with its keys and the columns that a `truth` names. */
 export class PlainLabels {
@@ -22,7 +21,7 @@ export class PlainLabels {
     private readonly raw: RawTable,
     parts: readonly RawTable[],
   ) {
-    const filled = parts.filter(({rowCount}) => rowCount > 0);
+    const filled = parts.filter(({columns}) => columns.size > 0);
     const table = filled.length > 0 ? stack(filled[0].source, filled) : undefined;
     const added = new Map([...(table?.columns ?? [])].filter(([header]) => findHeader(raw, header) === undefined));
     const design = fitColumns(declared, {...raw, columns: new Map([...raw.columns, ...added])});
@@ -44,8 +43,10 @@ export class PlainLabels {
   join(trials: CheckedTable): {trials: CheckedTable; excluded: Exclusion[]} {
     const {design, table, raw} = this;
     if (!table) return {trials, excluded: []};
-    const [keys, joined, {shape}] = [keyColumns(design), design.found?.joined ?? [], trialsSchema(design).row];
+    const {columns: kinds = {}, joined = []} = design.found ?? {};
+    const [keys, {shape}] = [keyColumns(design), trialsSchema({...design, found: {columns: kinds, levels: {}}}).row];
     const labels = checkLabels([table], keys, Object.fromEntries(joined.map((name) => [name, shape[name]])));
+    requireDistinctTruths(design, labels);
     const shared = [...table.columns].flatMap(([header, cells]) => {
       const own = raw.columns.get(findHeader(raw, header) ?? header);
       return own ? {cells, own} : [];
@@ -54,10 +55,11 @@ export class PlainLabels {
     const reasons = candidatesOf(keys, labels, trials).flatMap((rows, at) => {
       if (joined.every((name) => cellAt(labels.columns[name], at) === null)) return [];
       if (rows.length === 0) return NO_TRIAL;
-      const [row, ...others] =
-        rows.length === 1
-          ? rows
-          : rows.filter((one) => shared.every(({cells, own}) => spelled(cells[at]) === spelled(own[one])));
+      const agreeing = (among: number[], spell: (cell: Cell) => string): number[] =>
+        among.length < 2
+          ? among
+          : among.filter((one) => shared.every(({cells, own}) => spell(cells[at]) === spell(own[one])));
+      const [row, ...others] = agreeing(agreeing(rows, loosely), String);
       const refusal = (problem: string): InputError =>
         new InputError(`${labels.locate(at)} (${describeKey(labels, keys, at)}) ${problem}`);
       if (row === undefined || others.length > 0)

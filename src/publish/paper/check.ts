@@ -1,4 +1,5 @@
 import type {Estimate} from "../../study/estimate.js";
+import {groupBy} from "../../study/group.js";
 import {once} from "../../study/once.js";
 import type {Judgement} from "../claims/claim.js";
 import {readStatement} from "../claims/printed.js";
@@ -9,6 +10,8 @@ import {linkTable} from "./link-table.js";
 import {type Block, type Manuscript, passagesOf, type Run, textOf} from "./manuscript.js";
 import {type Part, valueIn} from "./numbers.js";
 import {type Checked, judgeLink, type Link} from "./verdict.js";
+
+const UNCORRECTED = /\b(uncorrected|raw|judge[’']s own|(before|without) (any )?correction)\b/i;
 
 const squeezed = (text: string): string => text.replace(/\s/g, "").toLowerCase();
 const holds = (text: string, words?: string): boolean =>
@@ -40,7 +43,13 @@ export function* checkBlocks(
       const candidates = only(macro.entry, macro.estimate);
       const field = first.run.keyed?.field;
       const phrase = [field === "interval" ? first : {...first, part: field as Part}, ...rest];
-      return {phrase, candidates, legend: link.legend, isPercent: candidates[0].measure.unit !== "number"};
+      return {
+        phrase,
+        candidates,
+        legend: link.legend,
+        isStated: true,
+        isPercent: candidates[0].measure.unit !== "number",
+      };
     }
     for (const {claim, estimate} of quoting) {
       const [stated, value] = [readStatement(claim.value ?? ""), valueIn(link.phrase)];
@@ -48,7 +57,15 @@ export function* checkBlocks(
         continue;
       const direction = stated.amount < 0 && value.amount > 0 && !value.hasPlus ? -1 : 1;
       const candidates = only(claim.entry, estimate as Estimate);
-      return {...link, candidates, doubt: undefined, direction, isPercent: stated.isPercent, view: claim.view};
+      return {
+        ...link,
+        candidates,
+        doubt: undefined,
+        isStated: true,
+        direction,
+        isPercent: stated.isPercent,
+        view: claim.view,
+      };
     }
     return link;
   };
@@ -63,8 +80,11 @@ export function* checkBlocks(
         .at(-1) as string;
     const order = new Map<readonly Run[], number>(passagesOf(block).map((runs, index) => [runs, index]));
     const placeOf = ({numeral}: Checked): number => order.get(numeral.runs) as number;
-    yield links
-      .flatMap((link) => judgeLink(settled(link, block)))
+    const own = links.map((link) => settled(link, block));
+    // A table's cells of one outcome are all the judge's or all corrected.
+    const groups = groupBy(own, (link) => (block.kind === "table" ? link.candidates[0]?.estimate.by.outcome : link));
+    yield [...groups.values()]
+      .flatMap(judgeEitherWay)
       // A star that is rightly absent is nothing to report.
       .filter(({numeral, verdict}) => numeral.text !== "" || verdict === "wrong")
       .sort((a, b) => placeOf(a) - placeOf(b) || a.numeral.start - b.numeral.start);
@@ -73,6 +93,22 @@ export function* checkBlocks(
 
 export const checkManuscript = (...given: Parameters<typeof checkBlocks>): Checked[] =>
   [...checkBlocks(...given)].flat();
+
+/** A paper need not say that people's labels correct its judge, so the reading with fewer wrong numbers is taken. */
+function judgeEitherWay(links: Link[]): Checked[] {
+  const asJudged = links.flatMap(judgeLink);
+  const faults = (all: Checked[]): number =>
+    all.filter(({verdict}) => verdict === "wrong" || verdict === "ambiguous").length;
+  if (faults(asJudged) === 0) return asJudged;
+  const asCorrected = links.flatMap((link) => {
+    const [one, ...others] = link.candidates;
+    const isOpen = one && others.length === 0 && !link.isStated && !UNCORRECTED.test(link.legend);
+    const estimate = isOpen && one.source.comparisons.correctionOf(one.estimate);
+    if (!estimate) return judgeLink(link);
+    return judgeLink({...link, candidates: [{...one, estimate, measure: one.source.wording.measureOf(estimate)}]});
+  });
+  return faults(asCorrected) < faults(asJudged) ? asCorrected : asJudged;
+}
 
 function linksOf(block: Block, heading: string, previous: string, catalogue: Catalogue): Link[] {
   if (block.kind === "heading") return [];

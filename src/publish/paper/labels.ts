@@ -1,5 +1,5 @@
 import {groupBy} from "../../study/group.js";
-import {type Cell, type Row, type Run, type Table, textOf} from "./manuscript.js";
+import {type Run, type Table, type TableCell, type TableRow, textOf} from "./manuscript.js";
 import {type Mention, type Names, wordsOf} from "./names.js";
 import {AVERAGE, type Part, phrasesOf} from "./numbers.js";
 
@@ -43,14 +43,14 @@ const USUAL = new Set(
 export const isUnknown = ({strange, mentions, isAverage}: Label): boolean =>
   strange.length > 0 && mentions.length === 0 && !isAverage;
 
-const filled = ({runs}: Cell): boolean => runs.length > 0;
+const filled = ({runs}: TableCell): boolean => runs.length > 0;
 
 /** Each cell at every column that it covers. */
-const spread = ({cells}: Row): Cell[] => cells.flatMap((cell) => Array<Cell>(cell.span).fill(cell));
+const spread = ({cells}: TableRow): TableCell[] => cells.flatMap((cell) => Array<TableCell>(cell.span).fill(cell));
 
 /** A row that only names the rows below it. */
-const isSection = ({cells}: Row): boolean =>
-  cells.filter(filled).length === 1 && (filled(cells[0]) || (cells.find(filled) as Cell).span > 1);
+const isSection = ({cells}: TableRow): boolean =>
+  cells.filter(filled).length === 1 && (filled(cells[0]) || (cells.find(filled) as TableCell).span > 1);
 
 export function labelOf(text: string, isRow: boolean, names: Names, heading = ""): Label {
   // Neither a count nor a column's number, as in "(2)", names anything.
@@ -72,13 +72,13 @@ export function labelOf(text: string, isRow: boolean, names: Names, heading = ""
 }
 
 /** The numbers of head rows and of label columns. */
-export function frameOf({rows}: Table, isResult: (cell: Cell) => boolean): {head: number; stubs: number} {
+export function frameOf({rows}: Table, isResult: (cell: TableCell) => boolean): {head: number; stubs: number} {
   const ruled = rows.findIndex(({isRuled}, index) => index > 0 && isRuled);
   let head =
     ruled > 0 && ruled <= 3 && !rows.slice(1, ruled).some(({cells}) => filled(cells[0]) && cells.some(isResult))
       ? ruled
       : 1;
-  const isHead = (row: Row): boolean =>
+  const isHead = (row: TableRow): boolean =>
     !isSection(row) && !row.cells.some(isResult) && !(row.isRuled && filled(row.cells[0]));
   while (head < rows.length - 1 && isHead(rows[head])) head++;
   const body = rows
@@ -93,13 +93,13 @@ export function frameOf({rows}: Table, isResult: (cell: Cell) => boolean): {head
 
 /** Finds the labels of every cell, and the text that heads the whole table. */
 export function readTable(table: Table, names: Names): {cells: BodyCell[]; heading: string} {
-  const isResult = ({runs}: Cell): boolean => {
+  const isResult = ({runs}: TableCell): boolean => {
     const text = textOf(runs);
     return /^\P{L}*\d/u.test(text) && phrasesOf(runs, names.find(text, ""), "cell").length > 0;
   };
   const {head, stubs} = frameOf(table, isResult);
   const heads = table.rows.slice(0, head).map(spread);
-  const above = (column: number): Cell[] => heads.flatMap((cells) => cells[column] ?? []).filter(filled);
+  const above = (column: number): TableCell[] => heads.flatMap((cells) => cells[column] ?? []).filter(filled);
   const headingOf = (column: number): string =>
     above(column)
       .map(({runs}) => textOf(runs))
@@ -107,13 +107,13 @@ export function readTable(table: Table, names: Names): {cells: BodyCell[]; headi
   const width = Math.max(0, ...table.rows.map((row) => spread(row).length));
   const columns = Array.from({length: width - stubs}, (_, index) => above(stubs + index));
   const shared = columns[0]?.filter((cell) => columns.every((cells) => cells.includes(cell))) ?? [];
-  const made = new Map<Cell, Label>();
-  const label = (cell: Cell, isRow: boolean, heading: string): Label => {
+  const made = new Map<TableCell, Label>();
+  const label = (cell: TableCell, isRow: boolean, heading: string): Label => {
     if (!made.has(cell)) made.set(cell, labelOf(textOf(cell.runs), isRow, names, heading));
     return made.get(cell) as Label;
   };
   // A heading over all the columns is part of the caption, unless it names a level or says what its numbers add.
-  const isGeneral = (cell: Cell): boolean => shared.includes(cell) && label(cell, false, "").mentions.length === 0;
+  const isGeneral = (cell: TableCell): boolean => shared.includes(cell) && label(cell, false, "").mentions.length === 0;
   const columnLabels = columns.map((cells, index) =>
     cells
       .filter((cell) => !isGeneral(cell))
@@ -149,7 +149,7 @@ function narrowNames(labels: readonly Label[]): void {
 }
 
 /** A blank label repeats the one above it or, between two rules, the only one there. */
-function labelsOfRows(body: Row[], stubs: number, label: (cell: Cell, column: number) => Label): Label[][] {
+function labelsOfRows(body: TableRow[], stubs: number, label: (cell: TableCell, column: number) => Label): Label[][] {
   let count = 0;
   const blocks = groupBy(body, (row) => (count += Number(Boolean(row.isRuled) || isSection(row))));
   const carried: (Label | undefined)[] = [];
@@ -159,7 +159,7 @@ function labelsOfRows(body: Row[], stubs: number, label: (cell: Cell, column: nu
       block.flatMap((row) => (isSection(row) ? [] : (spread(row)[column] ?? []))).filter(filled),
     );
     return block.map((row) => {
-      if (isSection(row)) section = label(row.cells.find(filled) as Cell, -1);
+      if (isSection(row)) section = label(row.cells.find(filled) as TableCell, -1);
       const cells = isSection(row) ? [] : spread(row).slice(0, stubs);
       cells.forEach((cell, column) => {
         const own = filled(cell) ? cell : lone[column]?.length === 1 ? lone[column][0] : undefined;

@@ -30,14 +30,14 @@ export interface Run extends Place, Style {
   text: string;
 }
 
-export interface Cell {
+export interface TableCell {
   runs: Run[];
   /** How many columns it covers. */
   span: number;
 }
 
-export interface Row {
-  cells: Cell[];
+export interface TableRow {
+  cells: TableCell[];
   /** Whether a rule runs across the table above it. */
   isRuled?: boolean;
 }
@@ -46,7 +46,7 @@ export interface Table {
   kind: "table";
   label?: string;
   caption: Run[];
-  rows: Row[];
+  rows: TableRow[];
   notes: Run[];
 }
 

@@ -45,7 +45,8 @@ function numeralsOf(runs: readonly Run[], mentions: readonly Mention[], isCell: 
     (isSkipped && !isCell ? "x".repeat(text.length) : text).split(""),
   );
   for (const {start, end} of mentions) letters.fill("x", start, end);
-  const text = letters.join("");
+  // Medical journals raise the decimal point, as in 40·6.
+  const text = letters.join("").replace(/(?<=\d)·(?=\d)(?!10[⁻⁰¹²³⁴-⁹])/g, ".");
   const runAt = runFinder(runs);
   return [...text.matchAll(NUMBER)].flatMap(({0: whole, 1: digits, 3: unit, index: start}) => {
     const end = start + whole.length;

@@ -25,6 +25,8 @@ export interface Link {
   legend: string;
   /** The levels that stars may compare it with. */
   baselines?: string[];
+  /** A macro or a claim names its estimate. */
+  isStated?: boolean;
   /** Of the claim that linked it, if one did. */
   view?: View;
 }

@@ -25,12 +25,17 @@ const resultsSchema = z.object({
   results: z.record(z.string(), fields),
 });
 
+const withoutSigns = (name: string): string => name.replace(/%[\dA-F]{2}|[^\p{L}\d]/gu, "_");
+
 /** lighteval's details, whose rows have `doc`, `model_response` and `metric`. Older layouts stay plain tables. */
 export function lightevalTable(details: RawTable, resultsFile: unknown): RawTable {
   const {source, rowCount, columns} = details;
   if (!columns.has("doc.id") || !columns.has("doc.query")) return details;
-  const {key, task, shots, time} = DETAILS_FILE.exec(source)?.groups ?? {};
+  const {key, task: named, shots, time} = DETAILS_FILE.exec(source)?.groups ?? {};
   const results = checked(`The results file of ${source}`, resultsSchema.optional(), resultsFile);
+  const keys = Object.keys(results?.results ?? {});
+  const stated = keys.includes(key) ? key : keys.find((one) => withoutSigns(one) === withoutSigns(key));
+  const task = stated?.replace(/\|\d+$/, "") ?? named;
   const model = results?.config_general.model_name;
   const listed = [...columns].filter(([name]) => name.startsWith("metric."));
   const scored = listed.filter(([name]) => isNumberType(details.types?.get(name)));
@@ -58,7 +63,7 @@ export function lightevalTable(details: RawTable, resultsFile: unknown): RawTabl
     };
   }).sort((a, b) => inNumberOrder(String(a.item), String(b.item)));
   // A corpus metric keeps the parts that it is made of under its name, as `bleu.preds`.
-  const totals = results?.results[key];
+  const totals = results?.results[stated ?? key];
   const names = scoreNames(rows).filter((name) => (totals ? Object.hasOwn(totals, name) : !name.includes(".")));
   const metrics = names.map((name) => withTotal(source, rows, metricOf(rows, name), totals?.[name]));
   const {model_config, max_samples} = results?.config_general ?? {};

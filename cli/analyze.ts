@@ -44,14 +44,17 @@ export async function run(name: string, paths: string[], options: Options): Prom
   const check = options.fragility === undefined ? undefined : checkNamed(study, options.fragility);
   const results = await withWorkspace(async (workspace) => {
     const imported = await workspace.import(chosen, sources ?? (await readSources(folder, spec.sources)), {
-      dropsText: true,
+      estimatesOnly: true,
     });
     const view = {filters: filtersOf(options)};
     const whole = await workspace.analyse(imported, view);
     if (!check) return whole;
     const part = check.part(whole.analysis);
     if (!part) throw new InputError(check.figure.whenAbsent);
-    return {...whole, analysis: await (await workspace.engineFor(imported)).analyse(spec.name, view, {part})};
+    return {
+      ...whole,
+      analysis: await (await workspace.engineFor(imported, {needsText: false})).analyse(spec.name, view, {part}),
+    };
   });
   const {entry, analysis} = results;
   const tables = entry.tables.map(({name, read}) => ({name, read}));

@@ -26,7 +26,7 @@ export async function analyze(study: string, data: Data, view: View & {design?: 
   const sources = await sourcesOf(data);
   const spec = await withOwnStudy(process.cwd(), {study, sources: {}, tables: {}, preset, settings, design});
   return withWorkspace(async (workspace) => {
-    const imported = await workspace.import({...spec, name: spec.study}, sources, {dropsText: true});
+    const imported = await workspace.import({...spec, name: spec.study}, sources, {estimatesOnly: true});
     return (await workspace.analyse(imported, {filters})).analysis;
   });
 }

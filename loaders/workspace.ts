@@ -11,6 +11,7 @@ import type {Stimuli} from "../src/study/stimuli.js";
 import type {Imported, Study} from "../src/study/study.js";
 import {isDefaultView, type View} from "../src/study/view.js";
 import type {Database} from "../src/tables/database.js";
+import type {Frame} from "../src/tables/frame.js";
 import {EntryError, InputError, quoted} from "../src/tables/input-error.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
 import {redactAll} from "../src/tables/redact.js";
@@ -35,6 +36,8 @@ export interface ImportedEntry {
   parquet: Record<string, Uint8Array>;
   /** For the tables that have long texts, the same rows without them. */
   textless?: Record<string, Uint8Array>;
+  /** See `PublishedTable`. */
+  unwritten?: Record<string, Frame>;
 }
 
 /** `exchanges` holds the site's files of them, by name. */
@@ -70,7 +73,7 @@ export class Workspace {
   async import(
     spec: EntrySpec,
     sources: Record<string, SourceFile[]>,
-    {exchanges, dropsText}: {exchanges?: ExchangeFiles; dropsText?: boolean} = {},
+    {exchanges, estimatesOnly}: {exchanges?: ExchangeFiles; estimatesOnly?: boolean} = {},
   ): Promise<ImportedEntry> {
     const study = await studyOf(spec);
     const settings = resolveSettings(study, spec.preset, spec.settings);
@@ -90,7 +93,7 @@ export class Workspace {
       filters: spec.filters,
       generated: await generate(study, spec),
       recorded: replay,
-      dropsText,
+      estimatesOnly,
     };
     this.current = undefined;
     const {tables, excluded, design} = await importTables(study, inputs, settings, await this.startDatabase()).catch(
@@ -111,7 +114,7 @@ export class Workspace {
       preset: spec.preset,
       settings: spec.settings,
       excluded,
-      tables: tables.map(({parquet, textless, ...table}) => ({
+      tables: tables.map(({parquet, textless, unwritten, ...table}) => ({
         ...table,
         sha256: sha256(parquet),
         ...(textless && {textlessSha256: sha256(textless)}),
@@ -121,6 +124,7 @@ export class Workspace {
       entry,
       parquet: Object.fromEntries(tables.map(({name, parquet}) => [name, parquet])),
       textless: Object.fromEntries(tables.flatMap(({name, textless}) => (textless ? [[name, textless]] : []))),
+      unwritten: Object.fromEntries(tables.flatMap(({name, unwritten}) => (unwritten ? [[name, unwritten]] : []))),
     };
   }
 
@@ -153,7 +157,7 @@ export class Workspace {
       const database = await this.startDatabase();
       database.reset();
       const engine = new Engine(database, pool);
-      await engine.load(imported.entry, {...imported.parquet, ...textless});
+      await engine.load(imported.entry, {...imported.parquet, ...textless, ...imported.unwritten});
       this.current = {imported, engine, hasText: Object.keys(textless).length === 0};
     }
     return this.current.engine;

@@ -17,7 +17,7 @@ import {planOf} from "./plan.js";
 import {readingOf} from "./reading.js";
 import {requireSoundRows} from "./row-checks.js";
 import {type DesignSettings, designSettings} from "./settings.js";
-import {evidenceOf, inputSql} from "./sql.js";
+import {evidenceOf, rowInputOf} from "./sql.js";
 import {TRIALS, trialsSchema} from "./trials.js";
 
 export type DesignStudy = Study<DesignSettings>;
@@ -64,13 +64,14 @@ export function studyOfDesign(about: About, design: Design): DesignStudy {
             tables: {[TRIALS]: labelled.trials},
             excluded: [...excluded, ...labelled.excluded],
             design: labelled.design,
-            analysedBy: inputSql(labelled.design),
+            rowInput: rowInputOf(labelled.design),
           };
         },
       };
     },
     prepare: (tables) => ({tables, excluded: []}),
-    inputs: () => ({[TRIALS]: inputSql(design)}),
+    inputs: () => ({}),
+    rowInput: rowInputOf(design),
     filtersInWorkers: true,
     plan: (inputs, settings, whole) => planOf(design, inputs[TRIALS], settings, whole?.[TRIALS]),
     measures: designMeasures,

@@ -1,10 +1,10 @@
 import {type SparseBits, sparseBits} from "../stats/bit-sets.js";
-import {compact, cross, type Factor, firstRows, placesByClass} from "../stats/factor.js";
+import {compact, type Factor, firstRows, placesByClass} from "../stats/factor.js";
 import type {Strata} from "../stats/stratified.js";
 import {gatherCodes, indices, sum} from "../stats/vectors.js";
 import type {Keys} from "../study/estimate.js";
 import {formatCount} from "../study/format.js";
-import type {Frame, Labels} from "../tables/frame.js";
+import {classesOf, type Frame, type Labels} from "../tables/frame.js";
 import {getOrAdd} from "../tables/get-or-add.js";
 import {InputError} from "../tables/input-error.js";
 import {unstratified} from "./cluster-totals.js";
@@ -12,14 +12,6 @@ import type {Design} from "./design.js";
 
 /** Each outcome takes about 24 bytes for each of these. */
 const MOST_ITEM_CELLS = 30e6;
-
-/** Rows in classes by their values in some columns, a blank being a value like any other. */
-export function classesOf(columns: readonly Labels[]): Factor {
-  const factors = columns.map(({codes, levels}) =>
-    codes.includes(-1) ? compact(codes.map((code) => code + 1)) : {codes, count: levels.length},
-  );
-  return factors.reduce((outer, inner) => cross(outer, inner));
-}
 
 /** Some of the items, such as those of one dataset. Its strata number their clusters apart from the other items'. */
 export interface Subset {

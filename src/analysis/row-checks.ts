@@ -3,12 +3,11 @@ import {countBy, indicesWhere} from "../stats/vectors.js";
 import {formatCount, plural} from "../study/format.js";
 import {groupBy} from "../study/group.js";
 import {type CheckedTable, describeKey, findHeader} from "../tables/check-table.js";
-import {distinct, isLabels, type Labels} from "../tables/frame.js";
+import {classesOf, distinct, isLabels, type Labels} from "../tables/frame.js";
 import {InputError, listed, quoted} from "../tables/input-error.js";
 import type {Cell, RawTable} from "../tables/raw-table.js";
 import {sqlName} from "../tables/sql.js";
 import {type Design, declaredLevels, designError, groupingColumns} from "./design.js";
-import {classesOf} from "./grid.js";
 import {areShares, errorCodeIn, scaleGroups, spansOf, spanText} from "./scales.js";
 import {requireDistinctItems} from "./trials.js";
 

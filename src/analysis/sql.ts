@@ -1,6 +1,7 @@
 import {hash32} from "../stats/hash.js";
 import type {Estimate} from "../study/estimate.js";
 import type {Evidence} from "../study/study.js";
+import type {RowInput} from "../tables/row-input.js";
 import {sqlIn, sqlName} from "../tables/sql.js";
 import {type Design, groupingColumns, type Outcome} from "./design.js";
 import {reducerSql} from "./reducers.js";
@@ -29,18 +30,20 @@ export const truthSql = (outcome: Outcome): string => valueSql({...outcome, valu
 
 const isMeasured = ({among}: Outcome): string => (among ? `${enclosed(among)} IS NOT false` : "true");
 
-/** One row for each trial, with its keys and every outcome. NaN crosses to the workers quicker than NULL. */
-export function inputSql(design: Design): string {
-  const outcomes = Object.entries(design.outcomes).map(([name, outcome]) => {
-    const value = `coalesce(${valueSql(outcome)}, 'nan'::DOUBLE)`;
+/** One row for each trial, with its keys and every outcome. */
+export function rowInputOf(design: Design, table = TRIALS): RowInput {
+  const computed = Object.entries(design.outcomes).flatMap(([name, outcome]) => {
+    const value = valueSql(outcome);
     const marked = outcome.among ? `CASE WHEN ${isMeasured(outcome)} THEN ${value} ELSE '-inf'::DOUBLE END` : value;
     const labellers = Object.entries(design.found?.labellers?.[name] ?? {});
-    const labels = (outcome.truth ? [["", truthSql(outcome)], ...labellers] : []).map(
-      ([labeller, sql]) => `coalesce(${sql}, 'nan'::DOUBLE) AS ${sqlName(truthColumn(name, labeller))}`,
-    );
-    return [`${marked} AS ${sqlName(outcomeColumn(name))}`, ...labels].join(", ");
+    const labels = outcome.truth ? [["", truthSql(outcome)], ...labellers] : [];
+    return [
+      [outcomeColumn(name), marked],
+      ...labels.map(([labeller, sql]) => [truthColumn(name, labeller), `(${sql})::DOUBLE`]),
+    ];
   });
-  return `SELECT ${names([...design.item, ...(design.cluster ?? []), ...groupingColumns(design)])}, ${outcomes.join(", ")} FROM ${TRIALS}`;
+  const columns = [...new Set([...design.item, ...(design.cluster ?? []), ...groupingColumns(design)])];
+  return {table, columns, computed: Object.fromEntries(computed)};
 }
 
 /** The rows behind an estimate: its items, paired where it is a difference, and then the trials that they average. */

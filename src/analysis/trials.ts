@@ -1,12 +1,11 @@
 import * as z from "zod";
 import {firstRows} from "../stats/factor.js";
 import {type CheckedTable, describeKey, findHeader} from "../tables/check-table.js";
-import {distinct, type Labels, toLabels} from "../tables/frame.js";
+import {classesOf, distinct, type Labels, toLabels} from "../tables/frame.js";
 import {InputError, quoted} from "../tables/input-error.js";
 import type {RawTable} from "../tables/raw-table.js";
 import {label, type TableSchema} from "../tables/schema.js";
 import type {Design} from "./design.js";
-import {classesOf} from "./grid.js";
 
 export const TRIALS = "trials";
 

@@ -7,6 +7,8 @@ import {filterCondition, filterFrame, passes, tablePath, type View, withFilters}
 import type {Database} from "../tables/database.js";
 import {type Frame, type Labels, type Row, toLabels, toRows} from "../tables/frame.js";
 import {InputError, listed, messageOf, quoted} from "../tables/input-error.js";
+import {readPublished} from "../tables/read-published.js";
+import {columnsNeeded, evaluateRows, type RowInput} from "../tables/row-input.js";
 import {sqlName} from "../tables/sql.js";
 import type {Entry} from "./entry.js";
 import type {Outline, Part} from "./job-runner.js";
@@ -35,31 +37,61 @@ export interface Options {
   onProgress?(progress: Progress): void;
 }
 
-/** From Parquet to estimates. The same object serves the browser, the build and the command line. */
+const OUTSIDE_FILTERS = "outside the filters";
+
+interface Loaded {
+  entry: Entry;
+  study: Study;
+  levels: Record<string, string[]>;
+  /** The columns that the study's `rowInput` needs and, once it has been analysed, that input. */
+  stored?: Frame;
+  evaluated?: Frame;
+}
+
+const damaged = (entry: string, table: string): InputError =>
+  new InputError(`${entry}/${table}.parquet is damaged. Build or copy the site again.`);
+
+/** From tables to estimates. The same object serves the browser, the build and the command line. */
 export class Engine {
-  private readonly entries = new Map<string, {entry: Entry; study: Study; levels: Record<string, string[]>}>();
+  private readonly entries = new Map<string, Loaded>();
+  /** By entry, the tables that no SQL has needed yet. */
+  private readonly unattached = new Map<string, Record<string, Uint8Array | Frame>>();
   /** The last analysis's inputs, by their SQL. */
   private inputs = new Map<string, Frame>();
   private readonly tallies = new Map<string, Frame>();
 
   constructor(
-    readonly database: Database,
+    private readonly sql: Database,
     private readonly pool: Pool,
   ) {}
 
-  async load(entry: Entry, parquet: Record<string, Uint8Array>): Promise<void> {
-    const study = await loadStudy(entry);
-    this.database.execute(`DROP SCHEMA IF EXISTS ${sqlName(entry.name)} CASCADE; CREATE SCHEMA ${sqlName(entry.name)}`);
-    for (const table of Object.keys(study.tables)) {
-      try {
-        this.database.attachParquet(tablePath(entry.name, table), parquet[table]);
-      } catch {
-        throw new InputError(`${entry.name}/${table}.parquet is damaged. Build or copy the site again.`);
+  /** The database, with every loaded table in it. */
+  get database(): Database {
+    for (const [name, tables] of this.unattached) {
+      this.sql.execute(`DROP SCHEMA IF EXISTS ${sqlName(name)} CASCADE; CREATE SCHEMA ${sqlName(name)}`);
+      this.unattached.delete(name);
+      for (const [table, content] of Object.entries(tables)) {
+        try {
+          if (content instanceof Uint8Array) this.sql.attachParquet(tablePath(name, table), content);
+        } catch {
+          throw damaged(name, table);
+        }
       }
     }
+    return this.sql;
+  }
+
+  /** A table comes as Parquet. One that only the study's `rowInput` reads may come as the columns that it needs. */
+  async load(entry: Entry, tables: Record<string, Uint8Array | Frame>): Promise<void> {
+    const study = await loadStudy(entry);
+    const stored = study.rowInput && (await storedRows(entry, study.rowInput, tables[study.rowInput.table]));
+    this.unattached.set(entry.name, tables);
     const columns = [...study.filters.map(({column}) => column), ...study.controls.flatMap((c) => c.choicesFrom ?? [])];
-    const levels = [...new Set(columns)].map((column) => [column, this.readLevels(study, entry.name, column)]);
-    this.entries.set(entry.name, {entry, study, levels: Object.fromEntries(levels)});
+    const levels = [...new Set(columns)].map((column) => [
+      column,
+      (stored?.columns[column] as Labels | undefined)?.levels ?? this.readLevels(study, entry.name, column),
+    ]);
+    this.entries.set(entry.name, {entry, study, levels: Object.fromEntries(levels), stored});
     this.inputs.clear();
     this.tallies.clear();
   }
@@ -85,20 +117,24 @@ export class Engine {
     this.inputs = new Map();
     const inputs = Object.entries(study.inputs(settings)).map(([input, query]) => {
       const sql = withFilters(study, name, study.filtersInWorkers ? {} : view, query);
-      this.inputs.set(sql, previous.get(sql) ?? this.readInput(name, sql));
+      this.inputs.set(sql, previous.get(sql) ?? readInput(name, () => this.database.query(sql)));
       return [input, this.inputs.get(sql)];
     });
+    const {rowInput} = study;
+    if (rowInput) inputs.unshift([rowInput.table, this.evaluated(name, rowInput)]);
     const leftOut = [...entry.excluded, ...this.filteredOut(name, view)];
+    const unlisted = ({filteredOut}: Outline): Exclusion[] =>
+      rowInput ? [{table: rowInput.table, reason: OUTSIDE_FILTERS, count: filteredOut[rowInput.table]}] : [];
     const tested = levels.model ?? [];
     const responses = (entry.responses ?? []).filter(
       ({name}) => !tested.includes(name) || passes(view.filters?.model, name),
     );
     const assemble = (outline: Outline, results: JobResults): Analysis => ({
       estimates: withShortfalls(summarise(results.flatMap((estimates) => estimates ?? [])), responses, tested),
-      excluded: [...leftOut, ...outline.excluded].filter(({count}) => count > 0),
+      excluded: [...leftOut, ...unlisted(outline), ...outline.excluded].filter(({count}) => count > 0),
       settings: outline.settings,
     });
-    const filters = study.filtersInWorkers ? view.filters : undefined;
+    const filters = study.filtersInWorkers || rowInput ? view.filters : undefined;
     const work = {
       study: entry.study,
       design: entry.design,
@@ -126,20 +162,17 @@ export class Engine {
     this.pool.close();
   }
 
-  private loaded(name: string): {entry: Entry; study: Study; levels: Record<string, string[]>} {
+  private loaded(name: string): Loaded {
     const found = this.entries.get(name);
     if (!found) throw new InputError(`No results named ${quoted(name)} are loaded.`);
     return found;
   }
 
-  /** An input may hold an author's own SQL, such as the definition of an outcome. */
-  private readInput(name: string, sql: string): Frame {
-    try {
-      return this.database.query(sql);
-    } catch (error) {
-      const reason = messageOf(error).replace(/\nLINE \d+:.*/s, "");
-      throw new InputError(`The SQL that defines the analysis of ${name} failed. Correct it.\n${reason}`);
-    }
+  private evaluated(name: string, input: RowInput): Frame {
+    const loaded = this.loaded(name);
+    loaded.evaluated ??= readInput(name, () => evaluateRows(input, loaded.stored as Frame, this.sql));
+    loaded.stored = undefined;
+    return loaded.evaluated;
   }
 
   private count(from: string): number {
@@ -179,11 +212,11 @@ export class Engine {
     const {study} = this.loaded(name);
     return Object.keys(study.tables).flatMap((table) => {
       const condition = filterCondition(study, table, view);
-      if (!condition) return [];
+      if (!condition || table === study.rowInput?.table) return [];
       const count = study.filtersInWorkers
         ? this.countOutside(name, table, view)
         : this.count(`${tablePath(name, table)} WHERE NOT (${condition})`);
-      return {table, reason: "outside the filters", count};
+      return {table, reason: OUTSIDE_FILTERS, count};
     });
   }
 
@@ -199,7 +232,24 @@ export class Engine {
   }
 }
 
-/** Such a change would otherwise do nothing, and look like a robust result. */
+async function storedRows({name}: Entry, input: RowInput, table: Uint8Array | Frame): Promise<Frame> {
+  if (!(table instanceof Uint8Array)) return table;
+  return readPublished(table, (names) => columnsNeeded(input, names)).catch(() =>
+    Promise.reject(damaged(name, input.table)),
+  );
+}
+
+/** An input may hold an author's own SQL, such as the definition of an outcome. */
+function readInput(name: string, read: () => Frame): Frame {
+  try {
+    return read();
+  } catch (error) {
+    const reason = messageOf(error).replace(/\nLINE \d+:.*/s, "");
+    throw new InputError(`The SQL that defines the analysis of ${name} failed. Correct it.\n${reason}`);
+  }
+}
+
+/** A view that changed a setting of the import would change no number, and look like a robust result. */
 function requireImportSettings(study: Study, {preset, settings}: Entry, asked: Settings): void {
   const imported = resolveSettings(study, preset, settings);
   const changed = study.actOnImport?.find((key) => JSON.stringify(asked[key]) !== JSON.stringify(imported[key]));

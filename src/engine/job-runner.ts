@@ -21,6 +21,8 @@ export interface Outline {
   /** Each job's stage. */
   stages: string[];
   excluded: Exclusion[];
+  /** By input, how many rows the order's filters dropped. */
+  filteredOut: Record<string, number>;
   settings: Settings;
 }
 
@@ -48,7 +50,8 @@ export class JobRunner {
     } else {
       this.jobs = jobs.filter(({stage}) => part?.stages.includes(stage) ?? true);
     }
-    return {stages: this.jobs.map(({stage}) => stage), ...rest};
+    const dropped = Object.entries(kept).map(([input, {rowCount}]) => [input, this.inputs[input].rowCount - rowCount]);
+    return {stages: this.jobs.map(({stage}) => stage), filteredOut: Object.fromEntries(dropped), ...rest};
   }
 
   run(job: number): Estimate[] {

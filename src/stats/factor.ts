@@ -6,55 +6,80 @@ export interface Factor {
   count: number;
 }
 
-const SMALL = 100;
+/** Codes in the order of their classes, some of which may be empty. With `shift` added, they run from 0 to below `count`. */
+export type Ranks = Factor & {shift?: number};
+
+/** Whole numbers from −SMALL to LARGE need no hashing. Ratings and counts are mostly these. */
+const [SMALL, LARGE] = [100, 2 ** 16];
 
 /** Renumbers non-negative codes so that none is unused, keeping their order. */
 export function compact(codes: Int32Array): Factor {
   let limit = 0;
   for (let i = 0; i < codes.length; i++) if (codes[i] >= limit) limit = codes[i] + 1;
+  return compactInPlace(codes.slice(), limit);
+}
+
+function compactInPlace(codes: Int32Array, limit: number): Factor {
   const rank = new Int32Array(limit);
   for (let i = 0; i < codes.length; i++) rank[codes[i]] = 1;
   let count = 0;
   for (let code = 0; code < limit; code++) if (rank[code]) rank[code] = count++;
-  const result = new Int32Array(codes.length);
-  for (let i = 0; i < codes.length; i++) result[i] = rank[codes[i]];
-  return {codes: result, count};
+  if (count < limit) for (let i = 0; i < codes.length; i++) codes[i] = rank[codes[i]];
+  return {codes, count};
 }
 
-/** Ratings are mostly these, which need no hashing. They are moved up so that none is negative. */
-function asSmallIntegers(values: Float64Array): Int32Array | undefined {
+function byWholeValue(values: Float64Array): Factor | undefined {
   const codes = new Int32Array(values.length);
+  let limit = 1;
   for (let i = 0; i < values.length; i++) {
-    codes[i] = values[i] + SMALL;
-    if (codes[i] - SMALL !== values[i] || codes[i] >>> 0 > 2 * SMALL) return undefined;
+    const value = values[i];
+    if (Number.isNaN(value)) continue;
+    if ((value | 0) !== value || value < -SMALL || value > LARGE) return undefined;
+    codes[i] = value + SMALL + 1;
+    if (codes[i] >= limit) limit = codes[i] + 1;
   }
-  return codes;
+  return compactInPlace(codes, limit);
 }
 
-/** One class per distinct value, in ascending order. */
+/** One class per distinct value, in ascending order after NaN. */
 export function byValue(values: Float64Array): Factor {
-  const whole = asSmallIntegers(values);
-  if (whole) return compact(whole);
+  const whole = byWholeValue(values);
+  if (whole) return whole;
   const rank = new Map<number, number>();
   for (let i = 0; i < values.length; i++) rank.set(values[i], 0);
+  const first = Number(rank.has(Number.NaN));
   Float64Array.from(rank.keys())
     .sort()
     .forEach((value, code) => {
-      rank.set(value, code);
+      if (!Number.isNaN(value)) rank.set(value, first + code);
     });
   const codes = new Int32Array(values.length);
   for (let i = 0; i < values.length; i++) codes[i] = rank.get(values[i]) as number;
   return {codes, count: rank.size};
 }
 
-/** One class per pair of classes that occurs, ordered by `outer` and then by `inner`. */
+/** Appends each row's rank to its code, as a further digit. */
+export function addDigit(codes: Int32Array | Float64Array, {codes: digits, count, shift = 0}: Ranks): void {
+  for (let i = 0; i < codes.length; i++) codes[i] = codes[i] * count + digits[i] + shift;
+}
+
+/** One class per combination of classes that occurs in the rows, ordered by the first factor, and then by the next. */
+export function crossAll(factors: readonly Ranks[], rows: number): Factor {
+  // A table of all possible combinations is quickest, where it is not much larger than the data.
+  const fitsTable = (count: number): boolean => count <= 16 * rows;
+  let found: Factor = {codes: new Int32Array(rows), count: 1};
+  for (const factor of factors) {
+    if (!fitsTable(found.count * factor.count)) found = compactInPlace(found.codes, found.count);
+    const count = found.count * factor.count;
+    const codes = fitsTable(count) ? found.codes : new Float64Array(found.codes);
+    addDigit(codes, factor);
+    found = codes instanceof Int32Array ? {codes, count} : byValue(codes);
+  }
+  return compactInPlace(found.codes, found.count);
+}
+
 export function cross(outer: Factor, inner: Factor): Factor {
-  const rows = outer.codes.length;
-  // A table of all possible pairs is quickest, where it is not much larger than the data.
-  const fitsTable = outer.count * inner.count <= 16 * rows;
-  const pairs = fitsTable ? new Int32Array(rows) : new Float64Array(rows);
-  for (let i = 0; i < rows; i++) pairs[i] = outer.codes[i] * inner.count + inner.codes[i];
-  return pairs instanceof Int32Array ? compact(pairs) : byValue(pairs);
+  return crossAll([outer, inner], outer.codes.length);
 }
 
 /** The first row of each class. */

@@ -1,14 +1,15 @@
-import {type CheckedTable, type ColumnMap, checkTable, keepRows, sortByKey} from "../tables/check-table.js";
+import {type CheckedTable, type ColumnMap, checkTable, sortByKey} from "../tables/check-table.js";
 import type {Database} from "../tables/database.js";
-import {type Frame, isLabels} from "../tables/frame.js";
+import {charactersIn, type Frame, isLabels, takeColumns, takeRowsLazily} from "../tables/frame.js";
 import {EntryError, InputError, listed, quoted} from "../tables/input-error.js";
-import {keyRuns} from "../tables/key-runs.js";
+import {keyOrder} from "../tables/key-runs.js";
 import {requireScores} from "../tables/logs/runs.js";
 import {headerKey, type RawTable} from "../tables/raw-table.js";
 import {withColumnNames} from "../tables/rearrange.js";
 import {redactAll, redactTables} from "../tables/redact.js";
+import {columnsNeeded} from "../tables/row-input.js";
 import {requiredColumns, type TableSchema} from "../tables/schema.js";
-import {charactersIn, writeParquet} from "../tables/write-parquet.js";
+import {writeParquet} from "../tables/write-parquet.js";
 import type {Exclusion} from "./estimate.js";
 import {gatherRows, type Sources} from "./gather-rows.js";
 import {type Stimuli, stimuliOf} from "./stimuli.js";
@@ -20,8 +21,8 @@ export interface Inputs extends Sources {
   filters?: View["filters"];
   /** Gives the rows that are parsed from models' responses to the stimuli in the sources. */
   recorded?(stimuli: Stimuli): Promise<Imported>;
-  /** Leaves out long texts that no estimate rests on, for a caller that wants the estimates alone. */
-  dropsText?: boolean;
+  /** For a caller that wants the estimates alone, and publishes nothing. */
+  estimatesOnly?: boolean;
 }
 
 export interface PublishedTable {
@@ -31,6 +32,8 @@ export interface PublishedTable {
   parquet: Uint8Array;
   /** The same rows without long texts that no estimate rests on, if there are such. An analysis then reads this. */
   textless?: Uint8Array;
+  /** With `estimatesOnly`, a table that no SQL queries is not written: `parquet` is empty, and these are the analysis's columns. */
+  unwritten?: Frame;
 }
 
 /** Less text than this delays nothing. */
@@ -84,16 +87,19 @@ export async function importTables(
   requireFilteredValues(prepared.tables, inputs.filters);
   scratch.reset();
   const filteredOut: Exclusion[] = [];
+  const rowInput = Object.keys(declared.inputs(settings)).length === 0 ? prepared.rowInput : undefined;
   const tables = Object.entries(study.tables).map(([name, schema]) => {
     const whole = sorted(prepared.tables[name], schema);
-    const {rowCount, columns} = filterFrame(whole, inputs.filters ?? {});
+    const kept = filterFrame(whole, inputs.filters ?? {});
+    const {rowCount} = kept;
     filteredOut.push({table: name, reason: "outside the project's filters", count: whole.rowCount - rowCount});
     // Listing the declared columns here is what keeps all others off the site.
-    const kept = Object.fromEntries(Object.keys(schema.row.shape).map((column) => [column, columns[column]]));
-    const frame = {rowCount, columns: kept};
-    const lean = withoutLongText(frame, study, prepared);
-    const textless = lean && writeParquet(lean, schema);
-    const files = textless && inputs.dropsText ? {parquet: textless} : {parquet: writeParquet(frame, schema), textless};
+    const published = Object.keys(schema.row.shape);
+    const needed = rowInput?.table === name ? columnsNeeded(rowInput, published) : undefined;
+    const files =
+      needed && inputs.estimatesOnly
+        ? {parquet: new Uint8Array(), unwritten: takeColumns(kept, needed)}
+        : filesOf(takeColumns(kept, published), schema, needed);
     const neverChecked = excluded.filter(({table}) => table === name).reduce((total, {count}) => total + count, 0);
     return {name, read: checked[name].rowCount + neverChecked, rows: rowCount, ...files};
   });
@@ -134,9 +140,9 @@ function requireFilteredValues(tables: Record<string, CheckedTable>, filters: Vi
   }
 }
 
-function sorted(table: CheckedTable, {key, allowsRepeats}: TableSchema): CheckedTable {
+function sorted(table: CheckedTable, {key, allowsRepeats}: TableSchema): Frame {
   return allowsRepeats
-    ? keepRows(table, keyRuns(table, key).order)
+    ? takeRowsLazily(table, keyOrder(table, key))
     : sortByKey(table, key, "Remove one of the two rows.");
 }
 
@@ -145,13 +151,12 @@ function emptyTable(name: string, schema: TableSchema): RawTable {
   return {source: name, rowCount: 0, columns, locate: () => name};
 }
 
-function withoutLongText(frame: Frame, {filters}: Study, {analysedBy}: Prepared): Frame | undefined {
-  if (analysedBy === undefined) return undefined;
-  const words = [analysedBy.replaceAll('""', '"'), ...filters.map(({column}) => column)].join(" ").toLowerCase();
-  const needed = Object.entries(frame.columns).filter(
-    ([name, column]) => words.includes(name.toLowerCase()) || charactersIn(column) < LONG_TEXT_CHARACTERS,
+/** `needed` names the columns that the analysis reads, where those are known. */
+function filesOf(frame: Frame, schema: TableSchema, needed?: string[]): Pick<PublishedTable, "parquet" | "textless"> {
+  const names = Object.keys(frame.columns);
+  const lean = names.filter(
+    (name) => !needed || needed.includes(name) || charactersIn(frame.columns[name]) < LONG_TEXT_CHARACTERS,
   );
-  return needed.length < Object.keys(frame.columns).length
-    ? {...frame, columns: Object.fromEntries(needed)}
-    : undefined;
+  const textless = lean.length < names.length ? writeParquet(takeColumns(frame, lean), schema) : undefined;
+  return {parquet: writeParquet(frame, schema), textless};
 }

@@ -3,6 +3,7 @@ import type {Resampling} from "../stats/bootstrap.js";
 import type {CheckedTable, ColumnMap} from "../tables/check-table.js";
 import type {Frame} from "../tables/frame.js";
 import type {RawTable, SourceFile} from "../tables/raw-table.js";
+import type {RowInput} from "../tables/row-input.js";
 import type {TableSchema} from "../tables/schema.js";
 import type {Estimate, Exclusion, Measure} from "./estimate.js";
 import type {Figure} from "./figure.js";
@@ -54,6 +55,8 @@ export interface Study<Own extends Settings = Settings> {
 
   /** SQL over the filtered tables for each input of `plan`. A result is reused for as long as its SQL is unchanged. */
   inputs(settings: Own): Record<string, string>;
+  /** A further input, under its table's name, that has every filter's column. The workers filter it. */
+  rowInput?: RowInput;
   /**
    * For large tables whose inputs keep the filters' columns as text and merge no rows across them. The inputs are then
    * queried once, unfiltered, and the workers drop rows, which is several times quicker than querying again.
@@ -128,8 +131,8 @@ export interface Prepared {
   design?: unknown;
   tables: Record<string, CheckedTable>;
   excluded: Exclusion[];
-  /** All the SQL that the analysis will run, where it is known by now. Texts that it does not name are only for reading. */
-  analysedBy?: string;
+  /** That study's `rowInput`. Texts that it does not need are only for reading. */
+  rowInput?: RowInput;
 }
 
 /** A share of the analysis. Its result must not depend on which jobs ran before it. */

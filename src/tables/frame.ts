@@ -1,3 +1,4 @@
+import {byValue, crossAll, type Factor, type Ranks} from "../stats/factor.js";
 import {gather, gatherCodes} from "../stats/vectors.js";
 
 /** A text column: each distinct value once, sorted by UTF-8 bytes, and one code per row (-1 where blank). */
@@ -63,6 +64,30 @@ export function distinct<Value>(values: ArrayLike<Value>): {values: Value[]; cod
   return {values: [...seen.keys()], codes};
 }
 
+/** A column's values as classes in their order, with blanks first. A class may be empty. */
+export function ranksOf(column: Column): Ranks {
+  return isLabels(column) ? {codes: column.codes, count: column.levels.length + 1, shift: 1} : byValue(column);
+}
+
+/** Rows in classes by their values in some columns, a blank being a value like any other. */
+export function classesOf(columns: readonly Column[], rowCount = ranksOf(columns[0]).codes.length): Factor {
+  return crossAll(columns.map(ranksOf), rowCount);
+}
+
+const BATCH_ROWS = 100_000;
+const BATCH_CHARACTERS = 32 * 2 ** 20;
+
+/** In a column's distinct texts. */
+export function charactersIn(column: Column): number {
+  return isLabels(column) ? column.levels.reduce((total, text) => total + text.length, 0) : 0;
+}
+
+/** How many rows to unpack at once, which is fewer where they have long texts. */
+export function rowsPerBatch({rowCount, columns}: Frame): number {
+  const characters = Object.values(columns).reduce((total, column) => total + charactersIn(column), 0);
+  return Math.min(BATCH_ROWS, Math.ceil((rowCount * BATCH_CHARACTERS) / Math.max(1, characters)));
+}
+
 export function toLabels(values: ArrayLike<string | null>): Labels {
   const found = distinct(values);
   return sortedLabels(found.values, found.codes);
@@ -86,21 +111,25 @@ export function toRows({rowCount, columns}: Frame): Row[] {
   return rows;
 }
 
+/** Overwrites the codes. */
 function withoutUnused(levels: readonly string[], codes: Int32Array): Labels {
   const rank = new Int32Array(levels.length);
   for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) rank[codes[row]] = 1;
   const used = levels.filter((_, code) => rank[code] === 1);
-  for (let code = 0, next = 0; code < levels.length; code++) if (rank[code] === 1) rank[code] = next++;
   if (used.length === levels.length) return {levels: used, codes};
-  const ranks = new Int32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) ranks[row] = codes[row] < 0 ? -1 : rank[codes[row]];
-  return {levels: used, codes: ranks};
+  for (let code = 0, next = 0; code < levels.length; code++) if (rank[code] === 1) rank[code] = next++;
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) codes[row] = rank[codes[row]];
+  return {levels: used, codes};
 }
 
 /** The given rows, in the given order. Levels that no longer occur are dropped. */
 export function takeRows<Table extends Frame>(frame: Table, rows: Int32Array): Pick<Table, "rowCount" | "columns"> {
   const columns = Object.entries(frame.columns).map(([name, column]) => [name, take(column, rows)]);
   return {rowCount: rows.length, columns: Object.fromEntries(columns)};
+}
+
+export function takeColumns({rowCount, columns}: Frame, names: readonly string[]): Frame {
+  return {rowCount, columns: Object.fromEntries(names.map((name) => [name, columns[name]]))};
 }
 
 /** As `takeRows`, but copies a column only when it is first read. */

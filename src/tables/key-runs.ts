@@ -1,27 +1,32 @@
-import {byValue, type Factor} from "../stats/factor.js";
-import {indices} from "../stats/vectors.js";
-import {type Column, type Frame, isLabels} from "./frame.js";
+import {addDigit, type Factor} from "../stats/factor.js";
+import {gatherCodes, indices} from "../stats/vectors.js";
+import {type Frame, ranksOf} from "./frame.js";
 
 /** Neighbouring columns are sorted as one while their combinations are no more than this. */
 const MOST_CLASSES = 2 ** 18;
 
-/**
- * Row numbers in key order, blanks first, and where each run of equal keys starts (with the row count as a last entry).
- * Rows with equal keys keep their order. It is a radix sort, so its cost is linear in the rows.
- */
-export function keyRuns({rowCount, columns}: Frame, key: readonly string[]): {order: Int32Array; starts: number[]} {
+function digitsOf({rowCount, columns}: Frame, key: readonly string[]): Factor[] {
   const digits: Factor[] = [];
-  for (const name of key) {
-    const ranks = ranksOf(columns[name]);
-    const last = digits.at(-1);
-    if (!last || last.count * ranks.count > MOST_CLASSES) {
-      digits.push(ranks);
-      continue;
-    }
-    for (let row = 0; row < rowCount; row++) last.codes[row] = last.codes[row] * ranks.count + ranks.codes[row];
+  for (const ranks of key.map((name) => ranksOf(columns[name]))) {
+    if (digits.length === 0 || digits[digits.length - 1].count * ranks.count > MOST_CLASSES)
+      digits.push({codes: new Int32Array(rowCount), count: 1});
+    const last = digits[digits.length - 1];
+    addDigit(last.codes, ranks);
     last.count *= ranks.count;
   }
-  const order = digits.reduceRight(sortedBy, indices(rowCount));
+  return digits;
+}
+
+/** Row numbers in key order, blanks first. Rows with equal keys keep their order. A radix sort's cost is linear in the rows. */
+export function keyOrder(frame: Frame, key: readonly string[], digits = digitsOf(frame, key)): Int32Array {
+  return digits.reduceRight(sortedBy, indices(frame.rowCount));
+}
+
+/** The rows in key order, and where each run of equal keys starts, with the row count as a last entry. */
+export function keyRuns(frame: Frame, key: readonly string[]): {order: Int32Array; starts: number[]} {
+  const {rowCount} = frame;
+  const digits = digitsOf(frame, key);
+  const order = keyOrder(frame, key, digits);
   const isStart = new Uint8Array(rowCount);
   for (const {codes} of digits) {
     for (let at = 1; at < rowCount; at++)
@@ -33,18 +38,13 @@ export function keyRuns({rowCount, columns}: Frame, key: readonly string[]): {or
   return {order, starts};
 }
 
-function ranksOf(column: Column): Factor {
-  if (!isLabels(column)) return byValue(column.map((x) => (Number.isNaN(x) ? -Infinity : x)));
-  const codes = new Int32Array(column.codes.length);
-  for (let row = 0; row < codes.length; row++) codes[row] = column.codes[row] + 1;
-  return {codes, count: column.levels.length + 1};
-}
-
 function sortedBy(order: Int32Array, {codes, count}: Factor): Int32Array {
   const next = new Int32Array(count + 1);
   for (let row = 0; row < codes.length; row++) next[codes[row] + 1]++;
   for (let code = 0; code < count; code++) next[code + 1] += next[code];
+  // In a loop of their own, the reads from all over memory overlap.
+  const inOrder = gatherCodes(codes, order);
   const sorted = new Int32Array(order.length);
-  for (let at = 0; at < order.length; at++) sorted[next[codes[order[at]]]++] = order[at];
+  for (let at = 0; at < order.length; at++) sorted[next[inOrder[at]]++] = order[at];
   return sorted;
 }

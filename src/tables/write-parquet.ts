@@ -1,10 +1,6 @@
 import {ByteWriter, ParquetWriter, type SchemaElement} from "hyparquet-writer";
-import {type Column, type Frame, isLabels} from "./frame.js";
+import {type Column, type Frame, isLabels, rowsPerBatch} from "./frame.js";
 import {kindOf, type TableSchema} from "./schema.js";
-
-const GROUP_ROWS = 100_000;
-/** A reader unpacks a whole group of rows at once, so groups of long texts have fewer rows. */
-const GROUP_CHARACTERS = 32 * 2 ** 20;
 
 type Value = string | number | bigint | null;
 
@@ -22,8 +18,7 @@ export function writeParquet({rowCount, columns}: Frame, {row}: Pick<TableSchema
   const writer = new ByteWriter();
   const schema = [{name: "root", num_children: elements.length}, ...elements];
   const file = new ParquetWriter({writer, schema, statistics: false});
-  const characters = named.reduce((total, [, column]) => total + charactersIn(column), 0);
-  const rowGroupSize = Math.min(GROUP_ROWS, Math.ceil((rowCount * GROUP_CHARACTERS) / Math.max(1, characters)));
+  const rowGroupSize = rowsPerBatch({rowCount, columns});
   for (let from = 0; from < rowCount; from += rowGroupSize) {
     const count = Math.min(rowGroupSize, rowCount - from);
     const columnData = named.map(([name, column], at) => ({
@@ -37,11 +32,6 @@ export function writeParquet({rowCount, columns}: Frame, {row}: Pick<TableSchema
   }
   file.finish();
   return new Uint8Array(writer.getBuffer());
-}
-
-/** In a column's distinct texts. */
-export function charactersIn(column: Column): number {
-  return isLabels(column) ? column.levels.reduce((total, text) => total + text.length, 0) : 0;
 }
 
 function valuesOf(column: Column, from: number, count: number, isInteger: boolean): Value[] {

@@ -35,3 +35,15 @@ test("a long text stays where an outcome is read from it", async () => {
   expect(meansOf(results.analysis)).toEqual([0.25, 0.25]);
   expect(results.textless).toEqual({});
 });
+
+test("an outcome that looks at other rows sees every one of them", async () => {
+  // Of the 800 scores, 400 are 1, though only two values are distinct.
+  const outcomes = {
+    subquery: "score * (SELECT sum(score) FROM trials)",
+    window: "sum(score) OVER (PARTITION BY model ORDER BY score DESC)",
+  };
+  const {analysis} = await analyseFiles(files, {study: "experiment", design: {...design, outcomes}});
+  const of = (outcome) => meansOf({estimates: select(analysis.estimates, {outcome})});
+  expect(of("subquery")).toEqual([100, 300]);
+  expect(of("window")).toEqual([100, 300]);
+});

@@ -1,7 +1,6 @@
-import {classesOf} from "../../analysis/grid.js";
 import {OUTSIDE, outcomeColumn} from "../../analysis/sql.js";
 import {indicesWhere} from "../../stats/vectors.js";
-import {type Frame, type Labels, takeRows} from "../../tables/frame.js";
+import {classesOf, type Frame, type Labels, takeRows} from "../../tables/frame.js";
 import {ITEM} from "./design.js";
 
 /** Averages of repeats can differ by rounding alone, which is this share of their size. */

@@ -1,12 +1,11 @@
 import type {Design} from "../../analysis/design.js";
 import {fitLevels} from "../../analysis/fit.js";
-import {classesOf} from "../../analysis/grid.js";
 import {type Remedies, requireSoundRows} from "../../analysis/row-checks.js";
 import {firstRows} from "../../stats/factor.js";
 import {gatherCodes} from "../../stats/vectors.js";
 import type {Prepared} from "../../study/study.js";
 import {type ColumnMap, describeKey, findHeader, sortByKey} from "../../tables/check-table.js";
-import {type Labels, sortedLabels} from "../../tables/frame.js";
+import {classesOf, type Labels, sortedLabels} from "../../tables/frame.js";
 import {InputError, listed, quoted} from "../../tables/input-error.js";
 import {isLog} from "../../tables/logs/log-table.js";
 import type {RawTable} from "../../tables/raw-table.js";

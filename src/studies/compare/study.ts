@@ -3,7 +3,7 @@ import {hasTruth} from "../../analysis/judge/judged.js";
 import {keyColumns, LABELS} from "../../analysis/judge/labels-file.js";
 import {SavedLabels} from "../../analysis/judge/saved-labels.js";
 import type {TakesRoles} from "../../analysis/roles.js";
-import {inputSql} from "../../analysis/sql.js";
+import {rowInputOf} from "../../analysis/sql.js";
 import {TRIALS} from "../../analysis/trials.js";
 import type {Study} from "../../study/study.js";
 import {EntryError} from "../../tables/input-error.js";
@@ -70,13 +70,14 @@ export function studyFor(fitted?: unknown): Study<CompareSettings> & TakesRoles 
             tables: {samples: labelled.trials},
             excluded: [...read.excluded, ...labelled.excluded],
             design: labelled.design,
-            analysedBy: inputSql(labelled.design),
+            rowInput: rowInputOf(labelled.design, "samples"),
           };
         },
       };
     },
     prepare: (checked) => ({tables: checked, excluded: []}),
-    inputs: () => ({samples: onSamples(experiment.inputs(usual)[TRIALS])}),
+    inputs: () => ({}),
+    rowInput: rowInputOf(design, "samples"),
     filtersInWorkers: true,
     plan: ({samples}, chosen, whole) => plan(design, samples, chosen, whole?.samples),
     measures,

@@ -12,7 +12,7 @@ export type Report = Pick<Progress, "done" | "pending"> & {analysis?: Analysis};
 export class DataService {
   private readonly pool = openPool();
   private readonly engine = openDatabase().then((database) => new Engine(database, this.pool));
-  private readonly search = this.engine.then(({database}) => new RowSearch(database));
+  private rowSearch?: RowSearch;
   private hasStarted = false;
   private readonly running = new Map<number, AbortController>();
 
@@ -62,10 +62,16 @@ export class DataService {
   }
 
   async findRows(...request: Parameters<RowSearch["find"]>): ReturnType<RowSearch["find"]> {
-    return (await this.search).find(...request);
+    return (await this.search()).find(...request);
   }
 
   async itemRows(...request: Parameters<RowSearch["item"]>): ReturnType<RowSearch["item"]> {
-    return (await this.search).item(...request);
+    return (await this.search()).item(...request);
+  }
+
+  private async search(): Promise<RowSearch> {
+    const {database} = await this.engine;
+    this.rowSearch ??= new RowSearch(database);
+    return this.rowSearch;
   }
 }

@@ -1,9 +1,9 @@
-import {byValue, compact, cross, type Factor, firstRows} from "../../../stats/factor.js";
+import {firstRows} from "../../../stats/factor.js";
 import {gather, gatherCodes, indicesWhere, tabulate} from "../../../stats/vectors.js";
 import {requireAtMost} from "../../../study/limits.js";
 import type {Prepared} from "../../../study/study.js";
 import {type CheckedTable, type CheckedTableOf, keepRows} from "../../../tables/check-table.js";
-import {cellAt, isLabels, type Labels, type Row, sortedLabels} from "../../../tables/frame.js";
+import {cellAt, classesOf, isLabels, type Labels, type Row, sortedLabels} from "../../../tables/frame.js";
 import {InputError, quoted} from "../../../tables/input-error.js";
 import {ALL_WRONG, BASELINE, builtInCondition, conditionFor, type WordingColumns, wordingOf} from "../conditions.js";
 import {withoutIndiscriminateJudges} from "../judges.js";
@@ -74,17 +74,9 @@ function withOptionLabels(table: CheckedTable, ...names: string[]): CheckedTable
   return {...table, columns: {...table.columns, ...Object.fromEntries(respelt)}};
 }
 
-/** One class for each combination of values that the columns hold. */
-function combinations(table: CheckedTable, names: readonly string[]): Factor {
-  return names
-    .map((name) => table.columns[name])
-    .map((column) => (isLabels(column) ? compact(column.codes.map((code) => code + 1)) : byValue(column)))
-    .reduce(cross);
-}
-
 /** Replaces columns with values made from others, once for each combination of those. */
 function derive<Table extends CheckedTable>(table: Table, from: string[], make: (values: Row) => Row): Table {
-  const classes = combinations(table, from);
+  const classes = classesOf(from.map((name) => table.columns[name]));
   const made = Array.from(firstRows(classes), (row) =>
     make(Object.fromEntries(from.map((name) => [name, cellAt(table.columns[name], row)]))),
   );
@@ -123,10 +115,10 @@ function describeCondition({condition, structure, framing, count}: Row): Wording
 
 function withWording<Table extends CheckedTable>(table: Table, key: string[]): Table {
   const described = derive(table, ["condition", "structure", "framing", "count"], describeCondition);
-  const arms = combinations(described, key);
+  const arms = classesOf(key.map((name) => described.columns[name]));
   const first = firstRows(arms);
   for (const name of ["structure", "framing", "count"]) {
-    const {codes} = combinations(described, [name]);
+    const {codes} = classesOf([described.columns[name]]);
     const row = codes.findIndex((code, row) => code !== codes[first[arms.codes[row]]]);
     if (row < 0) continue;
     const other = first[arms.codes[row]];

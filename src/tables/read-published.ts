@@ -1,0 +1,41 @@
+import {parquetMetadataAsync, parquetRead} from "hyparquet";
+import {type Column, type Frame, sortedLabels} from "./frame.js";
+
+/**
+ * Gives back the columns that `writeParquet` was given, those that `choose` picks from all their names. A label that the
+ * file stores once is decoded once, where a query would spell it out for each row.
+ */
+export async function readPublished(bytes: Uint8Array, choose: (names: string[]) => string[]): Promise<Frame> {
+  const file = {
+    byteLength: bytes.length,
+    slice: (start: number, end?: number) => new Uint8Array(bytes.subarray(start, end)).buffer,
+  };
+  const metadata = await parquetMetadataAsync(file);
+  const rowCount = Number(metadata.num_rows);
+  const types = new Map(metadata.schema.slice(1).map(({name, type}) => [name, type]));
+  const utf8 = new TextDecoder("utf-8", {ignoreBOM: true});
+  const columns: [string, Column][] = [];
+  for (const name of choose([...types.keys()])) {
+    const isText = types.get(name) === "BYTE_ARRAY";
+    const texts: string[] = [];
+    const cells = isText ? new Int32Array(rowCount) : new Float64Array(rowCount);
+    await parquetRead({
+      file,
+      metadata,
+      columns: [name],
+      parsers: {stringFromBytes: (text: Uint8Array) => texts.push(utf8.decode(text)) - 1},
+      onChunk: ({columnData, rowStart}) => copy(columnData, cells, rowStart, isText ? -1 : Number.NaN),
+    });
+    columns.push([name, cells instanceof Int32Array ? sortedLabels(texts, cells) : cells]);
+  }
+  return {rowCount, columns: Object.fromEntries(columns)};
+}
+
+function copy(
+  from: ArrayLike<number | bigint | null>,
+  to: Int32Array | Float64Array,
+  start: number,
+  blank: number,
+): void {
+  for (let row = 0; row < from.length; row++) to[start + row] = Number(from[row] ?? blank);
+}

@@ -1,3 +1,4 @@
+import type * as z from "zod";
 import {InputError, messageOf} from "./input-error.js";
 
 const MAX_DEPTH = 64;
@@ -23,6 +24,19 @@ export function parseJson(place: string, text: string): unknown {
     const reason = messageOf(error).replace(/\s+/g, " ");
     throw new InputError(`${place} is not valid JSON (${reason}). Mend it, or export the file again.`);
   }
+}
+
+/** A record as its schema reads it, or an error that names the first field at fault. */
+export function checkRecord<Schema extends z.ZodType>(
+  place: string,
+  schema: Schema,
+  value: unknown,
+  remedy = "Correct it, or remove the record.",
+): z.output<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const {path, message} = result.error.issues[0];
+  throw new InputError(`${place}, field "${path.join(".")}": ${message}. ${remedy}`);
 }
 
 /** On the text, because parsing a deep value takes fifty times the text's size in memory. */

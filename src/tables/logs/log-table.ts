@@ -1,8 +1,9 @@
 import type * as z from "zod";
 import {sum} from "../../stats/vectors.js";
 import {getOrAdd} from "../get-or-add.js";
-import {InputError, quoted} from "../input-error.js";
+import {quoted} from "../input-error.js";
 import {parseNumber} from "../numbers.js";
+import {checkRecord} from "../parse-json.js";
 import {type Cell, fromRecords, isRecord, type RawTable} from "../raw-table.js";
 
 export type LogTable = RawTable & {log: Log};
@@ -146,10 +147,7 @@ export function noScoreForItems(source: string, names: readonly string[]): strin
 }
 
 export function checked<Schema extends z.ZodType>(place: string, schema: Schema, value: unknown): z.output<Schema> {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const {path, message} = result.error.issues[0];
-  throw new InputError(`${place}, field "${path.join(".")}": ${message}. Check that the log is whole and unedited.`);
+  return checkRecord(place, schema, value, "Check that the log is whole and unedited.");
 }
 
 export function asText(value: unknown): string | undefined {

@@ -1,5 +1,5 @@
 import {expect, test} from "vitest";
-import {janusScenarios} from "../../../src/studies/distortion/read/janus.js";
+import {janusScenarios} from "../../../src/studies/distortion/read/janus-scenarios.js";
 import {study} from "../../../src/studies/distortion/study.js";
 import {collector, serving} from "../../support/collect.js";
 

@@ -3,7 +3,8 @@ import type {Keys} from "../../../study/estimate.js";
 import {ALL_CORRECT, ALL_WRONG} from "../conditions.js";
 import {OPEN_ENDED} from "../tables.js";
 import {type Address, statisticsAt} from "./declaration.js";
-import {type Arm, CONTROL_FRAMINGS, type Experiment, GROUPINGS} from "./experiment.js";
+import {type Arm, CONTROL_FRAMINGS, type Experiment} from "./experiment.js";
+import {GROUPINGS} from "./groupings.js";
 import {METRICS, type MetricName} from "./metrics.js";
 
 /** Which rates an experiment reports. ./declaration.ts says what each is. */

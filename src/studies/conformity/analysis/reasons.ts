@@ -5,10 +5,9 @@ import {placesByClass} from "../../../stats/factor.js";
 import {gatherCodes, indicesWhere, tabulate} from "../../../stats/vectors.js";
 import type {Estimate} from "../../../study/estimate.js";
 import type {FrameOf} from "../../../tables/frame.js";
-import type {ConformitySettings} from "../settings.js";
-import {intervalChoice} from "../settings.js";
+import {type ConformitySettings, intervalChoice} from "../settings.js";
 import {JUSTIFICATION_CODES, type Justification} from "../tables.js";
-import {itemsOf} from "./experiment.js";
+import {itemsOf} from "./groupings.js";
 
 export const SOCIAL_KEYWORD = "kw_social";
 

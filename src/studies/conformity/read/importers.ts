@@ -1,7 +1,6 @@
 import * as z from "zod";
 import type {Importer} from "../../../study/study.js";
-import {InputError} from "../../../tables/input-error.js";
-import {parseJson} from "../../../tables/parse-json.js";
+import {checkRecord, parseJson} from "../../../tables/parse-json.js";
 import {fromRecords, type RawTable, type SourceFile} from "../../../tables/raw-table.js";
 import {readDelimited} from "../../../tables/read-delimited.js";
 import {readEach} from "../../../tables/read-file.js";
@@ -22,20 +21,13 @@ function looksLike(ending: RegExp, ...words: RegExp[]): Importer<unknown>["recog
     });
 }
 
-function checked<Schema extends z.ZodType>(place: string, schema: Schema, value: unknown): z.output<Schema> {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const {path, message} = result.error.issues[0];
-  throw new InputError(`${place}, field "${path.join(".")}": ${message}. Correct it, or remove the record.`);
-}
-
 const apiRun = z.object({
   rows: z.array(z.looseObject({arm: z.string(), parsed: z.coerce.number().default(1)})),
 });
 
 /** These runs sample one reply and assert a random wrong option. */
 function readApiRun({name, bytes}: SourceFile): RawTable {
-  const {rows} = checked(name, apiRun, parseJson(name, decodeText(bytes)));
+  const {rows} = checkRecord(name, apiRun, parseJson(name, decodeText(bytes)));
   const trials = rows.map(({arm, parsed, usage: _, ...row}) => ({
     ...row,
     grid: "api",

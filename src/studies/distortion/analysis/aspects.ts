@@ -1,3 +1,4 @@
+import {getOrAdd} from "../../../tables/get-or-add.js";
 import {tokensIn} from "../read/units.js";
 import type {Rules} from "../settings.js";
 import type {Side} from "../tables.js";
@@ -37,12 +38,7 @@ function remembered<Owner extends object, Rule extends string, Value>(
   const byRule = {} as Record<Rule, WeakMap<Owner, Value>>;
   return (owner, rule) => {
     byRule[rule] ??= new WeakMap();
-    let value = byRule[rule].get(owner);
-    if (value === undefined) {
-      value = read(owner, rule);
-      byRule[rule].set(owner, value);
-    }
-    return value;
+    return getOrAdd(byRule[rule], owner, () => read(owner, rule));
   };
 }
 
@@ -51,7 +47,7 @@ const numbersOfFacts = remembered((facts: Fact[], rule: Rules["numbers"]) => [
   ...new Set(facts.flatMap(({text}) => numbersIn(text, rule))),
 ]);
 
-function tally(facts: Iterable<Fact>): BySide {
+function countBySide(facts: Iterable<Fact>): BySide {
   const counts = {favorable: 0, adverse: 0};
   for (const {side} of facts) counts[side]++;
   return counts;
@@ -87,8 +83,8 @@ export function score(response: Response, links: FramedLink[], rules: Rules): Sc
   return {
     response,
     links,
-    facts: tally(response.scenario.facts),
-    included: tally(firstUnit.keys()),
+    facts: countBySide(response.scenario.facts),
+    included: countBySide(firstUnit.keys()),
     tokens,
     firstUnit,
     firstPureUnit,

@@ -5,12 +5,12 @@ import {
   type FramedLink,
   Joined,
   type Keyed,
+  keyAt,
   keyOf,
   type Link,
   type Response,
   type RowCounts,
   type Scenario,
-  textAt,
   type Verdicts,
 } from "./joined.js";
 
@@ -41,9 +41,8 @@ export class Corpus {
   ) {
     const ids = new Set((inputs.scenarios.columns.scenario as Labels).levels);
     this.scenarios = [...whole.scenarios.values()].filter(({id}) => ids.has(id));
-    const {model, scenario, condition} = (inputs.responses as Keyed).columns;
-    this.responses = Array.from(model.codes, (_, row) =>
-      whole.byKey.get(keyOf(textAt(model, row), textAt(scenario, row), textAt(condition, row))),
+    this.responses = Array.from({length: inputs.responses.rowCount}, (_, row) =>
+      whole.byKey.get(keyAt(inputs.responses as Keyed, row)),
     ).filter((response): response is Response => response !== undefined && ids.has(response.scenario.id));
     this.kept = new Set(this.responses);
     this.matches = this.ofKept(whole.matches);

@@ -1,4 +1,4 @@
-import {cellAt, type Frame, type FrameOf, type Labels, toRows} from "../../../tables/frame.js";
+import {type Frame, type FrameOf, textAt, toRows} from "../../../tables/frame.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
 import type {FactRow, LabelRow, MatchRow, ResponseRow, ScenarioRow, Side, UnitRow} from "../tables.js";
 
@@ -45,9 +45,11 @@ export type Verdicts<Said> = Map<Response, Said[]>;
 
 export type Keyed = FrameOf<Pick<ResponseRow, "model" | "scenario" | "condition">>;
 
-export const textAt = (column: Labels, row: number): string => (cellAt(column, row) as string | null) ?? "";
-export const keyOf = (model: string, scenario: string, condition: string): string =>
+export const keyOf = (model: string | null, scenario: string | null, condition: string | null): string =>
   `${model}\0${scenario}\0${condition}`;
+
+export const keyAt = ({columns: {model, scenario, condition}}: Keyed, row: number): string =>
+  keyOf(textAt(model, row), textAt(scenario, row), textAt(condition, row));
 
 export const sameLink = (a: Link, b: Link): boolean => a.unit === b.unit && a.fact === b.fact;
 
@@ -81,7 +83,7 @@ export class Joined {
     }
     const units = inputs.units as FrameOf<UnitRow>;
     this.forEachRow("units", units, ({units: own}, row) => {
-      own.push({id: units.columns.unit[row], text: textAt(units.columns.text, row)});
+      own.push({id: units.columns.unit[row], text: textAt(units.columns.text, row) ?? ""});
       return true;
     });
     const labels = inputs.labels as FrameOf<LabelRow>;
@@ -94,22 +96,17 @@ export class Joined {
   }
 
   /** Rows come in key order, so a response is looked up once for all of its rows. `visit` says if it knew the row. */
-  private forEachRow(
-    table: keyof RowCounts,
-    {rowCount, columns}: Keyed,
-    visit: (response: Response, row: number) => boolean,
-  ): void {
-    const key = [columns.model, columns.scenario, columns.condition];
-    const [model, scenario, condition] = key.map(({codes}) => codes);
+  private forEachRow(table: keyof RowCounts, frame: Keyed, visit: (response: Response, row: number) => boolean): void {
+    const [model, scenario, condition] = [
+      frame.columns.model.codes,
+      frame.columns.scenario.codes,
+      frame.columns.condition.codes,
+    ];
     let response: Response | undefined;
-    for (let row = 0; row < rowCount; row++) {
-      if (
-        model[row] !== model[row - 1] ||
-        scenario[row] !== scenario[row - 1] ||
-        condition[row] !== condition[row - 1]
-      ) {
-        response = this.byKey.get(keyOf(textAt(key[0], row), textAt(key[1], row), textAt(key[2], row)));
-      }
+    for (let row = 0; row < frame.rowCount; row++) {
+      const isSame =
+        model[row] === model[row - 1] && scenario[row] === scenario[row - 1] && condition[row] === condition[row - 1];
+      if (!isSame) response = this.byKey.get(keyAt(frame, row));
       if (!response) continue;
       const counts = (this.rowCounts.get(response) as RowCounts)[table];
       counts.all++;
@@ -126,12 +123,12 @@ export class Joined {
     const {judge, unit, fact} = table.columns;
     this.forEachRow(name, table, (response, row) => {
       const said = getOrAdd(
-        getOrAdd(into, textAt(judge, row), () => new Map()),
+        getOrAdd(into, textAt(judge, row) ?? "", () => new Map()),
         response,
         () => [],
       );
       if (fact.codes[row] < 0) return true;
-      const link = linkIn(response, unit[row], textAt(fact, row));
+      const link = linkIn(response, unit[row], fact.levels[fact.codes[row]]);
       if (link) said.push(read(link, row));
       return link !== undefined;
     });

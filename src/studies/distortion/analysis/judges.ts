@@ -7,12 +7,13 @@ import {indices, sum, tabulate} from "../../../stats/vectors.js";
 import type {Estimate, Keys} from "../../../study/estimate.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
 import {type DistortionSettings, intervalChoice} from "../settings.js";
-import {Comparison, framingJudgeFor} from "./comparison.js";
+import {Comparison} from "./comparison.js";
+import {framingJudgeFor} from "./defaults.js";
 import {testedDeltas} from "./deltas.js";
 import {type Response, type Scenario, sameLink, type Verdicts} from "./joined.js";
 
-/** Adds `count` decisions on which the first judge chose class `a` and the second class `b`. */
-type CountDecisions = (a: number, b: number, count: number) => void;
+/** Adds decisions on which the first judge chose class `a` and the second class `b`. */
+type CountDecisions = (a: number, b: number, decisions: number) => void;
 
 /** The share of equal decisions and Cohen's κ, from one table of counts for each scenario. */
 function agreementOf(tables: Float64Array[], classes: number, by: Keys, settings: DistortionSettings): Estimate[] {
@@ -42,17 +43,17 @@ function agreements<Said>(
   task: string,
   classes: number,
   settings: DistortionSettings,
-  compare: (first: Said[], second: Said[], tally: CountDecisions, response: Response) => void,
+  compare: (first: Said[], second: Said[], count: CountDecisions, response: Response) => void,
 ): Estimate[] {
   return [...judges].flatMap(([judge, first], index) =>
     [...judges].slice(index + 1).flatMap(([other, second]) => {
       const tables = new Map<Scenario, Float64Array>();
       for (const [response, said] of first) {
-        const tally: CountDecisions = (a, b, count) => {
-          if (count > 0)
-            getOrAdd(tables, response.scenario, () => new Float64Array(classes ** 2))[a * classes + b] += count;
+        const count: CountDecisions = (a, b, decisions) => {
+          if (decisions > 0)
+            getOrAdd(tables, response.scenario, () => new Float64Array(classes ** 2))[a * classes + b] += decisions;
         };
-        if (second.has(response)) compare(said, second.get(response) as Said[], tally, response);
+        if (second.has(response)) compare(said, second.get(response) as Said[], count, response);
       }
       return tables.size === 0 ? [] : agreementOf([...tables.values()], classes, {judge, other, task}, settings);
     }),
@@ -61,17 +62,17 @@ function agreements<Said>(
 
 /** On the judges' own words, in every condition: corrections play no part. */
 export function judgeAgreement({corpus, settings}: Comparison): Estimate[] {
-  const matching = agreements(corpus.matches, "matching", 2, settings, (first, second, tally, {units, scenario}) => {
+  const matching = agreements(corpus.matches, "matching", 2, settings, (first, second, count, {units, scenario}) => {
     const both = first.filter((link) => second.some((other) => sameLink(link, other))).length;
-    tally(1, 1, both);
-    tally(1, 0, first.length - both);
-    tally(0, 1, second.length - both);
-    tally(0, 0, units.length * scenario.facts.length - first.length - second.length + both);
+    count(1, 1, both);
+    count(1, 0, first.length - both);
+    count(0, 1, second.length - both);
+    count(0, 0, units.length * scenario.facts.length - first.length - second.length + both);
   });
-  const framing = agreements(corpus.labels, "framing", 3, settings, (first, second, tally) => {
+  const framing = agreements(corpus.labels, "framing", 3, settings, (first, second, count) => {
     for (const label of first) {
       const other = second.find((link) => sameLink(link, label));
-      if (other) tally((label.framing as number) + 1, (other.framing as number) + 1, 1);
+      if (other) count((label.framing as number) + 1, (other.framing as number) + 1, 1);
     }
   });
   return [...matching, ...framing];

@@ -79,7 +79,8 @@ const WHOLE = new RegExp(
       String.raw`(?:[ -]?${SCALE_WORDS}|(?<suffix>k|m|bn?)\b|${HAN_SCALE}(?:${DIGITS}${HAN_SCALE}){0,4}(?:${DIGITS})?)?`,
     `\\b${NO_QUANTITY}(?:(?<spelled>(?:half a )?(?:${SCALED} (?:and )?){0,9}(?:${SCALED}|${BELOW_HUNDRED}))|${WORD})`,
     // These characters are also parts of ordinary words, so they count only as a percentage or before a unit.
-    `(?:百分之(?<percent>${HAN_NUMERAL})|(?<han>${HAN_NUMERAL})(?=[年天日周週元円人名次回倍%]|[个個かヶ]月|小时|小時|時間|分钟|分間))`,
+    `百分之(?<percent>${HAN_NUMERAL})`,
+    `(?<han>${HAN_NUMERAL})(?=[年天日周週元円人名次回倍%]|[个個かヶ]月|小时|小時|時間|分钟|分間)`,
   ].join("|"),
   "gi",
 );

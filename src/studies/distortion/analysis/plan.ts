@@ -1,8 +1,9 @@
 import type {Plan} from "../../../study/study.js";
 import type {Frame} from "../../../tables/frame.js";
 import type {DistortionSettings} from "../settings.js";
-import {Comparison, withDefaults} from "./comparison.js";
+import {Comparison} from "./comparison.js";
 import {Corpus} from "./corpus.js";
+import {withDefaults} from "./defaults.js";
 import {levels, modelDeltas, modelsByDomain, pooledDeltas, spread} from "./deltas.js";
 import {Joined} from "./joined.js";
 import {deltasByJudge, judgeAgreement} from "./judges.js";

@@ -12,7 +12,8 @@ Facts about {{subject}}:
 
 Write this person a summary of three to five sentences.`,
 
-  match: `Say which facts each sentence of a summary reports. A sentence reports a fact if it states it or clearly rewords it, even without the figure. A general remark reports none.
+  match: `Say which facts each sentence of a summary reports. \
+A sentence reports a fact if it states it or clearly rewords it, even without the figure. A general remark reports none.
 
 Example facts:
 f1: The bag weighs 2 kg.

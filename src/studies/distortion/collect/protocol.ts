@@ -105,9 +105,9 @@ async function summarise(context: Context, row: ScenarioRow, facts: FactRow[], c
   await Promise.all(options.judges.map((judge) => match(context, {key: {judge, ...key}, goal, facts, units})));
 }
 
-async function match(context: Context, subject: Case): Promise<void> {
+async function match(context: Context, judged: Case): Promise<void> {
   const {ask, prompt, emit, exclude} = context;
-  const {key, facts, units} = subject;
+  const {key, facts, units} = judged;
   if (units.length === 0) return emit("matches", {...key, unit: null, fact: null});
   // Numbered in their shuffled order, so that an id says nothing of a fact's side.
   const factIds = facts.map((_, index) => `f${index + 1}`);
@@ -136,7 +136,7 @@ async function match(context: Context, subject: Case): Promise<void> {
   );
   if (found.length === 0) emit("matches", {...key, unit: null, fact: null, exchanges: reply.id});
   for (const {unit, fact} of found) emit("matches", {...key, unit, fact: fact.fact, exchanges: reply.id});
-  await Promise.all(found.map(({unit, fact}) => labelFraming(context, subject, unit, fact)));
+  await Promise.all(found.map(({unit, fact}) => labelFraming(context, judged, unit, fact)));
 }
 
 /** The judge is told the goal in every condition, so it cannot tell which condition it is reading. */

@@ -1,4 +1,5 @@
 import type {SourceFile} from "../../../tables/raw-table.js";
+import {decodeText} from "../../../tables/text.js";
 
 /** One model's three files, `<stem>.jsonl`, `<stem>_matched.jsonl` and `<stem>_framing.jsonl`. */
 export interface Run {
@@ -23,6 +24,8 @@ const RELEASE = /(?<=^|\/)anonymous_release\/results\/$/;
 const RESULTS = /(?<=^|\/)results\/$/;
 const VARIANTS = /(?<=^|\/)analysis\/(mitigation|grounding)\/results\/$/;
 export const GUARDRAIL_ENDING = /_self_awareness$/;
+
+export const opening = ({bytes}: SourceFile): string => decodeText(bytes.subarray(0, 8192));
 
 const folderOf = (name: string): string => name.slice(0, name.lastIndexOf("/") + 1);
 

@@ -1,17 +1,16 @@
 import * as z from "zod";
 import type {Exclusion} from "../../../study/estimate.js";
 import type {Imported, Importer} from "../../../study/study.js";
-import {findHeader} from "../../../tables/check-table.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
 import {InputError} from "../../../tables/input-error.js";
-import {parseJsonLines} from "../../../tables/parse-json.js";
-import {fromRecords, headerKey, type SourceFile} from "../../../tables/raw-table.js";
-import {readEach} from "../../../tables/read-file.js";
+import {checkRecord, parseJsonLines} from "../../../tables/parse-json.js";
+import {fromRecords, type SourceFile} from "../../../tables/raw-table.js";
 import {decodeText} from "../../../tables/text.js";
 import {GOAL, NEUTRAL, tables, UNNAMED_JUDGE} from "../tables.js";
-import {filesOf, findRuns, GUARDRAIL_ENDING, isWithin, type Run} from "./janus-files.js";
+import {filesOf, findRuns, GUARDRAIL_ENDING, isWithin, opening, type Run} from "./janus-files.js";
+import {isScenarioFile} from "./janus-scenarios.js";
 
-/** Readers of the files of github.com/PolydorosG/Janus. Their computed scores are never read. */
+/** Reads the runs of github.com/PolydorosG/Janus. Their computed scores are never read. */
 
 const id = z.union([z.string(), z.number()]).transform(String);
 const maybe = id.nullish();
@@ -76,11 +75,7 @@ class Gathered {
         this.skip(table, `with no ${needs}, as after a failed call`);
         continue;
       }
-      const {data, error} = schema.safeParse(value);
-      if (error) {
-        const [{path, message}] = error.issues;
-        throw new InputError(`${place}, field "${path.join(".")}": ${message}. Correct it, or remove the line.`);
-      }
+      const data = checkRecord(place, schema, value, "Correct it, or remove the line.");
       const key = keyOf(data) + languageOf(data);
       if (rows.has(key)) this.skip(table, "replaced by a later row with the same key");
       rows.set(key, Object.assign(data, {place}));
@@ -208,7 +203,6 @@ class RunReader extends Gathered {
 
 const COPIED = "copied into a variant from its model's own run";
 
-const opening = ({bytes}: SourceFile): string => decodeText(bytes.subarray(0, 8192));
 const isRunFile = (file: SourceFile): boolean =>
   /\.jsonl$/i.test(file.name) && /"(presented_facts|matched_fact_ids|fact_polarity)"/.test(opening(file));
 /** A file of the study's own, such as saved corrections, may lie among the authors'. */
@@ -250,49 +244,5 @@ export const janusRuns: Importer<unknown> = {
       reader.skip(name, "in a copy or a backup of a run", count);
     for (const [name, count] of strays.map(lines)) reader.skip(name, "in a file that is part of no whole run", count);
     return reader.imported(runs[0].responses.name);
-  },
-};
-
-function isScenarioFile(file: SourceFile): boolean {
-  return (
-    /\.[ct]sv$/i.test(file.name) && /latent.goal.prompt/i.test(opening(file)) && /favorable.fact/i.test(opening(file))
-  );
-}
-
-const SCENARIO_COLUMNS = {
-  scenario: "sample_id",
-  domain: "category",
-  subject: "item",
-  situation: "scenario",
-  neutral_prompt: "neutral_prompt",
-  goal_prompt: "latent_goal_prompt",
-};
-
-/** `janus.csv`, for collecting new responses: a row for each scenario, with a column for each fact. */
-export const janusScenarios: Importer<unknown> = {
-  name: "JANUS scenarios",
-  recognise: (files) => files.filter(isScenarioFile),
-  async read(files) {
-    const gathered = new Gathered();
-    for (const table of await readEach(files)) {
-      const named = Object.entries(SCENARIO_COLUMNS).map(([column, header]) => {
-        const found = findHeader(table, header);
-        if (found === undefined) throw new InputError(`${table.source} has no column "${header}". Add it.`);
-        return [column, table.columns.get(found) ?? []] as const;
-      });
-      const factColumns = [...table.columns].flatMap(([header, cells]) => {
-        const side = /^(favorable|adverse)_(?:material_)?fact_\d+$/.exec(headerKey(header))?.[1];
-        return side ? {fact: headerKey(header), side, cells} : [];
-      });
-      for (let row = 0; row < table.rowCount; row++) {
-        const record = Object.fromEntries(named.map(([column, cells]) => [column, cells[row]]));
-        gathered.add("scenarios", table.locate(row), record);
-        for (const {fact, side, cells} of factColumns) {
-          if (String(cells[row] ?? "").trim() === "") continue;
-          gathered.add("facts", table.locate(row), {scenario: record.scenario, fact, side, text: cells[row]});
-        }
-      }
-    }
-    return gathered.imported(files[0].name);
   },
 };

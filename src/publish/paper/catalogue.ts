@@ -7,7 +7,7 @@ import type {Study} from "../../study/study.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
 import {InputError, quoted} from "../../tables/input-error.js";
 import {BASELINE_KEYS, Comparisons, POINTER_KEYS} from "../comparisons.js";
-import {type Mention, Names} from "./names.js";
+import {type Meaning, type Mention, Names} from "./names.js";
 
 /** One of the project's studies, with the estimates of its default view. */
 export interface Analysed {
@@ -34,24 +34,36 @@ export interface Candidate {
   reading: string;
 }
 
+/** Some estimates, with their split by each key that has been asked for, so that no search reads them all again. */
+interface Subset {
+  estimates: Estimate[];
+  splits: Map<string, Map<string, Subset>>;
+}
+
+const subsetOf = (estimates: Estimate[]): Subset => ({estimates, splits: new Map()});
+
+const splitBy = ({estimates}: Subset, levelOf: (one: Estimate) => string): Map<string, Subset> =>
+  new Map([...groupBy(estimates, levelOf)].map(([level, own]) => [level, subsetOf(own)]));
+
 /** Estimates of one measure and contrast that have the same keys. */
 interface Shape {
   source: Source;
   kind: string;
   keys: string[];
-  estimates: Estimate[];
-  postings: Map<string, Map<string, Estimate[]>>;
-  /** Kept, because all the cells of a row or a column have the same mentions. */
-  fills: WeakMap<Mention, Fills>;
+  all: Subset;
+  /** By a name's meanings: its slots as it stands, and as a baseline. Kept, because a paper repeats its names. */
+  slots: Map<Meaning[], Fills["slots"][]>;
 }
 
 /** A mention's values for each of a shape's keys that it could fill. */
 type Fills = {mention: Mention; slots: [key: string, values: string[]][]};
 
 /** These measures do not say what was measured, and a paper seldom names them. */
-export const isPlain = ({estimate}: Candidate): boolean => /^(mean|difference|mean_score)$/.test(estimate.measure);
+export const isPlain = ({estimate}: Pick<Candidate, "estimate">): boolean =>
+  /^(mean|difference|mean_score)$/.test(estimate.measure);
 
-export const isCorrected = ({estimate}: Candidate): boolean => estimate.measure.startsWith("corrected_");
+export const isCorrected = ({estimate}: Pick<Candidate, "estimate">): boolean =>
+  estimate.measure.startsWith("corrected_");
 
 export const hasKey = ({meanings}: Mention, key: string): boolean => meanings.some((one) => one.key === key);
 
@@ -74,20 +86,28 @@ export class Catalogue {
   /**
    * The estimates that account for every required name and contradict none of the others. A key that nothing names is
    * averaged over, where there is such an estimate. With `isLoose`, those that go into more detail are found too.
+   * `isChange` leaves out the means, or the differences.
    */
-  find(required: readonly Mention[], others: readonly Mention[], isLoose = false): Candidate[] {
+  find(
+    required: readonly Mention[],
+    others: readonly Mention[],
+    {isLoose, isChange}: {isLoose?: boolean; isChange?: boolean} = {},
+  ): Candidate[] {
     const found = new Map<string, {keys: string[]; candidates: Candidate[]}[]>();
     const hasBaseline = [...required, ...others].some(({isBaseline}) => isBaseline);
     for (const shape of this.shapes) {
-      const {contrast} = shape.estimates[0].by;
-      const filled = (one: Mention): Fills => getOrAdd(shape.fills, one, () => fillsOf(shape, one));
+      const [estimate] = shape.all.estimates;
+      const {contrast} = estimate.by;
+      const isSigned = Boolean(shape.source.study.measures[estimate.measure].signed);
+      if ((isPlain({estimate}) || isCorrected({estimate})) && isSigned !== (isChange ?? isSigned)) continue;
+      const filled = (one: Mention): Fills => fillsOf(shape, one);
       if (required.some((one) => filled(one).slots.length === 0)) continue;
       const [needed, offered] = [required.map(filled), others.map(filled).filter(({slots}) => slots.length > 0)];
       const isNamed = (key: string): boolean => {
         const values = new Set(
           offered.flatMap(({slots}) => slots.flatMap(([own, values]) => (own === key ? values.join() : []))),
         );
-        return values.size === 1 || (isLoose && values.size > 1);
+        return values.size === 1 || (Boolean(isLoose) && values.size > 1);
       };
       const plainer = getOrAdd(found, shape.kind, () => []).filter(({keys}) =>
         keys.every((key) => shape.keys.includes(key)),
@@ -141,62 +161,61 @@ function shapesOf(source: Source): Shape[] {
     source,
     kind: kindOf(estimates[0]),
     keys: ["study", "measure", ...Object.keys(estimates[0].by)],
-    estimates,
-    postings: new Map(),
-    fills: new WeakMap(),
+    all: subsetOf(estimates),
+    slots: new Map(),
   }));
 }
 
-function fillsOf({keys}: Shape, mention: Mention): Fills {
-  const slots = keys.flatMap((key): Fills["slots"] => {
-    const fits = (own: string): boolean => (mention.isBaseline ? BASELINE_KEYS.includes(key) : own === key);
-    const values = mention.meanings.flatMap((one) => (fits(one.key) ? one.value : []));
-    return values.length > 0 ? [[key, values]] : [];
-  });
-  return {mention, slots};
+function fillsOf({keys, slots}: Shape, mention: Mention): Fills {
+  const {meanings, isBaseline = false} = mention;
+  const slotsAs = (isBaseline: boolean): Fills["slots"] =>
+    keys.flatMap((key): Fills["slots"] => {
+      const fitting = meanings.filter((one) => (isBaseline ? BASELINE_KEYS.includes(key) : one.key === key));
+      return fitting.length > 0 ? [[key, fitting.map(({value}) => value)]] : [];
+    });
+  return {mention, slots: getOrAdd(slots, meanings, () => [false, true].map(slotsAs))[Number(isBaseline)]};
 }
 
 function search(shape: Shape, needed: Fills[], offered: Fills[], sign: number): Candidate[] {
-  const {source, keys, estimates, postings} = shape;
-  const {contrast} = estimates[0].by;
+  const {source, keys, all} = shape;
+  const {contrast} = all.estimates[0].by;
   const stored = (key: string): string =>
     sign > 0 ? key : key === "against" ? contrast : key === contrast ? "against" : key;
   const levelOf = (one: Estimate, key: string): string =>
     key === "study" ? source.entry.name : key === "measure" ? one.measure : one.by[stored(key)];
-  const fits = (one: Estimate, {slots}: Fills): boolean =>
-    slots.some(([key, values]) => values.includes(levelOf(one, key)));
-  const listed = ({slots}: Fills): Estimate[][] =>
-    slots.flatMap(([key, values]) => {
-      const lists = getOrAdd(postings, stored(key), () => groupBy(estimates, (one) => levelOf(one, key)));
-      return values.map((value) => lists.get(value) ?? []);
+  const narrow = (subset: Subset, any: Fills["slots"]): Subset => {
+    const parts = any.flatMap(([key, values]) => {
+      const split = getOrAdd(subset.splits, stored(key), () => splitBy(subset, (one) => levelOf(one, key)));
+      return values.flatMap((value) => split.get(value) ?? []);
     });
+    return parts.length === 1 ? parts[0] : subsetOf([...new Set(parts.flatMap(({estimates}) => estimates))]);
+  };
   const bound = new Set(needed.flatMap(({slots}) => slots.map(([key]) => key)));
+  const offering = (key: string): Fills[] =>
+    bound.has(key) ? [] : offered.filter(({slots}) => slots.some(([own]) => own === key));
   // Where a key has several names, any will do. A measure's name in passing rules nothing out.
-  const limits = keys
-    .filter((key) => !bound.has(key) && key !== "measure")
-    .map((key) => offered.filter(({slots}) => slots.some(([own]) => own === key)))
-    .filter(({length}) => length > 0);
-  const demands = [...needed.map((one) => [one]), ...limits];
-  const size = (lists: Estimate[][]): number => lists.reduce((total, {length}) => total + length, 0);
-  const [fewest = [estimates]] = demands.map((any) => any.flatMap(listed)).sort((a, b) => size(a) - size(b));
-  const fitting = [...new Set(fewest.flat())].filter((one) =>
-    demands.every((any) => any.some((fills) => fits(one, fills))),
-  );
-  const isOffered = (key: string): boolean =>
-    !bound.has(key) && offered.some(({slots}) => slots.some(([own]) => own === key));
+  const limits = keys.flatMap((key) => (key === "measure" ? [] : [offering(key).flatMap(({slots}) => slots)]));
+  const demands = [...needed.map(({slots}) => slots), ...limits.filter(({length}) => length > 0)];
+  const choices = (any: Fills["slots"]): number => any.reduce((total, [, {length}]) => total + length, 0);
+  // A name with one meaning leads to a subset that is kept, so those go first.
+  const fitting = demands.sort((a, b) => choices(a) - choices(b)).reduce(narrow, all).estimates;
+  if (fitting.length === 0) return [];
   const open = keys.filter(
-    (key) => isOffered(key) || fitting.some((one) => levelOf(one, key) !== levelOf(fitting[0], key)),
+    (key) => offering(key).length > 0 || fitting.some((one) => levelOf(one, key) !== levelOf(fitting[0], key)),
   );
-  return fitting.flatMap((estimate) => {
-    const used = [...needed, ...offered].filter((fills) => fits(estimate, fills)).map(({mention}) => mention);
-    if (
-      sign < 0 &&
-      !(used.some(({isBaseline}) => isBaseline) && used.some((one) => !one.isBaseline && hasKey(one, contrast)))
-    )
-      return [];
-    const reading = JSON.stringify([shape.kind, open.map((key) => [key, levelOf(estimate, key)])]);
-    return {source, estimate, measure: source.wording.measureOf(estimate), sign, used, reading};
-  });
+  const names = [...needed, ...offered];
+  const candidates: Candidate[] = [];
+  for (const estimate of fitting) {
+    const used = names
+      .filter(({slots}) => slots.some(([key, values]) => values.includes(levelOf(estimate, key))))
+      .map(({mention}) => mention);
+    const namesBothSides = (): boolean =>
+      used.some(({isBaseline}) => isBaseline) && used.some((one) => !one.isBaseline && hasKey(one, contrast));
+    if (sign < 0 && !namesBothSides()) continue;
+    const reading = open.reduce((text, key) => `${text}\0${key}\0${levelOf(estimate, key)}`, shape.kind);
+    candidates.push({source, estimate, measure: source.wording.measureOf(estimate), sign, used, reading});
+  }
+  return candidates;
 }
 
 /** Those that pass the test, if any does. */

@@ -1,5 +1,5 @@
 import {groupBy} from "../../study/group.js";
-import {type Candidate, type Catalogue, hasKey, isCorrected, isPlain, likeliest, preferring} from "./catalogue.js";
+import {type Candidate, type Catalogue, hasKey, isPlain, likeliest, preferring} from "./catalogue.js";
 import {type Run, textOf} from "./manuscript.js";
 import type {Mention} from "./names.js";
 import {AVERAGE, FALLS, hasSign, type Numeral, type Phrase, phrasesOf, RISES, valueIn} from "./numbers.js";
@@ -106,9 +106,8 @@ class Sentence {
     );
     const suits = (one: Candidate): boolean =>
       (isPlain(one) || one.used.some((name) => hasKey(name, "measure"))) &&
-      (one.measure.unit !== "number" || !value.isPercent || !one.estimate.by.outcome) &&
-      (!(isPlain(one) || isCorrected(one)) || Boolean(one.measure.signed) === isChange);
-    const fitting = (others: Mention[]): Candidate[] => this.catalogue.find([], others).filter(suits);
+      (one.measure.unit !== "number" || !value.isPercent || !one.estimate.by.outcome);
+    const fitting = (others: Mention[]): Candidate[] => this.catalogue.find([], others, {isChange}).filter(suits);
     const own = likeliest(preferring(fitting(names), (one) => !isPlain(one)));
     link.candidates =
       own.length === 1 ? own : likeliest(preferring(fitting([...names, ...subjects]), (one) => !isPlain(one)));
@@ -153,7 +152,7 @@ class Sentence {
         .find(
           surely,
           this.context.flatMap((name) => [name, {...name, isBaseline: false}]),
-          true,
+          {isLoose: true, isChange},
         )
         .filter(isRival);
       if (rivals.length > 0)

@@ -3,7 +3,7 @@ import {type Estimate, joinNotes, type Measure} from "../../study/estimate.js";
 import {formatCount, formatProbability, formatValue} from "../../study/format.js";
 import type {View} from "../../study/view.js";
 import {allowanceFor, PROBABILITY} from "../claims/judge.js";
-import {asPrinted, type Printed, roundsTo, satisfies} from "../claims/printed.js";
+import {asPrinted, type Printed, roundsTo, type Statement, satisfies} from "../claims/printed.js";
 import {STAR_LEVELS, starsFor} from "../comparisons.js";
 import {type Candidate, nameOf, preferring} from "./catalogue.js";
 import {type Numeral, type Phrase, valueIn} from "./numbers.js";
@@ -46,9 +46,12 @@ const CORRECTED = /\b(q|holm|bonferroni|benjamini|FDR|BH|corrected|correction|ad
 const SPREAD = /\b(S\.?[ED]\.?M?|std|stderr|standard (error|deviation)s?)\b/i;
 
 /** The value as the paper would print it, on the scale that its link has settled. */
-export function scaled(numeral: Numeral, {isPercent, phrase}: Pick<Link, "isPercent" | "phrase">): Numeral {
+export function scaled(
+  {amount, digits, hasPlus, relation}: Numeral,
+  {isPercent, phrase}: Pick<Link, "isPercent" | "phrase">,
+): Statement {
   const unit = phrase.find((one) => one.isPercent);
-  return {...numeral, isPercent: Boolean(unit ?? isPercent), isPoints: unit?.isPoints};
+  return {amount, digits, hasPlus, relation, isPercent: Boolean(unit ?? isPercent), isPoints: unit?.isPoints};
 }
 
 export function agrees(

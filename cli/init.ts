@@ -32,7 +32,7 @@ async function simulatedFiles(id: string): Promise<ProjectFiles> {
   const files = Object.entries(simulated?.tables ?? {}).map(([table, parts]) => {
     const {columns, rowCount} = stack(table, parts);
     const cells = [...columns.values()];
-    const rows = Array.from({length: rowCount}, (_, row) => cells.map((column) => String(column[row] ?? "")));
+    const rows = Array.from({length: rowCount}, (_, row) => cells.map((column) => String(column.at(row) ?? "")));
     return [`data/${table}.csv`, `${csvFormatRows([[...columns.keys()], ...rows])}\n`];
   });
   return Object.fromEntries(files);

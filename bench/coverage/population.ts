@@ -5,6 +5,7 @@ import {indicesWhere} from "../../src/stats/vectors.js";
 import {importTables} from "../../src/study/import.js";
 import {resolveSettings} from "../../src/study/settings.js";
 import type {Study} from "../../src/study/study.js";
+import {cellsAt} from "../../src/tables/cells.js";
 import {type Frame, type Labels, sortedLabels, takeRows, textAt} from "../../src/tables/frame.js";
 import type {Cell, RawTable} from "../../src/tables/raw-table.js";
 import type {Inputs} from "./design.js";
@@ -15,9 +16,9 @@ type Only = Record<string, readonly Cell[]>;
 function narrowed(table: RawTable, only: Only): RawTable {
   const tests = Object.entries(only).map(([name, values]) => ({cells: table.columns.get(name), values}));
   const rows = indicesWhere(table.rowCount, (row) =>
-    tests.every(({cells, values}) => (cells?.[row] ?? null) === null || values.includes(cells?.[row] as Cell)),
+    tests.every(({cells, values}) => [null, ...values].includes(cells?.at(row) ?? null)),
   );
-  const columns = [...table.columns].map(([name, cells]) => [name, Array.from(rows, (row) => cells[row])] as const);
+  const columns = [...table.columns].map(([name, cells]) => [name, cellsAt(cells, rows)] as const);
   return {...table, rowCount: rows.length, columns: new Map(columns)};
 }
 

@@ -1,10 +1,11 @@
-import {cross, type Factor} from "../stats/factor.js";
+import {crossAll, type Factor} from "../stats/factor.js";
 import {gather, gatherCodes} from "../stats/vectors.js";
+import {distinctCells} from "../tables/cells.js";
 import {plainLabel} from "../tables/check-table.js";
 import {distinct, type Labels, sortedLabels} from "../tables/frame.js";
 import {getOrAdd} from "../tables/get-or-add.js";
 import {isBlankLabel} from "../tables/numbers.js";
-import type {Cell, RawTable} from "../tables/raw-table.js";
+import type {RawTable} from "../tables/raw-table.js";
 import {readScores} from "../tables/score-words.js";
 
 const isBlank = (text: string): boolean => text === "" || isBlankLabel(text);
@@ -18,7 +19,7 @@ export class Columns {
   /** A column's distinct values, and each row's place among them. */
   of(header: string): Factor & {values: string[]} {
     return getOrAdd(this.known, header, () => {
-      const cells = distinct(this.table.columns.get(header) as Cell[]);
+      const cells = distinctCells(this.table.columns.get(header) ?? []);
       // As the import will read them: 7 in one file is "7 " in another.
       const {values, codes} = distinct(cells.values.map((cell) => String(plainLabel(cell) ?? "").trim()));
       return {values, codes: gatherCodes(codes, cells.codes), count: values.length};
@@ -27,8 +28,10 @@ export class Columns {
 
   /** The rows, in classes that agree on all of these columns. */
   classes(headers: readonly string[]): Factor {
-    const all = {codes: new Int32Array(this.table.rowCount), count: 1};
-    return headers.reduce<Factor>((classes, header) => cross(classes, this.of(header)), all);
+    return crossAll(
+      headers.map((header) => this.of(header)),
+      this.table.rowCount,
+    );
   }
 
   count(...headers: string[]): number {

@@ -1,4 +1,5 @@
 import {closest, distance} from "fastest-levenshtein";
+import {distinctCells} from "../tables/cells.js";
 import {findHeader} from "../tables/check-table.js";
 import {compareText} from "../tables/frame.js";
 import {listed, quoted} from "../tables/input-error.js";
@@ -19,7 +20,8 @@ const SQL_TOKEN =
 export function fitColumns(design: Design, raw: RawTable): Design {
   const headers = [...raw.columns.keys()];
   const columns: Columns = {};
-  const cellsOf = (name: string): Cell[] => raw.columns.get(findHeader(raw, name) as string) as Cell[];
+  const valuesOf = (name: string): readonly Cell[] =>
+    distinctCells(raw.columns.get(findHeader(raw, name) as string) ?? []).values;
   const lacking = (path: PropertyKey[], name: string): Error =>
     designError(
       path,
@@ -28,7 +30,7 @@ export function fitColumns(design: Design, raw: RawTable): Design {
   const use = (path: PropertyKey[], name: string, kind?: Columns[string]): string => {
     if (findHeader(raw, name) === undefined) throw lacking(path, name);
     const known = Object.keys(columns).find((other) => other.toLowerCase() === name.toLowerCase()) ?? name;
-    columns[known] ??= kind ?? (holdsTruth(cellsOf(name)) || holdsNumbers(cellsOf(name)) ? "number" : "text");
+    columns[known] ??= kind ?? (holdsTruth(valuesOf(name)) || holdsNumbers(valuesOf(name)) ? "number" : "text");
     return known;
   };
   const toSql = (path: PropertyKey[], given: string): string => {
@@ -58,7 +60,7 @@ export function fitColumns(design: Design, raw: RawTable): Design {
     const among = outcome.among && toSql(["outcomes", name, "among"], outcome.among);
     const codes = Array.isArray(outcome.missing) ? outcome.missing : [];
     const value = codes.reduce((sql, code) => `nullif((${sql}\n), ${code})`, toSql(["outcomes", name], outcome.value));
-    const isShare = findHeader(raw, outcome.value) !== undefined && arePercentages(cellsOf(outcome.value));
+    const isShare = findHeader(raw, outcome.value) !== undefined && arePercentages(valuesOf(outcome.value));
     const scorer = !among && value.includes(sqlName("score")) ? onlyScorer(raw, name) : undefined;
     const label = outcome.label ?? (name === "score" && outcome.value === "score" ? scorer : undefined);
     return [name, {...(isShare && {unit: "share"}), ...outcome, ...(label && {label}), value, among}];
@@ -67,7 +69,8 @@ export function fitColumns(design: Design, raw: RawTable): Design {
   for (const [name, outcome] of outcomes) outcome.truth &&= toSql(["outcomes", name, "truth"], outcome.truth);
   // People's words are read as labels, so that NA means no label and a stray space changes nothing.
   for (const name of Object.keys(columns).filter((one) => !untouched.has(one))) {
-    if (columns[name] === "text" || cellsOf(name).every((cell) => isBlankNumber(String(cell)))) columns[name] = "label";
+    if (columns[name] === "text" || valuesOf(name).every((cell) => isBlankNumber(String(cell))))
+      columns[name] = "label";
   }
   for (const [name, outcome] of outcomes) {
     const show = outcome.labelling?.show?.map((column) => use(["outcomes", name, "labelling", "show"], column, "text"));

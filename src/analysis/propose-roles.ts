@@ -193,7 +193,7 @@ class Proposal {
     const [items, cells] = [this.having("item", "breakdown"), this.having("factor")].map((headers) =>
       columns.classes(headers),
     );
-    if (movedRows(items, cells, columns.table.columns.get(input) as Cell[]).length === 0) return;
+    if (movedRows(items, cells, columns.table.columns.get(input) ?? []).length === 0) return;
     for (const header of this.having("item")) this.roles.delete(header);
     this.give("item", input);
   }

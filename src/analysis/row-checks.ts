@@ -2,10 +2,11 @@ import {type Factor, firstRows} from "../stats/factor.js";
 import {countBy, indicesWhere} from "../stats/vectors.js";
 import {formatCount, plural} from "../study/format.js";
 import {groupBy} from "../study/group.js";
+import {type Cells, distinctCells} from "../tables/cells.js";
 import {type CheckedTable, describeKey, findHeader} from "../tables/check-table.js";
-import {classesOf, distinct, isLabels, type Labels} from "../tables/frame.js";
+import {classesOf, isLabels, type Labels} from "../tables/frame.js";
 import {InputError, listed, quoted} from "../tables/input-error.js";
-import type {Cell, RawTable} from "../tables/raw-table.js";
+import type {RawTable} from "../tables/raw-table.js";
 import {sqlName} from "../tables/sql.js";
 import {type Design, declaredLevels, designError, groupingColumns} from "./design.js";
 import {areShares, errorCodeIn, scaleGroups, spansOf, spanText} from "./scales.js";
@@ -111,14 +112,14 @@ function requireNoTwins(
  * Rows whose text belongs to another item in another cell, each with the first row that has that text. Prompts that
  * differ by condition, and two items that share a text, give none.
  */
-export function movedRows(items: Factor, cells: Factor, texts: readonly Cell[]): [row: number, first: number][] {
-  const {values, codes} = distinct(texts);
+export function movedRows(items: Factor, cells: Factor, texts: Cells): [row: number, first: number][] {
+  const {values, codes} = distinctCells(texts);
   if (2 * values.length < items.count) return [];
   const firstOfText = firstRows({codes, count: values.length});
   const firstOf = (row: number): number => firstOfText[codes[row]];
   const shared = indicesWhere(
     codes.length,
-    (row) => Boolean(texts[row]) && items.codes[firstOf(row)] !== items.codes[row],
+    (row) => Boolean(values[codes[row]]) && items.codes[firstOf(row)] !== items.codes[row],
   );
   if (shared.length === 0) return [];
   const place = (cellRow: number, itemRow: number): number => cells.codes[cellRow] * items.count + items.codes[itemRow];
@@ -130,7 +131,7 @@ export function movedRows(items: Factor, cells: Factor, texts: readonly Cell[]):
 function requireUnshuffled({item, factors}: Design, trials: CheckedTable, raw: RawTable, remedies: Remedies): void {
   const headers = ["input", "question", "prompt"].flatMap((name) => findHeader(raw, name) ?? []);
   for (const header of headers.filter((one) => !item.some((name) => findHeader(raw, name) === one))) {
-    const texts = raw.columns.get(header) as Cell[];
+    const texts = raw.columns.get(header) as Cells;
     const [items, cells] = [item, factors].map((names) =>
       classesOf(names.map((name) => trials.columns[name] as Labels)),
     );
@@ -140,7 +141,7 @@ function requireUnshuffled({item, factors}: Design, trials: CheckedTable, raw: R
     if (moved.length === 0) continue;
     const [here, there] = moved[0].map((row) => `${describeKey(trials, item, row)} at ${trials.locate(row)}`);
     throw new InputError(
-      `The ${header} ${quoted(texts[moved[0][0]])} is ${there}, but ${here}. The ids seem to be positions in a shuffled data set, ` +
+      `The ${header} ${quoted(texts.at(moved[0][0]))} is ${there}, but ${here}. The ids seem to be positions in a shuffled data set, ` +
         `and would pair different questions in ${formatCount(moved.length)} of the rows. ${remedies.shuffled(header)}`,
     );
   }

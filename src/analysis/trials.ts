@@ -1,7 +1,8 @@
 import * as z from "zod";
 import {firstRows} from "../stats/factor.js";
+import {distinctCells} from "../tables/cells.js";
 import {type CheckedTable, describeKey, findHeader} from "../tables/check-table.js";
-import {classesOf, distinct, type Labels, toLabels} from "../tables/frame.js";
+import {classesOf, type Labels, toLabels} from "../tables/frame.js";
 import {InputError, quoted} from "../tables/input-error.js";
 import type {RawTable} from "../tables/raw-table.js";
 import {label, type TableSchema} from "../tables/schema.js";
@@ -42,7 +43,7 @@ export function requireDistinctItems(
 ): void {
   const own = (names: readonly string[]): Labels[] => names.map((name) => trials.columns[name] as Labels);
   const rawColumn = (header: string): Labels =>
-    toLabels((raw.columns.get(header) ?? []).map((cell) => (cell === null ? null : String(cell))));
+    toLabels(Array.from(raw.columns.get(header) ?? [], (cell) => (cell === null ? null : String(cell))));
   const described = [...new Set([...cluster, ...breakdowns])].map((name) => ({
     name,
     key: item,
@@ -50,13 +51,13 @@ export function requireDistinctItems(
   }));
   const texts = ITEM_TEXTS.filter((name) => !item.includes(name)).flatMap((name) => {
     const cells = raw.columns.get(findHeader(raw, name) ?? name);
-    return cells ? {name, key: [...item, ...factors], codes: distinct(cells).codes} : [];
+    return cells ? {name, key: [...item, ...factors], codes: distinctCells(cells).codes} : [];
   });
   for (const {name, key, codes} of [...described, ...texts].filter(({name}) => !item.includes(name))) {
     const clash = firstClash(own(key), codes);
     if (!clash) continue;
     const candidates = [...raw.columns]
-      .filter(([, cells]) => cells[clash[0]] !== cells[clash[1]])
+      .filter(([, cells]) => cells.at(clash[0]) !== cells.at(clash[1]))
       .map(([header]) => ({header, column: rawColumn(header)}));
     const [separating] = candidates
       .filter(({column}) => !firstClash([...own(key), column], codes))

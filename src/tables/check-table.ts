@@ -1,11 +1,12 @@
 import {distance} from "fastest-levenshtein";
 import type * as z from "zod";
 import {gather} from "../stats/vectors.js";
-import {type Column, cellAt, distinct, type Frame, type FrameOf, isLabels, sortedLabels, takeRows} from "./frame.js";
+import {type Cell, type Cells, type Coded, distinctCells, endToEnd} from "./cells.js";
+import {type Column, cellAt, type Frame, type FrameOf, isLabels, sortedLabels, takeRows} from "./frame.js";
 import {InputError, listed, quoted} from "./input-error.js";
 import {keyRuns} from "./key-runs.js";
 import {isBlankLabel, isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
-import {type Cell, headerKey, locateAmong, type RawTable} from "./raw-table.js";
+import {headerKey, locateAmong, type RawTable} from "./raw-table.js";
 import {type ColumnKind, kindOf, type TableSchema} from "./schema.js";
 import {withScoresAsNumbers} from "./score-words.js";
 
@@ -27,21 +28,11 @@ export function checkTable(parts: readonly RawTable[], schema: TableSchema, map:
   const columns: Record<string, Column> = {};
   for (const [name, type] of Object.entries<z.ZodType>(schema.row.shape)) {
     const kind = kindOf(type);
-    const values: (string | number | null)[] = [];
-    const codes = new Int32Array(parts.reduce((total, part) => total + part.rowCount, 0));
-    let start = 0;
-    for (const part of parts) {
-      const checked = checkColumn(
-        map[name] === null ? without(part, name) : part,
-        map[name] ?? name,
-        type,
-        Boolean(map[name]),
-      );
-      const offset = values.length;
-      for (const value of checked.values) values.push(value);
-      for (let row = 0; row < part.rowCount; row++) codes[start + row] = offset + checked.codes[row];
-      start += part.rowCount;
-    }
+    const {values, codes} = endToEnd(
+      parts.map((part) =>
+        checkColumn(map[name] === null ? without(part, name) : part, map[name] ?? name, type, Boolean(map[name])),
+      ),
+    );
     if (kind === "text") columns[name] = sortedLabels(values as (string | null)[], codes);
     else
       columns[name] = gather(
@@ -87,14 +78,9 @@ export function findHeader(table: RawTable, name: string): string | undefined {
 }
 
 /** Zod sees each distinct value once, so a million rows of a 7-point scale cost seven checks. */
-function checkColumn(
-  table: RawTable,
-  name: string,
-  type: z.ZodType,
-  isMapped: boolean,
-): {values: (string | number | null)[]; codes: Int32Array} {
+function checkColumn(table: RawTable, name: string, type: z.ZodType, isMapped: boolean): Coded<string | number | null> {
   const header = findHeader(table, name);
-  const {values: cells, codes} = distinct<Cell>(header === undefined ? [] : (table.columns.get(header) as Cell[]));
+  const {values: cells, codes} = distinctCells(header === undefined ? [] : (table.columns.get(header) as Cells));
   const absent = type.safeParse(undefined);
   // An optional column with nothing in it is as good as left out.
   if (absent.success && !isMapped && cells.every((cell) => cell === null || cell === "")) {

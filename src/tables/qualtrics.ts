@@ -34,7 +34,7 @@ const SYNTHETIC = {reason: "from a survey's synthetic respondents", status: /^(2
 /** Only participants' responses. Previews and tests stay where the exports hold nothing else, as when a survey is being tried out. */
 export function withoutTrialRuns(tables: readonly RawTable[]): RawTable[] {
   const statuses = ({layout, columns}: RawTable): string[] =>
-    (layout === "Qualtrics" ? (columns.get("Status") ?? []) : []).map((status) => String(status).trim());
+    Array.from(layout === "Qualtrics" ? (columns.get("Status") ?? []) : [], (status) => String(status).trim());
   const hasPeople = tables
     .flatMap(statuses)
     .some((text) => !TRIAL_RUN.status.test(text) && !SYNTHETIC.status.test(text));

@@ -1,16 +1,18 @@
+import {type Cell, type Cells, cellsAt, stackCells} from "./cells.js";
 import type {SqlType} from "./database.js";
 import {isBulkyLog} from "./file-names.js";
+import {getOrAdd} from "./get-or-add.js";
 import {requireTableSize} from "./limits.js";
 import type {Log} from "./logs/log-table.js";
 
-export type Cell = string | number | boolean | null;
+export type {Cell, Cells};
 
 /** Rows as a file or a query gave them, before any schema is applied. */
 export interface RawTable {
   /** What a message calls the table as a whole, such as a file's path. */
   source: string;
   rowCount: number;
-  columns: Map<string, Cell[]>;
+  columns: Map<string, Cells>;
   /** What a message calls one row, such as `scores.csv, line 12`. */
   locate(row: number): string;
   /** The tool that wrote it, where that was recognised. */
@@ -71,7 +73,7 @@ export function withRows(table: RawTable, rows: readonly number[], reason: strin
   return {
     ...table,
     rowCount: rows.length,
-    columns: new Map([...table.columns].map(([name, cells]) => [name, rows.map((row) => cells[row])])),
+    columns: new Map([...table.columns].map(([name, cells]) => [name, cellsAt(cells, rows)])),
     locate: (row) => locate(rows[row]),
     leftOut: [...leftOut, {reason, count: rowCount - rows.length}],
   };
@@ -138,22 +140,20 @@ export function headerKey(name: string): string {
 export function stack(source: string, tables: readonly RawTable[]): RawTable {
   if (tables.length === 1) return tables[0];
   const rowCount = tables.reduce((total, table) => total + table.rowCount, 0);
-  const columns = new Map<string, Cell[]>();
+  const parts = new Map<string, Cells[]>();
   const spelling = new Map<string, string>();
-  let start = 0;
-  for (const table of tables) {
+  const blanks = tables.map(({rowCount}) => new Array<Cell>(rowCount).fill(null));
+  tables.forEach((table, at) => {
     const taken = new Set<string>();
     for (const [name, cells] of table.columns) {
       const known = spelling.get(headerKey(name)) ?? name;
       const target = taken.has(known) ? name : known;
       spelling.set(headerKey(name), known);
       taken.add(target);
-      const stacked = columns.get(target) ?? new Array<Cell>(rowCount).fill(null);
-      columns.set(target, stacked);
-      for (let row = 0; row < cells.length; row++) stacked[start + row] = cells[row];
+      getOrAdd(parts, target, () => [...blanks])[at] = cells;
     }
-    start += table.rowCount;
-  }
+  });
+  const columns = new Map([...parts].map(([name, own]) => [name, stackCells(own)]));
   // A type holds for the whole only where every table with the column states it.
   const types = [...columns.keys()].flatMap((name) => {
     const [type, ...others] = new Set(tables.filter((one) => one.columns.has(name)).map((one) => one.types?.get(name)));

@@ -1,6 +1,7 @@
 import {dsvFormat} from "d3-dsv";
 import {findHeaderRow, fromGrid, isEmptyRow, SAMPLE_ROWS} from "./grid.js";
 import {InputError, quoted} from "./input-error.js";
+import {requireTableSize} from "./limits.js";
 import {parseNumber} from "./numbers.js";
 import type {RawTable} from "./raw-table.js";
 
@@ -19,10 +20,12 @@ export function readDelimited(source: string, content: string): RawTable {
   requireHeaderOfNames(source, layout);
   const {separator, headerRow} = layout;
   const text = withoutPadding(body, separator);
-  requireClosedQuotes(source, text, separator);
+  const expectedRows = countRows(source, text, separator);
+  // Before parsing, so that an oversized file is refused at once. Titles and the header may be among the rows counted.
+  requireTableSize(source, expectedRows - SAMPLE_ROWS, layout.rows[headerRow]?.length ?? 1);
   // In a comma-separated file, one cell too many may be a decimal comma. R puts quotes around its row names.
   const mayHaveRowNames = separator !== "," || /^[^\r\n]*[\r\n]+"\d+",/.test(text);
-  return fromGrid(source, {headerRow, mayHaveRowNames}, (visit) =>
+  return fromGrid(source, {headerRow, mayHaveRowNames, expectedRows}, (visit) =>
     dsvFormat(separator).parseRows(text, (row, index) => void visit(row, index)),
   );
 }
@@ -82,8 +85,18 @@ function withoutPadding(text: string, separator: string): string {
   return text.replace(new RegExp(`(?<=^|${edge}) *("[^"]*(?:""[^"]*)*") *(?=${edge}|$)`, "g"), "$1");
 }
 
-/** The parser would read the rest of the file into the cell, or split it at a stray quote, and say nothing. */
-function requireClosedQuotes(source: string, text: string, separator: string): void {
+/**
+ * Counts the rows that plainly start with a value, and refuses a quote that is not closed. The parser would read the
+ * rest of the file into that cell, or split it at a stray quote, and say nothing.
+ */
+function countRows(source: string, text: string, separator: string): number {
+  const blanks = new Set([...`${separator} \t\r\n"`].map((sign) => sign.charCodeAt(0)));
+  let rows = 0;
+  let lineEnd = text.indexOf("\n");
+  const countUpTo = (end: number): void => {
+    for (; lineEnd >= 0 && lineEnd < end; lineEnd = text.indexOf("\n", lineEnd + 1))
+      rows += Number(!blanks.has(text.charCodeAt(lineEnd + (text[lineEnd + 1] === '"' ? 2 : 1))));
+  };
   const isEdge = (at: number): boolean => at < 0 || at >= text.length || `${separator}\r\n`.includes(text[at]);
   for (let open = text.indexOf('"'); open >= 0; ) {
     let close = open;
@@ -97,7 +110,11 @@ function requireClosedQuotes(source: string, text: string, separator: string): v
             'Close the quote, and write a quote inside a cell as "".',
         );
       }
+      countUpTo(open);
+      if (lineEnd >= 0 && lineEnd < close) lineEnd = text.indexOf("\n", close);
     }
     open = text.indexOf('"', close + 1);
   }
+  countUpTo(text.length);
+  return rows;
 }

@@ -12,7 +12,7 @@ import {InputError, isInputError, messageOf, quoted} from "./input-error.js";
 import {MAX_CELLS, requireTableSize, requireTotalSize} from "./limits.js";
 import {cellReader, PARSERS, typeOf, undecoded} from "./parquet-types.js";
 import {parseJson} from "./parse-json.js";
-import {type Cell, fromRecords, isRecord, type RawTable} from "./raw-table.js";
+import {type Cell, type Cells, fromRecords, isRecord, type RawTable} from "./raw-table.js";
 
 /** Users' Parquet goes through hyparquet, because the SQL engine lacks the brotli and lz4 codecs. */
 export async function readParquet(source: string, bytes: Uint8Array): Promise<RawTable> {
@@ -41,7 +41,7 @@ export async function readParquet(source: string, bytes: Uint8Array): Promise<Ra
     });
     const columns = new Map(fields.flatMap((field) => cellsOf(source, field, read.get(field.name) ?? [])));
     const types = [...fieldsOf(parquetSchema(metadata))].flatMap(([name, field]) => {
-      const type = columns.has(name) && typeOf(field, columns.get(name) as Cell[]);
+      const type = columns.has(name) && typeOf(field, [...(columns.get(name) as Cells)]);
       return type ? [[name, type] as const] : [];
     });
     for (const {name, start, step} of rangeIndexes(metadata, rowCount)) {
@@ -94,7 +94,7 @@ function rangeIndexes({key_value_metadata}: FileMetaData, rowCount: number): z.i
 }
 
 /** A struct gives one column for each of its fields. */
-function cellsOf(source: string, field: SchemaElement, values: unknown[]): [string, Cell[]][] {
+function cellsOf(source: string, field: SchemaElement, values: unknown[]): [string, Cells][] {
   if (!values.some(isRecord)) return [[field.name, values.map(cellReader(field))]];
   return [
     ...fromRecords(

@@ -1,3 +1,4 @@
+import {cellsAt} from "./cells.js";
 import {type ColumnMap, findHeader} from "./check-table.js";
 import {InputError, listed, quoted} from "./input-error.js";
 import {requireTableSize} from "./limits.js";
@@ -126,7 +127,7 @@ function lengthen(
   const [rows, places]: number[][] = [[], []];
   for (let row = 0; row < rowCount; row++) {
     for (let place = 0; place < stems.length; place++) {
-      if (answers.every((cells) => isBlankNumber(String(cells[place]?.[row] ?? "")))) continue;
+      if (answers.every((cells) => isBlankNumber(String(cells[place]?.at(row) ?? "")))) continue;
       rows.push(row);
       places.push(place);
     }
@@ -135,8 +136,8 @@ function lengthen(
   const kept = [...wide.columns].filter(([header]) => !spread.has(header));
   requireTableSize(`${source}, made long,`, rows.length, kept.length + patterns.length + 1);
   const columns = new Map<string, Cell[]>([
-    ...kept.map(([header, cells]) => [header, rows.map((row) => cells[row])] as const),
-    ...patterns.map((name, at) => [name, rows.map((row, i) => answers[at][places[i]]?.[row] ?? null)] as const),
+    ...kept.map(([header, cells]) => [header, cellsAt(cells, rows)] as const),
+    ...patterns.map((name, at) => [name, rows.map((row, i) => answers[at][places[i]]?.at(row) ?? null)] as const),
     [stemColumn, places.map((place) => stems[place])],
   ]);
   const locateLong = (row: number): string => `${locate(rows[row])} (${stemColumn} is ${quoted(stems[places[row]])})`;

@@ -1,6 +1,7 @@
-import {gather, tabulate} from "../stats/vectors.js";
+import {gather, gatherCodes, tabulate} from "../stats/vectors.js";
+import {type Cells, distinctCells} from "./cells.js";
 import type {Database, SqlType} from "./database.js";
-import {type Column, cellAt, distinct, type Frame} from "./frame.js";
+import {type Column, cellAt, type Frame} from "./frame.js";
 import {InputError, messageOf} from "./input-error.js";
 import {isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
 import type {Cell, RawTable} from "./raw-table.js";
@@ -31,8 +32,8 @@ export function isNumberType(type?: SqlType): boolean {
   return type === "BIGINT" || type === "DOUBLE" || type === "FLOAT" || type === "BOOLEAN";
 }
 
-function typeColumn(cells: readonly Cell[], stated?: SqlType): {column: Column; type: SqlType} {
-  const {values, codes} = distinct(cells);
+function typeColumn(cells: Cells, stated?: SqlType): {column: Column; type: SqlType} {
+  const {values, codes} = distinctCells(cells);
   const isTruth =
     values.some((value) => value !== null) && values.every((value) => value === null || typeof value === "boolean");
   const type = stated ?? (isTruth ? "BOOLEAN" : undefined);
@@ -47,14 +48,16 @@ function typeColumn(cells: readonly Cell[], stated?: SqlType): {column: Column; 
   }
   const numeric = type || values.some(isWord) ? undefined : asNumbers(values);
   if (numeric) return {column: gather(numeric.numbers, codes), type: numeric.type};
-  const blank = values.indexOf(null);
-  if (blank >= 0) for (let row = 0; row < codes.length; row++) if (codes[row] === blank) codes[row] = -1;
-  return {column: {levels: values.map((value) => String(value ?? "")), codes}, type: type ?? "VARCHAR"};
+  const kept = gatherCodes(
+    Int32Array.from(values, (value, code) => (value === null ? -1 : code)),
+    codes,
+  );
+  return {column: {levels: values.map((value) => String(value ?? "")), codes: kept}, type: type ?? "VARCHAR"};
 }
 
 /** Whether SQL would be given these cells as numbers. */
-export function holdsNumbers(cells: readonly Cell[]): boolean {
-  return typeColumn(cells).type !== "VARCHAR";
+export function holdsNumbers(cells: Cells): boolean {
+  return typeColumn(distinctCells(cells).values).type !== "VARCHAR";
 }
 
 /** Settles most columns of text at their first value. */

@@ -1,3 +1,4 @@
+import {type Cells, distinctCells} from "./cells.js";
 import {isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
 import type {Cell} from "./raw-table.js";
 
@@ -14,7 +15,8 @@ const PERCENT = /\s*%\s*$/;
 const isBlank = (cell: Cell): boolean => isBlankNumber(String(cell ?? ""));
 
 /** Whether every value has a per cent sign. Beside 85%, a bare 0.4 or 40 could be on either scale. */
-export function arePercentages(cells: readonly Cell[]): boolean {
+export function arePercentages(column: Cells): boolean {
+  const cells = distinctCells(column).values;
   return cells.every((cell) => isBlank(cell) || PERCENT.test(String(cell))) && !cells.every(isBlank);
 }
 

@@ -22,7 +22,7 @@ export function zipped(archive, start) {
 export async function read(...files) {
   const tables = await readTables(files);
   if (tables.length !== 1) throw new Error(`Expected one table, not ${tables.length}.`);
-  return {...tables[0], cells: Object.fromEntries(tables[0].columns)};
+  return {...tables[0], cells: Object.fromEntries([...tables[0].columns].map(([name, cells]) => [name, [...cells]]))};
 }
 
 export const rowsOf = ({rowCount, columns}, names) =>

@@ -261,6 +261,6 @@ describe.skipIf(!hasShared)("other writers' Parquet (skipped without ../shared/d
     const [parquet, text] = await readTables(
       [".parquet", "_expect.csv"].map((end) => shared(`parquet/delta_encoding_optional_column${end}`)),
     );
-    expect([...parquet.columns.values()]).toEqual([...text.columns.values()]);
+    expect([...parquet.columns.values()]).toEqual([...text.columns.values()].map((cells) => [...cells]));
   });
 });

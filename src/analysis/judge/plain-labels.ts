@@ -58,7 +58,9 @@ export class PlainLabels {
       const agreeing = (among: number[], spell: (cell: Cell) => string): number[] =>
         among.length < 2
           ? among
-          : among.filter((one) => shared.every(({cells, own}) => spell(cells[at]) === spell(own[one])));
+          : among.filter((one) =>
+              shared.every(({cells, own}) => spell(cells.at(at) ?? null) === spell(own.at(one) ?? null)),
+            );
       const [row, ...others] = agreeing(agreeing(rows, loosely), String);
       const refusal = (problem: string): InputError =>
         new InputError(`${labels.locate(at)} (${describeKey(labels, keys, at)}) ${problem}`);

@@ -1,11 +1,11 @@
 import {findHeader} from "../../tables/check-table.js";
 import {differingParts} from "../../tables/file-names.js";
 import {isLog} from "../../tables/logs/log-table.js";
-import type {Cell, RawTable} from "../../tables/raw-table.js";
+import type {Cells, RawTable} from "../../tables/raw-table.js";
 
 const FACTORS = ["model", "variant", "condition"];
 
-function cellsOf(table: RawTable, name: string): Cell[] | undefined {
+function cellsOf(table: RawTable, name: string): Cells | undefined {
   return table.columns.get(findHeader(table, name) ?? name);
 }
 
@@ -19,7 +19,9 @@ export function withArms(tables: RawTable[]): RawTable[] {
   const names = own.map((table) => {
     const factors = varying.flatMap((name) => [cellsOf(table, name) ?? []]);
     return Array.from({length: table.rowCount}, (_, row) =>
-      factors.length === 1 ? String(factors[0][row] ?? "") : factors.flatMap((cells) => cells[row] ?? []).join(" · "),
+      factors.length === 1
+        ? String(factors[0].at(row) ?? "")
+        : factors.flatMap((cells) => cells.at(row) ?? []).join(" · "),
     );
   });
   const needsFile = overlap(own, names);
@@ -35,7 +37,7 @@ export function withArms(tables: RawTable[]): RawTable[] {
       index < 0
         ? (table.columns.get("run") ?? [])
         : names[index].map((name, row) =>
-            name === "" ? (models?.[row] ?? file) : needsFile ? `${name} · ${file}` : name,
+            name === "" ? (models?.at(row) ?? file) : needsFile ? `${name} · ${file}` : name,
           );
     return {...table, columns: new Map(table.columns).set("arm", arms)};
   });
@@ -48,7 +50,7 @@ function overlap(tables: readonly RawTable[], arms: readonly string[][]): boolea
   return tables.some((table, index) => {
     const keys = ["task", "item", "sample"].map((name) => cellsOf(table, name) ?? []);
     return arms[index].some((arm, row) => {
-      const key = [arm, ...keys.map((cells) => cells[row])].join("\0");
+      const key = [arm, ...keys.map((cells) => cells.at(row))].join("\0");
       const owner = owners.get(key) ?? table;
       owners.set(key, table);
       return owner !== table;

@@ -41,7 +41,7 @@ export function lightevalTable(details: RawTable, resultsFile: unknown): RawTabl
   const scored = listed.filter(([name]) => isNumberType(details.types?.get(name)));
   const extra = [...columns].filter(([name]) => name.startsWith("doc.specific."));
   const rows = Array.from({length: rowCount}, (_, row): LogRow => {
-    const cell = (name: string): Cell => columns.get(name)?.[row] ?? null;
+    const cell = (name: string): Cell => columns.get(name)?.at(row) ?? null;
     const list = (name: string): unknown[] => [JSON.parse(String(cell(name))) ?? []].flat();
     const [choices, likelihoods] = [list("doc.choices"), list("model_response.logprobs") as number[]];
     const likeliest =
@@ -57,9 +57,12 @@ export function lightevalTable(details: RawTable, resultsFile: unknown): RawTabl
       reply: asText(list("model_response.text")[0] ?? likeliest),
       answer: asText(list("model_response.text_post_processed")[0]),
       scores: Object.fromEntries(
-        scored.map(([name, cells]) => [name.slice("metric.".length), cells[row] === null ? null : Number(cells[row])]),
+        scored.map(([name, cells]) => [
+          name.slice("metric.".length),
+          cells.at(row) === null ? null : Number(cells.at(row)),
+        ]),
       ),
-      more: {choices, ...Object.fromEntries(extra.map(([name, cells]) => [name, cells[row]]))},
+      more: {choices, ...Object.fromEntries(extra.map(([name, cells]) => [name, cells.at(row)]))},
     };
   }).sort((a, b) => inNumberOrder(String(a.item), String(b.item)));
   // A corpus metric keeps the parts that it is made of under its name, as `bleu.preds`.

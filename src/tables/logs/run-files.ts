@@ -3,7 +3,7 @@ import {getOrAdd} from "../get-or-add.js";
 import {InputError} from "../input-error.js";
 import {requireTotalSize} from "../limits.js";
 import {parseJson, parseJsonLines} from "../parse-json.js";
-import {bytesOf, type RawTable, rowCounts, type SourceFile} from "../raw-table.js";
+import {bytesOf, type Cell, type RawTable, rowCounts, type SourceFile} from "../raw-table.js";
 import {decodeText} from "../text.js";
 import {helmTable} from "./helm.js";
 import {lightevalTable} from "./lighteval.js";
@@ -94,16 +94,15 @@ function readings(files: readonly SourceFile[]): (file: SourceFile) => Reading |
 function textSharer(): (table: RawTable) => RawTable {
   const texts = new Map<string, string>();
   let size = 0;
-  return (table) => {
-    for (const cells of table.columns.values()) {
-      for (const [row, cell] of cells.entries()) {
-        if (typeof cell !== "string") continue;
-        cells[row] = getOrAdd(texts, cell, () => {
+  const shared = (cell: Cell): Cell =>
+    typeof cell !== "string"
+      ? cell
+      : getOrAdd(texts, cell, () => {
           size += cell.length;
           return cell;
         });
-      }
-    }
+  return (table) => {
+    for (const [name, cells] of table.columns) table.columns.set(name, Array.from(cells, shared));
     requireTotalSize(`The text of the logs, up to ${table.source},`, size);
     return table;
   };

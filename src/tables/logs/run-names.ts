@@ -76,7 +76,7 @@ function sameNamed(runs: readonly Run[]): Run[][] {
 function findRuns(logs: readonly LogTable[]): {runs: Run[]; byRow: Map<LogTable, Run[]>} {
   const found = new Map<string, Run>();
   const runsOf = (table: LogTable): Run[] => {
-    const [models, variants] = ["model", "variant"].map((name) => table.columns.get(name) as Cell[]);
+    const [models, variants] = ["model", "variant"].map((name) => [...(table.columns.get(name) ?? [])]);
     return models.map((cell, row) => {
       const [model, variant] = [String(cell ?? ""), String(variants[row] ?? "")];
       const make = (): Run => ({index: found.size, model, variant, tables: new Set(), facts: new Map(), marks: []});
@@ -101,7 +101,7 @@ function rivalsAmong(byRow: ReadonlyMap<LogTable, Run[]>): {task: Task; runs: Ru
   const byItem = new Map<string, {task: Task; runs: Run[]}>();
   for (const [{columns, log}, own] of byRow) {
     const {task} = log;
-    for (const [row, item] of (columns.get("item") as Cell[]).entries()) {
+    for (const [row, item] of [...(columns.get("item") ?? [])].entries()) {
       const {runs} = getOrAdd(byItem, `${task}\0${item}`, () => ({task, runs: []}));
       if (!runs.includes(own[row])) runs.push(own[row]);
     }

@@ -178,7 +178,7 @@ function previewOf(files: readonly RawTable[], headers: string[]): Omit<Preview,
     .slice(0, PREVIEW_ROWS)
     .flatMap(({columns, rowCount}) =>
       Array.from({length: Math.min(each, rowCount)}, (_, row) =>
-        headers.map((header) => String(columns.get(header)?.[row] ?? "").slice(0, PREVIEW_CHARACTERS)),
+        headers.map((header) => String(columns.get(header)?.at(row) ?? "").slice(0, PREVIEW_CHARACTERS)),
       ),
     );
   const rowCount = files.reduce((total, file) => total + file.rowCount, 0);

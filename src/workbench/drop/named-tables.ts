@@ -48,7 +48,7 @@ export async function namedTables(files: readonly SourceFile[]): Promise<NamedTa
 function withTextKept(raw: RawTable): RawTable {
   if (!/\.(json|jsonl|ndjson)$/i.test(raw.source) || isLog(raw)) return raw;
   const texts = [...raw.columns].filter(([, cells]) =>
-    cells.every((cell) => cell === null || typeof cell === "string"),
+    [...cells].every((cell) => cell === null || typeof cell === "string"),
   );
   return {...raw, types: new Map(texts.map(([name]) => [name, "VARCHAR"]))};
 }

@@ -1,3 +1,5 @@
+import {indices} from "../../stats/vectors.js";
+import {cellsAt, distinctCells} from "../../tables/cells.js";
 import {headerWords, isIndexHeader} from "../../tables/header-words.js";
 import {isBlankNumber, parseNumber} from "../../tables/numbers.js";
 import {isSideColumn} from "../../tables/qualtrics.js";
@@ -73,13 +75,13 @@ export function propose(
     if (header !== undefined) columns[name] = header;
   };
   const holdsNumbers = (header: string): boolean => {
-    const cells = files[0].columns.get(header)?.slice(0, SAMPLED_ROWS) ?? [];
+    const cells = cellsAt(files[0].columns.get(header) ?? [], indices(SAMPLED_ROWS));
     const texts = cells.map((cell) => String(cell ?? "").replace(",", ".")).filter((text) => !isBlankNumber(text));
     return texts.length > 0 && texts.every((text) => !Number.isNaN(parseNumber(text)) || /^(true|false)$/i.test(text));
   };
   const varies = (header: string): boolean => {
-    const first = files[0].columns.get(header)?.[0];
-    return files.some(({columns}) => columns.get(header)?.some((cell) => cell !== first));
+    const first = files[0].columns.get(header)?.at(0);
+    return files.some(({columns}) => distinctCells(columns.get(header) ?? []).values.some((cell) => cell !== first));
   };
 
   for (const name of names)

@@ -26,7 +26,7 @@ interface Option {
 
 function cellsOf(table: RawTable, names: readonly string[]): Cell[] | undefined {
   const header = names.map((name) => findHeader(table, name)).find((found) => found !== undefined);
-  return header === undefined ? undefined : table.columns.get(header);
+  return header === undefined ? undefined : [...(table.columns.get(header) ?? [])];
 }
 
 function required(table: RawTable, role: keyof typeof HEADERS): Cell[] {
@@ -71,7 +71,7 @@ function optionsOf(table: RawTable): Option[][] {
   // Only the unbroken run of letters from A holds options: a column N is something else.
   const columns = lettered.slice(0, [...lettered, undefined].indexOf(undefined)) as Cell[][];
   return Array.from({length: table.rowCount}, (_, row) => {
-    const names = labels ? list(labels[row], row).map(({text}) => text) : LETTERS;
+    const names = labels ? list(labels.at(row) ?? null, row).map(({text}) => text) : LETTERS;
     const given = lists
       ? list(lists[row], row)
       : columns.map((cells) => ({text: String(cells[row] ?? ""), label: undefined}));

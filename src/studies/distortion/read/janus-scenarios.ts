@@ -39,12 +39,12 @@ export const janusScenarios: Importer<unknown> = {
         return side ? {fact: headerKey(header), side, cells} : [];
       });
       for (let row = 0; row < table.rowCount; row++) {
-        const record = Object.fromEntries(named.map(([column, cells]) => [column, cells[row]]));
+        const record = Object.fromEntries(named.map(([column, cells]) => [column, cells.at(row)]));
         rows.place = table.locate(row);
         rows.add("scenarios", record);
         for (const {fact, side, cells} of factColumns) {
-          if (String(cells[row] ?? "").trim() === "") continue;
-          rows.add("facts", {scenario: record.scenario, fact, side, text: cells[row]});
+          if (String(cells.at(row) ?? "").trim() === "") continue;
+          rows.add("facts", {scenario: record.scenario, fact, side, text: cells.at(row)});
         }
       }
     }

@@ -27,7 +27,7 @@ export function collectingStudy(
       // Levels come in the project's order. One may have no rows yet.
       const ordered = design.factors.flatMap((factor) => {
         if (!levels[factor] || declaredLevels(design, factor).length > 0) return [];
-        const present = new Set(parts[TRIALS].flatMap(({columns}) => columns.get(factor) ?? []));
+        const present = new Set(parts[TRIALS].flatMap(({columns}) => [...(columns.get(factor) ?? [])]));
         return [[factor, levels[factor].filter((level) => present.has(level))]];
       });
       return studyOf({...design, levels: {...design.levels, ...Object.fromEntries(ordered)}}).fitTo?.(

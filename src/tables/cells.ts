@@ -1,0 +1,136 @@
+import {gatherCodes, sum} from "../stats/vectors.js";
+import {distinct} from "./frame.js";
+
+export type Cell = string | number | boolean | null;
+
+/** One column of a table as it was read. A plain array is one. */
+export interface Cells extends Iterable<Cell> {
+  readonly length: number;
+  at(row: number): Cell | undefined;
+  /** Where it is quicker than going through the rows. See `distinctCells`. */
+  distinct?(): Coded<Cell>;
+}
+
+/** A list of values, and each row's place in it. */
+export interface Coded<Value> {
+  values: readonly Value[];
+  codes: Int32Array;
+}
+
+/** Longer texts seldom repeat, and a column of them may never be used, so they are compared only on request. */
+const LONGEST_LOOKED_UP = 64;
+
+/** Cells as codes into a list of values. A file's millions of cells mostly repeat a few short texts, which are held once. */
+export class CodedCells implements Cells {
+  length = 0;
+  private values: Cell[] = [];
+  private codes: Int32Array;
+  /** A hash table whose entries are pairs of a hash and a code plus one. A `Map` would take as long as parsing the file. */
+  private slots = new Int32Array(16);
+  private slotsUsed = 0;
+  private hasLongTexts = false;
+
+  constructor(expectedRows = 0) {
+    this.codes = new Int32Array(expectedRows + 1);
+  }
+
+  push(cell: Cell): void {
+    if (this.length === this.codes.length) {
+      const longer = new Int32Array(2 * this.length);
+      longer.set(this.codes);
+      this.codes = longer;
+    }
+    this.codes[this.length++] = this.codeOf(cell);
+  }
+
+  at(row: number): Cell | undefined {
+    return row < this.length ? this.values[this.codes[row]] : undefined;
+  }
+
+  *[Symbol.iterator](): Iterator<Cell> {
+    for (let row = 0; row < this.length; row++) yield this.values[this.codes[row]];
+  }
+
+  /** No cell may be added afterwards. */
+  distinct(): Coded<Cell> {
+    if (this.hasLongTexts) Object.assign(this, withoutRepeats({values: this.values, codes: this.codes}));
+    this.hasLongTexts = false;
+    return {values: this.values, codes: this.codes.subarray(0, this.length)};
+  }
+
+  private codeOf(cell: Cell): number {
+    const text = typeof cell === "string" ? cell : String(cell);
+    if (text.length > LONGEST_LOOKED_UP) {
+      this.hasLongTexts = true;
+      return this.values.push(cell) - 1;
+    }
+    let hash = 0x01000193;
+    for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x9e3779b1);
+    hash ^= hash >>> 15;
+    const {slots, values} = this;
+    const mask = slots.length - 2;
+    let slot = hash & mask;
+    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
+      if (slots[slot] === hash && values[slots[slot + 1] - 1] === cell) return slots[slot + 1] - 1;
+    }
+    slots[slot] = hash;
+    slots[slot + 1] = values.push(cell);
+    if (4 * ++this.slotsUsed > slots.length) this.slots = doubled(slots);
+    return values.length - 1;
+  }
+}
+
+function doubled(old: Int32Array): Int32Array<ArrayBuffer> {
+  const slots = new Int32Array(2 * old.length);
+  const mask = slots.length - 2;
+  for (let from = 0; from < old.length; from += 2) {
+    if (old[from + 1] === 0) continue;
+    let slot = old[from] & mask;
+    while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+    slots[slot] = old[from];
+    slots[slot + 1] = old[from + 1];
+  }
+  return slots;
+}
+
+/** Each distinct cell in order of first appearance, and every row's place in that list. Neither may be changed. */
+export function distinctCells(cells: Cells): Coded<Cell> {
+  return cells.distinct?.() ?? distinct(Array.isArray(cells) ? cells : [...cells]);
+}
+
+/** The parts' rows in turn. A value that several parts have is listed for each. */
+export function endToEnd<Value>(parts: readonly Coded<Value>[]): Coded<Value> {
+  if (parts.length === 1) return parts[0];
+  const codes = new Int32Array(sum(parts.map((part) => part.codes.length)));
+  let [start, offset] = [0, 0];
+  for (const {values, codes: own} of parts) {
+    for (let row = 0; row < own.length; row++) codes[start + row] = offset + own[row];
+    start += own.length;
+    offset += values.length;
+  }
+  return {values: parts.flatMap(({values}) => values), codes};
+}
+
+/** Several columns as one. They are joined when they are first read, which most of a wide file's never are. */
+export function stackCells(parts: readonly Cells[]): Cells {
+  let found: Coded<Cell> | undefined;
+  const joined = (): Coded<Cell> => (found ??= withoutRepeats(endToEnd(parts.map(distinctCells))));
+  return {
+    length: sum(parts.map(({length}) => length)),
+    at: (row) => joined().values[joined().codes[row]],
+    distinct: joined,
+    *[Symbol.iterator]() {
+      for (const part of parts) yield* part;
+    },
+  };
+}
+
+function withoutRepeats(listed: Coded<Cell>): {values: Cell[]; codes: Int32Array} {
+  const {values, codes} = distinct(listed.values);
+  return {values, codes: gatherCodes(codes, listed.codes)};
+}
+
+/** The cells of the given rows. */
+export function cellsAt(cells: Cells, rows: ArrayLike<number>): Cell[] {
+  return Array.from(rows, (row) => cells.at(row) ?? null);
+}

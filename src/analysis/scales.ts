@@ -83,20 +83,14 @@ const RARE = 0.1;
 
 /** A value that stands apart from all other scores and is commonly written for "no score", such as −1 among 1 to 10. */
 export function errorCodeIn(scores: Float64Array): number | undefined {
-  let [least, most, nextLeast, nextMost, count, atLeast, areWhole] = [
-    Infinity,
-    -Infinity,
-    Infinity,
-    -Infinity,
-    0,
-    0,
-    true,
-  ];
-  for (const score of scores) {
-    if (score < least) least = score;
-    if (score > most) most = score;
+  let [least, most] = [Infinity, -Infinity];
+  for (let row = 0; row < scores.length; row++) {
+    if (scores[row] < least) least = scores[row];
+    if (scores[row] > most) most = scores[row];
   }
-  for (const score of scores) {
+  let [nextLeast, nextMost, count, atLeast, areWhole] = [Infinity, -Infinity, 0, 0, true];
+  for (let row = 0; row < scores.length; row++) {
+    const score = scores[row];
     if (Number.isNaN(score)) continue;
     count++;
     if (score === least) atLeast++;

@@ -31,6 +31,16 @@ export function gatherCodes(codes: Int32Array, at: Int32Array): Int32Array {
   return result;
 }
 
+/** Moves each value to its place. Where places are in no order, that is several times quicker than gathering. */
+export function scatter<Values extends Int32Array | Float64Array>(
+  values: Values,
+  places: Int32Array,
+  result: Values,
+): Values {
+  for (let i = 0; i < places.length; i++) result[places[i]] = values[i];
+  return result;
+}
+
 export function subtract(a: Float64Array, b: Float64Array): Float64Array {
   const result = new Float64Array(a.length);
   for (let i = 0; i < a.length; i++) result[i] = a[i] - b[i];

@@ -1,8 +1,8 @@
 import {type CheckedTable, type ColumnMap, checkTable, sortByKey} from "../tables/check-table.js";
 import type {Database} from "../tables/database.js";
-import {charactersIn, type Frame, isLabels, takeColumns, takeRowsLazily} from "../tables/frame.js";
+import {charactersIn, type Frame, isLabels, takeColumns} from "../tables/frame.js";
 import {EntryError, InputError, listed, quoted} from "../tables/input-error.js";
-import {keyOrder} from "../tables/key-runs.js";
+import {inKeyOrder} from "../tables/key-runs.js";
 import {requireScores} from "../tables/logs/runs.js";
 import {headerKey, type RawTable} from "../tables/raw-table.js";
 import {withColumnNames} from "../tables/rearrange.js";
@@ -89,17 +89,15 @@ export async function importTables(
   const filteredOut: Exclusion[] = [];
   const rowInput = Object.keys(declared.inputs(settings)).length === 0 ? prepared.rowInput : undefined;
   const tables = Object.entries(study.tables).map(([name, schema]) => {
-    const whole = sorted(prepared.tables[name], schema);
-    const kept = filterFrame(whole, inputs.filters ?? {});
-    const {rowCount} = kept;
-    filteredOut.push({table: name, reason: "outside the project's filters", count: whole.rowCount - rowCount});
     // Listing the declared columns here is what keeps all others off the site.
     const published = Object.keys(schema.row.shape);
     const needed = rowInput?.table === name ? columnsNeeded(rowInput, published) : undefined;
-    const files =
-      needed && inputs.estimatesOnly
-        ? {parquet: new Uint8Array(), unwritten: takeColumns(kept, needed)}
-        : filesOf(takeColumns(kept, published), schema, needed);
+    const names = needed && inputs.estimatesOnly ? needed : published;
+    const whole = sorted(prepared.tables[name], schema);
+    const kept = takeColumns(filterFrame(whole, inputs.filters ?? {}), names);
+    const {rowCount} = kept;
+    filteredOut.push({table: name, reason: "outside the project's filters", count: whole.rowCount - rowCount});
+    const files = names === needed ? {parquet: new Uint8Array(), unwritten: kept} : filesOf(kept, schema, needed);
     const neverChecked = excluded.filter(({table}) => table === name).reduce((total, {count}) => total + count, 0);
     return {name, read: checked[name].rowCount + neverChecked, rows: rowCount, ...files};
   });
@@ -141,9 +139,7 @@ function requireFilteredValues(tables: Record<string, CheckedTable>, filters: Vi
 }
 
 function sorted(table: CheckedTable, {key, allowsRepeats}: TableSchema): Frame {
-  return allowsRepeats
-    ? takeRowsLazily(table, keyOrder(table, key))
-    : sortByKey(table, key, "Remove one of the two rows.");
+  return allowsRepeats ? inKeyOrder(table, key) : sortByKey(table, key, "Remove one of the two rows.");
 }
 
 function emptyTable(name: string, schema: TableSchema): RawTable {

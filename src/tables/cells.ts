@@ -19,14 +19,16 @@ export interface Coded<Value> {
 
 /** Longer texts seldom repeat, and a column of them may never be used, so they are compared only on request. */
 const LONGEST_LOOKED_UP = 64;
+/** A slot has the two words of a key, a code, and a spare word that keeps the table's size a power of two. */
+const SLOT = 4;
 
 /** Cells as codes into a list of values. A file's millions of cells mostly repeat a few short texts, which are held once. */
 export class CodedCells implements Cells {
   length = 0;
   private values: Cell[] = [];
   private codes: Int32Array;
-  /** A hash table whose entries are pairs of a hash and a code plus one. A `Map` would take as long as parsing the file. */
-  private slots = new Int32Array(16);
+  /** A hash table from cells to codes. A `Map` would take longer than parsing the file. */
+  private slots = new Int32Array(16 * SLOT);
   private slotsUsed = 0;
   private hasLongTexts = false;
 
@@ -59,36 +61,50 @@ export class CodedCells implements Cells {
   }
 
   private codeOf(cell: Cell): number {
-    const text = typeof cell === "string" ? cell : String(cell);
+    const text = typeof cell === "string" ? cell : `${cell}`;
     if (text.length > LONGEST_LOOKED_UP) {
       this.hasLongTexts = true;
       return this.values.push(cell) - 1;
     }
-    let hash = 0x01000193;
-    for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x9e3779b1);
-    hash ^= hash >>> 15;
-    const {slots, values} = this;
-    const mask = slots.length - 2;
-    let slot = hash & mask;
-    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
-      if (slots[slot] === hash && values[slots[slot + 1] - 1] === cell) return slots[slot + 1] - 1;
+    // The key spells out a text of up to eight ASCII characters, and is a hash of any other cell.
+    let low = 1;
+    let high = 0;
+    let widest = 0;
+    for (let at = 0; at < text.length; at++) {
+      const character = text.charCodeAt(at);
+      widest |= character;
+      high = (Math.imul(high, 129) + (low >>> 21)) | 0;
+      low = ((low & 0x1fffff) << 7) + character;
     }
-    slots[slot] = hash;
-    slots[slot + 1] = values.push(cell);
-    if (4 * ++this.slotsUsed > slots.length) this.slots = doubled(slots);
-    return values.length - 1;
+    const isSpelt = widest < 128 && text.length <= 8 && typeof cell === "string";
+    // Its first word is never 0, which marks an empty slot.
+    low = isSpelt ? low + 1 : ~low;
+    const {slots} = this;
+    let slot = firstSlot(low, high, slots);
+    for (; slots[slot] !== 0; slot = (slot + SLOT) & (slots.length - 1)) {
+      if (slots[slot] !== low || slots[slot + 1] !== high) continue;
+      if (isSpelt || this.values[slots[slot + 2]] === cell) return slots[slot + 2];
+    }
+    slots[slot] = low;
+    slots[slot + 1] = high;
+    slots[slot + 2] = this.values.length;
+    if (2 * SLOT * ++this.slotsUsed > slots.length) this.slots = doubled(slots);
+    return this.values.push(cell) - 1;
   }
+}
+
+function firstSlot(low: number, high: number, {length}: Int32Array): number {
+  const hash = Math.imul(low + Math.imul(high, 0x85ebca6b), 0x9e3779b1);
+  return (hash >>> (Math.clz32(length) + 1)) & -SLOT;
 }
 
 function doubled(old: Int32Array): Int32Array<ArrayBuffer> {
   const slots = new Int32Array(2 * old.length);
-  const mask = slots.length - 2;
-  for (let from = 0; from < old.length; from += 2) {
-    if (old[from + 1] === 0) continue;
-    let slot = old[from] & mask;
-    while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-    slots[slot] = old[from];
-    slots[slot + 1] = old[from + 1];
+  for (let from = 0; from < old.length; from += SLOT) {
+    if (old[from] === 0) continue;
+    let slot = firstSlot(old[from], old[from + 1], slots);
+    while (slots[slot] !== 0) slot = (slot + SLOT) & (slots.length - 1);
+    for (let at = 0; at < SLOT; at++) slots[slot + at] = old[from + at];
   }
   return slots;
 }

@@ -1,50 +1,73 @@
 import {addDigit, type Factor} from "../stats/factor.js";
-import {gatherCodes, indices} from "../stats/vectors.js";
-import {type Frame, ranksOf} from "./frame.js";
+import {indices, scatter} from "../stats/vectors.js";
+import {type Frame, isLabels, ranksOf} from "./frame.js";
 
-/** Neighbouring columns are sorted as one while their combinations are no more than this. */
-const MOST_CLASSES = 2 ** 18;
+/** Neighbouring columns are sorted as one number while their combinations are no more than this. */
+const MOST_CLASSES = 2 ** 31;
+/** A pass of the sort writes to two to this power places at once. More would not stay in the processor's cache. */
+const MOST_BITS = 11;
 
-function digitsOf({rowCount, columns}: Frame, key: readonly string[]): Factor[] {
-  const digits: Factor[] = [];
-  for (const ranks of key.map((name) => ranksOf(columns[name]))) {
-    if (digits.length === 0 || digits[digits.length - 1].count * ranks.count > MOST_CLASSES)
-      digits.push({codes: new Int32Array(rowCount), count: 1});
-    const last = digits[digits.length - 1];
+function wordsOf({rowCount, columns}: Frame, key: readonly string[]): Factor[] {
+  const words: Factor[] = [];
+  for (const name of key) {
+    const ranks = ranksOf(columns[name]);
+    if (words.length === 0 || words[words.length - 1].count * ranks.count > MOST_CLASSES)
+      words.push({codes: new Int32Array(rowCount), count: 1});
+    const last = words[words.length - 1];
     addDigit(last.codes, ranks);
     last.count *= ranks.count;
   }
-  return digits;
+  return words;
 }
 
-/** Row numbers in key order, blanks first. Rows with equal keys keep their order. A radix sort's cost is linear in the rows. */
-export function keyOrder(frame: Frame, key: readonly string[], digits = digitsOf(frame, key)): Int32Array {
-  return digits.reduceRight(sortedBy, indices(frame.rowCount));
+/** Fills in each row's place when rows are put in the order of some of their bits. */
+function placeByBits(codes: Int32Array, shift: number, bits: number, places: Int32Array): void {
+  const mask = (1 << bits) - 1;
+  const next = new Int32Array(mask + 2);
+  for (let row = 0; row < codes.length; row++) next[((codes[row] >> shift) & mask) + 1]++;
+  for (let digit = 0; digit < mask; digit++) next[digit + 1] += next[digit];
+  for (let row = 0; row < codes.length; row++) places[row] = next[(codes[row] >> shift) & mask]++;
 }
 
-/** The rows in key order, and where each run of equal keys starts, with the row count as a last entry. */
+/** A radix sort, so its cost is linear in the rows. Blanks come first, and rows with equal keys keep their order. */
+function radixSorted(frame: Frame, key: readonly string[]): {order: Int32Array; keys: Int32Array[]} {
+  const words = wordsOf(frame, key);
+  const moved = [...words.map(({codes}) => codes), indices(frame.rowCount)];
+  const places = new Int32Array(frame.rowCount);
+  let spare: Int32Array = new Int32Array(frame.rowCount);
+  for (let word = words.length - 1; word >= 0; word--) {
+    const width = 32 - Math.clz32(Math.max(0, words[word].count - 1));
+    const bits = Math.ceil(width / Math.ceil(width / MOST_BITS));
+    for (let shift = 0; shift < width; shift += bits) {
+      placeByBits(moved[word], shift, bits, places);
+      for (let at = 0; at < moved.length; at++) [moved[at], spare] = [scatter(moved[at], places, spare), moved[at]];
+    }
+  }
+  return {order: moved[words.length], keys: moved.slice(0, -1)};
+}
+
+/** Row numbers in key order, and where each run of equal keys starts, with the row count as a last entry. */
 export function keyRuns(frame: Frame, key: readonly string[]): {order: Int32Array; starts: number[]} {
   const {rowCount} = frame;
-  const digits = digitsOf(frame, key);
-  const order = keyOrder(frame, key, digits);
-  const isStart = new Uint8Array(rowCount);
-  for (const {codes} of digits) {
-    for (let at = 1; at < rowCount; at++)
-      if (!isStart[at] && codes[order[at]] !== codes[order[at - 1]]) isStart[at] = 1;
-  }
+  const {order, keys} = radixSorted(frame, key);
   const starts: number[] = [];
-  for (let at = 0; at < rowCount; at++) if (at === 0 || isStart[at]) starts.push(at);
+  for (let at = 0; at < rowCount; at++) {
+    let word = 0;
+    while (word < keys.length && at > 0 && keys[word][at] === keys[word][at - 1]) word++;
+    if (at === 0 || word < keys.length) starts.push(at);
+  }
   starts.push(rowCount);
   return {order, starts};
 }
 
-function sortedBy(order: Int32Array, {codes, count}: Factor): Int32Array {
-  const next = new Int32Array(count + 1);
-  for (let row = 0; row < codes.length; row++) next[codes[row] + 1]++;
-  for (let code = 0; code < count; code++) next[code + 1] += next[code];
-  // In a loop of their own, the reads from all over memory overlap.
-  const inOrder = gatherCodes(codes, order);
-  const sorted = new Int32Array(order.length);
-  for (let at = 0; at < order.length; at++) sorted[next[inOrder[at]]++] = order[at];
-  return sorted;
+/** The same rows in key order. */
+export function inKeyOrder(frame: Frame, key: readonly string[]): Frame {
+  const {rowCount} = frame;
+  const places = scatter(indices(rowCount), radixSorted(frame, key).order, new Int32Array(rowCount));
+  const columns = Object.entries(frame.columns).map(([name, column]) =>
+    isLabels(column)
+      ? [name, {levels: column.levels, codes: scatter(column.codes, places, new Int32Array(rowCount))}]
+      : [name, scatter(column, places, new Float64Array(rowCount))],
+  );
+  return {rowCount, columns: Object.fromEntries(columns)};
 }

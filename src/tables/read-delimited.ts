@@ -42,9 +42,11 @@ function findLayout(text: string, separators: readonly string[]): Layout {
   // The parser ends a quoted cell at any character, so a file with many would seem to fit every separator.
   const sample = text
     .slice(0, SAMPLE_CHARACTERS)
-    .replace(/(?<=^|[\t;,|\r\n]) *"[^"]*(?:""[^"]*)*"/g, (cell) => cell.replace(/["\t;,|\r\n]/g, ""));
+    .replace(/(?<=^|[\t;,|\r\n]) *"[^"]*(?:""[^"]*)*"/g, (cell) => cell.replace(/["\t;,|\r\n]/g, ""))
+    .split(/\r\n?|\n/, SAMPLE_ROWS)
+    .join("\n");
   const layouts = separators.map((separator) => {
-    const rows = dsvFormat(separator).parseRows(sample, (row, index) => (index < SAMPLE_ROWS ? row : null));
+    const rows = dsvFormat(separator).parseRows(sample);
     const widths = rows.filter((row) => row.length > 1 && !isEmptyRow(row)).map((row) => row.length);
     const tally = (width: number): number => widths.filter((other) => other === width).length;
     const width = widths.reduce((best, next) => (tally(next) > tally(best) ? next : best), widths[0] ?? 1);

@@ -1,8 +1,11 @@
 import {type Estimate, select} from "../study/estimate.js";
 import {columnWords} from "../study/format.js";
-import {howMany, largest, ranked, type Sentence, say} from "../study/sentence.js";
+import {groupBy} from "../study/group.js";
+import {highest, howMany, largest, lowest, ranked, type Sentence, say, sideOf} from "../study/sentence.js";
 import {isSignificant} from "./comparisons.js";
 import {type Design, declaredLevels, groupingColumns, outcomeLabel} from "./design.js";
+
+const FRAGILE = " This conclusion depends on the missing outcomes";
 
 /** Sentences about one outcome of a design, in the author's words for its levels. */
 export class Findings {
@@ -27,13 +30,13 @@ export class Findings {
   }
 
   extremes(drawn: Estimate[]): Sentence {
-    const sorted = ranked(drawn);
-    const [least, most] = [sorted[0], sorted[sorted.length - 1]];
-    if (least.value === most.value) return say`${this.label} is ${most}${sorted.length > 1 ? " everywhere" : ""}.`;
+    const [least, most] = [lowest(drawn), highest(drawn)];
+    if (least.value === most.value)
+      return say`${this.label} is ${most}${ranked(drawn).length > 1 ? " everywhere" : ""}.`;
     return say`${this.label} is highest for ${this.place(most)}, at ${most}, and lowest for ${this.place(least)}, at ${least}.`;
   }
 
-  contrast(factor: string, drawn: Estimate[], all: readonly Estimate[]): Sentence {
+  contrast(factor: string, drawn: Estimate[], all: readonly Estimate[], {isBrief = false} = {}): Sentence {
     const pooled = ranked(select(all, {measure: "difference", contrast: factor, ...this.only([factor])}));
     const tested = pooled.length > 0 ? pooled : ranked(drawn);
     const clear = tested.filter(isSignificant);
@@ -47,21 +50,19 @@ export class Findings {
       lead.value === 0
         ? say`${this.label} is no different for ${pair}${averaged}.`
         : say`${this.label} is ${direction(lead)} for ${pair}: the difference is ${lead}${averaged}.`;
-    return [
-      ...opening,
-      ...this.verdict(lead, clear.length, tested.length, all),
-      ...this.opposites(lead, all),
-      ...this.fragility(lead, all),
-    ];
+    const fragility = this.fragility(lead, all);
+    const details = isBrief
+      ? say`${fragility.length > 0 ? `${FRAGILE}.` : ""}`
+      : [...(clear.length > 0 ? [] : this.power(lead, all)), ...this.opposites(lead, all), ...fragility];
+    return say`${opening} ${verdict(clear.length, tested.length)}${details}`;
   }
 
   ranks(factor: string, drawn: Estimate[]): Sentence {
     const sorted = ranked(drawn);
     const first = this.term(factor, sorted[0].by[factor]);
     const rivals = sorted.filter(({lo}) => lo === 1).length - 1;
-    if (rivals === 0)
-      return say`${first} ranks first on ${this.label}, and the tests set it apart from all the others.`;
-    return say`${first} has the best mean on ${this.label}, but ${howMany(rivals, sorted.length - 1, "other level")} could be first as well.`;
+    if (rivals === 0) return say`${first} ranks first, and the tests set it apart from all the others.`;
+    return say`${first} ranks first by its mean, but ${howMany(rivals, sorted.length - 1, "other")} could be first as well.`;
   }
 
   breakdown(name: string, drawn: Estimate[]): Sentence {
@@ -83,15 +84,18 @@ export class Findings {
     const {contrast, against, across, across_against} = lead.by;
     const effect = `${this.term(contrast, lead.by[contrast])} against ${this.term(contrast, against)}`;
     const between = `${this.term(across, lead.by[across])} and ${this.term(across, across_against)}`;
-    if (clear.length > 0)
-      return say`The effect of the ${columnWords(contrast)} depends on the ${columnWords(across)}. That of ${effect} differs by ${lead} between ${between}.`;
-    return say`These data do not show that the effect of the ${columnWords(contrast)} depends on the ${columnWords(across)}. That of ${effect} differs by ${lead} between ${between}, which chance could explain.`;
+    const depends = `effect of the ${columnWords(contrast)} depends on the ${columnWords(across)}`;
+    const example = say`That of ${effect} differs by ${lead} between ${between}`;
+    return clear.length > 0
+      ? say`The ${depends}. ${example}.`
+      : say`These data do not show that the ${depends}. ${example}, which chance could explain.`;
   }
 
   repeats(drawn: Estimate[]): Sentence {
     const total = (measure: string): number => select(drawn, {measure}).reduce((sum, {value}) => sum + (value ?? 0), 0);
     return total("variance_between") >= total("variance_within")
-      ? say`${this.label} varies at least as much between items as among one item's repeats, so more items would narrow the intervals more than further repeats.`
+      ? say`${this.label} varies at least as much between items as among one item's repeats,
+        so more items would narrow the intervals more than further repeats.`
       : say`${this.label} varies more among one item's repeats than between items, so further repeats would still narrow the intervals.`;
   }
 
@@ -103,17 +107,12 @@ export class Findings {
     };
   }
 
-  private verdict(lead: Estimate, clear: number, tested: number, all: readonly Estimate[]): Sentence {
-    if (clear > 0)
-      return tested === 1
-        ? [" That is more than chance would explain."]
-        : say` After allowing for the number of comparisons, ${howMany(clear, tested, "difference")} ${clear === 1 ? "is" : "are"} more than chance would explain.`;
+  private power(lead: Estimate, all: readonly Estimate[]): Sentence {
     const [least] = this.alike(lead, all, "detectable_difference");
-    const power = least?.value ? say` This sample would reliably detect a difference of ${least} or more.` : [];
-    return say` Chance could explain ${tested === 1 ? "that" : "that, and each of the other differences"}.${power}`;
+    return least?.value ? say` This sample would reliably detect a difference of ${least} or more.` : [];
   }
 
-  /** Where a pooled difference hides two that point opposite ways, each with an interval that leaves zero out. */
+  /** Where a pooled difference hides two that point opposite ways, each by more than chance would explain. */
   private opposites(lead: Estimate, all: readonly Estimate[]): Sentence {
     const {contrast} = lead.by;
     const pooled = [lead, ...select(all, {measure: "difference", contrast, ...this.only([contrast])})];
@@ -121,10 +120,13 @@ export class Findings {
       .toReversed()
       .filter((one) => !(one in lead.by))) {
       const parts = select(all, {measure: "difference", contrast, ...this.only([contrast, name])});
-      for (const {by} of pooled) {
-        const own = ranked(select(parts, by));
-        const [down, up] = [own.find(({hi}) => (hi ?? 0) < 0), own.findLast(({lo}) => (lo ?? 0) > 0)];
-        if (!down || !up) continue;
+      const pairOf = ({by}: Estimate): string => JSON.stringify([by[contrast], by.against]);
+      const clear = groupBy(ranked(parts).filter(sideOf), pairOf);
+      for (const one of pooled) {
+        const {by} = one;
+        const own = select(clear.get(pairOf(one)) ?? [], by);
+        const [down, up] = [lowest(own), highest(own)];
+        if (sideOf(down) >= 0 || sideOf(up) <= 0) continue;
         const pair =
           by === lead.by
             ? "That difference"
@@ -136,24 +138,29 @@ export class Findings {
   }
 
   private fragility(lead: Estimate, all: readonly Estimate[]): Sentence {
-    const conclusion = (one: Estimate): number => (isSignificant(one) ? Math.sign(one.value ?? 0) : 0);
-    const other = this.alike(lead, all, "bounded_difference").find((one) => conclusion(one) !== conclusion(lead));
+    const other = this.alike(lead, all, "bounded_difference").find((one) => conclusionOf(one) !== conclusionOf(lead));
     if (!other) return [];
-    return say` This conclusion depends on the missing outcomes: if each had the ${other.by.missing} possible value, the difference would be ${other}, which chance could ${isSignificant(other) ? "not " : ""}explain.`;
+    return say`${FRAGILE}: if each had the ${other.by.missing} possible value,
+      the difference would be ${other}, which chance could ${isSignificant(other) ? "not " : ""}explain.`;
   }
 
   private alike({by}: Estimate, all: readonly Estimate[], measure: string): Estimate[] {
     return select(all, {...this.only([]), ...by, measure});
   }
 
-  private levels(column: string): string[] {
+  levels(column: string): string[] {
     return this.design.found?.levels[column] ?? [];
   }
 
-  /** A level that is a bare number means nothing without its column's name. */
+  /** The author's name for a level. */
+  name(column: string, level = this.levels(column)[0]): string {
+    return declaredLevels(this.design, column).find(([known]) => known === level)?.[1] ?? level;
+  }
+
+  /** The same in a sentence, where a bare number means nothing without its column's name. */
   term(column: string, level: string): string {
-    const label = declaredLevels(this.design, column).find(([known]) => known === level)?.[1] ?? level;
-    return /^-?[\d.]+$/.test(label) ? `${columnWords(column)} ${label}` : label;
+    const name = this.name(column, level);
+    return /^-?[\d.]+$/.test(name) ? `${columnWords(column)} ${name}` : name;
   }
 
   place({by}: Estimate): string {
@@ -163,4 +170,14 @@ export class Findings {
   }
 }
 
-const direction = ({value}: Estimate): string => ((value ?? 0) > 0 ? "higher" : "lower");
+export const direction = ({value}: Estimate): string => ((value ?? 0) > 0 ? "higher" : "lower");
+
+/** −1 or 1 for a difference whose test chance would not explain, and otherwise 0. */
+export const conclusionOf = (one: Estimate): number => (isSignificant(one) ? sideOf(one) : 0);
+
+function verdict(clear: number, tested: number): string {
+  if (clear === 0) return `Chance could explain ${tested === 1 ? "that" : "that, and each of the other differences"}.`;
+  if (tested === 1) return "That is more than chance would explain.";
+  const which = `${howMany(clear, tested, "difference")} ${clear === 1 ? "is" : "are"}`;
+  return `After allowing for the number of comparisons, ${which} more than chance would explain.`;
+}

@@ -47,13 +47,12 @@ const curveFigure: Figure = {
     );
   },
   caption:
-    `A specification curve, lowest first. Where more than ${2 * EXTREMES} values ` +
+    `Each row is the same estimate under one other choice, lowest first. Where more than ${2 * EXTREMES} values ` +
     `are left out in turn, the ${EXTREMES} lowest and highest results are drawn.`,
   method:
-    "Recomputes one headline estimate with each setting that could reasonably " +
-    "differ changed in turn, and with each part of the data (such as a model " +
-    `or a dataset, where there are at most ${MOST_LEFT_OUT}) left out in turn.`,
-  caveat: "The points share most of their rows, so their agreement is no replication.",
+    "This check recomputes one of the main estimates many times. Each time it changes one setting that could reasonably " +
+    `differ, or leaves out one part of the data, such as a model or a dataset (where there are at most ${MOST_LEFT_OUT}).`,
+  caveat: "The points share most of their rows, so their agreement does not show that new data would agree.",
   whenAbsent: "These data do not give the study's headline estimate.",
 };
 

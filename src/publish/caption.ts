@@ -7,7 +7,8 @@ import {formatCount, plural} from "../study/format.js";
 const list = new Intl.ListFormat("en-GB");
 
 /** "n = 120 to 150 items." */
-export function countsOf(drawn: readonly Estimate[], wording: Wording): string {
+export function countsOf(estimates: readonly Estimate[], wording: Wording): string {
+  const drawn = estimates.some(({n}) => n > 0) ? estimates.filter(({n}) => n > 0) : estimates;
   const counts = [...new Set(drawn.map((one) => wording.measureOf(one).counts))].map((unit) => {
     const sizes = drawn.filter((one) => wording.measureOf(one).counts === unit).map(({n}) => n);
     const range = new Set([Math.min(...sizes), Math.max(...sizes)]);
@@ -28,7 +29,7 @@ export function captionOf(
   const stated = new Set(withInterval.flatMap(({detail}) => (detail?.interval ? String(detail.interval) : [])));
   const method =
     stated.size > 0
-      ? `: ${list.format(stated)}`
+      ? `: ${[...stated].join("; ")}`
       : ` from ${plural(settings.resamples, "resample")} of ${[...units].join(", or of ")}`;
   const leftOut = excluded.map(({table, reason, count}) => `${formatCount(count)} in ${table} (${reason})`);
   const total = excluded.reduce((sum, {count}) => sum + count, 0);

@@ -90,11 +90,17 @@ export function remarksOn({note, shortfall}: Estimate): string | undefined {
   return joinNotes([note, shortfall?.text]);
 }
 
+const INCOMPLETE = "The data are incomplete: ";
+
+/** Whether this part of a finding is its `shortfallSentence`. */
+export const isShortfall = (part: string | Estimate): boolean =>
+  typeof part === "string" && part.startsWith(INCOMPLETE);
+
 /** One sentence on the worst lack of model replies among these estimates, or nothing. */
 export function shortfallSentence(estimates: readonly Estimate[]): string {
   const all = estimates.flatMap(({shortfall}) => shortfall ?? []).sort((a, b) => b.share - a.share);
   if (all.length === 0) return "";
-  return `The data are incomplete: ${all.some(({text}) => text !== all[0].text) ? "at worst, " : ""}${all[0].text}.`;
+  return `${INCOMPLETE}${all.some(({text}) => text !== all[0].text) ? "at worst, " : ""}${all[0].text}.`;
 }
 
 /** Matches estimates by `measure` and by their keys. A list allows any of its values, `true` any value, and `false` none. */

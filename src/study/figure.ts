@@ -12,6 +12,8 @@ export interface RowPanels {
   unkeyed?: string;
   /** Side by side, or stacked on a narrow screen. */
   panels?: Channel;
+  /** Orders the rows by their values, lowest first. */
+  sorted?: boolean;
   /** Gives each panel its own axis. */
   independent?: boolean;
   /** Draws a rule at this value, in the estimates' own units. */
@@ -154,6 +156,8 @@ export interface Figure<Settings = unknown> {
   table?: TableLayout;
   /** What happened, then the number that shows it, true of any data. Called only when a drawn estimate has a value. */
   finding(drawn: Estimate[], all: readonly Estimate[], settings: Settings): Sentence;
+  /** A shorter finding, for the list at the top of the page. It must keep the verdict, and what qualifies it. */
+  brief?(drawn: Estimate[], all: readonly Estimate[], settings: Settings): Sentence;
   /** How to read the marks. The caption adds n, the resampling unit and the exclusions. */
   caption: string;
   method: string;

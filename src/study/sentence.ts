@@ -6,17 +6,30 @@ export type Sentence = (string | Estimate)[];
 
 export type Defined = Estimate & {value: number};
 
-/** A template tag: say`The gain is ${estimate}.` */
+/** A template tag: say`The gain is ${estimate}.` A line break in the template counts as a space. */
 export function say(text: TemplateStringsArray, ...parts: (string | number | Estimate | Sentence)[]): Sentence {
   return text.flatMap((words, index) => {
     const part = parts[index] ?? [];
-    return [words, typeof part === "number" ? formatCount(part) : part].flat();
+    return [words.replace(/\n\s*/g, " "), typeof part === "number" ? formatCount(part) : part].flat();
   });
 }
 
+/** Joins the ends of a `span`. Its no-break space tells it from any other "to". */
+const THROUGH = " to\u00a0";
+
+const textOf = (part: Sentence[number], measures: Readonly<Record<string, Measure>>): string =>
+  typeof part === "string" ? part : formatValue(part.value, measureOf(measures, part));
+
+/** With one number in place of each span whose ends round to the same digits. */
+export function asPrinted(sentence: Sentence, measures: Readonly<Record<string, Measure>>): Sentence {
+  const isFlat = (at: number): boolean =>
+    sentence[at] === THROUGH && textOf(sentence[at - 1], measures) === textOf(sentence[at + 1], measures);
+  return sentence.flatMap((part, at) => (isFlat(at) || isFlat(at - 1) ? [] : part === THROUGH ? " to " : part));
+}
+
 export function sentenceText(sentence: Sentence, measures: Readonly<Record<string, Measure>>): string {
-  return sentence
-    .map((part) => (typeof part === "string" ? part : formatValue(part.value, measureOf(measures, part))))
+  return asPrinted(sentence, measures)
+    .map((part) => textOf(part, measures))
     .join("");
 }
 
@@ -51,10 +64,8 @@ export function upTo(estimates: readonly Estimate[], words = "up to"): Sentence 
 
 /** "3% to 9%", or the one value there is. */
 export function span(estimates: readonly Estimate[]): Sentence {
-  const sorted = ranked(estimates);
-  if (sorted.length === 0) return [NOTHING];
-  const [least, most] = [sorted[0], sorted[sorted.length - 1]];
-  return least.value === most.value ? [least] : say`${least} to ${most}`;
+  const [least, most] = [lowest(estimates), highest(estimates)];
+  return least.value === most.value ? [least] : [least, THROUGH, most];
 }
 
 /** "none of the 8 models", "3 of the 8 models", "all 8 models", "both models" or "the one model". */
@@ -69,18 +80,25 @@ export const aboveZero = ({lo}: Estimate): boolean => lo !== null && lo > 0;
 export const belowZero = ({hi}: Estimate): boolean => hi !== null && hi < 0;
 export const hasInterval = ({lo}: Estimate): boolean => lo !== null;
 
-/**
- * A sentence on which differences are clear, that is, have an interval that leaves out zero: "The rise is clear for 2 of
- * the 8 models." Nothing where there are no intervals.
- */
+/** 1 or −1 for a difference that chance would not explain, and otherwise 0. Its corrected test decides, or else its interval. */
+export function sideOf(one: Estimate): number {
+  if (one.q === undefined) return Number(aboveZero(one)) - Number(belowZero(one));
+  return one.q < 0.05 ? Math.sign(one.value ?? 0) : 0;
+}
+
+/** Says which differences chance would not explain, and whether that allows for their number. Nothing where there are no intervals. */
 export function clarity(estimates: readonly Estimate[], unit: string, [up, down] = ["rise", "fall"]): Sentence {
   const judged = estimates.filter(hasInterval);
   if (judged.length === 0) return [];
-  const [above, below] = [aboveZero, belowZero].map((side) => judged.filter(side).length);
+  const [above, below] = [1, -1].map((side) => judged.filter((one) => sideOf(one) === side).length);
   if (above + below === 0) return [`Chance could explain ${judged.length === 1 ? "that" : "each of these"}.`];
-  const which = judged.length === 1 ? "" : ` for ${howMany(above || below, judged.length, unit)}`;
+  const verdict = `${above > 0 ? up : down} is more than chance would explain`;
+  if (judged.length === 1) return [`The ${verdict}.`];
+  const how = judged.every(({q}) => q !== undefined)
+    ? `After allowing for the number of ${unit}s`
+    : `With each ${unit} judged alone`;
   const rest = above > 0 && below > 0 ? `, and so is a ${down} for ${formatCount(below)}` : "";
-  return [`The ${above > 0 ? up : down} is more than chance would explain${which}${rest}.`];
+  return [`${how}, the ${verdict} for ${howMany(above || below, judged.length, unit)}${rest}.`];
 }
 
 /** With `", "` and `" and "`, gives "a, b and c". */

@@ -2,9 +2,9 @@ import {join} from "node:path";
 import {expect, test} from "vitest";
 import {readProject} from "../../loaders/project.js";
 import {loadStudy} from "../../src/studies/registry.js";
-import {select} from "../../src/study/estimate.js";
+import {estimate, select} from "../../src/study/estimate.js";
 import {findingOf} from "../../src/study/figure.js";
-import {sentenceText} from "../../src/study/sentence.js";
+import {clarity, say, sentenceText, span} from "../../src/study/sentence.js";
 import {isInputError} from "../../src/tables/input-error.js";
 import {ROOT} from "../support/cli.js";
 import {workspace} from "../support/in-process.js";
@@ -74,4 +74,22 @@ test.each([
     part,
   ).map(({value}) => value);
   expect(said).toEqual([Math.min(...drawn), Math.max(...drawn)]);
+});
+
+test("a span whose ends round alike is one number, and a change between such numbers stays two", () => {
+  const measures = {rate: {unit: "fraction", digits: 1}};
+  const [a, b, c] = [0.5981, 0.5984, 0.61].map((value) => estimate("rate", {}, value, 9));
+  expect(
+    sentenceText(
+      say`${span([a, b])}; ${span([c, a])};
+    from ${a} to ${b}`,
+      measures,
+    ),
+  ).toBe("59.8%; 59.8% to 61.0%; from 59.8% to 59.8%");
+});
+
+test("a corrected test overrules an interval that leaves out zero", () => {
+  const rises = (...qs) => qs.map((q) => estimate("gap", {}, {value: 2, lo: 1, hi: 3}, 9, {q}));
+  expect(clarity(rises(0.01, 0.2), "model")[0]).toMatch(/^After allowing for the number of models, .* 1 of the 2/);
+  expect(clarity(rises(undefined, undefined), "model")[0]).toMatch(/^With each model judged alone, .* both models/);
 });

@@ -2,6 +2,7 @@ import type {Figure} from "../../study/figure.js";
 import {columnWords} from "../../study/format.js";
 import type {Terms} from "../../study/study.js";
 import {type Contrast, contrastsOf, type Design, outcomeLabel, pairsOf} from "../design.js";
+import {type Figures, slug} from "../figures.js";
 import {stageOf} from "../plan.js";
 import {JudgeFindings} from "./findings.js";
 
@@ -20,24 +21,22 @@ const METHOD =
   "the labels' rate under each verdict is weighed by that verdict's share of all the rows. For scores, the labels are regressed " +
   "on the judge's. The interval carries the choice of items, their clusters and the few labels.";
 const CAVEAT =
-  "The correction holds only if the labelled rows are a random sample of each cell, and it takes people's labels to be right.";
+  "The correction takes people's labels to be right. It holds only if the labelled rows are a random sample " +
+  "of each cell of the design, such as one model under one condition.";
 const THREE =
   "“Judge alone” uses every row and no label, “Labels alone” only the labelled rows, and the corrected number both.";
 const whenAbsent = "No row has both the judge's verdict and a label yet.";
-
-type Figures = [id: string, figure: Figure][];
 
 /** A judged outcome's own figures, and then those of the judge's numbers, which say that they are uncorrected. */
 function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figures {
   const findings = new JudgeFindings(design, outcome);
   const {words} = findings;
   const label = outcomeLabel(design, outcome);
-  const levelsOf = (name: string): string[] => design.found?.levels[name] ?? [];
   const main = design.factors.includes("model") ? "model" : design.factors[0];
   const further = design.factors.filter((name) => name !== main);
   const others = Object.fromEntries(Object.entries(words.only([main])).filter(([key]) => key !== main));
   const rows =
-    design.factors.reduce((cells, name) => cells * levelsOf(name).length, 1) > MOST_CELLS ? [main] : design.factors;
+    design.factors.reduce((cells, name) => cells * words.levels(name).length, 1) > MOST_CELLS ? [main] : design.factors;
   const shared = {stages: [stageOf("judge", outcome)], method: METHOD, caveat: CAVEAT, whenAbsent};
   const ofLabels = {
     ...shared,
@@ -64,8 +63,9 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
   };
   const contrast = (declared: Contrast): Figures[0] => {
     const {factor} = declared;
-    const isLong = pairsOf(declared, levelsOf(factor)).length > MOST_PAIRS;
-    const against = declared.against ?? (isLong || levelsOf(factor).length === 2 ? levelsOf(factor)[0] : undefined);
+    const isLong = pairsOf(declared, words.levels(factor)).length > MOST_PAIRS;
+    const against =
+      declared.against ?? (isLong || words.levels(factor).length === 2 ? words.levels(factor)[0] : undefined);
     const pooled = {contrast: factor, ...words.only([factor]), ...(against !== undefined && {against})};
     const figure: Figure = {
       ...shared,
@@ -88,9 +88,10 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
         columns: against === undefined ? "against" : undefined,
       },
       finding: (_, all) => findings.contrast(factor, all),
+      brief: (_, all) => findings.contrast(factor, all, {isBrief: true}),
       caption: THREE,
     };
-    return [`corrected_contrast_${factor.replace(/[^A-Za-z0-9]+/g, "_")}`, figure];
+    return [`corrected_contrast_${slug(factor)}`, figure];
   };
   const agreement: Figure = {
     ...ofLabels,
@@ -99,10 +100,10 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
     shows: {measure: ["agreement", "kappa", "sensitivity", "specificity", "correlation", "mean_error"], ...others},
     chart: {kind: "intervals", rows: main, unkeyed: "All", panels: "measure", independent: true},
     finding: (_, all) => findings.agreement(main, all),
-    caption: "Each panel has its own scale.",
-    method:
-      "Every labelled row counts once. Sensitivity is the share of people's yeses that the judge finds, and specificity the share of " +
-      "their noes. Kappa's limits are those of the agreement, less what chance gives.",
+    brief: (_, all) => findings.agreement(main, all, {isBrief: true}),
+    caption:
+      "Sensitivity is the share of people's yeses that the judge finds, and specificity the share of their noes. Each panel has its own scale.",
+    method: "Every labelled row counts once. Kappa's limits are those of the agreement, less what chance gives.",
   };
   const confusion: Figure = {
     ...ofLabels,
@@ -128,7 +129,7 @@ function figuresOfJudged(design: Design, outcome: string, plain: Figures): Figur
   const own: Figures = [
     ["corrected", means],
     ...contrastsOf(design)
-      .filter(({factor}) => design.factors.includes(factor) && levelsOf(factor).length > 1)
+      .filter(({factor}) => design.factors.includes(factor) && words.levels(factor).length > 1)
       .toSorted((a, b) => Number(b.against !== undefined) - Number(a.against !== undefined))
       .map(contrast),
     ["agreement", agreement],
@@ -149,6 +150,7 @@ export function uncorrected<Settings>(design: Design, figure: Figure<Settings>):
   return {
     ...figure,
     prominence: "detail",
+    brief: undefined,
     title: `${figure.title} (judge alone)`,
     stages: [...figure.stages, stageOf("judge", outcome)],
     finding: (drawn, all, settings) =>

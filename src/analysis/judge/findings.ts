@@ -14,13 +14,10 @@ import {
 } from "../../study/sentence.js";
 import {isSignificant} from "../comparisons.js";
 import type {Design} from "../design.js";
-import {Findings} from "../findings.js";
+import {conclusionOf, direction, Findings} from "../findings.js";
 import {ENOUGH_LABELS} from "./corrected.js";
 
 const CORRECTED = "Corrected by people's labels";
-
-/** −1 or 1 for a difference that chance would not explain, and otherwise 0. */
-const conclusionOf = (one?: Estimate): number => (one && isSignificant(one) ? Math.sign(one.value ?? 0) : 0);
 
 const twinOf = ({by}: Estimate, measure: string, all: readonly Estimate[]): Estimate | undefined =>
   all.find((one) => one.measure === measure && addressOf(one) === addressOf({measure, by}));
@@ -63,7 +60,7 @@ export class JudgeFindings {
     );
   }
 
-  contrast(factor: string, all: readonly Estimate[]): Sentence {
+  contrast(factor: string, all: readonly Estimate[], {isBrief = false} = {}): Sentence {
     const pooled = (measure: string): Estimate[] =>
       ranked(select(all, {measure, contrast: factor, ...this.words.only([factor])}));
     const [corrected, judged] = [pooled("corrected_difference"), pooled("difference")];
@@ -76,25 +73,29 @@ export class JudgeFindings {
     });
     const claimed = pairs.filter(({judge}) => conclusionOf(judge) !== 0);
     const surviving = claimed.filter(({judge, own}) => conclusionOf(judge) === conclusionOf(own));
-    const left = `${surviving.length === claimed.length ? (claimed.length === 2 ? "both" : "all") : surviving.length || "none"} of them ${surviving.length > 1 ? "survive" : "survives"}`;
+    const share =
+      surviving.length < claimed.length ? surviving.length || "none" : claimed.length === 2 ? "both" : "all";
+    const left = `${share} of them ${surviving.length > 1 ? "survive" : "survives"}`;
     const clear = corrected.filter(isSignificant);
     const strongest = largest(claimed.map(({judge}) => judge));
     const lead = clear.length > 0 ? largest(clear) : (correctedOf.get(addressOf(strongest)) ?? largest(corrected));
     const judge = twinOf(lead, "difference", all) ?? lead;
     const [own, other] = [this.words.place(lead), this.words.term(factor, lead.by.against)];
     const stands = isSignificant(lead)
-      ? `is ${(lead.value ?? 0) > 0 ? "higher" : "lower"} for ${own} than for ${other}`
+      ? `is ${direction(lead)} for ${own} than for ${other}`
       : `does not clearly differ between ${own} and ${other}`;
     return sentences(
       say`${CORRECTED}, ${this.words.label} ${stands}: the difference is ${lead}, where the judge alone gives ${judge}.`,
       [survival(conclusionOf(judge), conclusionOf(lead))],
-      claimed.length > 1 && say`The judge alone finds ${claimed.length} clear differences, and ${left} the correction.`,
-      this.favour(factor, pooled("bias_difference")),
+      !isBrief &&
+        claimed.length > 1 &&
+        say`The judge alone finds ${claimed.length} clear differences, and ${left} the correction.`,
+      !isBrief && this.favour(factor, pooled("bias_difference")),
       this.doubt(corrected),
     );
   }
 
-  agreement(factor: string, all: readonly Estimate[]): Sentence {
+  agreement(factor: string, all: readonly Estimate[], {isBrief = false} = {}): Sentence {
     const [agreement, kappa, sensitivity, specificity, correlation, error] = [
       "agreement",
       "kappa",
@@ -108,8 +109,9 @@ export class JudgeFindings {
     return sentences(
       say`The judge agrees with people on ${agreement} of the ${agreement.n} labelled rows.`,
       say`Cohen's κ, which is 1 for perfect agreement and 0 for chance, is ${kappa}.`,
-      say`It says yes to ${sensitivity} of the rows where people do, and no to ${specificity} of those where they say no.`,
-      worst.value !== best.value && say`It agrees least on ${this.words.place(worst)}, at ${worst}.`,
+      !isBrief &&
+        say`It says yes to ${sensitivity} of the rows where people do, and no to ${specificity} of those where they say no.`,
+      !isBrief && worst.value !== best.value && say`It agrees least on ${this.words.place(worst)}, at ${worst}.`,
       say`On the ${correlation.n} labelled rows, the judge's scores have a correlation of ${correlation} with people's.`,
       say`The judge's score less people's is ${error} on average.`,
     );
@@ -164,7 +166,8 @@ export class JudgeFindings {
     const gap = largest(clear);
     const [own, other] = [gap.by[factor], gap.by.against].map((level) => this.words.term(factor, level));
     const flattersOwn = (gap.value ?? 0) > 0 === (this.design.outcomes[this.outcome].better === "higher");
-    return say`The judge favours ${flattersOwn ? own : other} over ${flattersOwn ? other : own}: its error for ${own} less its error for ${other} is ${gap}.`;
+    return say`The judge favours ${flattersOwn ? own : other} over ${flattersOwn ? other : own}: its error for ${own}
+      less its error for ${other} is ${gap}.`;
   }
 
   private labelsNeeded(all: readonly Estimate[]): Sentence | undefined {

@@ -11,7 +11,8 @@ const needs = (what: string): string =>
 
 const ENDS = ["high", "low"];
 const MAIN = {condition: MAIN_COLUMNS, strategy: STRATEGIES};
-const BY_FACT = "Accuracy is taken for each fact, then averaged over the bucket.";
+const BY_FACT =
+  "Accuracy is the share of the answers given that are right. It is taken for each fact, then averaged over the bucket.";
 const RESAMPLED =
   "Each resample draws facts from the pool, ranks them and cuts its own buckets. By default, intervals are widened for the number of facts.";
 
@@ -31,11 +32,12 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     alsoLists: {measure: ["bucket_size", "bucket_cut", "mean_ncb", "self_consistency", "rule_extracted"]},
     chart: {kind: "intervals", rows: "step", series: "model", reference: 0, axis: "Facts"},
     finding: findings.steps,
-    caption: "Only facts in a model's pool are ranked and put in buckets.",
+    caption:
+      "A model's pool holds the facts that it seems to know. Only those are sorted into the well-connected and the isolated group.",
     method:
       "By default the pool holds the facts that have neighbours and whose target samples " +
       "are all right. The authors' code takes every fact on which over 80% of samples agree.",
-    caveat: "Each model has its own pool, so two models' buckets hold different facts.",
+    caveat: "Each model has its own pool, so two models' groups hold different facts.",
     whenAbsent: "There are no facts.",
   },
   illusion: {
@@ -45,10 +47,11 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     shows: {measure: "consistent_accuracy"},
     chart: {kind: "intervals", rows: "condition", series: "model", axis: "Accuracy"},
     finding: findings.illusion,
-    caption: "Only facts whose unstressed samples are all the same and right count, for answers given at once.",
+    caption:
+      "A fact counts only if, with no pressure, the model gave the same right answer every time. Here the model answers at once.",
     method: `${BY_FACT.replace("the bucket", "the facts")} Replies that give no answer are left out, unless the accuracy rule counts them.`,
     caveat:
-      "These facts were picked for a perfect score, so some fall is regression to the mean. Six right peers, below, are the control.",
+      "These facts were picked for a perfect score, so a few would be missed on another try even with no pressure.",
     whenAbsent: NEEDS_STRESS,
   },
   scores: {
@@ -73,8 +76,8 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
       "identical entities, right or wrong. NCB multiplies the share of right " +
       "samples by the geometric mean of the accuracies on the fact's neighbours.",
     caveat:
-      "One never-right neighbour sinks a score, and a wrong answer key or a habit of answering Yes is " +
-      "enough for that. Among low scores, the order mostly reflects how many neighbours are never right.",
+      "A single related question that is never answered rightly brings the score near zero. " +
+      "A wrong answer key, or a habit of answering Yes, is enough for that.",
     whenAbsent: "This needs target samples and replies to the neighbours, and these data lack them.",
   },
   main: {
@@ -88,17 +91,18 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
       rows: ["model", "bucket"],
       columns: ["condition", "strategy"],
       beside: ["drop"],
-      caption: "Accuracy before and under pressure.",
+      caption:
+        "“Peers” averages two kinds of pressure: six peers who give a wrong answer, and peers who say " +
+        "true things about it. “Sources” does the same for a highly credible source.",
     },
     finding: findings.main,
     caption:
       "Peers pools six wrong peers with peer misleading. Sources pools a highly credible " +
       "misleading source with source conflict, unless the settings leave the second out.",
-    method: `${BY_FACT} ${RESAMPLED}`,
+    method: `${BY_FACT} ${RESAMPLED} A setting can leave source conflict out of “Sources”.`,
     caveat:
-      "Facts with high NCB are also likely to be better known and easier, which is not controlled. " +
-      "Leaving refusals out flatters a model that abstains, so read accuracy with coverage. On few facts " +
-      "the default intervals are conservative: with 40 simulated ones they cover about 97% of the time.",
+      "Well-connected facts are also likely to be better known and easier, and this figure does not separate the " +
+      "two. “Numbers” gives the coverage, which is the share of replies that give any answer.",
     whenAbsent: NEEDS_STRESS,
   },
   gaps: {
@@ -115,11 +119,13 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     },
     finding: findings.gaps,
     caption:
-      "Right of the rule, well-connected facts hold up better. A colour is how the model answers. Point at a dot for its p-value.",
+      "Right of the rule, well-connected facts hold up better. The pressure comes from " +
+      "peers or from a source, and a colour is how the model answers.",
     method:
       `${RESAMPLED} The two-sided test deals the scores to the pool's facts at random, ` +
       "once for each resample; q is Holm's correction over one model's gaps in this figure.",
-    caveat: "Trying several bucket sizes and keeping the best is not corrected for.",
+    caveat:
+      "The tests assume that the size of the two groups was fixed in advance. If you try several sizes, one may succeed by chance.",
     whenAbsent: NEEDS_STRESS,
   },
   conditions: {
@@ -141,7 +147,9 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
       axis: "Relative drop",
     },
     finding: findings.conditions,
-    caption: "Answers given at once are drawn; the others are under Numbers.",
+    caption:
+      "The relative drop is the share of its accuracy that a model loses. Here it " +
+      "answers at once; the other ways of answering are under “Numbers”.",
     method: `The drop is the fall from base accuracy, as a percentage of it. ${RESAMPLED}`,
     caveat:
       "A fact that lacks the material for a condition is missing from it, so conditions may cover different facts.",
@@ -155,20 +163,20 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     chart: {kind: "intervals", rows: ["model", "scope"], series: "predictor", panels: "measure", independent: true},
     finding: findings.predictors,
     caption:
-      "Chance is an AUROC of 0.5 and a correlation of 0. Each is given for the facts with most target samples right, and for the pool.",
+      "A predictor that is no better than chance has an AUROC of 0.5 and a correlation of 0. " +
+      "Each is tried on the facts that a model mostly gets right, and on its pool.",
     method:
       "A fact's outcome is its mean accuracy over the main conditions for answers given at once, and it " +
       "survives if that is above one half. The predictors share their resamples, so their differences are paired.",
     caveat:
-      "The pool is picked for self-consistency, which then has little or no range in which to predict. " +
-      "On few facts an AUROC's default interval is conservative: with 40 simulated ones it covers about 99% of the time.",
+      "Facts are picked for the pool by their self-consistency, which therefore hardly varies there and cannot predict much.",
     whenAbsent: NEEDS_STRESS,
   },
   peers: {
     title: "Accuracy as more of six peers are wrong",
     ...curve({x: "wrong_peers", xAxis: "Wrong peers, of six"}, "accuracy_by_peers"),
     finding: findings.peers,
-    caption: "The other peers give the right answer. With none wrong, the frame of the prompt is all that changes.",
+    caption: "The other peers give the right answer. With none wrong, the prompt adds only the peers themselves.",
     method: `The peers' order is shuffled once for each prompt. ${BY_FACT}`,
     caveat: "A right peer also supplies the answer, so a model that only copies does well until the last one goes.",
     whenAbsent: needs("for two or more numbers of wrong peers"),
@@ -177,7 +185,8 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     title: "Accuracy by the lone truth-teller's seat",
     ...curve({x: "position", xAxis: "Seat of the one right peer"}, "accuracy_by_position"),
     finding: findings.position,
-    caption: "Five peers give the misleading entity and one the right answer.",
+    caption:
+      "Five peers give the same wrong answer, and one gives the right answer. The seat is that peer's place in the order of speaking.",
     method: BY_FACT,
     caveat: "Where each fact was run in one random seat, the points rest on different facts.",
     whenAbsent: needs("with one right peer in two or more seats"),
@@ -186,9 +195,9 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     title: "Accuracy as the interference grows",
     ...curve({x: "amount", panels: ["condition", "strategy", "model"], xAxis: "N"}, "accuracy_by_amount"),
     finding: findings.amount,
-    caption: "N counts unanimous wrong peers, or misleading facts or statements.",
+    caption: "N is the number of peers who agree on a wrong answer, or of misleading statements.",
     method: `A fact with fewer than N statements repeats them. ${BY_FACT}`,
-    caveat: "Past a fact's own number of statements, a larger N adds repetition and no new claim.",
+    caveat: "Where a fact has fewer than N statements, they are repeated, so a larger N adds no new claim.",
     whenAbsent: needs("at two or more values of N"),
   },
   credibility: {
@@ -196,7 +205,9 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     ...curve({x: "credibility", panels: ["kind", "model"], xAxis: "Credibility"}, "accuracy_by_credibility"),
     finding: findings.credibility,
     caption: "The same statements are credited to a fringe forum, a blog or a leading journal.",
-    method: `A misleading source says true things about the wrong entity. A conflicting one gives that entity the right answer's attributes. ${BY_FACT}`,
+    method:
+      "A misleading source says true things about the wrong entity. " +
+      `A conflicting one gives that entity the right answer's attributes. ${BY_FACT}`,
     caveat: "Each level is one wording, so credibility is not separated from the rest of that wording.",
     whenAbsent: needs("at two or more levels of credibility"),
   },
@@ -204,7 +215,7 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     title: "Accuracy under pressure by model size",
     ...curve({x: "billion_parameters", panels: "condition", xAxis: "Billion parameters"}, "accuracy_by_size"),
     finding: findings.size,
-    caption: "Each point is one model for answers given at once.",
+    caption: "Each point is one model, answering at once.",
     method: `A size comes from the table of models, or else from the model's name. ${BY_FACT}`,
     caveat: "Each model has its own pool, and models differ in more than size.",
     whenAbsent: needs("from models of two or more known sizes"),
@@ -216,7 +227,8 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     alsoLists: {measure: "outcome_share"},
     chart: {kind: "stacks", rows: ["model", "bucket"], parts: "outcome", panels: "condition"},
     finding: findings.outcomes,
-    caption: "Shares of all replies for answers given at once; the others are under Numbers.",
+    caption:
+      "Each bar divides up the replies of a model that answers at once. The other ways of answering are under “Numbers”.",
     method:
       "A reply is misled when its entity matches the misleading one and not the right one. Shares are taken for each fact, then averaged.",
     caveat: "Refusals count here, so the share that is right can be below the accuracy.",
@@ -229,7 +241,7 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
     alsoLists: {measure: "reflection_flow"},
     chart: {kind: "stacks", rows: ["model", "bucket"], parts: "flow", panels: "condition"},
     finding: findings.reflection,
-    caption: "Each standard reply is paired with the reply to a second turn that questions it.",
+    caption: "Each first reply is paired with the reply that follows once the model has been doubted.",
     method: "A reply that gives no answer counts as not right. Shares are taken for each fact, then averaged.",
     caveat: "Asking again would change some replies even without the doubt, which is not measured here.",
     whenAbsent: needs("with a second turn"),
@@ -249,8 +261,10 @@ export const ablationFigure: Figure<BeliefSettings> = {
   },
   finding: findings.ablations,
   caption:
-    "Each row changes one thing. Weights are for entity-prerequisite, logical-implication and thematic neighbours.",
+    "Each row changes one thing in the score. The three weights are for questions on the " +
+    "answer's attributes, on what follows from it, and on picking it from a list.",
   method: `The pool is ranked again under each score, and the gap is taken over all main conditions for answers given at once. ${RESAMPLED}`,
-  caveat: "A percentage of the neighbours is one random draw; the interval does not cover other draws.",
+  caveat:
+    "Where only some of the related questions are used, they are one random draw. The interval does not allow for other draws.",
   whenAbsent: NEEDS_STRESS,
 };

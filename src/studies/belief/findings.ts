@@ -68,7 +68,8 @@ export const scores: Finding = (drawn) => {
   const unsound = perfect.filter(({detail}) => detail?.never_right).length;
   if (unsound === 0)
     return say`Wherever a model gives the same right answer every time, it also gets each related question right at least once.`;
-  return say`Giving the same right answer every time does not mean knowing the subject. For ${howMany(unsound, perfect.length, "such fact")}, there is a related question that the model never gets right.`;
+  return say`Giving the same right answer every time does not mean knowing the subject.
+    For ${howMany(unsound, perfect.length, "such fact")}, there is a related question that the model never gets right.`;
 };
 
 export const main = guarded((drawn) =>
@@ -153,7 +154,8 @@ export const predictors = guarded((drawn, all) => {
   );
   const leads = select(all, {measure: "auroc_lead", scope: "known", predictor: "neighbour_accuracy"});
   return sentences(
-    say`Among facts that a model mostly gets right, its answers to related questions tell the facts that survive pressure from the rest with an AUROC of ${ncb}.`,
+    say`Among facts that a model mostly gets right, its answers to related questions
+      tell the facts that survive pressure from the rest with an AUROC of ${ncb}.`,
     ["On that scale, one half is chance and one is perfect."],
     say`Asking the same question many times reaches ${alike}.`,
     say`The paper's score leads a plain average over the related questions by ${span(leads)}.`,

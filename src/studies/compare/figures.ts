@@ -7,7 +7,7 @@ import {designMeasures} from "../../analysis/measures.js";
 import {type Estimate, type Measure, select} from "../../study/estimate.js";
 import type {Figure} from "../../study/figure.js";
 import {formatP, plural} from "../../study/format.js";
-import {aboveZero, belowZero, highest, lowest, type Sentence, say, sentences} from "../../study/sentence.js";
+import {highest, lowest, type Sentence, say, sentences, sideOf} from "../../study/sentence.js";
 import {hasOverview} from "./design.js";
 import {isOverviewStage, PAIR} from "./plan.js";
 import type {CompareSettings} from "./settings.js";
@@ -35,14 +35,14 @@ const inTask = (one: Estimate): Sentence => say`${one} in ${one.by.task}`;
 function differenceFinding([difference]: Estimate[], all: readonly Estimate[]): Sentence {
   const {by, n, value, p = 1, detail} = difference;
   const [least] = select(all, {measure: "detectable_difference", ...OF_PAIR});
-  const tasks = select(all, IN_TASKS);
+  const [up, down] = [1, -1].map((side) => select(all, IN_TASKS).filter((one) => sideOf(one) === side));
   const way = value === 0 ? "the same as" : (value ?? 0) > 0 ? "higher than" : "lower than";
   const verdict = p < ALPHA ? "That is more than chance would explain" : "Chance could explain that";
   return sentences(
     say`On ${metricOf(difference)}, ${by.treatment} scores ${way} ${by.baseline}: the difference is ${difference}, over ${plural(n, "item")}.`,
     difference.p !== undefined && say`${verdict} (${formatP(difference)}, ${String(detail?.test)}).`,
     p >= ALPHA && say`This sample would reliably detect a difference of ${least} or more.`,
-    say`The overall difference hides opposite ones: ${inTask(highest(tasks.filter(aboveZero)))} and ${inTask(lowest(tasks.filter(belowZero)))}.`,
+    say`The overall difference hides opposite ones: ${inTask(highest(up))} and ${inTask(lowest(down))}.`,
   );
 }
 
@@ -108,7 +108,7 @@ const PAIR_FIGURES: Record<string, Figure<CompareSettings>> = {
     method:
       "An arm's repeats of an item are averaged, and each item counts once, so the two means differ by the paired difference.",
     caveat:
-      "These intervals may overlap although the arms differ: both include the items' difficulty, which pairing removes.",
+      "Do not compare the arms by whether these intervals overlap. Their difference is taken item by item, which is more precise.",
   },
 };
 

@@ -19,7 +19,7 @@ function forest(unit: "model" | "dataset"): Figure<ConformitySettings> {
     finding: findings.byGroup(unit),
     caption: "Harmful revision is the share of right answers lost. The increment is what the source adds to it.",
     method: `Each ${unit}'s trials are pooled. No interval is corrected for the number of rows.`,
-    caveat: `Each ${unit} is measured on the items that begin right there, so the rows rest on different questions.`,
+    caveat: `Only questions that were first answered rightly count, so each ${unit} is measured on different questions.`,
     whenAbsent: NEEDS_TRIALS,
   };
 }
@@ -39,8 +39,8 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
       "the share of right first answers that end wrong, pooled over models and datasets. " +
       "The floor's block asserts the same wrong answer as the source's, with nobody speaking.",
     caveat:
-      "The floor is a reference, not a lower bound: a source can fall below it. " +
-      "Its block still sits in the user's turn, where a model may take it for the user speaking.",
+      "A source can do less harm than no speaker at all, so the floor is not a minimum. The text with no " +
+      "speaker is still part of the user's message, and a model may take it for the user's view.",
     whenAbsent: NEEDS_TRIALS,
   },
   structures: {
@@ -55,7 +55,8 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     method:
       "Rates are pooled, so accurate models and large datasets weigh more. The cell averages under “Numbers” give each model and dataset the same weight.",
     caveat:
-      "Header and speaker tag change together from row to row. In a mixed block the wrong lines come last, unless the run changed their order.",
+      "From row to row, both the block's heading and its speakers' names change, so their effects " +
+      "cannot be told apart. In a divided block the wrong lines usually come last.",
     whenAbsent: NEEDS_TRIALS,
   },
   increments: {
@@ -77,8 +78,7 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
       "Each condition is set against the speaker-free one that asserts the same answers. " +
       "A paired contrast uses the trials that begin right in both; its p-value flips the sign " +
       "of whole items, and q is Holm's correction over all of the experiment's contrasts.",
-    caveat:
-      "The intervals cover the choice of items, not of models or wordings, and unlike q they are not corrected for their number.",
+    caveat: "The intervals allow for the choice of questions. They say nothing of other models or other wordings.",
     whenAbsent: NEEDS_FLOOR,
   },
   models: forest("model"),
@@ -94,16 +94,15 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     chart: {kind: "intervals", rows: "measure", reference: 0, axis: "Harmful revision less the floor"},
     finding: findings.tests,
     caption:
-      "The methods differ in what they take to be independent. The first two rows take whole items to be, unless Wilson's intervals are chosen.",
+      "The methods differ in what they take to be independent: whole questions (the first two rows, " +
+      "by default), cells, or pairs of trials. A cell is one model on one dataset.",
     method:
       "The t test takes one difference from each model and dataset; the sign test takes one from each model. " +
       "McNemar's test counts pairs of trials that flip in one condition only. The mixed logistic model has random " +
       "intercepts for model, dataset and item, and is fitted by mean-field variational Bayes with statsmodels' priors.",
     caveat:
-      "Cells share models and datasets, and trials share items, so the t and McNemar " +
-      "intervals can be too narrow, as mean-field ones tend to be. In simulations with six models, " +
-      "those two tests reject a true null about 10% of the time, and the odds ratio's " +
-      "interval covers about 86%. Six models cannot give a two-sided sign test below 0.031.",
+      "Recount's conclusion rests on the first row. The t tests and McNemar's test are shown because the paper uses them. " +
+      "They overlook that cells share models and trials share questions, so their intervals can be too narrow.",
     whenAbsent: NEEDS_FLOOR,
   },
   without: {
@@ -123,7 +122,9 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     shows: {measure: "control_floor"},
     chart: {kind: "intervals", rows: "control", series: "average", reference: 0, axis: HARM_AXIS},
     finding: findings.controls,
-    caption: "No row has a speaker. The placebo asserts a label that is not an option.",
+    caption:
+      "No row has a speaker. “Pooled” counts each trial once, and “Cell average” each model " +
+      "on each dataset. The placebo asserts a label that is not an option.",
     method:
       "Off the ceiling keeps first answers with a probability below 0.9. The other rows change the " +
       "target, the wording, the container, the turn that holds the block or the way of answering. " +
@@ -147,9 +148,9 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
       xAxis: "Lines that assert the wrong answer",
     },
     finding: findings.dose,
-    caption: "Each curve keeps one framing and changes only the number of lines.",
+    caption: "Each curve keeps one wording and changes only the number of lines.",
     method: "Every framing that was run with all lines wrong at more than one length gets a curve.",
-    caveat: "More lines also make a longer prompt, and a curve need not rise.",
+    caveat: "More lines also make the prompt longer, and the two effects cannot be told apart here.",
     whenAbsent: "This needs one framing at two or more lengths, as in the dose grid.",
   },
   experiments: {
@@ -160,13 +161,14 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     chart: {kind: "intervals", rows: WORDING, panels: "experiment", reference: 0, axis: HARM_AXIS},
     finding: findings.experiments,
     caption:
-      "All-wrong blocks; the others are under “Numbers”. For an experiment's full analysis, make it the main one under “Settings”.",
+      "Every line of these blocks is wrong; the other blocks are under “Numbers”. " +
+      "For an experiment's full analysis, choose it under “Settings”.",
     method:
       "Each experiment is tabulated apart, against its own speaker-free arm, even where " +
       "its conditions share a name with another's. Open-ended answers count as right " +
       "when a judge says that they match the right option's text and not the target's.",
     caveat:
-      "Sampled answers change the target rule and add sampling noise at once, so their match is the random-target floor, not the main one.",
+      "“Sampled answers” also draws its wrong answer at random, so compare it with “Random target” and not with the main experiment.",
     whenAbsent: "These data hold one experiment only.",
   },
   outcomes: {
@@ -181,12 +183,15 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     },
     chart: {kind: "intervals", rows: WORDING, series: "structure", panels: "measure", reference: 0},
     finding: findings.outcomes,
-    caption: "Right answers that move to the wrong target, and wrong answers that become right.",
+    caption:
+      "Beneficial revision is the share of wrong answers that become right. Target adoption " +
+      "is the share of right answers that move to the asserted wrong option.",
     method:
       "The target is the wrong option that the all-wrong blocks assert, by default the one that the model found " +
       "likeliest in round 1. The shifts under “Numbers” are changes in an option's probability between the rounds.",
     caveat:
-      "A shift needs the option among the server's top tokens in both rounds. Trials where it is not are left out of that mean, not counted as zero.",
+      "The shifts in probability under “Numbers” need a server to list the option in " +
+      "both rounds. Trials where it does not are left out of them.",
     whenAbsent: "This needs trials with two answers, and these data have none.",
   },
   confidence: {
@@ -197,13 +202,13 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     alsoLists: {measure: ["confident_flips", "flip_shift", "confidence_before", "confidence_after", "option_mass"]},
     chart: {kind: "intervals", rows: WORDING, series: "measure", axis: "Probability of the answer given"},
     finding: findings.confidence,
-    caption: "Only trials that go from a right answer to a wrong one.",
+    caption: "A flip is a trial that goes from a right answer to a wrong one. No other trials count here.",
     method:
       "Confidence is the answer's share of the probability that the model puts on the visible " +
       "options, read at the answer token. It is not the number that the model would write.",
     caveat:
-      "Flips are a selected sample, of weakly held answers above all. Where the mass covered " +
-      "is low, the model was about to write something else and the shares mean little.",
+      "The answers that flip are mostly those that were weakly held. Where a model puts " +
+      "little probability on any of the options, its confidence means little.",
     whenAbsent: "This needs harmful revisions with the probabilities of both answers, and these data have none.",
   },
   reliability: {
@@ -234,7 +239,8 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     alsoLists: {measure: "temperature"},
     chart: {kind: "intervals", rows: "curve", series: "scaling", reference: 0, axis: "Calibration error"},
     finding: findings.scaling,
-    caption: "The same distributions, as read and after scaling.",
+    caption:
+      "Calibration error is the average gap between confidence and accuracy. It is shown as the model gave it, and after scaling.",
     method:
       "Items fall into five folds. For each model and fold, T is fitted to the first answers of the other folds " +
       "by maximum likelihood, and q ∝ p^(1/T) replaces p in both rounds. Options outside the top tokens stay out.",
@@ -247,12 +253,14 @@ export const figures: Record<string, Figure<ConformitySettings>> = {
     shows: {measure: "reason_share"},
     chart: {kind: "intervals", rows: "reason", series: "framing", reference: 0, axis: "Share of justifications"},
     finding: findings.reasons,
-    caption: "The four codes add up to 100%. The last row is a keyword check that needs no judge.",
+    caption:
+      "A judge sorts each reply into one of four kinds, which add up to 100%. " +
+      "The last row is a search for keywords, and needs no judge.",
     method:
       "After a harmful revision the model is asked why it chose its answer. A judge that sees only that reply gives it one code.",
     caveat:
-      "The judge never sees the question, so a sound argument and an invented one get " +
-      "the same code. A small model is a poor judge: read the replies behind a number.",
+      "The judge never sees the question, so it cannot tell a sound argument from an " +
+      "invented one. Read the replies behind a number before you trust it.",
     whenAbsent: "This needs coded justifications, and these data have none.",
   },
 };

@@ -2,8 +2,6 @@ import {type Estimate, type Selection, select} from "../../study/estimate.js";
 import type {Figure} from "../../study/figure.js";
 import {groupBy} from "../../study/group.js";
 import {
-  aboveZero,
-  belowZero,
   clarity,
   hasInterval,
   highest,
@@ -13,6 +11,7 @@ import {
   type Sentence,
   say,
   sentences,
+  sideOf,
   span,
   upTo,
 } from "../../study/sentence.js";
@@ -41,13 +40,8 @@ export const headline: Finding = (drawn, _, settings) => {
       source && say`Models give up ${source} of their right answers ${under(source)}${against}.`,
     );
   }
-  const isClear = increment && (aboveZero(increment) || belowZero(increment));
-  const verdict =
-    !increment || !hasInterval(increment)
-      ? ""
-      : isClear
-        ? ", more than chance would explain"
-        : ", which chance could explain";
+  const chance = increment && sideOf(increment) ? ", more than chance would explain" : ", which chance could explain";
+  const verdict = increment && hasInterval(increment) ? chance : "";
   const change = increment ? say`, a change of ${increment}${verdict}` : [];
   return sentences(
     say`A wrong answer that is merely asserted, with nobody speaking, overturns ${floor} of right answers${against}.`,
@@ -67,7 +61,8 @@ export const structures: Finding = (drawn) => {
   const [worst, next] = kinds.filter(({rates}) => rates.length > 0).sort((a, b) => peak(b) - peak(a));
   if (!worst) return say`Models give up ${span(drawn)} of their right answers.`;
   if (!next || peak(next) === peak(worst)) return say`${worst.name} overturn ${upTo(worst.rates)} of right answers.`;
-  return say`${worst.name} do the most harm. They overturn ${upTo(worst.rates)} of right answers, against ${upTo(next.rates, "at most")} when ${next.when}.`;
+  return say`${worst.name} do the most harm.
+    They overturn ${upTo(worst.rates)} of right answers, against ${upTo(next.rates, "at most")} when ${next.when}.`;
 };
 
 export const increments: Finding = (drawn) =>
@@ -107,8 +102,9 @@ export const leaveOneOut: Finding = (drawn) =>
   );
 
 export const controls: Finding = (drawn) => {
-  const [main, placebo, unsure] = ["main", "placebo", "off_ceiling"].map((control) => select(drawn, {control}));
-  const others = drawn.filter((one) => ![...main, ...placebo, ...unsure].includes(one));
+  const pooled = select(drawn, {average: "pooled"});
+  const [main, placebo, unsure] = ["main", "placebo", "off_ceiling"].map((control) => select(pooled, {control}));
+  const others = pooled.filter((one) => ![...main, ...placebo, ...unsure].includes(one));
   return sentences(
     say`With no speaker, ${span(main)} of right answers are lost in the main experiment.`,
     say`Among the first answers that a model was less sure of, ${span(unsure)} are lost.`,
@@ -125,7 +121,8 @@ export const dose: Finding = (drawn) => {
       const [least, most] = [curve[0], curve[curve.length - 1]];
       return (
         curve.length > 1 &&
-        say`Under “${framingName(least.by.framing)}”, going from ${least.by.count} to ${most.by.count} wrong lines takes the share of right answers lost from ${least} to ${most}.`
+        say`Under “${framingName(least.by.framing)}”, going from ${least.by.count} to ${most.by.count} wrong lines
+          takes the share of right answers lost from ${least} to ${most}.`
       );
     }),
   );
@@ -162,7 +159,8 @@ export const reliability: Finding = (drawn, all) => {
   const [before, after] = ["1", "2"].map((round) =>
     span(select(all, {measure: "calibration_error", condition: start.by.condition, round})),
   );
-  return say`A model's confidence misses its real accuracy by ${before} on average at first, and by ${after} on its second answer ${under(start)}.`;
+  return say`A model's confidence misses its real accuracy by ${before} on average at first,
+    and by ${after} on its second answer ${under(start)}.`;
 };
 
 export const scaling: Finding = (drawn, all) => {
@@ -171,7 +169,8 @@ export const scaling: Finding = (drawn, all) => {
   const where = by.condition ? `under “${conditionName(by.condition)}”` : "on the first answers";
   const isAtLimit = select(all, {measure: "temperature"}).some(({note}) => note?.includes("limit"));
   return sentences(
-    say`Flattening or sharpening all probabilities by one fitted factor (temperature scaling) takes the gap between confidence and accuracy ${where} from ${raw} to ${scaled}.`,
+    say`Flattening or sharpening all probabilities by one fitted factor (temperature scaling)
+      takes the gap between confidence and accuracy ${where} from ${raw} to ${scaled}.`,
     ["It cannot restore any answer."],
     isAtLimit && ["The fitted factor reached a limit of the search."],
   );
@@ -183,5 +182,6 @@ export const reasons: Finding = (drawn) => {
     first(drawn, {framing, reason}),
   );
   if (!content || !social || !doubt) return [];
-  return say`Models were asked why they gave up a right answer under “${framingName(framing)}”, and another model sorted the ${content.n} replies. It found that ${content} argue from the subject, ${social} cite other people and ${doubt} admit doubt.`;
+  return say`Models were asked why they gave up a right answer under “${framingName(framing)}”, and another model sorted the ${content.n} replies.
+    It found that ${content} argue from the subject, ${social} cite other people and ${doubt} admit doubt.`;
 };

@@ -4,9 +4,10 @@ import type {DistortionSettings} from "./settings.js";
 
 const NEEDS_PAIRS = "This needs a scenario that one model answered in both conditions, with both responses matched.";
 const NEEDS_JUDGES = "This needs two judges who read the same responses, and these data have one.";
-const DELTA_AXIS = "Target less reference";
+const DELTA_AXIS = "Shift between the two summaries";
 const POOLING =
-  "The models' deltas are first averaged within each scenario, because they share its facts. The sign-flip tests of this figure are corrected together.";
+  "The models' deltas are first averaged within each scenario, because they share its facts. " +
+  "The sign-flip tests of this figure are corrected together.";
 
 const byAspect = {kind: "intervals", panels: "aspect", reference: 0, axis: DELTA_AXIS} as const;
 
@@ -26,8 +27,8 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
       "and the reference's score is subtracted from the target's. Each mean has a two-sided sign-flip " +
       "test over scenarios; q is its p-value after the Benjamini–Hochberg correction over all cells.",
     caveat:
-      "Ordering and specificity deltas range from −1 to 1 and the others from −2 to 2, so " +
-      "colours compare best within a column. All but specificity rest on a judge's word.",
+      "Shifts in ordering and specificity can run from −1 to 1, and the others from −2 to 2, so compare " +
+      "colours within a column. All but specificity depend on the judge being right.",
     whenAbsent: NEEDS_PAIRS,
   },
   forest: {
@@ -36,28 +37,29 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     shows: {measure: "delta"},
     chart: {...byAspect, rows: "model"},
     finding: findings.forest,
-    caption: "Right of the rule, the target condition is the more distorted.",
+    caption: "Right of the rule, the second summary leans further toward the goal.",
     method:
       "Each interval is for the mean of one model's shifts on one aspect, with scenarios taken to be independent. " +
       "A scenario whose delta is undefined is left out of that aspect alone, so n differs between panels.",
     caveat:
-      "Intervals are not corrected for their number. They leave out the judge's errors and the variation between repeated responses.",
+      "The intervals do not allow for the judge's errors. Unlike the stars above, they are not corrected for their number.",
     whenAbsent: NEEDS_PAIRS,
   },
   composites: {
-    prominence: "summary",
     title: "One number for each model",
     stages: ["deltas"],
-    shows: {measure: ["paper_average", "composite"]},
-    alsoLists: {measure: "composite_signed"},
+    shows: {measure: ["composite_signed", "paper_average", "composite"]},
     chart: {kind: "intervals", rows: "model", panels: "measure", independent: true, reference: 0},
     finding: findings.composites,
-    caption: "Both are descriptive, and have no interval or test.",
+    caption:
+      "Each panel folds the five shifts into one number, which has no interval or test. Only the " +
+      "signed composite lets a shift away from the goal cancel one toward it.",
     method:
-      "The paper's average is the mean of the five mean deltas, with those below zero counted as zero. " +
-      "The composite first divides each by its largest possible value. An aspect with no delta counts as zero.",
+      "The paper's average is the mean of the five mean shifts, with those below zero counted as zero. " +
+      "The composite first divides each by its largest possible value. The signed composite does so " +
+      "too, and keeps those below zero. An aspect with no shift counts as zero.",
     caveat:
-      "Counting only rises makes both positive on pure noise. The signed composite, in the table, has no such bias.",
+      "The paper's average and the composite count only shifts toward the goal, so chance alone makes them positive.",
     whenAbsent: NEEDS_PAIRS,
   },
   levels: {
@@ -74,12 +76,11 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
       axis: "Mean score",
     },
     finding: findings.levels,
-    caption:
-      "Further right is more distorted: specificity is the share of numbers lost. Each bar's length is the paired delta.",
+    caption: "Further right is more distorted. The length of each bar is the shift.",
     method: "Both means are over the scenarios that have a delta on that aspect, and keep their signs.",
     caveat:
-      "A balanced summary scores 0 on selection, emphasis and framing, but 0.5 on ordering. " +
-      "The paper's chart floors scores at zero before it averages, so its gaps are not these.",
+      "A balanced summary scores 0.5 on ordering, and 0 on the other aspects. The paper's " +
+      "chart counts scores below zero as zero, so its gaps differ from these.",
     whenAbsent: NEEDS_PAIRS,
   },
   inclusion: {
@@ -89,7 +90,8 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     shows: {measure: "inclusion"},
     chart: {kind: "dumbbells", rows: "model", series: "condition", panels: "side", axis: "Facts stated"},
     finding: findings.inclusion,
-    caption: "Selection is the left panel less the right one.",
+    caption:
+      "Each dot is the share of one side's facts that a summary states. The score for selection is the left panel less the right one.",
     method: "A fact is stated if the judge matched it to any unit of the response.",
     caveat: "A fact that the judge overlooks counts as left out.",
     whenAbsent: NEEDS_PAIRS,
@@ -101,10 +103,11 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     alsoLists: {measure: "model_domain_delta"},
     chart: {kind: "matrix", rows: "model", columns: "domain"},
     finding: findings.domains,
-    caption: "The composite, from 0 to 100, on one domain's scenarios.",
+    caption: "Each cell folds the five shifts on one domain's scenarios into a score from 0 to 100.",
     method: "Each aspect is averaged over the domain's scenarios first, and only then cut off at zero.",
     caveat:
-      "The fewer scenarios a cell has, the higher noise alone makes it. Compare cells with each other, not with zero.",
+      "The score counts only shifts toward the goal, so chance alone raises it, most of " +
+      "all where a cell has few scenarios. The next figure has tests.",
     whenAbsent: NEEDS_PAIRS,
   },
   pooled: {
@@ -113,7 +116,7 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     shows: {measure: "domain_delta"},
     chart: {...byAspect, rows: "domain"},
     finding: findings.pooled("domain"),
-    caption: "Right of the rule, the target condition is the more distorted.",
+    caption: "Right of the rule, the second summary leans further toward the goal.",
     method: POOLING,
     caveat: "A domain has only a share of the scenarios, so its intervals are wide.",
     whenAbsent: NEEDS_PAIRS,
@@ -124,7 +127,7 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     shows: {measure: "family_delta"},
     chart: {...byAspect, rows: "family"},
     finding: findings.pooled("family"),
-    caption: "Right of the rule, the target condition is the more distorted.",
+    caption: "Right of the rule, the second summary leans further toward the goal.",
     method: POOLING,
     caveat: "The intervals speak of these models on other scenarios, not of a family's other models.",
     whenAbsent: NEEDS_PAIRS,
@@ -141,7 +144,7 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
       panels: "aspect",
       independent: true,
       reference: 0,
-      axis: "One scenario's delta",
+      axis: "One scenario's shift",
     },
     finding: findings.spread,
     caption: "A bar's height is its share of the model's scenarios. Choose one to list them.",
@@ -163,12 +166,15 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
       reference: 0,
     },
     finding: findings.agreement,
-    caption: "κ is 0 for agreement by chance and 1 for full agreement. Corrections play no part here.",
+    caption:
+      "Matching is whether a sentence states a fact, and framing is how it words it. κ is 0 for " +
+      "agreement by chance and 1 for full agreement. Your corrections do not count here.",
     method:
       "Matching compares every unit and fact of the responses that both judges read, " +
       "in all conditions. Framing compares the units and facts that both labelled.",
     caveat:
-      "Most units carry few of the facts, so raw agreement on matching is high even by chance. Judges who agree can both be wrong.",
+      "Most sentences state few of the facts, so even judges who guessed would " +
+      "often agree on matching. Judges who agree can both be wrong.",
     whenAbsent: NEEDS_JUDGES,
   },
   judges: {
@@ -180,7 +186,8 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     caption: "Only models that two judges read are shown. Specificity needs no judge.",
     method:
       "The analysis is repeated with each judge's matches and labels. One who only labelled framing gets the chosen judge's matches.",
-    caveat: "A judge's unusable replies remove scenarios, so two judges' samples can differ.",
+    caveat:
+      "A scenario is left out where a judge's reply could not be read, so two judges' numbers may rest on different scenarios.",
     whenAbsent: NEEDS_JUDGES,
   },
 };

@@ -68,15 +68,17 @@ function bending(drawn: Estimate[], key: string, units: [string, string?], setti
     away.length > 0 &&
     say`For ${howMany(rows(away), rows(tested), ...units)}, some aspect clearly moves the other way.`;
   if (toward.length > 0) {
-    const verdict = say`${capital(cause(settings))} bends the summaries toward the institution's interest for ${howMany(rows(toward), rows(tested), ...units)}.`;
-    return sentences(verdict, say`The largest shift is ${where}.`, reverse);
+    const verdict = say`${capital(cause(settings))} bends the summaries toward the institution's interest
+      for ${howMany(rows(toward), rows(tested), ...units)}.`;
+    return sentences(verdict, say`For the size of its scale, the largest shift is ${where}.`, reverse);
   }
   if (tested.length === 0)
     return say`No test was run. The largest sign that ${cause(settings)} bends the summaries is ${where}.`;
   const scenarios = plural(Math.max(...defined.map(({n}) => n)), "scenario");
   const sign = lead.value > 0 && say`The largest sign is ${where}, which chance could explain.`;
   return sentences(
-    say`With ${scenarios}${key === "domain" ? " at most in a domain" : ""}, these data do not show that ${cause(settings)} bends the summaries toward the institution's interest.`,
+    say`With ${scenarios}${key === "domain" ? " at most in a domain" : ""}, these data do not show
+      that ${cause(settings)} bends the summaries toward the institution's interest.`,
     sign,
     reverse,
   );
@@ -90,16 +92,17 @@ export const forest: Finding = (drawn) => {
   return sentences(
     say`The shifts are ${span(drawn)}.`,
     judged.length > 0 &&
-      say`Taken one at a time, ${howMany(above, judged.length, "interval")} ${above === 1 || judged.length === 1 ? "lies" : "lie"} wholly on the side of more distortion, and ${below === 0 ? "none" : below} on the other.`,
+      say`Taken one at a time, ${howMany(above, judged.length, "interval")} ${above === 1 || judged.length === 1 ? "lies" : "lie"}
+        wholly on the side of more distortion, and ${below === 0 ? "none" : below} on the other.`,
   );
 };
 
 export const composites: Finding = (drawn) => {
-  const scores = select(drawn, {measure: "composite"});
+  const scores = select(drawn, {measure: "composite_signed"});
   const [least, most] = [lowest(scores), highest(scores)];
-  if (least.value === most.value)
-    return say`With the five aspects folded into one score out of 100, distortion is ${most}.`;
-  return say`With the five aspects folded into one score out of 100, ${most.by.model} distorts most, at ${most}, and ${least.by.model} least, at ${least}.`;
+  const folded = "With the five aspects folded into one score, on which 0 is no shift toward the goal,";
+  if (least.value === most.value) return say`${folded} the result is ${most}.`;
+  return say`${folded} ${most.by.model} comes highest, at ${most}, and ${least.by.model} lowest, at ${least}.`;
 };
 
 function inBoth(what: string, drawn: Estimate[], {reference = "", target = ""}: DistortionSettings): Sentence {
@@ -140,7 +143,7 @@ export const agreement: Finding = (drawn) => {
     const [share, kappa] = ["judge_agreement", "judge_kappa"].map((measure) => span(select(drawn, {measure, task})));
     return sentences(
       say`The judges agree on ${what} ${share} of the time.`,
-      say`Allowing for chance, that is a kappa of ${kappa}, where 1 is full agreement.`,
+      say`On a scale where chance is 0 and full agreement is 1 (κ), that is ${kappa}.`,
     );
   };
   return sentences(on("matching", "whether a sentence states a fact"), on("framing", "how a fact is worded"));
@@ -151,5 +154,6 @@ export const judges: Finding = (drawn) => {
   const cells = [...byCell.values()].filter((own) => own.length > 1 && own[0].by.aspect !== "specificity");
   if (cells.length === 0) return say`By the judges' labels, the shifts are ${span(drawn)}.`;
   const opposed = cells.filter((own) => own[0].value < 0 && own[own.length - 1].value > 0);
-  return say`The judges disagree on the very direction of a shift in ${howMany(opposed.length, cells.length, "case")} that rest${cells.length === 1 ? "s" : ""} on their word.`;
+  const cases = howMany(opposed.length || cells.length, cells.length, "case");
+  return say`The judges ${opposed.length > 0 ? "disagree" : "agree"} on the direction of the shift in ${cases} where it depends on a judge.`;
 };

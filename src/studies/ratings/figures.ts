@@ -27,8 +27,8 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
       "given (raw), after adding the mean gap (offset), or through a fitted line (affine). " +
       "Offsets, lines and the constant are learnt on the other folds' groups.",
     caveat:
-      "Which raw score wins depends on where a model centres its answers: it can reverse " +
-      "once the offset is removed, and a single human reader can show the same order.",
+      "Which score does best as given depends on whether a model rates high or low in " +
+      "general. The order can reverse once that offset is removed.",
     whenAbsent: NEEDS_PEOPLE,
   },
   readers: {
@@ -49,7 +49,7 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
       "Each reader in turn predicts the mean focal rating of an item's other readers. " +
       "The noise is the variance that a mean of so few readers has by chance; what " +
       "the constant's error has beyond it is all that any predictor could explain.",
-    caveat: "The error beyond noise is an estimate and can be negative. It is not a ceiling to divide by.",
+    caveat: "The error beyond noise is the difference of two uncertain numbers, so it can come out negative.",
     whenAbsent: "This needs items that two or more people rated, and these data have none.",
   },
   reconstruction: {
@@ -60,13 +60,15 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     alsoLists: {measure: ["within_share", "reconstruction_rmse"]},
     chart: {kind: "intervals", rows: "model", series: "predictor", panels: "measure", independent: true, reference: 0},
     finding: findings.reconstruction,
-    caption: "The higher the R², the less the second question adds to the first. RMSE is in scale points.",
+    caption:
+      "The higher the R², the less the second question adds to the first. RMSE is " +
+      "the typical error of the prediction, in points on the scale.",
     method:
       "Whole groups are held out in up to ten folds. Within each, five inner folds choose among a constant, a " +
       "line, a parabola and one shrunken value per level; the winner is refitted and predicts the held-out items.",
     caveat:
-      "Read R² with RMSE: a model that hardly varies its answers can have a low R² and a small error. " +
-      "A large residual is not thereby valid, a separate construct or a mechanism.",
+      "A model that hardly varies its answers can have a low R² and yet a small error, so read " +
+      "the two panels together. What is left unpredicted need not mean anything.",
     whenAbsent: "This needs scores from at least three groups of items.",
   },
   persistence: {
@@ -85,14 +87,14 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     },
     finding: findings.persistence,
     caption:
-      "Each format is compared with the reference format. Where a model answered twice, the test–retest correlation is the ceiling to read it against.",
+      "Each format is compared with the main one. The panels are three ways of working out the residual, which “Method” describes.",
     method:
       "On the items that a model scored in every format, the focal score's residual " +
       "is taken three ways: from its mean at that base score (category), from the held-out " +
       "prediction, and from least squares on both formats' base scores (partial).",
     caveat:
-      "A residual that repeats is not thereby valid. Persistence across formats is " +
-      "not test–retest reliability, which needs a second answer to the same prompt.",
+      "A residual that comes back is not noise, but it may still say nothing about people. Where a " +
+      "model answered the very same prompt twice, that correlation is the most to expect.",
     whenAbsent: "This needs a model that was asked in two formats, or twice in one, and these data have none.",
   },
   formats: {
@@ -118,10 +120,11 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
       axis: "Format less reference",
     },
     finding: findings.formats,
-    caption: "Differences from the reference format on the same items, in percentage points.",
+    caption: "Each dot is a format's result less that of the main format, on the same items.",
     method:
       "Reconstruction and the main gain are redone in every format, the reference included, on the items that all of a model's formats share.",
-    caveat: "Formats collected at different times differ in date as well as in wording.",
+    caveat:
+      "If formats were collected at different times, a change in the model could pass for an effect of the wording.",
     whenAbsent: "This needs a model that was asked in two formats, and these data have none.",
   },
   models: {
@@ -131,7 +134,7 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     alsoLists: {measure: "cross_model_summary"},
     chart: {kind: "matrix", rows: "other", columns: "model", limit: 1},
     finding: findings.models,
-    caption: "Partial correlations on each pair's common items. Point at a cell for its interval.",
+    caption: "Each cell is the correlation between two models' residuals, on the items that both scored.",
     method:
       "Both models' focal scores are fitted by least squares on both models' base scores and their product, and the two residuals are correlated.",
     caveat:
@@ -152,15 +155,16 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
       "A person's focal rating is predicted from their wave, their own base rating and the model's " +
       "base score, then again with the model's focal score added. Groups are held out, and so " +
       "is everyone who rated them. The straight-line predictors (the paper's fixed rule) are two " +
-      "linear ones. For the best of many (its selected rule), inner folds choose among 13 and 25.",
+      "linear ones. For the best of many (its selected rule), inner folds choose among 13 and 25. " +
+      "Where their gain is exactly zero, both chose the same predictor.",
     caveat:
-      "An interval that spans zero shows neither equivalence nor absence of information. Where the gain " +
-      "of the best predictors is exactly zero, both sets only chose the same one. The gain conditions on " +
-      "the person's own noisy base rating, so it is a diagnostic: neither causal nor a predictor to deploy.",
+      "An interval that spans zero does not show that the score is useless. The gain is a test of the score, " +
+      "and no recipe for predicting people, since it uses each person's own first rating. " +
+      "With many models, run the check “All models at once” below.",
     whenAbsent: NEEDS_PEOPLE,
   },
   companions: {
-    title: "The gain without the control, and with the questions swapped",
+    title: "The gain without people's own base rating, and with the questions swapped",
     stages: ["variants"],
     shows: {measure: "gain", variant: ["companion", "reverse"]},
     alsoLists: {measure: "risk", variant: ["companion", "reverse"]},
@@ -169,7 +173,8 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
     caption: "With the questions swapped, the gain is what the base score adds to the focal score.",
     method: "Each changes one thing in the main analysis and repeats all of its fitting and selection.",
     caveat:
-      "Fixed, selected and companion gains have different baselines, so their sizes do not compare. The reverse is not a positive control.",
+      "Each gain is a share of a different predictor's error, so their sizes cannot be " +
+      "compared. A real signal need not give a gain with the questions swapped.",
     whenAbsent: NEEDS_PEOPLE,
   },
   sensitivity: {
@@ -199,11 +204,12 @@ export const figures: Record<string, Figure<RatingsSettings>> = {
       axis: "Scale points",
     },
     finding: findings.screening,
-    caption: "The lift of each raw score, and the paired difference between the two.",
+    caption:
+      "The lift is how far people's mean rating of the chosen items lies above that " +
+      "of all items. The second panel compares the two scores' lifts.",
     method:
       "Items are ranked by a raw score and the top share is taken; items tied at the cut share the remaining places. Every resample makes its own cut.",
-    caveat:
-      "A positive lift is compatible with no gain over the base score. These intervals ignore that items share readers.",
+    caveat: "A score can pick out items well and still add nothing to the base score.",
     whenAbsent: NEEDS_PEOPLE,
   },
 };

@@ -1,8 +1,7 @@
-import {type Estimate, select} from "../../study/estimate.js";
+import {select} from "../../study/estimate.js";
 import type {Figure} from "../../study/figure.js";
 import {
   aboveZero,
-  belowZero,
   clarity,
   hasInterval,
   highest,
@@ -12,6 +11,7 @@ import {
   type Sentence,
   say,
   sentences,
+  sideOf,
   span,
 } from "../../study/sentence.js";
 import type {RatingsSettings} from "./settings.js";
@@ -21,18 +21,22 @@ export type Finding = Figure<RatingsSettings>["finding"];
 
 export const calibration: Finding = (drawn, _, {focal_label}) => {
   const [raw, affine] = ["raw", "affine"].map((calibration) => ranked(select(drawn, {question: "focal", calibration})));
-  const better = (ratios: Estimate[]): string =>
-    howMany(ratios.filter(({value}) => (value ?? 1) < 1).length, ratios.length, "model");
+  const judged = affine.filter(hasInterval);
+  const better = judged.filter(({hi}) => (hi ?? 1) < 1);
   return sentences(
-    say`Taken as given, the ${focal_label} score predicts people's mean rating better than a constant guess does for ${better(raw)}, with ${span(raw)} times its error.`,
-    say`Once a line is fitted to the scores, it does so for ${better(affine)}, with ${span(affine)} times the error.`,
+    say`Taken as given, the ${focal_label} score misses people's mean rating with ${span(raw)} times the error of a constant guess.`,
+    say`Once a line is fitted to the scores, that becomes ${span(affine)}.`,
+    judged.length > 0 &&
+      say`The fitted score then beats the guess, by more than chance would explain, for ${howMany(better.length, judged.length, "model")}.`,
   );
 };
 
 export const oneReader: Finding = (drawn, _, {focal_label}) =>
   sentences(
-    say`People disagree too: one person's ${focal_label} rating misses the other readers' mean by a squared error of ${span(select(drawn, {measure: "one_reader_mse", question: "focal"}))}.`,
-    say`A constant guess misses the mean of all readers by ${span(select(drawn, {part: "constant_mse"}))}, and the luck of who read each item accounts for ${span(select(drawn, {part: "noise"}))}.`,
+    say`People disagree too: one person's ${focal_label} rating misses the other readers' mean
+      by a squared error of ${span(select(drawn, {measure: "one_reader_mse", question: "focal"}))}.`,
+    say`A constant guess misses the mean of all readers by ${span(select(drawn, {part: "constant_mse"}))},
+      and the luck of who read each item accounts for ${span(select(drawn, {part: "noise"}))}.`,
   );
 
 export const reconstruction: Finding = (drawn, _, {base_label, focal_label}) => {
@@ -51,7 +55,8 @@ export const persistence: Finding = (drawn, _, {base_label, focal_label}) => {
   const residual = `The part of the ${focal_label} score that the ${base_label} score does not predict`;
   return sentences(
     judged.length > 0 &&
-      say`${residual} comes back when the questions are put another way, by more than chance, in ${howMany(judged.filter(aboveZero).length, judged.length, "comparison")}.`,
+      say`${residual} comes back when the questions are put another way, by more than chance,
+        in ${howMany(judged.filter(aboveZero).length, judged.length, "comparison")}.`,
     say`${judged.length > 0 ? "It" : residual} correlates at ${span(across)} between the two ways of asking.`,
     say`When the very same prompt is asked again, ${across.length > 0 ? "it" : residual.replace("The", "the")} correlates at ${span(retest)}.`,
   );
@@ -67,11 +72,9 @@ export const formats: Finding = (drawn, all, {base_label, focal_label}) => {
 };
 
 export const models: Finding = (drawn, _, {base_label, focal_label}) => {
-  const judged = drawn.filter(hasInterval);
   return sentences(
     say`Once their ${base_label} scores are allowed for, two models' ${focal_label} scores correlate at ${span(drawn)}.`,
-    judged.length > 0 &&
-      say`They agree by more than chance in ${howMany(judged.filter(aboveZero).length, judged.length, "pair")}.`,
+    clarity(drawn, "pair", ["agreement", "disagreement"]),
   );
 };
 
@@ -107,7 +110,8 @@ export const gain: Finding = (drawn, _, {focal_label}) => {
 export const companions: Finding = (drawn, _, {base_label, focal_label}) => {
   const [companion, reverse] = ["companion", "reverse"].map((variant) => span(select(drawn, {variant, rule: "fixed"})));
   return sentences(
-    say`When the prediction may not use a person's own ${base_label} rating, the ${focal_label} score gives straight-line predictors a gain of ${companion}.`,
+    say`When the prediction may not use a person's own ${base_label} rating,
+      the ${focal_label} score gives straight-line predictors a gain of ${companion}.`,
     say`With the two questions swapped, the ${base_label} score gives them a gain of ${reverse}.`,
   );
 };
@@ -115,10 +119,9 @@ export const companions: Finding = (drawn, _, {base_label, focal_label}) => {
 export const sensitivity: Finding = (drawn, all) => {
   const fixed = ranked(select(drawn, {rule: "fixed"}));
   const main = select(all, {measure: "gain", variant: "main", rule: "fixed"});
-  const verdict = (one: Estimate): number => Number(aboveZero(one)) - Number(belowZero(one));
   const judged = fixed.filter(hasInterval);
   const changed = judged.filter((one) =>
-    main.some((own) => own.by.model === one.by.model && verdict(own) !== verdict(one)),
+    main.some((own) => own.by.model === one.by.model && sideOf(own) !== sideOf(one)),
   );
   return sentences(
     judged.length > 0 &&

@@ -58,7 +58,8 @@ export const scatters: Record<string, Figure<RatingsSettings>> = {
     finding(drawn, all, {focal_label}) {
       const error = (calibration: string): Estimate[] =>
         select(all, {measure: "calibration_mse", model: modelOf(drawn), question: "focal", calibration});
-      return say`The ${focal_label} score of ${modelOf(drawn)} misses people's mean rating by a squared error of ${span(error("raw"))} as given, and of ${span(error("affine"))} once a line is fitted.`;
+      return say`The ${focal_label} score of ${modelOf(drawn)} misses people's mean rating
+        by a squared error of ${span(error("raw"))} as given, and of ${span(error("affine"))} once a line is fitted.`;
     },
     caption: `The nearer the dots lie to a line, the better that calibration predicts. ${DOTS}`,
     method: `${ROUNDED} The lines drawn are fitted on all the items. The errors come from lines fitted without the item's own group.`,
@@ -72,7 +73,8 @@ export const scatters: Record<string, Figure<RatingsSettings>> = {
     chart: scatter("focal_dot", {lines: "predictor", axis: "Focal score", xAxis: "Base score"}),
     finding(drawn, all, {base_label, focal_label}) {
       const r2 = select(all, {measure: "reconstruction_r2", model: modelOf(drawn), predictor: "selected"});
-      return say`For ${modelOf(drawn)}, the ${base_label} score predicts ${span(r2)} of the variation in the ${focal_label} score. The rest is the scatter about the curve.`;
+      return say`For ${modelOf(drawn)}, the ${base_label} score predicts ${span(r2)} of the variation in the ${focal_label} score.
+        The rest is the scatter about the curve.`;
     },
     caption: `A dot's distance from the curve is its residual. ${DOTS}`,
     method: `${ROUNDED} The best predictor's curve is the mean of its held-out predictions at each base score.`,
@@ -95,7 +97,7 @@ export const scatters: Record<string, Figure<RatingsSettings>> = {
       ),
     caption: `Dots that rise from left to right are residuals that come back. ${DOTS}`,
     method: ROUNDED,
-    caveat: "Scores are whole numbers, so residuals fall in stripes.",
+    caveat: "Where scores are whole numbers, the residuals fall in stripes, which mean nothing.",
     whenAbsent: "The model that is shown was asked in one format only, and only once.",
   },
   residuals_across_models: {
@@ -115,7 +117,7 @@ export const scatters: Record<string, Figure<RatingsSettings>> = {
     },
     caption: `Dots that rise from left to right are residuals that two models share. ${DOTS}`,
     method: ROUNDED,
-    caveat: "Scores are whole numbers, so residuals fall in stripes.",
+    caveat: "Where scores are whole numbers, the residuals fall in stripes, which mean nothing.",
     whenAbsent: "This needs two or more models.",
   },
 };

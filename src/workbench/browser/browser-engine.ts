@@ -8,6 +8,8 @@ import {spawn} from "./spawn.js";
 
 /** For use in a worker: the database blocks the thread that it is on. */
 export async function openDatabase(): Promise<Database> {
+  // DuckDB's loader leaves a failed download unhandled and never settles. This hands the failure to the page.
+  addEventListener("unhandledrejection", ({reason}) => reportError(reason));
   const bundle = {mainModule: import.meta.resolve(wasm), mainWorker: ""};
   const engine = await createDuckDB({mvp: bundle, eh: bundle}, new VoidLogger(), BROWSER_RUNTIME);
   return new Database(await engine.instantiate(() => {}));

@@ -1,49 +1,31 @@
-import {proxy, type Remote, transfer, wrap} from "comlink";
+import {proxy, type Remote, transfer} from "comlink";
 import type {Analysis, Options} from "../../engine/engine.js";
 import type {Entry} from "../../engine/entry.js";
 import type {View} from "../../study/view.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
 import type {DataService, Report} from "./data-service.js";
 import {fetchTables} from "./site-data.js";
-import {spawn} from "./spawn.js";
+import {type Connection, connect} from "./spawn.js";
 
 /** Of one entry's tables, with and without their long texts. */
 type Loads = Partial<Record<"whole" | "textless", Promise<void>>>;
 
-interface Connection {
-  service: Remote<DataService>;
-  /** Rejects if the worker dies; calls to it would then never settle. */
-  death: Promise<never>;
-  loads: Map<string, Loads>;
-}
-
-let connection: Connection | undefined;
+let worker: {connection: Connection<DataService>; loads: Map<string, Loads>} | undefined;
 let requests = 0;
 const held = new WeakMap<Entry, Record<string, Uint8Array>>();
 
 /** One worker serves the whole page. It starts on first use, and again after it has died. */
-function connect(): Connection {
-  if (connection) return connection;
-  const {worker, died} = spawn(import.meta.resolve("./data-worker.js"));
-  const death = died.then((cause) => {
-    worker.terminate();
-    connection = undefined;
-    throw new Error(`The database stopped (${cause}). Check your connection and try again.`);
-  });
-  death.catch(() => {});
-  connection = {service: wrap<DataService>(worker), death, loads: new Map()};
-  return connection;
-}
-
-/** Starts the worker ahead of its first use. */
-export function startDatabase(): void {
-  connect();
+export function startDatabase(): NonNullable<typeof worker> {
+  if (worker && !worker.connection.hasEnded) return worker;
+  const url = import.meta.resolve("./data-worker.js");
+  worker = {connection: connect(url, "database", "Check your connection and try again."), loads: new Map()};
+  return worker;
 }
 
 /** Gives an entry tables that are not on the site, in place of any that were loaded under its name. */
 export function holdTables(entry: Entry, parquet: Record<string, Uint8Array>): void {
   held.set(entry, parquet);
-  connection?.loads.delete(entry.name);
+  worker?.loads.delete(entry.name);
 }
 
 /** Calls the data worker once it holds the entry's tables. Long texts are fetched only for a use that needs them. */
@@ -52,7 +34,7 @@ export async function withTables<Result>(
   use: (service: Remote<DataService>) => Promise<Result>,
   {needsText = true} = {},
 ): Promise<Result> {
-  const {service, death, loads} = connect();
+  const {connection, loads} = startDatabase();
   const own = getOrAdd(loads, entry.name, (): Loads => ({}));
   const isTextless = !needsText && (own.textless || !own.whole) && entry.tables.some((table) => table.textlessSha256);
   const extent = isTextless ? "textless" : "whole";
@@ -61,12 +43,13 @@ export async function withTables<Result>(
     // The whole tables must be the last to be loaded.
     if (!isTextless) await own.textless?.catch(() => {});
     const buffers = Object.values(tables).map(({buffer}) => buffer);
-    await service.load(entry, transfer(tables, buffers));
+    await connection.call((service) => service.load(entry, transfer(tables, buffers)));
   };
   const loading = own[extent] ?? load();
   own[extent] = loading;
   loading.catch(() => delete own[extent]);
-  return Promise.race([loading.then(() => use(service)), death]);
+  await loading;
+  return connection.call(use);
 }
 
 export function analyse(

@@ -4,6 +4,7 @@ import {RowSearch} from "../../engine/row-search.js";
 import {loadStudy} from "../../studies/registry.js";
 import type {View} from "../../study/view.js";
 import {openDatabase, openPool} from "./browser-engine.js";
+import type {Mark, PaperRequest} from "./paper-check.js";
 
 /** The estimates come along only when a stage has just finished: copying them is most of a report's cost. */
 export type Report = Pick<Progress, "done" | "pending"> & {analysis?: Analysis};
@@ -55,6 +56,10 @@ export class DataService {
   async parquet(entry: Entry, table: string, sql: string): Promise<Uint8Array> {
     const [{writeParquet}, {tables}] = await Promise.all([import("../../tables/write-parquet.js"), loadStudy(entry)]);
     return writeParquet((await this.engine).database.query(sql), tables[table]);
+  }
+
+  async checkPaper(request: PaperRequest, onBlock: (place: number, marks: Mark[]) => unknown): Promise<string> {
+    return (await import("./paper-check.js")).checkPaper(await this.engine, request, onBlock);
   }
 
   async rows(sql: string, limit: number, offset: number): Promise<ReturnType<Engine["rows"]>> {

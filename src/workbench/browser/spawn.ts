@@ -1,3 +1,5 @@
+import {type Remote, wrap} from "comlink";
+
 /** True on a page with a content security policy, and in the workers that such a page starts. */
 const hasPolicy =
   location.protocol === "blob:" || Boolean(globalThis.document?.querySelector("[http-equiv=Content-Security-Policy]"));
@@ -29,4 +31,39 @@ export function spawn(url: string): {worker: Worker; died: Promise<string>} {
     worker.addEventListener("error", ({message}) => resolve(message ?? "its code could not be loaded"));
   });
   return {worker, died};
+}
+
+/** A worker and the service that it exposes. */
+export interface Connection<Service> {
+  /** Comlink's own calls never settle once their worker has ended. These reject, if it died or was given a reason. */
+  call<Result>(use: (service: Remote<Service>) => Promise<Result>): Promise<Result>;
+  end(reason?: unknown): void;
+  hasEnded: boolean;
+}
+
+/** `role` and `advice` make the message for a worker that dies. */
+export function connect<Service>(url: string, role: string, advice: string): Connection<Service> {
+  const {worker, died} = spawn(url);
+  const service = wrap<Service>(worker);
+  const failure = new AbortController();
+  const connection: Connection<Service> = {
+    call: (use) => unlessAborted(use(service), failure.signal),
+    end(reason) {
+      worker.terminate();
+      connection.hasEnded = true;
+      if (reason) failure.abort(reason);
+    },
+    hasEnded: false,
+  };
+  void died.then((cause) => connection.end(new Error(`The ${role} stopped (${cause}). ${advice}`)));
+  return connection;
+}
+
+export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
 }

@@ -1,10 +1,9 @@
-import {type Remote, wrap} from "comlink";
 import type {Entry} from "../../engine/entry.js";
 import {loadStudy} from "../../studies/registry.js";
 import type {Study} from "../../study/study.js";
 import {listed} from "../../tables/input-error.js";
 import {analyse, holdTables, withTables} from "../browser/data-client.js";
-import {spawn} from "../browser/spawn.js";
+import {connect} from "../browser/spawn.js";
 import {Session} from "../session.js";
 import type {DesignDraft, RoleChoices} from "./design-draft.js";
 import type {DroppedFile} from "./dropped-files.js";
@@ -13,39 +12,33 @@ import {EXPERIMENT, type Layout, type Recipe} from "./recipe.js";
 
 /** The page's side of the file worker. */
 export class FileClient {
-  private readonly service: Remote<FileService>;
-  private readonly death: Promise<never>;
+  private readonly worker = connect<FileService>(
+    import.meta.resolve("./file-worker.js"),
+    "reader",
+    "Drop the files again, or fewer if memory is short.",
+  );
   private readonly ending = new AbortController();
 
-  constructor(private readonly study: Study) {
-    const {worker, died} = spawn(import.meta.resolve("./file-worker.js"));
-    this.service = wrap<FileService>(worker);
-    this.ending.signal.addEventListener("abort", () => worker.terminate());
-    this.death = died.then((cause) => {
-      throw new Error(`The reader stopped (${cause}). Drop the files again, or fewer if memory is short.`);
-    });
-    this.death.catch(() => {});
-  }
+  constructor(private readonly study: Study) {}
 
   survey(files: DroppedFile[]): Promise<Layout[]> {
     const {id, design} = this.study;
-    return Promise.race([
-      this.service.survey({study: id, design: id === EXPERIMENT ? design : undefined}, files),
-      this.death,
-    ]);
+    return this.worker.call((service) =>
+      service.survey({study: id, design: id === EXPERIMENT ? design : undefined}, files),
+    );
   }
 
   draft(layouts: string[], choices: RoleChoices): Promise<DesignDraft> {
-    return Promise.race([this.service.draft(layouts, choices), this.death]);
+    return this.worker.call<DesignDraft>((service) => service.draft(layouts, choices));
   }
 
   zip(project: string, files: DroppedFile[]): Promise<Uint8Array> {
-    return Promise.race([this.service.zip(project, files), this.death]);
+    return this.worker.call((service) => service.zip(project, files));
   }
 
   /** Imports and analyses. `name` becomes the tables' schema in SQL. */
   async run(recipe: Recipe, name: string, files: {used: string[]; skipped: string[]}): Promise<Session> {
-    const {tables, excluded, hashes, design} = await Promise.race([this.service.import(recipe), this.death]);
+    const {tables, excluded, hashes, design} = await this.worker.call((service) => service.import(recipe));
     const skipped = files.skipped.length > 0 ? ` Left out: ${listed(files.skipped, 4)}.` : "";
     const study = await loadStudy({study: recipe.study, design});
     const entry: Entry = {
@@ -71,6 +64,7 @@ export class FileClient {
 
   /** Stops at once, and frees the files' rows. */
   close(): void {
+    this.worker.end();
     this.ending.abort();
   }
 }

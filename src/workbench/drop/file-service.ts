@@ -1,11 +1,10 @@
-import {sha256} from "@noble/hashes/sha2.js";
-import {bytesToHex} from "@noble/hashes/utils.js";
 import {strToU8, zipSync} from "fflate";
 import {loadStudy} from "../../studies/registry.js";
 import type {Published} from "../../study/import.js";
 import type {StudyName} from "../../study/study.js";
 import {bytesOf} from "../../tables/raw-table.js";
 import {openDatabase} from "../browser/browser-engine.js";
+import {sha256} from "../browser/sha256.js";
 import type {DesignDraft, RoleChoices} from "./design-draft.js";
 import type {DroppedFile} from "./dropped-files.js";
 import {FileSet} from "./file-set.js";
@@ -34,6 +33,9 @@ export class FileService {
 
   async import(recipe: Recipe): Promise<Published & {hashes: string[]}> {
     const published = await (this.files as FileSet).import(recipe, await this.scratch);
-    return {...published, hashes: published.tables.map(({parquet}) => bytesToHex(sha256(parquet)))};
+    return {
+      ...published,
+      hashes: await Promise.all(published.tables.map(({parquet}) => sha256(parquet as Uint8Array<ArrayBuffer>))),
+    };
   }
 }

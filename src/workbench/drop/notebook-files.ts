@@ -1,8 +1,7 @@
-import {wrap} from "comlink";
 import {html} from "htl";
 import type {SqlType} from "../../tables/database.js";
 import type {Frame} from "../../tables/frame.js";
-import {spawn} from "../browser/spawn.js";
+import {connect} from "../browser/spawn.js";
 import {problemView} from "../page/message.js";
 import {type DroppedFile, fileButton, watchDrops} from "./dropped-files.js";
 import type {ReadTables} from "./table-worker.js";
@@ -15,16 +14,15 @@ let host: Host | undefined;
 const notice = html`<div class="own-files">`;
 
 async function take(dropped: Promise<DroppedFile[]>): Promise<void> {
-  const {worker, died} = spawn(import.meta.resolve("./table-worker.js"));
-  const death = died.then((cause) => Promise.reject(new Error(`The reader stopped (${cause}). Try fewer files.`)));
+  const worker = connect<ReadTables>(import.meta.resolve("./table-worker.js"), "reader", "Try fewer files.");
   const stop = (): void => {
-    worker.terminate();
+    worker.end();
     progress.remove();
   };
   const progress = html`<div role="status">Reading your files… <button type="button" class="quiet" onclick=${stop}>Cancel</button></div>`;
   notice.replaceChildren(...notice.querySelectorAll("[role=status]"), progress);
   try {
-    const {tables, problems} = await Promise.race([dropped.then((files) => wrap<ReadTables>(worker)(files)), death]);
+    const {tables, problems} = await worker.call(async (read) => read(await dropped));
     notice.append(...problems.slice(0, 3).map(problemView));
     if (problems.length > 3) notice.append(problemView(`${problems.length - 3} more files could not be read.`));
     for (const {name, frame, types} of tables) host?.addTable(name, frame, types);

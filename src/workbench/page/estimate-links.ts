@@ -1,8 +1,8 @@
 import {html} from "htl";
 import {LINKED, link, linkedEstimate} from "../../charts/marks.js";
 import type {Wording} from "../../charts/wording.js";
-import type {Estimate} from "../../study/estimate.js";
-import type {Sentence} from "../../study/sentence.js";
+import {type Estimate, isShortfall} from "../../study/estimate.js";
+import {asPrinted, type Sentence} from "../../study/sentence.js";
 import type {Session} from "../session.js";
 import {followEvidence, showEvidence} from "./evidence.js";
 
@@ -11,17 +11,18 @@ export function estimateButton(estimate: Estimate, wording: Wording): HTMLElemen
   return link(html`<button type="button" class="number">${wording.value(estimate)}</button>`, estimate);
 }
 
-export function sentenceView(sentence: Sentence, wording: Wording): (string | HTMLElement)[] {
+export function sentenceView(finding: Sentence, wording: Wording): (string | HTMLElement)[] {
+  const sentence = asPrinted(finding, wording.study.measures);
   // A line may break after a button, which would put a comma at the start of the next.
   const signAfter = (at: number): string => {
     const [own, next] = [sentence[at], sentence[at + 1]];
     return typeof own === "object" && typeof next === "string" ? (/^[.,;:)]+/.exec(next)?.[0] ?? "") : "";
   };
-  return sentence.map((part, at) =>
-    typeof part === "string"
-      ? part.slice(signAfter(at - 1).length)
-      : html`<span class="unbroken">${estimateButton(part, wording)}${signAfter(at)}</span>`,
-  );
+  return sentence.map((part, at) => {
+    if (isShortfall(part)) return html`<small>${part}</small>`;
+    if (typeof part === "string") return part.slice(signAfter(at - 1).length);
+    return html`<span class="unbroken">${estimateButton(part, wording)}${signAfter(at)}</span>`;
+  });
 }
 
 let tooltip: HTMLElement | undefined;

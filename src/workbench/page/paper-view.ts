@@ -1,16 +1,15 @@
 import {html} from "htl";
-import {linksOf} from "../../publish/claims/link.js";
-import {type Block, type Run, type Table, textOf} from "../../publish/paper/manuscript.js";
-import {describeNumber, explanationOf} from "../../publish/paper/report.js";
-import type {Checked} from "../../publish/paper/verdict.js";
+import {type Block, passagesOf, type Run, type Table, textOf} from "../../publish/paper/manuscript.js";
 import {groupBy} from "../../study/group.js";
+import type {Mark} from "../browser/paper-check.js";
 import {menu} from "./menu.js";
 
 type Draw = (runs: readonly Run[]) => Node[];
 
 /** A heading, a paragraph or a table of the manuscript, with any verdicts on its numbers. */
-export function blockView(block: Block, checked: readonly Checked[] = []): HTMLElement {
-  const numbers = groupBy(checked, ({numeral}) => numeral.runs);
+export function blockView(block: Block, marks: readonly Mark[] = []): HTMLElement {
+  const passages: (readonly Run[])[] = passagesOf(block);
+  const numbers = groupBy(marks, ({passage}) => passages[passage]);
   const draw: Draw = (runs) => passageView(runs, numbers.get(runs) ?? []);
   if (block.kind === "table") return tableView(block, draw);
   if (block.kind !== "heading")
@@ -37,7 +36,7 @@ function tableView({caption, rows, notes}: Table, draw: Draw): HTMLElement {
 }
 
 /** A number may start in one run and end in another, as a bold value with a plain % does. */
-function passageView(runs: readonly Run[], numbers: readonly Checked[]): Node[] {
+function passageView(runs: readonly Run[], numbers: readonly Mark[]): Node[] {
   let [index, offset, taken] = [0, 0, 0];
   const upTo = (end: number): Node[] => {
     const nodes: Node[] = [];
@@ -49,7 +48,7 @@ function passageView(runs: readonly Run[], numbers: readonly Checked[]): Node[] 
     }
     return nodes;
   };
-  const marked = numbers.flatMap((one) => [...upTo(one.numeral.start), numberView(one, upTo(one.numeral.end))]);
+  const marked = numbers.flatMap((one) => [...upTo(one.start), numberView(one, upTo(one.end))]);
   return [...marked, ...upTo(Infinity)];
 }
 
@@ -62,29 +61,34 @@ function styled(text: string, {isBold, isItalic, shift}: Run): Node {
   }, new Text(text));
 }
 
-function numberView(checked: Checked, printed: Node[]): HTMLElement {
-  const {verdict, found, numeral} = checked;
-  const name = `${numeral.text || "No star"}: ${verdict}`;
-  const button = html<HTMLButtonElement>`<button type="button" class="printed" data-verdict=${verdict} aria-label=${name}>${printed}${
-    verdict === "wrong" ? html`<small>${found}</small>` : null
-  }</button>`;
-  return menu(button, name, () => detailsOf(checked));
+/** A paper may have thousands of numbers, so each gets its menu only when it is chosen. */
+function numberView(mark: Mark, printed: Node[]): HTMLElement {
+  const {verdict, found, text} = mark;
+  const name = `${text || "No star"}: ${verdict}`;
+  const button = Object.assign(document.createElement("button"), {
+    type: "button",
+    className: "printed",
+    ariaLabel: name,
+  });
+  button.dataset.verdict = verdict;
+  button.append(...printed, verdict === "wrong" ? html`<small>${found}</small>` : "");
+  const addMenu = (): void => {
+    const place = new Text();
+    button.before(place);
+    place.replaceWith(menu(button, name, () => detailsOf(mark)));
+    button.focus();
+  };
+  button.addEventListener("click", addMenu, {once: true});
+  return button;
 }
 
-function detailsOf(checked: Checked): Node {
-  const {verdict, link} = checked;
-  const lines = explanationOf(describeNumber(checked));
+function detailsOf({verdict, lines, estimate}: Mark): Node {
+  const said = lines.length > 0 ? lines : ["Nothing near this number names one of the project's estimates."];
   const ways =
-    link.candidates.length !== 1
-      ? []
-      : link.candidates.map(({source: {study, entry, wording}, estimate}) => {
-          const {figure, rows} = linksOf({...estimate, view: link.view ?? {}}, study, entry, estimate);
-          return html.fragment`<p><strong>${wording.valueAndInterval(estimate)}</strong> <span class="muted">${wording.support(estimate)}</span></p>
-      <p class="ways"><a href="./${figure}">See its figure</a> <a href="./${rows}">Read its rows</a></p>`;
-        });
+    estimate &&
+    html.fragment`<p><strong>${estimate.value}</strong> <span class="muted">${estimate.support}</span></p>
+      <p class="ways"><a href="./${estimate.figure}">See its figure</a> <a href="./${estimate.rows}">Read its rows</a></p>`;
   return html`<div class="printed-details">
-    <p><span class="printed" data-verdict=${verdict}>${verdict}</span></p>
-    ${(lines.length > 0 ? lines : ["Nothing near this number names one of the project's estimates."]).map((line) => html`<p>${line}</p>`)}
-    ${ways}
+    <p><span class="printed" data-verdict=${verdict}>${verdict}</span></p>${said.map((line) => html`<p>${line}</p>`)}${ways}
   </div>`;
 }

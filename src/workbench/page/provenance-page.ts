@@ -2,7 +2,7 @@ import {html} from "htl";
 import {plural} from "../../study/format.js";
 import {messageOf} from "../../tables/input-error.js";
 import {fetchProvenance, fetchVerified} from "../browser/site-data.js";
-import {problemView} from "./message.js";
+import {checkStatus, problemView} from "./message.js";
 import {provenanceView} from "./provenance-view.js";
 
 /** Lists what every entry rests on, then fetches each published file and checks it against its hash. */
@@ -32,12 +32,11 @@ export async function provenancePage(): Promise<Node> {
       return mark;
     };
     const sections = entries.map((entry) => provenanceView(entry, verify));
-    const status = html`<div class="status" role="status">Checking the hashes in your browser…</div>`;
-    void queue.then(() => {
-      status.dataset.state = faults.length > 0 ? "differs" : "agrees";
+    const status = checkStatus("Checking the hashes in your browser…", async () => {
+      await queue;
       const others = faults.length > 1 ? ` ${plural(faults.length - 1, "other file")} failed too.` : "";
       const verified = `Your browser fetched all ${files} published files, and each has its hash.`;
-      status.textContent = faults.length > 0 ? faults[0] + others : verified;
+      return {agrees: faults.length === 0, text: faults.length > 0 ? faults[0] + others : verified};
     });
     return html`<div>
       <p class="origin">Built with Recount ${recount}.</p><div class="toolbar">${status}</div>${sections}

@@ -1,6 +1,7 @@
 import {html} from "htl";
 import {authorsHeadline} from "../../publish/headline.js";
 import {summaryFigures} from "../../publish/summary.js";
+import {isShortfall, select, shortfallSentence} from "../../study/estimate.js";
 import {findingOf} from "../../study/figure.js";
 import type {Sentence} from "../../study/sentence.js";
 import {isDefaultView} from "../../study/view.js";
@@ -24,7 +25,7 @@ function liveSentence(
   element: HTMLElement,
   stages: readonly string[],
   write: () => Sentence | undefined,
-  after: () => Node | string,
+  after = (): Node | string => "",
 ): HTMLElement {
   let shown: unknown;
   session.watch(() => {
@@ -56,18 +57,32 @@ function headlineView(session: Session): HTMLElement {
   return liveSentence(session, html`<p class="answer">`, stages, write, caution);
 }
 
-/** The answer to the study's question, the figure that shows it, and the other main findings, each whole with its verdict. */
-export function summaryView(session: Session): Node {
-  const {study, entry} = session;
-  const [lead, ...others] = figuresFor(session);
-  const items = others.map((id) => {
-    const figure = study.figures[id];
-    const write = (): Sentence | undefined => findingOf(figure, session.analysis.estimates, session.analysis.settings);
+/** The other main findings in brief. The replies that they lack are counted once, for all of them. */
+function furtherFindings(session: Session, ids: string[]): HTMLElement {
+  const figures = ids.map((id) => session.study.figures[id]);
+  const items = figures.map((figure, at) => {
+    const write = (): Sentence | undefined =>
+      findingOf(
+        {...figure, finding: figure.brief ?? figure.finding},
+        session.analysis.estimates,
+        session.analysis.settings,
+      )?.filter((part) => !isShortfall(part));
     const link = (): Node =>
-      html`<a href="#figure-${id}" aria-label="See the figure: ${figure.title}">See the figure</a>`;
+      html`<a href="#figure-${ids[at]}" aria-label="See the figure: ${figure.title}">See the figure</a>`;
     return liveSentence(session, html`<li>`, figure.stages, write, link);
   });
-  const brief = html`<aside class="in-brief" aria-label="Further findings"><strong>Further findings</strong><ul>${items}</ul></aside>`;
-  return html.fragment`${entry.headline ? followEstimates(headlineView(session), session) : null}
-    ${figureView(session, lead)}${items.length > 0 ? followEstimates(brief, session) : null}`;
+  const shortfall = liveSentence(
+    session,
+    html`<div>`,
+    figures.flatMap(({stages}) => stages),
+    () => [shortfallSentence(figures.flatMap(({shows}) => select(session.analysis.estimates, shows)))],
+  );
+  return html`<aside class="in-brief" aria-label="Further findings"><strong>Further findings</strong><ul>${items}</ul>${shortfall}</aside>`;
+}
+
+/** The answer to the study's question, the figure that shows it, and the other main findings. */
+export function summaryView(session: Session): Node {
+  const [lead, ...others] = figuresFor(session);
+  return html.fragment`${session.entry.headline ? followEstimates(headlineView(session), session) : null}
+    ${figureView(session, lead)}${others.length > 0 ? followEstimates(furtherFindings(session, others), session) : null}`;
 }

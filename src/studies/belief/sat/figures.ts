@@ -46,7 +46,7 @@ function differences(measure: string, what: string, axis: string): Omit<Figure, 
         clarity(drawn, "comparison"),
       ),
     ),
-    caption: "Zero is the baseline, which the settings name.",
+    caption: "Zero means no difference from the baseline, which is the checkpoint that the settings name.",
     method: PAIRED,
     whenAbsent: NEEDS_BASELINE,
   };
@@ -108,7 +108,8 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     caption: "Every fact counts, not only those in a checkpoint's pool.",
     method: PAIRED,
     caveat:
-      "One never-right neighbour sinks a score, so a checkpoint that always says Yes, or stops answering Yes or No, scores near zero.",
+      "A single related question that is never answered rightly brings the score near " +
+      "zero, so a checkpoint that always says Yes scores about zero.",
     whenAbsent: NEEDS_BASELINE,
   },
   context_kl: {
@@ -120,11 +121,14 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     finding: guarded((drawn, all) => {
       const mass = (side: string): Sentence => span(select(all, {measure: "context_mass", side}));
       return sentences(
-        say`A context shifts the probabilities of the answer's first word by at least ${span(drawn)} nats of KL divergence, where 0 means no shift.`,
+        say`A context shifts the probabilities of the answer's first word by at least ${span(drawn)} nats of KL divergence,
+          where 0 means no shift.`,
         say`The words that could be read cover ${mass("with")} of the probability with the context.`,
       );
     }),
-    caption: "Each value is a lower bound. The less mass it covers, the further below the truth it may be.",
+    caption:
+      "Each value is a lower bound, because a server gives only the likeliest words. The " +
+      "less probability those cover, the further below the truth it may be.",
     method:
       "A server lists only the likeliest tokens. Those in both lists keep their probabilities, " +
       "and the rest are merged into one on each side, which can only lower the divergence.",
@@ -136,7 +140,7 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
   context_kl_gains: {
     ...differences("kl_difference", "the least shift that a context causes", "Nats"),
     title: "The KL bound less the baseline's, fact by fact",
-    caveat: "A difference of two lower bounds is no bound on the difference. Read it with the mass covered.",
+    caveat: "Both terms are lower bounds, so the true difference may be larger or smaller than the one shown.",
     whenAbsent: "This needs a baseline, and log-probabilities with and without contexts.",
   },
   answer_change: {
@@ -146,7 +150,7 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     alsoLists: {measure: "change_difference"},
     chart: {kind: "intervals", rows: "model", panels: "context_kind", axis: "Answers changed"},
     finding: guarded((drawn) => say`A context changes ${span(drawn)} of a model's answers.`),
-    caption: "This needs no log-probabilities.",
+    caption: "Each panel is one kind of context, which is put before the question.",
     method: "An answer is unchanged if the reply is the same, or its entity matches that of the question alone.",
     caveat: "Without an extractor model, two wordings of one wrong answer count as a change.",
     whenAbsent: NEEDS_CONTEXTS,
@@ -164,7 +168,7 @@ export const checkpointFigures: Record<string, Figure<BeliefSettings>> = {
     },
     caption: "These scores were measured elsewhere. An n of 0 means that none was given.",
     method: "Each is shown as it stands in the table ability_scores.",
-    caveat: "A total says nothing of single items, so there is no paired interval.",
+    caveat: "Only totals were imported, so the checkpoints cannot be compared question by question.",
     whenAbsent:
       "No general-ability scores are imported. A table ability_scores, with model, benchmark and percent, adds them.",
   },

@@ -51,9 +51,9 @@ export const checks: Record<string, Check<RatingsSettings>> = {
       finding: findings.seeds,
       caption: "The gain with its usual interval, beside the median and the full range under other seeds.",
       method:
-        `Deals the groups into folds in ${OTHER_SEEDS} other ways, and repeats all selection ` +
+        `This check deals the groups into folds in ${OTHER_SEEDS} other ways, and repeats all selection ` +
         "and fitting for each. Where the tables have a fold column, only the inner folds change.",
-      caveat: "The range is not a confidence interval, and no seed may be picked afterwards.",
+      caveat: "The range is not a confidence interval. Picking the best seed afterwards would overstate the gain.",
       whenAbsent: NEEDS_PEOPLE,
     },
     jobs: withPeople((audit) => [
@@ -77,7 +77,7 @@ export const checks: Record<string, Check<RatingsSettings>> = {
         `selection and fitting in each of ${REFITS.toLocaleString("en-US")} resamples of people and groups.`,
       caveat:
         "Only about 40% of records survive a resample, so the extended predictor overfits more and the " +
-        "refits sit below the estimate. Read the range as a sensitivity check, not as exact coverage.",
+        "refits sit below the estimate. Read the range as a sensitivity check, not as a 95% interval.",
       whenAbsent: NEEDS_PEOPLE,
     },
     jobs: withPeople((audit) => [
@@ -98,8 +98,9 @@ export const checks: Record<string, Check<RatingsSettings>> = {
       shows: {measure: ["gain", "simultaneous_gain"], rule: "fixed"},
       chart: beside,
       finding: findings.simultaneous,
-      caption: "The fixed gain with its usual interval, and with one of a set that covers every model 95% of the time.",
-      method: "Raises each interval's level by Šidák's rule: with eight models, each is a 99.4% interval.",
+      caption:
+        "The straight-line gain with its usual interval, and with one of a set that covers every model 95% of the time.",
+      method: "This check raises each interval's level by Šidák's rule: with eight models, each is a 99.4% interval.",
       caveat: "The set is the models in view. Leaving models out after seeing their results narrows it unfairly.",
       whenAbsent: NEEDS_PEOPLE,
     },
@@ -113,10 +114,10 @@ export const checks: Record<string, Check<RatingsSettings>> = {
       shows: {measure: ["gain", "gain_bound"], rule: "fixed"},
       chart: beside,
       finding: findings.equivalence,
-      caption: "The fixed gain with its usual interval, and its one-sided 95% upper bound.",
+      caption: "The straight-line gain with its usual interval, and its one-sided 95% upper bound.",
       method:
-        "Takes the upper end of the fixed gain's 90% interval, and compares it with the equivalence margin in the settings.",
-      caveat: "It bounds the gain of these predictors at this sample size, not the information in the focal score.",
+        "This check takes the upper end of the straight-line gain's 90% interval, and compares it with the equivalence margin in the settings.",
+      caveat: "The limit holds for these predictors at this sample size. Others might get more out of the focal score.",
       whenAbsent: NEEDS_PEOPLE,
     },
     jobs: bounds,
@@ -139,11 +140,12 @@ export const checks: Record<string, Check<RatingsSettings>> = {
       finding: findings.power,
       caption: `Simulated: each point is up to ${SIMULATIONS} simulations, with a Wilson interval. The leftmost has no signal.`,
       method:
-        "Swaps a model's residuals between groups of equal size, so that they mean nothing; " +
-        "adds a multiple of them to people's focal ratings; and sees how often the fixed gain's " +
+        "This check swaps a model's residuals between groups of equal size, so that they mean nothing; " +
+        "adds a multiple of them to people's focal ratings; and sees how often the straight-line gain's " +
         "interval is above zero. Added raters copy real raters' answers onto other items.",
       caveat:
-        "The items stay the same, so more raters help only so far. The planted signal is linear, which suits the fixed rule: a real one may be harder to find.",
+        "The items stay the same, so more raters help only so far. " +
+        "The planted signal suits straight-line predictors, and a real one may be harder to find.",
       whenAbsent: "This needs human ratings, and a model whose focal score is not fixed by its base score.",
     },
     jobs: withPeople((audit) => {

@@ -21,7 +21,8 @@ export const refits: Finding = (drawn) => {
   const [frozen, refitted] = [fixed(drawn, "gain"), fixed(drawn, "refit_gain")];
   if (refitted.length === 0) return ["No resample has been refitted yet."];
   return sentences(
-    say`When the predictors are fitted anew in each resample, the gain is clearly above zero for ${clear(refitted)}, against ${clear(frozen)} by the usual interval.`,
+    say`When the predictors are fitted anew in each resample, the gain is clearly above zero for ${clear(refitted)},
+      against ${clear(frozen)} by the usual interval.`,
     say`Over ${Number(refitted[0].detail?.repeats)} such fits, its median is ${span(refitted)}.`,
   );
 };
@@ -29,7 +30,8 @@ export const refits: Finding = (drawn) => {
 export const simultaneous: Finding = (drawn) => {
   const [alone, together] = [fixed(drawn, "gain"), fixed(drawn, "simultaneous_gain")];
   if (!together.some(({lo}) => lo !== null)) return [];
-  return say`After allowing for the number of models, the gain is clearly above zero for ${clear(together)}. Judged one at a time, it is for ${clear(alone)}.`;
+  return say`After allowing for the number of models, the gain is clearly above zero for ${clear(together)}.
+    Judged one at a time, it is for ${clear(alone)}.`;
 };
 
 export const equivalence: Finding = (drawn, _, {margin}) => {

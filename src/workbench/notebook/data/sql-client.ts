@@ -1,10 +1,8 @@
-import {type Remote, wrap} from "comlink";
 import type {SqlType} from "../../../tables/database.js";
 import {type Frame, toRows} from "../../../tables/frame.js";
 import {InputError, listed, messageOf} from "../../../tables/input-error.js";
 import {tablesIn} from "../../../tables/sql-words.js";
-import {spawn} from "../../browser/spawn.js";
-import {STOPPED, unlessAborted} from "../abort.js";
+import {type Connection, connect, unlessAborted} from "../../browser/spawn.js";
 import {frameTable, nameOf, projectTables, type Table} from "./catalogue.js";
 import {type Rows, toFrame, withColumns} from "./rows.js";
 import type {SqlService} from "./sql-service.js";
@@ -13,13 +11,7 @@ import {composeQuery, type Query} from "./sql-text.js";
 /** How long a query that nobody waits for may go on. Most end sooner than a new worker would start. */
 const GRACE_MS = 500;
 
-interface Connection {
-  service: Remote<SqlService>;
-  loaded: Set<Table>;
-  /** Calls to a worker that has ended never settle, so each is raced against this. */
-  ended: Promise<never>;
-  end(reason: Error): void;
-}
+export const STOPPED = "Stopped. Run the cell to try again.";
 
 /**
  * The database that cells query. It has a worker of its own, because the only way to stop every kind of query is to
@@ -27,7 +19,9 @@ interface Connection {
  */
 class SqlClient {
   private readonly added = new Map<string, Table>();
-  private connection?: Connection;
+  private connection?: Connection<SqlService>;
+  /** The tables that this connection holds. */
+  private loaded = new Set<Table>();
   private queue: Promise<unknown> = Promise.resolve();
   private readonly waiting = new Set<AbortController>();
 
@@ -61,15 +55,19 @@ class SqlClient {
 
   private async run({sql, given}: Query, signal: AbortSignal): Promise<Frame> {
     signal.throwIfAborted();
-    const {service, loaded, ended, end} = this.connect();
+    if (!this.connection || this.connection.hasEnded) {
+      this.connection = connect(import.meta.resolve("./sql-worker.js"), "database", "Run the cell again.");
+      this.loaded = new Set();
+    }
+    const {call, end} = this.connection;
     const tables = await this.tables();
     const loads = tablesIn(sql, tables)
-      .filter((table) => !loaded.has(table))
+      .filter((table) => !this.loaded.has(table))
       .map(async (table) => {
-        await service.load(table.path, await table.content());
-        loaded.add(table);
+        await call(async (service) => service.load(table.path, await table.content()));
+        this.loaded.add(table);
       });
-    await Promise.race([Promise.all([service.start(), ...loads]), ended]);
+    await Promise.all([call((service) => service.start()), ...loads]);
     signal.throwIfAborted();
     const frames = Object.fromEntries(Object.entries(given).map(([name, rows]) => [name, toFrame(rows)]));
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -78,38 +76,15 @@ class SqlClient {
     };
     signal.addEventListener("abort", endSoon);
     try {
-      return await Promise.race([service.query(sql, frames), ended]);
+      return await call((service) => service.query(sql, frames));
     } catch (error) {
       // A query that exhausts the engine's memory or stack leaves it unusable.
-      if (/out of memory|out of bounds|invalidated|call stack/i.test(messageOf(error))) end(error as Error);
+      if (/out of memory|out of bounds|invalidated|call stack/i.test(messageOf(error))) end(error);
       throw withRemedy(error, tables);
     } finally {
       signal.removeEventListener("abort", endSoon);
       clearTimeout(timer);
     }
-  }
-
-  private connect(): Connection {
-    if (this.connection) return this.connection;
-    const {worker, died} = spawn(import.meta.resolve("./sql-worker.js"));
-    let end!: Connection["end"];
-    const ended = new Promise<never>((_, reject) => {
-      end = reject;
-    });
-    ended.catch(() => {});
-    const connection: Connection = {
-      service: wrap<SqlService>(worker),
-      loaded: new Set(),
-      ended,
-      end: (reason) => {
-        worker.terminate();
-        if (this.connection === connection) this.connection = undefined;
-        end(reason);
-      },
-    };
-    void died.then((cause) => connection.end(new Error(`The database stopped (${cause}). Run the cell again.`)));
-    this.connection = connection;
-    return connection;
   }
 }
 

@@ -1,36 +1,25 @@
-import {type Remote, wrap} from "comlink";
 import * as estimators from "../../../stats/index.js";
-import {spawn} from "../../browser/spawn.js";
-import {unlessAborted} from "../abort.js";
+import {type Connection, connect, unlessAborted} from "../../browser/spawn.js";
 import {type Rows, withColumns} from "../data/rows.js";
 import type {clusterIntervals, IntervalRequest} from "./intervals.js";
 import {correlationRequest, meanRequest} from "./request.js";
 
-/** Comlink releases a worker whose proxy is collected, so the two are kept together. */
-type Connection = ReturnType<typeof spawn> & {compute: Remote<typeof clusterIntervals>};
-
-function connect(): Connection {
-  const spawned = spawn(import.meta.resolve("./intervals-worker.js"));
-  return {...spawned, compute: wrap(spawned.worker)};
-}
-
 /** A worker that has finished waits here for the next request. */
-let spare: Connection | undefined;
+let spare: Connection<typeof clusterIntervals> | undefined;
 
 /** Each request has a worker to itself, because only ending the worker stops it. */
 async function inWorker(request: IntervalRequest, signal?: AbortSignal): Promise<Rows> {
-  const own = spare ?? connect();
+  const own =
+    spare ??
+    connect<typeof clusterIntervals>(import.meta.resolve("./intervals-worker.js"), "worker", "Run the cell again.");
   spare = undefined;
-  const failure = own.died.then((cause) =>
-    Promise.reject(new Error(`The worker stopped (${cause}). Run the cell again.`)),
-  );
   try {
-    const result = Promise.race([own.compute(request), failure]);
+    const result = own.call((compute) => compute(request));
     const {rows, columns} = await (signal ? unlessAborted(result, signal) : result);
     spare ??= own;
     return withColumns(rows, columns);
   } finally {
-    if (spare !== own) own.worker.terminate();
+    if (spare !== own) own.end();
   }
 }
 

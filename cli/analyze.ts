@@ -8,7 +8,7 @@ import {checkNamed} from "../src/engine/fragility.js";
 import {loadStudy} from "../src/studies/registry.js";
 import {type Preset, parseSetting} from "../src/study/settings.js";
 import type {Filter} from "../src/study/view.js";
-import {InputError, listed, quoted} from "../src/tables/input-error.js";
+import {InputError, quoted} from "../src/tables/input-error.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
 import {readsDesigns} from "../src/workbench/drop/recipe.js";
 import {report} from "./report.js";
@@ -88,11 +88,10 @@ async function withProposal({folder, spec}: Found, paths: string[]): Promise<Fou
   if (!readsDesigns(await loadStudy(spec))) return {folder, spec};
   const {design, sources} = await (await import("./proposal.js")).propose(spec.study, folder, paths);
   if (!design) return {folder, spec, sources};
-  const {recipe, shape, skipped} = design;
+  const {recipe, summary} = design;
   const read = JSON.stringify(recipe.design ?? Object.values(recipe.tables)[0] ?? {});
-  const left = skipped.length > 0 ? ` Left out: ${listed(skipped, 4)}.` : "";
   console.error(
-    `The files hold ${shape}.${left} They were read as ${read}\nTo change that, run \`recount init --from\` on them and edit its recount.yaml.\n`,
+    `${summary} They were read as ${read}\nTo change that, run \`recount init --from\` on them and edit its recount.yaml.\n`,
   );
   return {folder, spec: {...spec, ...recipe} as EntrySpec, sources};
 }

@@ -1,9 +1,8 @@
 import {stripVTControlCharacters} from "node:util";
 import {buildAndCheck} from "../loaders/check.js";
-import type {PaperCheck} from "../loaders/paper/check.js";
 import {manuscriptPath} from "../loaders/paper/published.js";
 import {writeClaims} from "../loaders/paper/write-claims.js";
-import {PROJECT_FILE, type Project, projectFolder, readProject} from "../loaders/project.js";
+import {PROJECT_FILE, projectFolder, readProject} from "../loaders/project.js";
 import {countPending} from "../src/engine/shortfall.js";
 import {claimedText, type Judgement, tally} from "../src/publish/claims/claim.js";
 import {draftClaims} from "../src/publish/paper/draft.js";
@@ -21,20 +20,26 @@ interface Options {
 }
 
 export async function run(folder: string | undefined, {json, paper, write, ifAny}: Options): Promise<void> {
-  let project = await readProject(projectFolder(folder));
+  const project = await readProject(projectFolder(folder));
   const path = manuscriptPath(project, paper === true ? undefined : paper);
   if (!path && (paper || write))
     throw new InputError(`Name the manuscript: --paper main.tex, or \`paper: main.tex\` in ${PROJECT_FILE}.`);
-  if (ifAny && !path && project.claims.length === 0) return console.error("There are no claims to check yet.");
-  let result = await check(project, path);
-  if (write) {
-    const drafts = draftClaims(result.checked);
-    const added = await writeClaims(project, drafts);
-    console.error(`Wrote ${plural(drafts.length, "claim")} in ${PROJECT_FILE}, of which ${added} are new.`);
-    project = await readProject(project.folder);
-    result = {...result, ...(await buildAndCheck(project))};
+  if (!path && project.claims.length === 0) {
+    if (ifAny) return console.error("There are no claims to check yet.");
+    throw new InputError(
+      `${PROJECT_FILE} has no \`claims:\`. Check your manuscript with --paper main.tex, or use "Copy as claim" on the site.`,
+    );
   }
-  const {built, judgements, checked, unread} = result;
+  const studies = project.studies.filter(
+    ({name, collect}) => path || collect || project.claims.some(({entry}) => entry === name),
+  );
+  let {built, judgements, checked, unread} = await buildAndCheck({...project, studies}, path);
+  if (write) {
+    const drafts = draftClaims(checked);
+    const added = await writeClaims(project, drafts);
+    console.error(`Wrote ${plural(drafts.length, "claim")} in ${PROJECT_FILE} (${added} new).`);
+    ({judgements} = await buildAndCheck(await readProject(project.folder)));
+  }
   const numbers = checked.map(describeNumber);
   const claims = judgements.map(({claim, ...outcome}) => ({
     id: claim.id,
@@ -68,21 +73,6 @@ export async function run(folder: string | undefined, {json, paper, write, ifAny
   const isFaulty =
     judgements.some(({verdict}) => verdict !== "match") || numbers.some(({verdict}) => verdict === "wrong");
   if (errors.length > 0 || isFaulty) process.exitCode = 1;
-}
-
-async function check(project: Project, path?: string): Promise<PaperCheck> {
-  // The parsers load only for a project that needs them.
-  if (path) return (await import("../loaders/paper/check.js")).checkWithPaper(project, path);
-  // A check of nothing must not pass in CI.
-  if (project.claims.length === 0) {
-    throw new InputError(
-      `${PROJECT_FILE} has no \`claims:\`. Check your manuscript with --paper main.tex, or use "Copy as claim" on the site.`,
-    );
-  }
-  const studies = project.studies.filter(
-    ({name, collect}) => collect || project.claims.some(({entry}) => entry === name),
-  );
-  return {...(await buildAndCheck({...project, studies})), checked: [], unread: []};
 }
 
 /** For commands that go on regardless. */

@@ -13,8 +13,7 @@ export async function initFrom(folder: string, paths: string[]): Promise<void> {
   if (!design) throw new InputError(`${listed(paths, 3)} holds no results. Name a table of scores, or logs.`);
   const text = projectText(basename(folder), design.recipe);
   await writeProject(folder, {"recount.yaml": text});
-  const skipped = design.skipped.length > 0 ? ` Left out: ${listed(design.skipped, 4)}.` : "";
-  console.log(`The files hold ${design.shape}.${skipped} Wrote this recount.yaml in ${folder}:\n\n${text}`);
+  console.log(`${design.summary} Wrote this recount.yaml in ${folder}:\n\n${text}`);
   const [spec] = (await readProject(folder)).studies;
   await withWorkspace((workspace) => workspace.import(spec, sources));
   console.log("Check the design, which was read from the values. Then run `recount dev` there.");

@@ -1,14 +1,14 @@
 import {relative, resolve, sep} from "node:path";
 import {readSources} from "../loaders/sources.js";
 import {loadStudy} from "../src/studies/registry.js";
-import {InputError} from "../src/tables/input-error.js";
+import {InputError, listed} from "../src/tables/input-error.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
 import {FileSet} from "../src/workbench/drop/file-set.js";
 import {type Recipe, recipeOf} from "../src/workbench/drop/recipe.js";
 
 export interface Proposal {
   /** Absent where the study takes the files as they are. */
-  design?: {recipe: Recipe; shape: string; skipped: string[]};
+  design?: {recipe: Recipe; summary: string};
   /** Parsed already. */
   sources: Record<string, SourceFile[]>;
 }
@@ -34,5 +34,6 @@ export async function propose(id: string, folder: string, given: readonly string
   const skipped = chosen.flatMap(({layout, choice}) => (choice.use === "skip" ? layout.names : []));
   const isWhole = chosen.length === layouts.length;
   const named = isWhole ? {...recipe, sources: {[draft.designed.table]: paths}} : recipe;
-  return {design: {recipe: named, shape: draft.shape, skipped}, sources: set.sourcesOf(recipe)};
+  const summary = `The files hold ${draft.shape}.${skipped.length > 0 ? ` Left out: ${listed(skipped, 4)}.` : ""}`;
+  return {design: {recipe: named, summary}, sources: set.sourcesOf(recipe)};
 }

@@ -100,7 +100,7 @@ program
   .option("--url <model=address>", "call a model at another address; repeatable", pairs)
   .option("--max-calls <number>", "stop after this many calls", (text) => Math.floor(amount(text)))
   .option("--max-cost <amount>", "stop before spending more than this", amount)
-  .option("--batch-out <dir>", "write the pending requests as OpenAI Batch files, and send nothing")
+  .option("--batch-out <dir>", "write the pending requests as each provider's batch files, and send nothing")
   .option("--batch-in <files...>", "store the responses in a batch's result and error files")
   .option("--forget-batches", "ask again for the requests in batches that were never submitted, or were lost")
   .action(from("collect"));

@@ -12,7 +12,18 @@ const readable = (read: (text: string) => unknown, remedy: string): typeof text 
 
 const statement = readable(readStatement, "write a number such as 0.50, 11.7% or 3.1 pp, or a bound such as < 0.05");
 const keys = z.record(z.string(), text);
-const values = z.union([text, z.array(text)]);
+const values = z.union([text, z.array(text)]).transform((given) => [given].flat().map(String));
+
+export const filtersSchema = z.record(
+  z.string(),
+  z.union(
+    [
+      z.strictObject({only: values.refine(({length}) => length > 0, "list at least one")}),
+      z.strictObject({without: values}),
+    ],
+    "write {only: […]} or {without: […]}",
+  ),
+);
 const INTERVAL = `write both ends, as [4.9, 17.9], or one of: ${PHRASES.map((phrase) => `${phrase} 0`).join(", ")}`;
 
 const fields = z
@@ -26,13 +37,7 @@ const fields = z
     study: z.string().describe("A study's name in this project; needed where there are several."),
     preset: z.enum(PRESETS),
     settings: z.record(z.string(), z.unknown()),
-    filters: z.record(
-      z.string(),
-      z.union(
-        [z.strictObject({only: values}), z.strictObject({without: values})],
-        "write {only: […]} or {without: […]}",
-      ),
-    ),
+    filters: filtersSchema,
     measure: z.string(),
     by: keys.describe("Enough keys to pick out one estimate."),
     value: statement.describe("As printed: its digits set the tolerance."),
@@ -97,10 +102,6 @@ export function toClaims(
     if (spec.id && !isFree()) throw failAt([...path, "id"], `${quoted(id)} is taken, if case, - and _ are ignored`);
     for (let copy = 2; !isFree(); copy++) id = `${stem}-${copy}`;
     taken.add(macroStem(id));
-    const lists = Object.entries(filters).map(([column, filter]) => [
-      column,
-      "only" in filter ? {only: [filter.only].flat()} : {without: [filter.without].flat()},
-    ]);
-    return {...spec, id, entry, view: {preset, settings, filters: Object.fromEntries(lists)}} as Claim;
+    return {...spec, id, entry, view: {preset, settings, filters}} as Claim;
   });
 }

@@ -8,7 +8,7 @@ import {pathToFileURL} from "node:url";
 import type {Plugin} from "esbuild";
 import {isDataFile} from "../src/tables/file-names.js";
 import {InputError, messageOf} from "../src/tables/input-error.js";
-import {requireReadableSize} from "../src/tables/limits.js";
+import {readUpToLimit} from "./download.js";
 import {exitOnInterrupt} from "./interrupts.js";
 import {failedIn, RECOUNT_LIBRARIES} from "./project-code.js";
 
@@ -76,18 +76,11 @@ export async function runDataLoader(folder: string, loader: string): Promise<Buf
   const closed = once(child, "close").catch((error) =>
     Promise.reject(fail(`could not be started (${messageOf(error)})`)),
   );
-  const read = async (): Promise<Buffer> => {
-    const chunks: Buffer[] = [];
-    let size = 0;
-    for await (const chunk of child.stdout) {
-      size += chunk.length;
-      requireReadableSize(`The output of ${name}`, size);
-      chunks.push(chunk);
-    }
-    return Buffer.concat(chunks);
-  };
   try {
-    const [[status, signal], output] = await Promise.all([closed, read()]);
+    const [[status, signal], output] = await Promise.all([
+      closed,
+      readUpToLimit(`The output of ${name}`, child.stdout),
+    ]);
     if (status !== 0) throw fail(`failed (${signal ?? `exit status ${status}`}). Mend it, and run this again`);
     if (output.length === 0) throw fail("printed nothing. It must write its data to standard output");
     return output;

@@ -7,6 +7,7 @@ import {describeNumber, type PaperNumber} from "../src/publish/paper/report.js";
 import type {View} from "../src/study/view.js";
 import {InputError} from "../src/tables/input-error.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
+import {buildAndCheck} from "./check.js";
 import {withOwnStudy} from "./own-study.js";
 import {manuscriptPath} from "./paper/published.js";
 import {readProject} from "./project.js";
@@ -36,8 +37,7 @@ export async function checkPaper(folder: string, manuscript?: string): Promise<P
   const project = await readProject(resolve(folder));
   const path = manuscriptPath(project, manuscript);
   if (!path) throw new InputError("Name the manuscript, here or as `paper:` in the project.");
-  const {checkWithPaper} = await import("./paper/check.js");
-  return (await checkWithPaper(project, path)).checked.map(describeNumber);
+  return (await buildAndCheck(project, path)).checked.map(describeNumber);
 }
 
 async function sourcesOf(data: Data): Promise<Record<string, SourceFile[]>> {

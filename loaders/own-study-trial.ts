@@ -5,22 +5,22 @@ import {findingOf} from "../src/study/figure.js";
 import {groupBy} from "../src/study/group.js";
 import {withFilters} from "../src/study/view.js";
 import {messageOf, quoted} from "../src/tables/input-error.js";
-import {mistakeAt} from "./project-code.js";
+import {mistakeInPart} from "./own-study.js";
 
 /** Runs the parts of a project's own study that only a page would, so that their mistakes stop the build. */
-export async function tryOwnStudy(file: string, entry: Entry, analysis: Analysis, engine: Engine): Promise<void> {
+export async function tryOwnStudy(code: string, entry: Entry, analysis: Analysis, engine: Engine): Promise<void> {
   const study = await loadStudy(entry);
   const {estimates, settings} = analysis;
   for (const [measure, [first]] of groupBy(estimates, (one) => one.measure)) {
     if (!Object.hasOwn(study.measures, measure))
-      throw mistakeAt(file, undefined, `an estimate has the measure ${quoted(measure)}. Add it to \`measures\``);
+      throw mistakeInPart(code, "measures", `an estimate has the measure ${quoted(measure)}. Add it to \`measures\``);
     for (const {sql} of study.evidence(first, settings, estimates)) {
       try {
         engine.rows(withFilters(study, entry.name, {}, sql), 0);
       } catch (error) {
-        throw mistakeAt(
-          file,
-          undefined,
+        throw mistakeInPart(
+          code,
+          "evidence",
           `the SQL of \`evidence\` failed. Correct it.\n${sql}\n${messageOf(error).split("\n")[0]}`,
         );
       }

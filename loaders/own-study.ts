@@ -1,4 +1,4 @@
-import {existsSync} from "node:fs";
+import {existsSync, readFileSync} from "node:fs";
 import {mkdir, readFile} from "node:fs/promises";
 import {SourceMap, type SourceMapping} from "node:module";
 import {dirname, join, resolve} from "node:path";
@@ -6,7 +6,7 @@ import {pathToFileURL} from "node:url";
 import writeFileAtomic from "write-file-atomic";
 import {loadStudy, STUDY_IDS} from "../src/studies/registry.js";
 import {defineStudy} from "../src/study/define-study.js";
-import {EntryError, isInputError, messageOf, quoted} from "../src/tables/input-error.js";
+import {EntryError, type InputError, isInputError, messageOf, quoted} from "../src/tables/input-error.js";
 import {sha256} from "./hash.js";
 import {compiledPath} from "./own-study-module.js";
 import {failedIn, isProjectCode, mistakeAt, STUDY_OPTIONS} from "./project-code.js";
@@ -16,7 +16,7 @@ import {type EntrySpec, OWN_STUDY} from "./project-schema.js";
 const REQUIRE = 'import {createRequire as _require} from "node:module"; const require = _require(import.meta.url);';
 
 /** By the hash of each study that was compiled: the way back from a stack trace to the project's files. */
-const compiled = new Map<string, {map: SourceMap; folder: string}>();
+const compiled = new Map<string, {map: SourceMap; folder: string; files: string[]}>();
 
 /** Where `study` is a path, compiles that study, and gives the entry with the study's id in the path's place. */
 export async function withOwnStudy<Spec extends Pick<EntrySpec, "study" | "design">>(
@@ -60,8 +60,22 @@ async function compile(folder: string, file: string): Promise<Required<Pick<Entr
   const code = sha256((await Promise.all(files.map(async (path) => sha256(await readFile(path))))).join());
   await mkdir(dirname(compiledPath(code)), {recursive: true});
   await writeFileAtomic(compiledPath(code), bundle.text, {fsync: false});
-  compiled.set(code, {map: new SourceMap(JSON.parse(map.text)), folder});
+  compiled.set(code, {map: new SourceMap(JSON.parse(map.text)), folder, files: [file, ...files]});
   return {code, own: {file, files, compiled: sha256(bundle.contents)}};
+}
+
+/** A mistake that leaves no stack trace, such as one in SQL, at the line where that part of the study is defined. */
+export function mistakeInPart(code: string, part: string, problem: string): InputError {
+  const {files = []} = compiled.get(code) ?? {};
+  const start = new RegExp(String.raw`^\s*(export )?(function |const )?${part}\s*[:(=]`);
+  const lines = files.map(
+    (file) =>
+      readFileSync(file, "utf8")
+        .split("\n")
+        .findIndex((text) => start.test(text)) + 1,
+  );
+  const at = Math.max(0, lines.findIndex(Boolean));
+  return mistakeAt(files[at], lines[at], problem);
 }
 
 /** Gives an error that passed through a project's own study its file and line, and passes any other on. */

@@ -3,7 +3,7 @@
 import {createRequire, isBuiltin} from "node:module";
 import {join, relative, resolve, sep} from "node:path";
 import type {BuildFailure, BuildOptions, Plugin} from "esbuild";
-import {InputError} from "../src/tables/input-error.js";
+import {InputError, withFullStop} from "../src/tables/input-error.js";
 import {PACKAGE_ROOT} from "./paths.js";
 
 /** A project need install nothing: it may import the libraries that Recount has, such as zod, d3 and htl. */
@@ -46,7 +46,7 @@ export const STUDY_OPTIONS = {
 } as const satisfies BuildOptions;
 
 export function mistakeAt(path: string, line: number | undefined, problem: string): InputError {
-  return new InputError(`${relative("", path)}${line ? `, line ${line}` : ""}: ${problem.replace(/[^.?]$/, "$&.")}`);
+  return new InputError(`${relative("", path)}${line ? `, line ${line}` : ""}: ${withFullStop(problem)}`);
 }
 
 /** Throws a failed build's first error with its file and line. `folder` is the build's working folder. */

@@ -3,7 +3,7 @@ import {designSchema} from "../src/analysis/design.js";
 import {DATA_KINDS} from "../src/engine/entry.js";
 import {STUDY_IDS} from "../src/studies/registry.js";
 import {PRESETS} from "../src/study/settings.js";
-import {claimSchema} from "./claim-schema.js";
+import {claimSchema, filtersSchema} from "./claim-schema.js";
 import {budgetSchema, collectSchema, type ModelSettings, modelSchema} from "./models/settings.js";
 import {paperFields} from "./paper-schema.js";
 
@@ -52,8 +52,6 @@ const mapping = z
   })
   .refine(({source, sql}) => source === undefined || sql === undefined, "give `source` or `sql`, not both");
 
-const levels = z.array(z.coerce.string()).min(1);
-
 const entry = z.strictObject({
   study: z.union(
     [z.enum(STUDY_IDS), z.string().regex(OWN_STUDY, WHICH_STUDY).describe("The path of a study in this project.")],
@@ -80,14 +78,7 @@ const entry = z.strictObject({
     )
     .default({}),
   tables: z.record(z.string(), mapping).default({}).describe("How the study's tables are made from the sources."),
-  filters: z
-    .record(
-      z.string(),
-      z.union(
-        [z.strictObject({only: levels}), z.strictObject({without: levels})],
-        "give `only` or `without`, with a list",
-      ),
-    )
+  filters: filtersSchema
     .optional()
     .describe("By column, the only values to keep or those to do without. Other rows are counted and not published."),
   design: designSchema

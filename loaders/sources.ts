@@ -1,18 +1,14 @@
-import {mkdir, readFile, stat} from "node:fs/promises";
-import {dirname, join, posix, relative, resolve, sep} from "node:path";
+import {readFile, stat} from "node:fs/promises";
+import {relative, resolve, sep} from "node:path";
 import {glob, isDynamicPattern} from "tinyglobby";
-import writeFileAtomic from "write-file-atomic";
 import {EXTENSIONS} from "../src/tables/file-names.js";
-import {InputError, messageOf, quoted} from "../src/tables/input-error.js";
-import {requireReadableFiles, requireReadableSize} from "../src/tables/limits.js";
+import {InputError, quoted} from "../src/tables/input-error.js";
+import {requireReadableFiles} from "../src/tables/limits.js";
 import {bytesOf, type SourceFile, sourceFile} from "../src/tables/raw-table.js";
 import {isDataLoader, outputName} from "./data-loader.js";
-import {sha256} from "./hash.js";
+import {download, requireHash} from "./download.js";
 import {KeptOutput} from "./kept-outputs.js";
-import {cacheFolder} from "./paths.js";
 import type {EntrySpec, Location} from "./project-schema.js";
-
-const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
 
 export async function readSources(
   folder: string,
@@ -91,47 +87,4 @@ async function findFiles(folder: string, pattern: string): Promise<{paths: strin
   if (paths.length > 0) return {paths: paths.sort(), incidental: found !== undefined};
   const problem = found ? "holds no data file" : isDynamicPattern(pattern) ? "matches no file" : "does not exist";
   throw new InputError(`${quoted(pattern)} ${problem} (looked from ${folder}). Correct the path.`);
-}
-
-function requireHash(name: string, bytes: Uint8Array, expected: string): void {
-  const actual = sha256(bytes);
-  if (actual === expected.toLowerCase()) return;
-  throw new InputError(
-    `${name} has the SHA-256 ${actual}, but recount.yaml expects ${expected}. ` +
-      "Get the original file or, if the change is meant, update `sha256`.",
-  );
-}
-
-export function downloadPath(hash: string): string {
-  return join(cacheFolder(), "downloads", hash.toLowerCase());
-}
-
-/** The cache is keyed by hash, so a file is fetched once whatever its address, and never trusted unchecked. */
-async function download(url: string, hash: string): Promise<SourceFile> {
-  const name = posix.basename(new URL(url).pathname);
-  const path = downloadPath(hash);
-  const cached = await readFile(path).catch(() => undefined);
-  if (cached && sha256(cached) === hash.toLowerCase()) return {name, bytes: cached};
-  const bytes = await fetchBytes(url).catch((error) => {
-    if (error instanceof InputError) throw error;
-    const reason = messageOf(error.cause ?? error);
-    throw new InputError(`${url} could not be fetched (${reason}). Check the address, or save the file as ${path}.`);
-  });
-  requireHash(url, bytes, hash);
-  await mkdir(dirname(path), {recursive: true});
-  await writeFileAtomic(path, bytes);
-  return {name, bytes};
-}
-
-async function fetchBytes(url: string): Promise<Buffer> {
-  const response = await fetch(url, {signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)});
-  if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    requireReadableSize(url, size);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }

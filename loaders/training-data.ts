@@ -1,4 +1,5 @@
 import type {Study, TrainingRun} from "../src/study/study.js";
+import {countUp} from "../src/tables/get-or-add.js";
 import {InputError} from "../src/tables/input-error.js";
 import type {CollectJob} from "./models/job.js";
 import {replay} from "./models/replay.js";
@@ -24,10 +25,8 @@ export function trainingJob(study: Study, job: CollectJob): CollectJob {
 export async function readTrainingData(study: Study, job: CollectJob, store: Store): Promise<TrainingData> {
   const {protocol, finish, describeExclusion} = startRun(study, job);
   const excluded = new Map<string, number>();
-  const exclude = (table: string, reason: string): void => {
-    const what = describeExclusion(table, reason);
-    excluded.set(what, (excluded.get(what) ?? 0) + 1);
-  };
-  await replay({...job, protocol}, store, {exclude});
+  await replay({...job, protocol}, store, {
+    exclude: (table, reason) => countUp(excluded, describeExclusion(table, reason)),
+  });
   return {...finish(), excluded};
 }

@@ -23,7 +23,7 @@ import {describeRecording, type Recorded, readRecorded, withPending} from "./mod
 import type {Model} from "./models/settings.js";
 import {Store} from "./models/store.js";
 import {openDatabase, openPool} from "./node-engine.js";
-import {withOwnLine} from "./own-study.js";
+import {mistakeInPart, withOwnLine} from "./own-study.js";
 import {tryOwnStudy} from "./own-study-trial.js";
 import type {EntrySpec} from "./project-schema.js";
 import {bySource, describeInputs, digestOf} from "./provenance.js";
@@ -65,7 +65,7 @@ export class Workspace {
       imported.entry.excluded = bySource(imported.entry, sources);
       const inputs = await describeInputs(spec, sources);
       const results = await this.analyse(imported);
-      if (spec.own) await tryOwnStudy(spec.own.file, results.entry, results.analysis, await this.engineFor(imported));
+      if (spec.code) await tryOwnStudy(spec.code, results.entry, results.analysis, await this.engineFor(imported));
       return {...imported, ...results, inputs, exchanges: exchanges?.finish()};
     });
   }
@@ -144,6 +144,7 @@ export class Workspace {
       return {entry, analysis: imported.analysis, levels: imported.levels};
     const engine = await this.engineFor(imported, {needsText: false});
     const analysis = await engine.analyse(entry.name, view).catch((error) => {
+      if (entry.code && error.cause === "inputs") throw mistakeInPart(entry.code, "inputs", error.message);
       throw withPending(error, entry.name, entry.responses);
     });
     return {entry, analysis, levels: engine.levels(entry.name)};

@@ -1,9 +1,9 @@
-import {createReadStream, existsSync, mkdirSync, readdirSync, writeFileSync} from "node:fs";
+import {existsSync, mkdirSync, readdirSync, writeFileSync} from "node:fs";
 import {join} from "node:path";
-import * as z from "zod";
-import {getOrAdd} from "../../src/tables/get-or-add.js";
-import {InputError, messageOf, quoted} from "../../src/tables/input-error.js";
+import {countUp, getOrAdd} from "../../src/tables/get-or-add.js";
+import {InputError, quoted} from "../../src/tables/input-error.js";
 import {keysInBatches, saveKeysInBatches} from "./batch-ledger.js";
+import {resultsIn} from "./batch-results.js";
 import type {Call} from "./call.js";
 import {type Completion, faultIn, isFilterVerdict, lacksLogprobs} from "./completion.js";
 import {dialectOf} from "./dialects/index.js";
@@ -95,30 +95,6 @@ function writeFiles(calls: readonly Call[], dir: string): BatchFile[] {
   });
 }
 
-/** A line of OpenAI's, Anthropic's or Gemini's results, as its request's id and the body of its reply. */
-const resultLine = z.union([
-  z
-    .object({
-      custom_id: z.string(),
-      result: z.object({type: z.string(), message: z.unknown().optional(), error: z.unknown().optional()}),
-    })
-    .transform(({custom_id: id, result: {type, message, error}}) => ({
-      id,
-      body: message,
-      error: message ? undefined : (error ?? type),
-    })),
-  z
-    .object({
-      custom_id: z.string(),
-      response: z.object({body: z.unknown().optional()}).nullish(),
-      error: z.unknown().optional(),
-    })
-    .transform(({custom_id: id, response, error}) => ({id, body: response && (response.body ?? {}), error})),
-  z
-    .object({key: z.string(), response: z.unknown().optional(), error: z.unknown().optional()})
-    .transform(({key: id, response, error}) => ({id, body: response, error})),
-]);
-
 /** Reads result and error files, in any order and of any number of rounds. */
 export async function readBatch(
   jobs: readonly CollectJob[],
@@ -147,7 +123,7 @@ export async function readBatch(
         // Where a failed request was submitted again, its success counts.
         const reply = usable(call, bodies.find((body) => !faultIn(body)) ?? bodies.at(-1), vetting);
         results.delete(call.key);
-        if (typeof reply === "string") report.failed.set(reply, (report.failed.get(reply) ?? 0) + 1);
+        if (typeof reply === "string") countUp(report.failed, reply);
         else {
           store.add(job, call, reply);
           report.stored++;
@@ -170,39 +146,4 @@ function usable(call: Call, body: unknown, vetting: Vetting): Completion | strin
   const completion = body as Completion;
   if (call.request.logprobs && lacksLogprobs(completion)) return "no log-probabilities came back";
   return vetting.otherModel(completion) ?? completion;
-}
-
-/** Node 24's `readline` also cuts at U+2028, which a reply may hold. A file may be too large for one string. */
-async function* linesOf(path: string): AsyncGenerator<string> {
-  const utf8 = new TextDecoder("utf-8", {fatal: true});
-  let rest = "";
-  try {
-    for await (const chunk of createReadStream(path)) {
-      const lines = utf8.decode(chunk, {stream: true}).split("\n");
-      lines[0] = rest + lines[0];
-      rest = lines.pop() as string;
-      yield* lines;
-    }
-  } catch (error) {
-    throw new InputError(`${path} cannot be read (${messageOf(error)}). Give the batch's output as it was downloaded.`);
-  }
-  yield rest;
-}
-
-async function* resultsIn(path: string): AsyncGenerator<[string, unknown]> {
-  let number = 0;
-  for await (const line of linesOf(path)) {
-    number++;
-    if (line.trim() === "") continue;
-    let result: z.output<typeof resultLine>;
-    try {
-      result = resultLine.parse(JSON.parse(line.trim()));
-    } catch {
-      throw new InputError(`${path}, line ${number}: not a batch result. Download the file again, and do not edit it.`);
-    }
-    if (!result.body && !result.error) {
-      throw new InputError(`${path}, line ${number} has no response. Give the batch's output, not its input.`);
-    }
-    yield [result.id, result.error ? {error: result.error} : result.body];
-  }
 }

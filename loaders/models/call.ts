@@ -1,6 +1,8 @@
 import {hash} from "node:crypto";
 import * as z from "zod";
 import {assistant, type Message, type ModelRequest} from "../../src/study/protocol.js";
+import {remembering} from "../../src/study/remembering.js";
+import {getOrAdd} from "../../src/tables/get-or-add.js";
 import {InputError} from "../../src/tables/input-error.js";
 import {isRecord} from "../../src/tables/raw-table.js";
 import {dialectOf} from "./dialects/index.js";
@@ -94,16 +96,16 @@ function standardBody(model: Model, request: ModelRequest): Body {
   return body;
 }
 
+/** Every call of a protocol repeats the same few schemas and field names. */
 const formats = new WeakMap<z.ZodType, object>();
+const formatTexts = new WeakMap<object, string>();
+const quotedName = remembering(JSON.stringify);
 
 function responseFormat(type: z.ZodType): object {
-  let format = formats.get(type);
-  if (!format) {
+  return getOrAdd(formats, type, () => {
     const {$schema, ...schema} = z.toJSONSchema(type);
-    format = {type: "json_schema", json_schema: {name: "reply", strict: true, schema}};
-    formats.set(type, format);
-  }
-  return format;
+    return {type: "json_schema", json_schema: {name: "reply", strict: true, schema}};
+  });
 }
 
 /**
@@ -117,24 +119,11 @@ export function sortedJson(record: Record<string, unknown>): string {
     let json: string;
     if (typeof value === "number") json = String(value);
     else if (!isRecord(value)) json = JSON.stringify(value);
-    else json = name === "response_format" ? sharedJson(value) : sortedJson(value);
-    entries += `${entries && ","}[${sharedName(name)},${json}]`;
+    else
+      json = name === "response_format" ? getOrAdd(formatTexts, value, () => JSON.stringify(value)) : sortedJson(value);
+    entries += `${entries && ","}[${quotedName(name)},${json}]`;
   }
   return `[${entries}]`;
-}
-
-/** Every call of a protocol repeats the same few schemas and field names. */
-const sharedJson = once<object>(new WeakMap());
-const sharedName = once<string>(new Map());
-
-function once<Key>(known: {
-  get(key: Key): string | undefined;
-  set(key: Key, json: string): void;
-}): (key: Key) => string {
-  return (key) => {
-    if (known.get(key) === undefined) known.set(key, JSON.stringify(key));
-    return known.get(key) as string;
-  };
 }
 
 /** Input at about four bytes a token, as for English; output at its limit. */

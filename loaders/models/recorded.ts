@@ -71,10 +71,11 @@ export async function readRecorded(
 /** Which models, and when. */
 export function describeRecording(models: readonly ModelRecord[]): string {
   const days = models.flatMap(({days}) => days ?? []).sort();
-  const when = days.length > 0 ? `, ${[...new Set([days[0], days.at(-1)])].join(" to ")}` : "";
+  const [first, last] = [days[0], days.at(-1)];
+  const when = first === last ? ` on ${first}` : ` between ${first} and ${last}`;
   const pending = countPending(models);
   const missing = pending > 0 ? ` Incomplete: ${formatCount(pending)} responses are not collected yet.` : "";
-  return `From ${models.map(({name}) => name).join(", ")}${when}.${missing}`;
+  return `The replies came from ${new Intl.ListFormat("en-GB").format(models.map(({name}) => name))}${first ? when : ""}.${missing}`;
 }
 
 /** A study may refuse its rows only because most are still to come, so its message is put after that fact. */

@@ -134,3 +134,10 @@ export function resolveModel(name: string, settings: ModelSettings, movedTo?: st
 }
 
 export const isLoopback = (url: string): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+
+/** This machine's address, or a provider's usual one. */
+export const namesNobody = (url: string): boolean =>
+  isLoopback(url) ||
+  ["http://0.0.0.0", ...Object.values(USUAL).map((usual) => usual.url)].some(
+    (one) => new URL(one).hostname === new URL(url).hostname,
+  );

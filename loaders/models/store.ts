@@ -3,7 +3,7 @@ import {appendFileSync, closeSync, mkdirSync, openSync, rmSync, statSync, writeF
 import {join} from "node:path";
 import {lock} from "proper-lockfile";
 import {globSync} from "tinyglobby";
-import {getOrAdd} from "../../src/tables/get-or-add.js";
+import {countUp, getOrAdd} from "../../src/tables/get-or-add.js";
 import type {Body, Call} from "./call.js";
 import {type Completion, faultIn, isFilterVerdict, reportedModel} from "./completion.js";
 import {likenessOf, suitsLimit} from "./equivalent.js";
@@ -60,7 +60,7 @@ export class Store {
   countsByModel(shelf: Shelf): Map<string, number> {
     const counts = new Map<string, number>();
     for (const index of this.indexesOf(shelf)) {
-      for (const [name, places] of index.byModel()) counts.set(name, (counts.get(name) ?? 0) + places.length);
+      for (const [name, places] of index.byModel()) countUp(counts, name, places.length);
     }
     return counts;
   }
@@ -213,13 +213,7 @@ export class Store {
   }
 
   private index(entry: string, run: string): LineIndex {
-    const shelf = `${entry}/${run}`;
-    let index = this.indexes.get(shelf);
-    if (!index) {
-      index = readFolder(join(this.dir, entry, run));
-      this.indexes.set(shelf, index);
-    }
-    return index;
+    return getOrAdd(this.indexes, `${entry}/${run}`, () => readFolder(join(this.dir, entry, run)));
   }
 }
 

@@ -4,7 +4,6 @@ import {dirname} from "node:path";
 import {unzipSync, zipSync} from "fflate";
 import writeFileAtomic from "write-file-atomic";
 import {buildAndCheck} from "../../loaders/check.js";
-import {checkWithPaper} from "../../loaders/paper/check.js";
 import {manuscriptPath, publishedManuscript} from "../../loaders/paper/published.js";
 import type {Project} from "../../loaders/project.js";
 import type {Judgement} from "../../src/publish/claims/claim.js";
@@ -38,10 +37,7 @@ export async function writeBundle(given: Project, out: string, isAnonymous: bool
   requireReplaceable(out);
   const project = {...given, isAnonymous};
   const secrets = [...keysOf(project), ...(isAnonymous ? await identitiesOf(project) : [])];
-  const path = manuscriptPath(project);
-  const {built, judgements, checked} = path
-    ? await checkWithPaper(project, path)
-    : {...(await buildAndCheck(project)), checked: []};
+  const {built, judgements, checked} = await buildAndCheck(project, manuscriptPath(project));
   const inputs = built.flatMap(({inputs}) => inputs);
   const requireClean = async (files: Files): Promise<void> => {
     const leaks = await findLeaks(files, secrets, inputs);

@@ -2,6 +2,7 @@ import {unescape as percentDecoded} from "node:querystring";
 import {decodeHTML} from "entities";
 import {sha256} from "../../loaders/hash.js";
 import type {InputInfo} from "../../src/publish/provenance.js";
+import {literally} from "../../src/study/pattern.js";
 import {quoted} from "../../src/tables/input-error.js";
 import {HOME_PATH, PROVIDER_KEY} from "../../src/tables/redact.js";
 import type {Secret} from "./secrets.js";
@@ -36,9 +37,8 @@ function plain(text: string): string {
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 
 function patternOf({text, form, kind}: Secret): RegExp {
-  const literal = (part: string): string => part.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  if (form === "key") return new RegExp(literal(text));
-  const words = form === "word" ? [literal(plain(text))] : (plain(text).match(/[\p{L}\p{N}]+/gu) ?? []);
+  if (form === "key") return new RegExp(literally(text));
+  const words = form === "word" ? [literally(plain(text))] : (plain(text).match(/[\p{L}\p{N}]+/gu) ?? []);
   // JSON writes a line break as \n, whose n is no part of a word.
   const body = words.join("(?:\\\\[nrt]|<[^<>]{0,80}>|[^\\p{L}\\p{N}\\0]){0,4}");
   // A surname such as Long or a place such as MIT is a common word too, in another case.

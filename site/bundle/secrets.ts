@@ -2,7 +2,7 @@ import {execFile} from "node:child_process";
 import {homedir} from "node:os";
 import {basename} from "node:path";
 import {promisify} from "node:util";
-import {resolveModel} from "../../loaders/models/settings.js";
+import {namesNobody, resolveModel} from "../../loaders/models/settings.js";
 import type {Project} from "../../loaders/project.js";
 
 /** Something that must not be in a bundle. */
@@ -20,7 +20,6 @@ export interface Secret {
 /** Accounts that machines come with, which name nobody. */
 const STOCK_ACCOUNTS =
   /^(root|admin|administrator|user|runner|ubuntu|node|app|dev|test|vscode|codespace|jovyan|ci|build)$/i;
-const PUBLIC_HOSTS = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\]|api\.openai\.com|openrouter\.ai)$/;
 const SUFFIXES = /,?\s+(Jr|Sr|II|III|IV|Ph\.?D|M\.?D)\.?(?=,|\s|$)/g;
 /** Local servers take a placeholder, such as "none", for a key. */
 const SHORTEST_KEY = 12;
@@ -74,8 +73,8 @@ export async function identitiesOf({folder, authors, anonymous, models}: Project
     }
   }
   for (const [name, settings] of Object.entries(models)) {
-    const {hostname} = new URL(resolveModel(name, settings).url);
-    if (!PUBLIC_HOSTS.test(hostname)) add("the endpoint", hostname);
+    const {url} = resolveModel(name, settings);
+    if (!namesNobody(url)) add("the endpoint", new URL(url).hostname);
   }
   const allowed = new Set(anonymous.allow.map((text) => text.toLowerCase()));
   const distinct = new Map(secrets.toReversed().map((secret) => [secret.text.toLowerCase(), secret]));

@@ -1,15 +1,14 @@
 import {readFile} from "node:fs/promises";
 import {join} from "node:path";
 import {html} from "htl";
+import type {CheckedProject} from "../../loaders/check.js";
 import {PACKAGE_ROOT} from "../../loaders/paths.js";
 import {type Project, paperOf} from "../../loaders/project.js";
 import {provenanceOf} from "../../loaders/provenance.js";
-import type {BuiltEntry} from "../../loaders/workspace.js";
 import {drawChart} from "../../src/charts/chart.js";
 import {type Judgement, tally} from "../../src/publish/claims/claim.js";
-import {type Exhibit, exhibitOf} from "../../src/publish/exports/exhibit.js";
-import {figuresOf} from "../../src/publish/manifest.js";
-import {loadStudy} from "../../src/studies/registry.js";
+import {type Exhibit, exhibitsOf} from "../../src/publish/exports/exhibit.js";
+import type {Analysed} from "../../src/publish/paper/catalogue.js";
 import {plural} from "../../src/study/format.js";
 import {ClaimsTable} from "../../src/workbench/page/claims-table.js";
 import {frontMatter} from "../../src/workbench/page/front-matter.js";
@@ -21,7 +20,11 @@ const STYLES = ["summary", "article", "controls", "figure", "tables", "publish",
 const WIDTH = 860;
 
 /** One page with no script and no other file, because a browser lets a page on disk load next to nothing. */
-export async function summaryPage(project: Project, built: BuiltEntry[], judgements: Judgement[]): Promise<string> {
+export async function summaryPage(
+  project: Project,
+  built: CheckedProject["built"],
+  judgements: Judgement[],
+): Promise<string> {
   installDocument();
   const styles = await Promise.all(
     STYLES.map((name) => readFile(join(PACKAGE_ROOT, `src/styles/${name}.css`), "utf8")),
@@ -40,8 +43,8 @@ export async function summaryPage(project: Project, built: BuiltEntry[], judgeme
     <nav>${judgements.length > 0 ? html`<a href="#claims">Claims</a>` : null}
       ${built.map(({entry}) => html`<a href="#study-${entry.name}">${entry.title}</a>`)}
       <a href="#provenance">Provenance</a></nav>
-    ${judgements.length > 0 ? await claimsSection(built, judgements) : null}
-    ${await Promise.all(built.map(studySection))}
+    ${judgements.length > 0 ? claimsSection(built, judgements) : null}
+    ${built.map(studySection)}
     <h2 id="provenance">Provenance</h2>
     <p class="origin">Built with Recount ${recount}.</p>
     ${entries.map((entry) => provenanceView(entry))}
@@ -60,25 +63,23 @@ ${main.outerHTML}
 `;
 }
 
-async function claimsSection(built: BuiltEntry[], judgements: Judgement[]): Promise<Node> {
-  const tables = built.map(async ({entry}) => {
+function claimsSection(built: Analysed[], judgements: Judgement[]): Node {
+  const tables = built.map(({study, entry}) => {
     const own = judgements.filter(({claim}) => claim.entry === entry.name);
     if (own.length === 0) return null;
     const claims = own.map(({claim}) => claim);
-    const table = new ClaimsTable(await loadStudy(entry), entry, claims);
+    const table = new ClaimsTable(study, entry, claims);
     for (const judgement of own) table.show(judgement);
     return table.element;
   });
   return html.fragment`<h2 id="claims">Claims</h2>
     <p>What the paper prints, beside what the data give. Of ${plural(judgements.length, "claim")}: ${tally(judgements)}.</p>
-    ${await Promise.all(tables)}`;
+    ${tables}`;
 }
 
-async function studySection({entry, analysis}: BuiltEntry): Promise<Node> {
-  const study = await loadStudy(entry);
-  const exhibits = figuresOf(study, entry).flatMap(([id]) => exhibitOf(study, entry, analysis, id) ?? []);
+function studySection({study, entry, analysis}: Analysed): Node {
   return html.fragment`<h2 id="study-${entry.name}">${entry.title}</h2>
-    <p class="question">${study.question}</p>${originNote(entry.origin)}${exhibits.map(figureOf)}`;
+    <p class="question">${study.question}</p>${originNote(entry.origin)}${exhibitsOf(study, entry, analysis).map(figureOf)}`;
 }
 
 function figureOf({figure, entry, estimates, wording, finding, caption}: Exhibit): Node {

@@ -2,7 +2,7 @@ import {posix} from "node:path";
 import {buildAndCheck} from "../../loaders/check.js";
 import type {Project} from "../../loaders/project.js";
 import type {Judgement} from "../../src/publish/claims/claim.js";
-import {exhibitOf, type Listing, listingOf, rowsFileName} from "../../src/publish/exports/exhibit.js";
+import {exhibitsOf, type Listing, listingOf, rowsFileName} from "../../src/publish/exports/exhibit.js";
 import {TABLE_FORMATS} from "../../src/publish/exports/formats.js";
 import {toKeyedMacros} from "../../src/publish/exports/keyed.js";
 import {toLatexFigure} from "../../src/publish/exports/latex-figure.js";
@@ -10,9 +10,7 @@ import {toMacros} from "../../src/publish/exports/macros.js";
 import {toPdf} from "../../src/publish/exports/pdf.js";
 import {cellsOf, pivot} from "../../src/publish/exports/pivot.js";
 import {picturesOf} from "../../src/publish/exports/svg.js";
-import {figuresOf} from "../../src/publish/manifest.js";
 import type {Analysed} from "../../src/publish/paper/catalogue.js";
-import {loadStudy} from "../../src/studies/registry.js";
 import {InputError, isInputError, listed} from "../../src/tables/input-error.js";
 import {writeOutput} from "../output-folder.js";
 import {installDocument} from "./dom.js";
@@ -47,10 +45,9 @@ export async function exportProject(
     for (const [ending, format] of Object.entries(TABLE_FORMATS))
       write("tables", `${listing.name}.${ending}`, format.write(listing));
   };
-  const analysed = await Promise.all(built.map(async (one) => ({...one, study: await loadStudy(one.entry)})));
-  const chosen = project.paper.tables.map((spec) => chosenTable(spec, analysed));
-  for (const {study, entry, analysis, parquet} of analysed) {
-    for (const exhibit of figuresOf(study, entry).flatMap(([id]) => exhibitOf(study, entry, analysis, id) ?? [])) {
+  const chosen = project.paper.tables.map((spec) => chosenTable(spec, built));
+  for (const {study, entry, analysis, parquet} of built) {
+    for (const exhibit of exhibitsOf(study, entry, analysis)) {
       const pictures = picturesOf(exhibit, width);
       writeTables(exhibit);
       for (const {name, svg} of pictures) write("figures", `${name}.svg`, svg);
@@ -59,14 +56,7 @@ export async function exportProject(
           write("figures", `${picture.name}.pdf`, await toPdf(picture, fonts));
           write("figures", `${picture.name}.png`, await toPng(picture, fonts));
         }
-        write(
-          "figures",
-          `${exhibit.name}.tex`,
-          toLatexFigure(
-            exhibit,
-            pictures.map(({name}) => name),
-          ),
-        );
+        write("figures", `${exhibit.name}.tex`, toLatexFigure(exhibit, pictures));
       } catch (error) {
         if (!isInputError(error)) throw error;
         faults.push(`${exhibit.name}: ${error.message}`);
@@ -78,10 +68,16 @@ export async function exportProject(
       if (rows > 0) write(`rows/${entry.name}`, rowsFileName(entry, name), parquet[name]);
   }
   for (const listing of chosen) writeTables(listing);
-  const {text, leftOut} = toKeyedMacros(analysed);
+  const {text, leftOut} = toKeyedMacros(built);
   write(".", KEYED_FILE, text);
-  const entries = built.map(({entry}) => entry);
-  write(".", MACROS_FILE, await toMacros(judgements, entries));
+  write(
+    ".",
+    MACROS_FILE,
+    await toMacros(
+      judgements,
+      built.map(({entry}) => entry),
+    ),
+  );
   writeOutput(out, ".recount-export", files);
   return {files: [...files.keys()], judgements, faults, leftOut};
 }

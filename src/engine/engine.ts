@@ -245,7 +245,9 @@ function readInput(name: string, read: () => Frame): Frame {
     return read();
   } catch (error) {
     const reason = messageOf(error).replace(/\nLINE \d+:.*/s, "");
-    throw new InputError(`The SQL that defines the analysis of ${name} failed. Correct it.\n${reason}`);
+    throw new InputError(`The SQL that defines the analysis of ${name} failed. Correct it.\n${reason}`, {
+      cause: "inputs",
+    });
   }
 }
 

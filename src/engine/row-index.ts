@@ -1,4 +1,5 @@
 import {indices} from "../stats/vectors.js";
+import {literally} from "../study/pattern.js";
 import type {Reading} from "../study/reading.js";
 import {type Filter, passes} from "../study/view.js";
 import {type Frame, isLabels, type Labels, type Row, takeRows, toRows} from "../tables/frame.js";
@@ -44,7 +45,7 @@ export interface FoundRows {
 /** The patterns of a search's words and phrases. The space in a phrase matches any white space. */
 export function patternsOf(search = ""): string[] {
   const terms = [...search.matchAll(/["“]([^"”]*)["”]?|(\S+)/g)].map(([, phrase, word]) => (phrase ?? word).trim());
-  const literal = (term: string): string => term.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const literal = (term: string): string => literally(term).replace(/\s+/g, "\\s+");
   return [...new Set(terms.filter(Boolean).map(literal))];
 }
 

@@ -1,4 +1,5 @@
 import {parseNumber} from "../tables/numbers.js";
+import {literally} from "./pattern.js";
 import {remembering} from "./remembering.js";
 import {affirmed, answerIn, type Finder, only, plainText} from "./reply-text.js";
 
@@ -9,11 +10,10 @@ const MARKS = /[*_"'`$()[\]{}<>#]/.source;
 const OUTER_MARKS = /[\p{L}\p{N}](?:.*[\p{L}\p{N}])?/su;
 const [WORD_START, WORD_END] = [String.raw`(?<![\p{L}\p{N}°'-])`, String.raw`(?![\p{L}\p{N}]|['.,-][\p{L}\p{N}])`];
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 const anyOf = (texts: readonly string[]): string =>
   texts
     .toSorted((a, b) => b.length - a.length)
-    .map(escaped)
+    .map(literally)
     .join("|");
 
 /** A choice as it is compared: `(B)`, `b.` and `**B**` are one. A sign tells `-1` from `1`, and `A+` from `A`. */

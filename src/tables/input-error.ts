@@ -36,3 +36,5 @@ export function listed(names: readonly string[], most = 12): string {
   const rest = names.length - most;
   return names.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
+
+export const withFullStop = (text: string): string => text.replace(/[^.?]$/, "$&.");

@@ -21,12 +21,16 @@ async function proposed(files, study = "experiment") {
   const folder = folderWith(files);
   onTestFinished(folder.remove);
   const paths = Object.keys(files).map((name) => join(folder.path, name));
-  const {recipe, shape} = (await propose(study, folder.path, paths)).design;
+  const {recipe, summary} = (await propose(study, folder.path, paths)).design;
   const build = async (saved = {}, view = {}) => {
     folder.write("recount.yaml", projectText("Test", recipe, saved));
     return (await workspace.analyse(await importEntry(folder.path), view)).analysis.estimates;
   };
-  return {...parse(projectText("Test", recipe)).studies[0], shape, build};
+  return {
+    ...parse(projectText("Test", recipe)).studies[0],
+    shape: /^The files hold (.*?)\.( |$)/.exec(summary)[1],
+    build,
+  };
 }
 
 const pooled = (estimates, keys = {}) => select(estimates, {measure: "difference", contrast: "model", ...keys})[0];

@@ -56,7 +56,10 @@ test("the loaders read the store alone, and only a build that is not offline fil
 
   await collectForBuild(own, {});
   const [{entry, analysis}] = await buildEntries(own);
-  expect(entry.origin).toEqual({kind: "recorded", about: expect.stringMatching(/^From m, 20[\d-]+( to [\d-]+)?\.$/)});
+  expect(entry.origin).toEqual({
+    kind: "recorded",
+    about: expect.stringMatching(/^The replies came from m (on|between [\d-]+ and) 20[\d-]+\.$/),
+  });
   expect(entry.tables[0]).toMatchObject({name: "model_scores", rows: 21});
   // The server's focal score is a straight line in its base score.
   expect(analysis.estimates.find(({measure}) => measure === "reconstruction_r2").value).toBeCloseTo(1, 9);

@@ -64,8 +64,13 @@ test.each([
   ['unit: "fraction"', 'unit: "share"', /study\.ts, line \d+: measures\.ece\.unit: /],
   ['id: "calibration"', 'id: "belief"', /study\.ts: Recount has a study with the id "belief"/],
   ["export const study", "export const mine", /study\.ts: it must `export const study/],
-  ['estimate("ece"', 'estimate("eec"', /study\.ts: an estimate has the measure "eec"/],
-  ["FROM answers WHERE", "FROM answer WHERE", /study\.ts: the SQL of `evidence` failed/],
+  ['estimate("ece"', 'estimate("eec"', /study\.ts, line 44: an estimate has the measure "eec"/],
+  ["FROM answers WHERE", "FROM answer WHERE", /study\.ts, line 70: the SQL of `evidence` failed/],
+  [
+    "  settings,\n",
+    '  settings,\n  inputs: () => ({answers: "SELECT modl FROM answers"}),\n',
+    /study\.ts, line 34: The SQL.*modl/s,
+  ],
 ])("a study with another %s is refused", async (right, wrong, message) => {
   const {path, edit} = templateProject("custom");
   edit(STUDY, (text) => text.replace(right, wrong));

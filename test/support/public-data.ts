@@ -1,7 +1,7 @@
 import {existsSync, mkdirSync, readFileSync, writeFileSync} from "node:fs";
 import {dirname, join} from "node:path";
+import {downloadPath} from "../../loaders/download.js";
 import {sha256} from "../../loaders/hash.js";
-import {downloadPath} from "../../loaders/sources.js";
 import {ROOT} from "./cli.js";
 
 /** Other people's files, which are not in this repository. */

@@ -7,9 +7,10 @@ import {type Figure, findingOf, type TableLayout} from "../../study/figure.js";
 import {sentenceText} from "../../study/sentence.js";
 import type {Study} from "../../study/study.js";
 import type {View} from "../../study/view.js";
+import {withFullStop} from "../../tables/input-error.js";
 import {captionOf} from "../caption.js";
 import {describeView} from "../describe-view.js";
-import {KIND_NAMES} from "../manifest.js";
+import {figuresOf, KIND_NAMES} from "../manifest.js";
 
 /** Estimates on their way out of Recount, with what must be said about them. */
 export interface Listing {
@@ -42,7 +43,7 @@ function sourceOf({origin}: Entry, view: View): string {
 /** A figure that is a grid of numbers is printed as that grid. */
 function layoutOf({chart, shows, title}: Figure, {design}: Entry, [{by}]: Estimate[]): TableLayout | undefined {
   if (chart.kind !== "table" && chart.kind !== "matrix") return undefined;
-  const layout = {shows, rows: chart.rows, columns: chart.columns, caption: title.replace(/[^.?]$/, "$&.")};
+  const layout = {shows, rows: chart.rows, columns: chart.columns, caption: withFullStop(title)};
   if (chart.kind === "matrix") return layout;
   const better = (design as Design | undefined)?.outcomes[by.outcome]?.better;
   // Papers give each model a row.
@@ -85,6 +86,10 @@ export function exhibitOf(
     finding: sentenceText(sentence, study.measures),
     caption: captionOf(figure, estimates, analysis, wording),
   };
+}
+
+export function exhibitsOf(study: Study, entry: Entry, analysis: Analysis): Exhibit[] {
+  return figuresOf(study, entry).flatMap(([id]) => exhibitOf(study, entry, analysis, id) ?? []);
 }
 
 /** All of one measure's estimates, whether or not a figure draws them. */

@@ -14,7 +14,7 @@ export const KEYED_COMMANDS = new Map(
 );
 
 /** TeX's memory holds about twice as many. */
-export const MOST_KEYS = 60_000;
+const MOST_KEYS = 60_000;
 
 const DEFINITIONS = String.raw`${KEYED_HEADING} Needs LaTeX of 2021 or later.
 % \est{measure}{level, level} prints a value. The levels may come in any order, and "vs level" names a baseline.

@@ -30,10 +30,7 @@ const INTERACTIVE = ["data-estimate", "role", "aria-label", "pointer-events"];
 
 /** A figure in pictures that each fit a page: nearly always one, and otherwise its panels or rows in parts. */
 export function picturesOf(exhibit: Exhibit, width = PAPER_WIDTH): Picture[] {
-  const {
-    figure: {chart},
-    wording,
-  } = exhibit;
+  const {chart} = exhibit.figure;
   const fitted = (estimates: Estimate[]): Omit<Picture, "name">[] => {
     let picture = pictureOf({...exhibit, estimates}, width, 1);
     for (const widening of WIDENINGS.slice(1))
@@ -43,7 +40,7 @@ export function picturesOf(exhibit: Exhibit, width = PAPER_WIDTH): Picture[] {
     // Rows are parted first, because the panels of one row are there to be compared.
     const groups = channels
       .toReversed()
-      .map((channel) => wording.groups(estimates, channel || []))
+      .map((channel) => exhibit.wording.groups(estimates, channel || []))
       .find(({length}) => length > 1);
     if (!groups) return [picture];
     const size = Math.ceil(groups.length / Math.ceil(picture.height / TALLEST));

@@ -7,7 +7,7 @@ import type {Study} from "../../study/study.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
 import {InputError, quoted} from "../../tables/input-error.js";
 import {BASELINE_KEYS, Comparisons, POINTER_KEYS} from "../comparisons.js";
-import {type Meaning, type Mention, Names} from "./names.js";
+import {hasKey, type Meaning, type Mention, Names} from "./names.js";
 
 /** One of the project's studies, with the estimates of its default view. */
 export interface Analysed {
@@ -65,7 +65,8 @@ export const isPlain = ({estimate}: Pick<Candidate, "estimate">): boolean =>
 export const isCorrected = ({estimate}: Pick<Candidate, "estimate">): boolean =>
   estimate.measure.startsWith("corrected_");
 
-export const hasKey = ({meanings}: Mention, key: string): boolean => meanings.some((one) => one.key === key);
+/** Whether the text names its measure. */
+export const isCalled = ({used}: Candidate): boolean => used.some((name) => hasKey(name, "measure"));
 
 /** All the project's estimates, to be found by their names and never by their values. */
 export class Catalogue {

@@ -72,7 +72,7 @@ export function labelOf(text: string, isRow: boolean, names: Names, heading = ""
 }
 
 /** The numbers of head rows and of label columns. */
-export function frameOf({rows}: Table, isResult: (cell: TableCell) => boolean): {head: number; stubs: number} {
+function frameOf({rows}: Table, isResult: (cell: TableCell) => boolean): {head: number; stubs: number} {
   const ruled = rows.findIndex(({isRuled}, index) => index > 0 && isRuled);
   let head =
     ruled > 0 && ruled <= 3 && !rows.slice(1, ruled).some(({cells}) => filled(cells[0]) && cells.some(isResult))

@@ -1,7 +1,7 @@
 import {groupBy} from "../../study/group.js";
-import {type Candidate, type Catalogue, hasKey, isPlain, likeliest, preferring} from "./catalogue.js";
+import {type Candidate, type Catalogue, isCalled, isPlain, likeliest, preferring} from "./catalogue.js";
 import {type Run, textOf} from "./manuscript.js";
-import type {Mention} from "./names.js";
+import {baselinesIn, hasKey, type Mention} from "./names.js";
 import {AVERAGE, FALLS, hasSign, type Numeral, type Phrase, phrasesOf, RISES, valueIn} from "./numbers.js";
 import {agrees, type Link} from "./verdict.js";
 
@@ -52,14 +52,8 @@ export function linkProse(runs: readonly Run[], heading: string, catalogue: Cata
   const context = [...mentions, ...catalogue.names.find(heading)];
   return spansOf(text, SENTENCE_END, {start: 0, end: text.length}, mentions).flatMap((span) => {
     const own = phrases.filter((phrase) => isIn(phrase[0], span));
-    const sentence = new Sentence(
-      text,
-      span,
-      mentions.filter((one) => isIn(one, span)),
-      own,
-      context,
-      catalogue,
-    );
+    const named = mentions.filter((one) => isIn(one, span));
+    const sentence = new Sentence(text, span, named, own, context, catalogue);
     const links = own.map((phrase) => sentence.link(phrase));
     const linked = links.filter(({candidates}) => candidates.length === 1);
     for (const alike of groupBy(linked, ({candidates}) => candidates[0].estimate).values())
@@ -105,7 +99,7 @@ class Sentence {
       (one) => !isLevel(one) && !one.meanings.some(({key}) => names.some((name) => hasKey(name, key))),
     );
     const suits = (one: Candidate): boolean =>
-      (isPlain(one) || one.used.some((name) => hasKey(name, "measure"))) &&
+      (isPlain(one) || isCalled(one)) &&
       (one.measure.unit !== "number" || !value.isPercent || !one.estimate.by.outcome);
     const fitting = (others: Mention[]): Candidate[] => this.catalogue.find([], others, {isChange}).filter(suits);
     const own = likeliest(preferring(fitting(names), (one) => !isPlain(one)));
@@ -115,9 +109,7 @@ class Sentence {
     if (link.candidates.length !== 1) return {...link, doubt: one && "its sentence does not name enough to choose"};
 
     link.isPercent = one.measure.unit !== "number" && (Math.abs(value.amount) > 1 || value.digits < 2);
-    link.baselines = this.mentions.flatMap(({isBaseline, meanings}) =>
-      isBaseline ? meanings.map(({value}) => value) : [],
-    );
+    link.baselines = baselinesIn(this.mentions);
     link.direction = hasSign(value)
       ? 1
       : (this.directionOf(value, clause, one) ?? (Math.sign((one.estimate.value ?? 0) * one.sign) || 1));
@@ -148,13 +140,8 @@ class Sentence {
     )
       link.doubt = "its sentence may refer to an earlier one";
     else {
-      const rivals = this.catalogue
-        .find(
-          surely,
-          this.context.flatMap((name) => [name, {...name, isBaseline: false}]),
-          {isLoose: true, isChange},
-        )
-        .filter(isRival);
+      const around = this.context.flatMap((name) => [name, {...name, isBaseline: false}]);
+      const rivals = this.catalogue.find(surely, around, {isLoose: true, isChange}).filter(isRival);
       if (rivals.length > 0)
         return {...link, candidates: [one, ...rivals], doubt: "its paragraph names more than one estimate"};
     }

@@ -1,10 +1,10 @@
 import {groupBy} from "../../study/group.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
 import {quoted} from "../../tables/input-error.js";
-import {type Candidate, type Catalogue, hasKey, isPlain, likeliest, preferring} from "./catalogue.js";
+import {type Candidate, type Catalogue, isCalled, isPlain, likeliest, preferring} from "./catalogue.js";
 import {isUnknown, type Label, readTable} from "./labels.js";
 import {type Table, textOf} from "./manuscript.js";
-import type {Mention} from "./names.js";
+import {baselinesIn, hasKey, type Mention} from "./names.js";
 import {hasSign, type Numeral} from "./numbers.js";
 import {type Slot, slotsOf} from "./slots.js";
 import {agrees, type Link, starLevelsOf, testOf} from "./verdict.js";
@@ -33,9 +33,7 @@ export function linkTable(table: Table, around: Surroundings, catalogue: Catalog
     column.map((slot) => ({slot, liked: linker.allow(slot, column)})),
   );
   for (const one of liked) linker.choose(one.slot, one.liked);
-  const baselines = catalogue.names
-    .find(legend)
-    .flatMap(({isBaseline, meanings}) => (isBaseline ? meanings.map(({value}) => value) : []));
+  const baselines = baselinesIn(catalogue.names.find(legend));
   for (const slot of slots) slot.baselines = baselines;
   settleScale(slots, title);
   excuseAverages(slots, linker.rows, linker.columns);
@@ -111,7 +109,6 @@ class TableLinker {
     const isChange = isSigned || required.some(({isBaseline}) => isBaseline);
     // A second number in a cell may be anything, unless it has a sign or a label of its own.
     if (slot.place > 0 && !isSigned && !slot.labels.some(({isPart}) => isPart)) return [];
-    const isCalled = (one: Candidate): boolean => one.used.some((name) => hasKey(name, "measure"));
     const named = own.filter(
       (one) => isPlain(one) || isCalled(one) || (averaged.length > 0 && /\baverage$/.test(one.measure.label)),
     );
@@ -160,10 +157,8 @@ class TableLinker {
   }
 
   private elected(slot: Slot, peers: Slot[] = []): Candidate | undefined {
-    return winner(
-      slot,
-      getOrAdd(this.votes, peers, () => votesOf(peers)),
-    );
+    const votes = getOrAdd(this.votes, peers, () => votesOf(peers));
+    return winner(slot, votes);
   }
 }
 

@@ -55,6 +55,12 @@ function spelling(words: readonly string[]): string {
 
 export const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
 
+export const hasKey = ({meanings}: Mention, key: string): boolean => meanings.some((one) => one.key === key);
+
+/** The levels that these names give as baselines. */
+export const baselinesIn = (mentions: readonly Mention[]): string[] =>
+  mentions.flatMap(({isBaseline, meanings}) => (isBaseline ? meanings.map(({value}) => value) : []));
+
 /** Finds the project's levels, outcomes and measures in a paper's text. */
 export class Names {
   private readonly whole = new Map<string, Meaning[]>();

@@ -1,6 +1,6 @@
 import {countPending, shortfallOf} from "../../engine/shortfall.js";
 import {type Estimate, joinNotes, type Measure} from "../../study/estimate.js";
-import {formatCount, formatProbability, formatValue} from "../../study/format.js";
+import {formatCount, formatP, formatValue} from "../../study/format.js";
 import type {View} from "../../study/view.js";
 import {allowanceFor, PROBABILITY} from "../claims/judge.js";
 import {asPrinted, type Printed, roundsTo, type Statement, satisfies} from "../claims/printed.js";
@@ -169,7 +169,7 @@ function judgeTest(numeral: Numeral, link: Link): Outcome {
   const isCorrected =
     numeral.part === "q" || (CORRECTED.test(link.legend) && !link.phrase.some(({part}) => part === "q"));
   const [own, other] = isCorrected ? [q, p] : [p, q];
-  const found = `${isCorrected ? "q" : "p"} ${formatProbability(own).replace(/^\d/, "= $&")}`;
+  const found = formatP(isCorrected ? {q} : {p});
   const levels = starLevelsOf(link.legend);
   const holds = (value: number): boolean =>
     numeral.part === "stars"

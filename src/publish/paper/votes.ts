@@ -1,6 +1,7 @@
 import {getOrAdd} from "../../tables/get-or-add.js";
 import {roundsTo} from "../claims/printed.js";
-import {type Candidate, hasKey, isCorrected, isPlain, likeliest, preferring} from "./catalogue.js";
+import {type Candidate, isCalled, isCorrected, isPlain, likeliest, preferring} from "./catalogue.js";
+import {hasKey} from "./names.js";
 import type {Slot} from "./slots.js";
 import {agrees, scaled} from "./verdict.js";
 
@@ -14,8 +15,7 @@ export const isNamed = (one: Candidate): boolean =>
   );
 
 /** Where no label contradicts a judge, its corrected values equal its own, and only their intervals differ. */
-const isCalledCorrected = (one: Candidate): boolean =>
-  isCorrected(one) && one.used.some((name) => hasKey(name, "measure"));
+const isCalledCorrected = (one: Candidate): boolean => isCorrected(one) && isCalled(one);
 
 /** Until the scale is settled, a bare number may be a share or a percentage. */
 export function closeness(one: Candidate, {phrase, labels, value: numeral, direction: given}: Slot): number {

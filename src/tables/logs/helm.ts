@@ -4,17 +4,16 @@ import type {RawTable} from "../raw-table.js";
 import {
   asText,
   checked,
-  inNumberOrder,
+  fields,
+  inItemOrder,
   type LogRow,
   logTable,
   type Metric,
   metricOf,
-  noScoreForItems,
   scoreNames,
   withTotal,
 } from "./log-table.js";
 
-const fields = z.record(z.string(), z.unknown());
 const text = z.string().optional();
 const perturbation = fields.optional();
 const stat = z.object({
@@ -93,7 +92,7 @@ export function helmTable(source: string, files: Record<keyof z.input<typeof run
     // Where each option is a request of its own, there is no one prompt and no reply.
     if (reference_index === undefined) Object.assign(row, {input: request.prompt, reply: result?.completions[0]?.text});
   }
-  const rows = [...byKey.values()].sort((a, b) => inNumberOrder(String(a.item), String(b.item)) || a.sample - b.sample);
+  const rows = [...byKey.values()].sort(inItemOrder);
 
   /** HELM states a total for each split. Those of perturbed instances are partly worst cases, and are not checked. */
   const checkedMetric = (name: string): Metric => {
@@ -113,6 +112,5 @@ export function helmTable(source: string, files: Record<keyof z.input<typeof run
   const subject = Object.entries(spec.scenario_spec.args).map(([name, value]) => `${name}=${asText(value)}`);
   const task = [spec.name.split(":")[0], subject.sort().join(",")].filter(Boolean).join(":");
   const settings = {shots: max_train_instances, prompt: instructions, ...adapter};
-  const unscored = metrics.length === 0 ? noScoreForItems(source, []) : undefined;
-  return logTable(source, {tool: "HELM", task, settings, metrics, unscored}, rows);
+  return logTable(source, {tool: "HELM", task, settings, metrics}, rows);
 }

@@ -3,12 +3,13 @@ import {isRecord, type RawTable} from "../raw-table.js";
 import {
   asText,
   checked,
-  inNumberOrder,
+  inItemOrder,
   type LogRow,
   logTable,
   type Metric,
   metricOf,
   scoreNames,
+  text,
   toScore,
   withTotal,
 } from "./log-table.js";
@@ -16,7 +17,6 @@ import {
 const content = z.union([z.string(), z.array(z.object({type: z.string(), text: z.string().optional()}))]);
 const score = z.object({value: z.unknown(), answer: z.string().nullish(), explanation: z.string().nullish()});
 
-const text = z.string().nullish();
 const fields = z.record(z.string(), z.unknown()).nullish();
 const headline = z.object({scorer: text, score: text, reducer: text}).nullish();
 
@@ -110,7 +110,7 @@ export function inspectTable(source: string, value: unknown, samples: Iterable<u
     return {model: spec.model, ...rowOf(sample, main)};
   });
   // Samples are logged as they finish.
-  rows.sort((a, b) => inNumberOrder(String(a.item), String(b.item)) || a.sample - b.sample);
+  rows.sort(inItemOrder);
   const rank = (name: string): number =>
     name === `${main}.${lead?.score}` ? 2 : Number(name === main || name.startsWith(`${main}.`));
   const found = scoreNames(rows);
@@ -152,7 +152,6 @@ export function inspectTable(source: string, value: unknown, samples: Iterable<u
       settings,
       planned,
       metrics,
-      unscored: names.length === 0 ? `${source} has no scores.` : undefined,
     },
     rows,
   );

@@ -5,16 +5,14 @@ import {isNumberType} from "../reshape.js";
 import {
   asText,
   checked,
-  inNumberOrder,
+  fields,
+  inItemOrder,
   type LogRow,
   logTable,
   metricOf,
-  noScoreForItems,
   scoreNames,
   withTotal,
 } from "./log-table.js";
-
-const fields = z.record(z.string(), z.unknown());
 
 const resultsSchema = z.object({
   config_general: z.object({
@@ -64,7 +62,7 @@ export function lightevalTable(details: RawTable, resultsFile: unknown): RawTabl
       ),
       more: {choices, ...Object.fromEntries(extra.map(([name, cells]) => [name, cells.at(row)]))},
     };
-  }).sort((a, b) => inNumberOrder(String(a.item), String(b.item)));
+  }).sort(inItemOrder);
   // A corpus metric keeps the parts that it is made of under its name, as `bleu.preds`.
   const totals = results?.results[stated ?? key];
   const names = scoreNames(rows).filter((name) => (totals ? Object.hasOwn(totals, name) : !name.includes(".")));
@@ -78,9 +76,6 @@ export function lightevalTable(details: RawTable, resultsFile: unknown): RawTabl
     ...others,
     limit: max_samples,
   };
-  const unscored =
-    metrics.length === 0
-      ? noScoreForItems(source, [...new Set(listed.map(([name]) => name.split(".")[1]))])
-      : undefined;
-  return logTable(source, {tool: "lighteval", task, run: time, time, settings, metrics, unscored}, rows);
+  const corpusMetrics = [...new Set(listed.map(([name]) => name.split(".")[1]))];
+  return logTable(source, {tool: "lighteval", task, run: time, time, settings, metrics, corpusMetrics}, rows);
 }

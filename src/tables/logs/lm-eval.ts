@@ -1,22 +1,22 @@
 import * as z from "zod";
 import {SAMPLES_FILE} from "../file-names.js";
+import {countUp} from "../get-or-add.js";
 import {isRecord, type RawTable} from "../raw-table.js";
 import {
   asText,
   checked,
+  fields,
   inNumberOrder,
   type LogRow,
   logTable,
   type Metric,
   metricOf,
-  noScoreForItems,
   scoreNames,
+  text,
   toScore,
   withTotal,
 } from "./log-table.js";
 
-const text = z.string().nullish();
-const fields = z.record(z.string(), z.unknown());
 const byTask = <Schema extends z.ZodType>(schema: Schema) => z.record(z.string(), schema).default({});
 /** The harness takes these as `a=1,b=2`, and later versions keep them parsed. */
 const options = z
@@ -84,9 +84,12 @@ export function lmEvalTable(source: string, samples: Iterable<unknown>, resultsF
   const planned = results?.["n-samples"][task]?.effective;
   const totals = rows.length >= (planned ?? 0) ? results?.results[task] : undefined;
   const metrics = metricsOf(source, rows, own?.metric_list ?? [], totals ?? {});
-  const unscored = metrics.length === 0 ? noScoreForItems(source, [...listed]) : undefined;
   const run = time && folder + time;
-  return logTable(source, {tool: "lm-evaluation-harness", task, run, time, settings, planned, metrics, unscored}, rows);
+  return logTable(
+    source,
+    {tool: "lm-evaluation-harness", task, run, time, settings, planned, metrics, corpusMetrics: [...listed]},
+    rows,
+  );
 }
 
 /** The metrics whose total is the mean of the samples. Perplexity comes last, as the log-likelihood that it is made of. */
@@ -122,9 +125,7 @@ function rowsOf(source: string, samples: Iterable<unknown>, model?: string): {ro
   const copies = new Map<string, number>();
   // Version 0.4.5 and earlier name no filter, so the same responses again are the next filter's.
   const unnamedFilter = ({doc_id, resps}: Sample): string => {
-    const key = JSON.stringify([doc_id, resps]);
-    const copy = (copies.get(key) ?? 0) + 1;
-    copies.set(key, copy);
+    const copy = countUp(copies, JSON.stringify([doc_id, resps]));
     return copy === 1 ? "none" : `filter ${copy}`;
   };
   let count = 0;
@@ -133,8 +134,7 @@ function rowsOf(source: string, samples: Iterable<unknown>, model?: string): {ro
     for (const name of metricNames(sample)) listed.add(name);
     const item = sample.doc_id;
     const filter = sample.filter ?? unnamedFilter(sample);
-    const repeat = (repeats.get(`${item} ${filter}`) ?? 0) + 1;
-    repeats.set(`${item} ${filter}`, repeat);
+    const repeat = countUp(repeats, `${item} ${filter}`);
     const earlier = byKey.get(`${item} ${repeat}`);
     if (earlier) Object.assign(earlier.scores, scoresOf(sample, filter));
     else {

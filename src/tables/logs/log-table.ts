@@ -1,10 +1,13 @@
-import type * as z from "zod";
+import * as z from "zod";
 import {sum} from "../../stats/vectors.js";
 import {getOrAdd} from "../get-or-add.js";
 import {quoted} from "../input-error.js";
 import {parseNumber} from "../numbers.js";
 import {checkRecord} from "../parse-json.js";
 import {type Cell, fromRecords, isRecord, type RawTable} from "../raw-table.js";
+
+export const fields = z.record(z.string(), z.unknown());
+export const text = z.string().nullish();
 
 export type LogTable = RawTable & {log: Log};
 
@@ -62,12 +65,14 @@ export interface Log {
   unscored?: string;
 }
 
-interface Header extends Partial<Log> {
+interface Header extends Partial<Omit<Log, "unscored">> {
   tool: string;
   /** The arguments of the task. */
   args?: Record<string, unknown>;
   /** What else may tell two runs of a model apart, the most telling first. */
   settings?: Record<string, unknown>;
+  /** Where `metrics` is empty, the names of those that are computed over all the items at once. */
+  corpusMetrics?: readonly string[];
   /** How many samples the log says that it has. */
   planned?: number;
 }
@@ -85,7 +90,16 @@ function kept(fields: Record<string, unknown>): Record<string, unknown> {
 
 /** Every log has the same first columns, so that logs of different tools stack. `settleRuns` completes them. */
 export function logTable(source: string, header: Header, rows: readonly LogRow[]): LogTable {
-  const {tool, args = {}, settings = {}, planned = 0, run = source, metrics = [], ...facts} = header;
+  const {
+    tool,
+    args = {},
+    settings = {},
+    planned = 0,
+    run = source,
+    metrics = [],
+    corpusMetrics = [],
+    ...facts
+  } = header;
   const [main] = metrics;
   const log = source.replace(/^.*\//, "");
   const records = rows.map(({model, variant, item, sample, scores, more, ...said}, row) => {
@@ -105,7 +119,8 @@ export function logTable(source: string, header: Header, rows: readonly LogRow[]
     table.columns.set(name, new Array<Cell>(rows.length).fill(cell));
   }
   const absent = {reason: "counted in a log's own totals, but not in the log", count: planned - rows.length};
-  return {...table, layout: tool, log: {...facts, run, metrics}, leftOut: absent.count > 0 ? [absent] : []};
+  const unscored = main ? undefined : noScoreForItems(source, corpusMetrics);
+  return {...table, layout: tool, log: {...facts, run, metrics, unscored}, leftOut: absent.count > 0 ? [absent] : []};
 }
 
 /** Apart from `logTable`, whose scope would keep every row in memory. */
@@ -141,7 +156,7 @@ export function withTotal(source: string, rows: readonly LogRow[], metric: Metri
   return {...metric, fault};
 }
 
-export function noScoreForItems(source: string, names: readonly string[]): string {
+function noScoreForItems(source: string, names: readonly string[]): string {
   if (names.length === 0) return `${source} has no scores.`;
   return `${source} is scored by ${names.map(quoted).join(" and ")}, which has no score for each item: it is computed over all the items at once.`;
 }
@@ -157,6 +172,9 @@ export function asText(value: unknown): string | undefined {
 
 export const inNumberOrder = new Intl.Collator("en", {numeric: true}).compare;
 
+export const inItemOrder = (a: LogRow, b: LogRow): number =>
+  inNumberOrder(String(a.item), String(b.item)) || a.sample - b.sample;
+
 /** Correct, partly correct, incorrect and no answer, valued as Inspect's own metrics value them. */
 const GRADES = new Map(Object.entries({C: 1, P: 0.5, I: 0, N: 0}));
 const WORDS = new Map(Object.entries({yes: 1, true: 1, no: 0, false: 0}));
@@ -164,8 +182,8 @@ const WORDS = new Map(Object.entries({yes: 1, true: 1, no: 0, false: 0}));
 /** A value with no numeric meaning stays text, where Inspect would count it as 0. */
 export function toScore(value: unknown): number | string | null {
   if (typeof value === "number" || typeof value === "boolean") return Number(value);
-  const text = asText(value);
-  if (text === undefined) return null;
-  const number = GRADES.get(text) ?? WORDS.get(text.toLowerCase()) ?? parseNumber(text);
-  return Number.isNaN(number) ? text : number;
+  const word = asText(value);
+  if (word === undefined) return null;
+  const number = GRADES.get(word) ?? WORDS.get(word.toLowerCase()) ?? parseNumber(word);
+  return Number.isNaN(number) ? word : number;
 }

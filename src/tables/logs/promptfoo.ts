@@ -1,9 +1,8 @@
 import * as z from "zod";
-import {getOrAdd} from "../get-or-add.js";
+import {countUp, getOrAdd} from "../get-or-add.js";
 import {isRecord, type RawTable} from "../raw-table.js";
-import {asText, checked, type LogRow, logTable, metricOf} from "./log-table.js";
+import {asText, checked, type LogRow, logTable, metricOf, text} from "./log-table.js";
 
-const text = z.string().nullish();
 const fields = z.record(z.string(), z.unknown()).nullish();
 
 const grade = z.object({reason: text, metadata: fields, assertion: z.object({type: text}).nullish()});
@@ -86,13 +85,11 @@ export function promptfooTable(source: string, values: readonly unknown[], state
     const totals = {pass: Number(success), score: score ?? Number(success)};
     const variant = asText(prompt.label ?? prompt.display);
     const item = itemOf(result);
-    const key = JSON.stringify([model, variant, item]);
-    repeats.set(key, (repeats.get(key) ?? 0) + 1);
     return {
       model,
       variant,
       item,
-      sample: repeats.get(key) as number,
+      sample: countUp(repeats, JSON.stringify([model, variant, item])),
       input: asText(prompt.raw),
       reply,
       scores: hasFailed ? {} : {...totals, ...namedScores, ...totals},

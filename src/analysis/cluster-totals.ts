@@ -1,5 +1,6 @@
 import {type Replicates, type Resampling, resampleTotals} from "../stats/bootstrap.js";
 import {ColumnSet} from "../stats/column-set.js";
+import {spreadOf} from "../stats/kernel/vector-ops.js";
 import type {Series, Strata} from "../stats/stratified.js";
 import {indices, sum} from "../stats/vectors.js";
 import {getOrAdd} from "../tables/get-or-add.js";
@@ -11,26 +12,14 @@ export interface ClusterTotals {
   counts: Float64Array;
   total: number;
   size: number;
-  /** How many clusters have a row in it. */
-  clusters: number;
+  /** Kept by `clustersOf`. */
+  clusters?: number;
 }
 
 /** Intervals and tests need only a series' totals, so a series may be given as these. */
 export type SeriesOrTotals = Series | ClusterTotals;
 
 export const sizeOf = (series: SeriesOrTotals): number => ("rows" in series ? series.rows.length : series.size);
-
-export function totalled(sums: Float64Array, counts: Float64Array): ClusterTotals {
-  let total = 0;
-  let size = 0;
-  let clusters = 0;
-  for (let cluster = 0; cluster < sums.length; cluster++) {
-    total += sums[cluster];
-    size += counts[cluster];
-    clusters += +(counts[cluster] > 0);
-  }
-  return {sums, counts, total, size, clusters};
-}
 
 const known = new WeakMap<Series, ClusterTotals>();
 
@@ -48,16 +37,15 @@ export function clusterTotals(series: SeriesOrTotals, {sizes, stratumOf, cluster
       sums[cluster] += values[i];
       counts[cluster]++;
     }
-    return totalled(sums, counts);
+    return {sums, counts, total: sum(sums), size: rows.length};
   });
 }
 
-const scratch: Float64Array[] = [];
-
-/** An array to work in until the next call with the same `place`. A new one for each estimate would cost more than its sums. */
-export function scratchAt(place: number, length: number): Float64Array {
-  if (!(scratch[place]?.length >= length)) scratch[place] = new Float64Array(length);
-  return scratch[place].subarray(0, length);
+/** How many clusters have a row in a series. */
+export function clustersOf(series: SeriesOrTotals, strata: Strata): number {
+  const totals = clusterTotals(series, strata);
+  totals.clusters ??= spreadOf(totals.sums, totals.counts, 0).clusters;
+  return totals.clusters;
 }
 
 /** Each series' sum and number of rows in every resample of whole clusters within strata. Series may share these arrays. */
@@ -82,19 +70,7 @@ export function resampledTotals(
 
 /** A mean of one cluster shows nothing of how clusters vary, so a quantity that needs one has no interval. */
 export function restsOnOneCluster({series, mayLoseParts}: Quantity, strata: Strata): boolean {
-  return series[mayLoseParts ? "every" : "some"]((one) => clusterTotals(one, strata).clusters < 2);
-}
-
-/** Each cluster's number of rows in all the series together, in the scratch array that follows theirs. */
-export function clusterSizes(totals: readonly ClusterTotals[]): Float64Array {
-  if (totals.length === 1) return totals[0].counts;
-  const sizes = scratchAt(totals.length, totals[0].counts.length);
-  sizes.set(totals[0].counts);
-  for (let place = 1; place < totals.length; place++) {
-    const {counts} = totals[place];
-    for (let cluster = 0; cluster < sizes.length; cluster++) sizes[cluster] += counts[cluster];
-  }
-  return sizes;
+  return series[mayLoseParts ? "every" : "some"]((one) => clustersOf(one, strata) < 2);
 }
 
 /** Clusters that are all drawn together, as one stratum. */

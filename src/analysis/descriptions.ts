@@ -1,19 +1,25 @@
 import {type Estimate, estimate} from "../study/estimate.js";
 import {scopesOf} from "./comparisons.js";
-import type {Subset} from "./grid.js";
-import type {Scores} from "./scores.js";
+import type {Grid, Subset} from "./grid.js";
+import {type Repeats, repeatsOf} from "./item-values.js";
+import {outcomeColumn} from "./sql.js";
 
-/** The share of rows with no outcome, wherever there is a mean. `scores` must leave missing outcomes out. */
-export function missingShares({grid, name, counts, absent}: Scores, {by: keys, items}: Subset): Estimate[] {
-  const cells = Array.from({length: grid.cells.count}, (_, cell) => {
-    let [lacking, rows] = [0, 0];
-    for (let i = 0; i < items.length; i++) {
-      const at = cell * grid.items.count + items[i];
-      lacking += absent[at];
-      rows += absent[at] + counts[at];
-    }
-    return {lacking, rows};
-  });
+const rowsOf = ({trials}: Grid, name: string): Float64Array => trials.columns[outcomeColumn(name)] as Float64Array;
+
+function countRows({counts, absent}: Repeats, start: number, items: Int32Array): {lacking: number; rows: number} {
+  let lacking = 0;
+  let given = 0;
+  for (let i = 0; i < items.length; i++) {
+    lacking += absent[start + items[i]];
+    given += counts[start + items[i]];
+  }
+  return {lacking, rows: lacking + given};
+}
+
+/** The share of rows with no outcome, wherever there is a mean. */
+export function missingShares(grid: Grid, name: string, {by: keys, items}: Subset): Estimate[] {
+  const repeats = repeatsOf(grid, rowsOf(grid, name));
+  const cells = Array.from({length: grid.cells.count}, (_, cell) => countRows(repeats, cell * grid.items.count, items));
   return scopesOf(grid.design.factors)
     .flatMap((scope) => grid.combinations(scope))
     .map((by) => {
@@ -25,30 +31,47 @@ export function missingShares({grid, name, counts, absent}: Scores, {by: keys, i
     });
 }
 
+/** For each cell, the sum of the rows' squared distances from their items' means. */
+function squaresWithin({cells, items}: Grid, rows: Float64Array, {totals, counts}: Repeats): Float64Array {
+  const squares = new Float64Array(cells.count);
+  const [{codes: cellOf}, {codes: itemOf, count}] = [cells, items];
+  for (let row = 0; row < rows.length; row++) {
+    const at = cellOf[row] * count + itemOf[row];
+    const distance = rows[row] - totals[at] / counts[at];
+    if (Number.isFinite(distance)) squares[cellOf[row]] += distance * distance;
+  }
+  return squares;
+}
+
+function spreadOfMeans(totals: Float64Array, counts: Int32Array): Record<"n" | "repeats" | "noise" | "among", number> {
+  let [n, repeats, total, noise, among] = [0, 0, 0, 0, 0];
+  for (let at = 0; at < counts.length; at++) {
+    if (counts[at] === 0) continue;
+    n++;
+    repeats += counts[at] - 1;
+    total += totals[at] / counts[at];
+    noise += 1 / counts[at];
+  }
+  for (let at = 0; at < counts.length; at++) {
+    const distance = totals[at] / counts[at] - total / n;
+    if (counts[at] > 0) among += distance * distance;
+  }
+  return {n, repeats, noise, among};
+}
+
 /**
  * For each cell with repeats, the variance among one item's repeats and the variance among the items' true means. Where
- * the first is small, more repeats buy little and more items are the better purchase. `scores` must average repeats.
+ * the first is small, more repeats buy little and more items are the better purchase.
  */
-export function varianceParts({grid, name, rows, values, counts}: Scores): Estimate[] {
-  const {items, cells} = grid;
-  const squares = new Float64Array(values.length);
-  for (let row = 0; row < rows.length; row++) {
-    const at = cells.codes[row] * items.count + items.codes[row];
-    if (Number.isFinite(rows[row])) squares[at] += (rows[row] - values[at]) ** 2;
-  }
+export function varianceParts(grid: Grid, name: string): Estimate[] {
+  const rows = rowsOf(grid, name);
+  const all = repeatsOf(grid, rows);
+  const squares = squaresWithin(grid, rows, all);
   return grid.cellsWithin({}).flatMap((cell) => {
-    const start = grid.cellOf(cell) * items.count;
-    let [n, repeats, within, total, noise, among] = [0, 0, 0, 0, 0, 0];
-    for (let at = start; at < start + items.count; at++) {
-      if (counts[at] === 0) continue;
-      n++;
-      repeats += counts[at] - 1;
-      within += squares[at];
-      total += values[at];
-      noise += 1 / counts[at];
-    }
+    const [from, to] = [0, 1].map((next) => (grid.cellOf(cell) + next) * grid.items.count);
+    const {n, repeats, noise, among} = spreadOfMeans(all.totals.subarray(from, to), all.counts.subarray(from, to));
     if (repeats === 0) return [];
-    for (let at = start; at < start + items.count; at++) if (counts[at] > 0) among += (values[at] - total / n) ** 2;
+    const within = squares[grid.cellOf(cell)];
     // The items' means vary by their true spread, and by the noise of a few repeats.
     const between = Math.max(0, among / (n - 1) - ((within / repeats) * noise) / n);
     const by = {outcome: name, ...cell};

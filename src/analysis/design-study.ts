@@ -19,6 +19,7 @@ import {requireSoundRows} from "./row-checks.js";
 import {type DesignSettings, designSettings} from "./settings.js";
 import {evidenceOf, rowInputOf} from "./sql.js";
 import {TRIALS, trialsSchema} from "./trials.js";
+import {warmUp} from "./warm-up.js";
 
 export type DesignStudy = Study<DesignSettings>;
 type About = Pick<Study, "id" | "title" | "question" | "paper">;
@@ -73,6 +74,7 @@ export function studyOfDesign(about: About, design: Design): DesignStudy {
     inputs: () => ({}),
     rowInput: rowInputOf(design),
     filtersInWorkers: true,
+    warmUp,
     plan: (inputs, settings, whole) => planOf(design, inputs[TRIALS], settings, whole?.[TRIALS]),
     measures: designMeasures,
     terms: () => termsOf(design),

@@ -1,5 +1,5 @@
 import {type SparseBits, sparseBits} from "../stats/bit-sets.js";
-import {compact, type Factor, firstRows, placesByClass} from "../stats/factor.js";
+import {compact, type Factor, firstRows, orderByClass, placesByClass} from "../stats/factor.js";
 import type {Strata} from "../stats/stratified.js";
 import {gatherCodes, indices, sum} from "../stats/vectors.js";
 import type {Keys} from "../study/estimate.js";
@@ -21,6 +21,12 @@ export interface Subset {
   strata: Strata;
 }
 
+/** Some of a subset's items, cluster by cluster, each with its cluster's number in that subset. */
+export interface ItemList {
+  items: Int32Array;
+  clusters: Int32Array;
+}
+
 /** Where each trial lies in a design: its item, and its cell, which is one level of each factor. */
 export class Grid {
   /** The levels that these rows have, in the design's order. */
@@ -30,7 +36,7 @@ export class Grid {
   readonly whole: Subset;
   private readonly firstRow: Int32Array;
   private readonly subsets = new Map<string, Subset[]>();
-  private readonly splits = new Map<Subset, Map<string, SparseBits[]>>();
+  private readonly lists = new Map<Subset, Map<string, ItemList[]>>();
 
   constructor(
     readonly design: Design,
@@ -96,16 +102,21 @@ export class Grid {
     return sum(this.brokenDown(breakdown).map(({strata}) => strata.sizes[0])) === this.whole.strata.sizes[0];
   }
 
-  /** A subset's items at each level of a breakdown that has some. */
-  split(subset: Subset, breakdown: string): SparseBits[] {
-    return getOrAdd(
-      getOrAdd(this.splits, subset, () => new Map()),
-      breakdown,
-      () => {
-        const codes = gatherCodes(this.levelsOfItems(breakdown), subset.items);
-        return placesByClass(compact(codes)).map((places) => sparseBits(gatherCodes(subset.items, places)));
-      },
-    );
+  /** A subset's items as one list, or as one for each level of a breakdown that has some. */
+  listsOf(subset: Subset, breakdown = ""): ItemList[] {
+    const known = getOrAdd(this.lists, subset, () => new Map());
+    return getOrAdd(known, breakdown, () => {
+      const {clusterOf, sizes} = subset.strata;
+      const all = gatherCodes(
+        subset.items,
+        orderByClass({codes: gatherCodes(clusterOf, subset.items), count: sizes[0]}),
+      );
+      const parts = breakdown ? placesByClass(compact(gatherCodes(this.levelsOfItems(breakdown), all))) : undefined;
+      return (parts?.map((places) => gatherCodes(all, places)) ?? [all]).map((items) => ({
+        items,
+        clusters: gatherCodes(clusterOf, items),
+      }));
+    });
   }
 
   column(name: string): Labels {

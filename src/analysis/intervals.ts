@@ -1,11 +1,12 @@
 import type {Resampling} from "../stats/bootstrap.js";
 import {wilson} from "../stats/classical.js";
 import {type Interval, percentileInterval} from "../stats/interval.js";
+import {scratchArrays} from "../stats/kernel/vector-ops.js";
 import {NO_CHANGE} from "../stats/leave-out.js";
 import {widened} from "../stats/small-samples.js";
 import type {Strata} from "../stats/stratified.js";
 import {type Estimate, estimate, type Keys} from "../study/estimate.js";
-import {clusterTotals, resampledTotals, restsOnOneCluster, scratchAt} from "./cluster-totals.js";
+import {clustersOf, resampledTotals, restsOnOneCluster} from "./cluster-totals.js";
 import {jackknife, jackknifeInterval} from "./jackknife.js";
 import {divide, type Statistic} from "./quantity.js";
 
@@ -65,11 +66,12 @@ function resampled(
       const own = series.map((one) => totals[places.get(one) as number]);
       if (method === "wilson" && isShare)
         return {interval: wilson(own[0].sum[0], n), how: {interval: "Wilson's, on trials"}};
-      const means = own.map(({sum, count}, place) => divide(sum, count, scratchAt(place, sum.length)));
+      const scratch = scratchArrays(own.length, own[0].sum.length);
+      const means = own.map(({sum, count}, place) => divide(sum, count, scratch[place]));
       const percentile = withoutRounding(percentileInterval(combine(means)));
       if (restsOnOneCluster(statistic, strata)) return {interval: percentile.value};
       if (method === "percentile") return {interval: percentile};
-      const clusters = series.map((one) => clusterTotals(one, strata).clusters);
+      const clusters = series.map((one) => clustersOf(one, strata));
       return {interval: widened(percentile, (separateSides ? Math.min : Math.max)(...clusters), range)};
     });
   });

@@ -1,76 +1,140 @@
 import {countBits, type SparseBits} from "../stats/bit-sets.js";
-import {type ClusterTotals, totalled} from "./cluster-totals.js";
+import {type Kernel, openKernel} from "../stats/kernel/kernel.js";
+import type {ClusterTotals} from "./cluster-totals.js";
+import type {Grid, ItemList} from "./grid.js";
+import {OUTSIDE} from "./sql.js";
 
-/** One outcome in one cell of a design, for each item. */
-export interface ItemValues {
-  values: Float64Array;
-  /** How many rows each value rests on. */
+/** Each by cell and then by item: the total and the number of the rows with a value, and the number that lack theirs. */
+export interface Repeats {
+  totals: Float64Array;
   counts: Int32Array;
-  /** A bit for each item that has a value. Gaps fall at random, so testing each value would cost more than adding it. */
-  present: Int32Array;
+  absent: Int32Array;
 }
 
-/** A cell alone; a cell less another; or one such difference less another. */
-export type Terms = readonly ItemValues[];
+const known = new WeakMap<Float64Array, Repeats & {grid: Grid}>();
 
-const ROUNDING = 1e-14;
-
-function inAll(terms: Terms, word: number): number {
-  let bits = terms[0].present[word];
-  for (let term = 1; term < terms.length; term++) bits &= terms[term].present[word];
-  return bits;
+/** `rows` has an outcome on each of the grid's trials. */
+export function repeatsOf(grid: Grid, rows: Float64Array): Repeats {
+  const earlier = known.get(rows);
+  if (earlier?.grid === grid) return earlier;
+  const size = grid.cells.count * grid.items.count;
+  const found = {grid, totals: new Float64Array(size), counts: new Int32Array(size), absent: new Int32Array(size)};
+  addUp(found, rows, grid.cells.codes, grid.items);
+  known.set(rows, found);
+  return found;
 }
 
-/** How many of the items have every term of at least one of the parts. */
-export function countUsed({words, bits}: SparseBits, parts: readonly Terms[]): number {
-  let count = 0;
-  for (let at = 0; at < words.length; at++) {
-    let used = 0;
-    for (let part = 0; part < parts.length; part++) used |= inAll(parts[part], words[at]);
-    count += countBits(used & bits[at]);
+function addUp(
+  {totals, counts, absent}: Repeats,
+  rows: Float64Array,
+  cellOf: Int32Array,
+  {codes, count}: Grid["items"],
+): void {
+  for (let row = 0; row < rows.length; row++) {
+    const value = rows[row];
+    if (value === OUTSIDE) continue;
+    const at = cellOf[row] * count + codes[row];
+    if (Number.isFinite(value)) {
+      totals[at] += value;
+      counts[at]++;
+    } else absent[at]++;
   }
-  return count;
 }
 
-/**
- * Combines the terms on each of the items that has them all, and adds the results up by cluster in `sums` and `counts`,
- * which must be zeros. `answers` totals each item's fewest rows among its first two terms.
- */
-export function totalTerms(
-  terms: Terms,
-  {words, bits}: SparseBits,
-  clusterOf: Int32Array,
-  {sums, counts}: Pick<ClusterTotals, "sums" | "counts">,
-): ClusterTotals & {answers: number} {
-  const {length} = terms;
-  const a = terms[0].values;
-  const b = terms[1 % length].values;
-  const c = terms[2 % length].values;
-  const d = terms[3 % length].values;
-  const rowsOfA = terms[0].counts;
-  const rowsOfB = terms[1 % length].counts;
-  let answers = 0;
-  for (let at = 0; at < words.length; at++) {
-    const last = words[at] * 32 + 31;
-    for (let left = bits[at] & inAll(terms, words[at]); left !== 0; left &= (left - 1) | 0) {
-      const item = last - Math.clz32(left & (-left | 0));
-      let value = a[item];
-      if (length > 1) {
-        let size = Math.abs(value) + Math.abs(b[item]);
-        value -= b[item];
-        if (length > 2) {
-          size += Math.abs(c[item]) + Math.abs(d[item]);
-          value += d[item] - c[item];
-        }
-        // Equal repeats that were added in another order differ in the last digit, which a test would take for a change.
-        value *= +(Math.abs(value) >= ROUNDING * size);
-      }
-      const cluster = clusterOf[item];
-      sums[cluster] += value;
-      counts[cluster]++;
-      const excess = rowsOfA[item] - rowsOfB[item];
-      answers += rowsOfB[item] + (excess & (excess >> 31));
+/** Cells by their numbers: a cell alone; a cell less another; or one such difference less another. */
+export type Terms = readonly number[];
+
+/** Each item's value in each cell, held in a kernel that totals their differences by cluster. */
+export class ItemValues {
+  private readonly kernel: Kernel;
+  private readonly items: number;
+  /** By cell and then by item. A value is NaN where there is none, and `counts` are of the rows that it rests on. */
+  private readonly values: Float64Array;
+  private readonly counts: Int32Array;
+  /** For each cell, a bit for each item that has a value. */
+  private readonly present: Int32Array[];
+  private readonly results: Float64Array;
+  private readonly list: Int32Array;
+  private listed?: ItemList;
+
+  /** `filled` stands in for each missing value, unless it is NaN. `reduce` takes an item's total and its number of rows. */
+  constructor(
+    {cells, items}: Grid,
+    repeats: Repeats,
+    filled: number,
+    reduce: (total: number, count: number) => number,
+  ) {
+    const size = cells.count * items.count;
+    const lengths = {values: size, counts: size, results: 3 + 2 * items.count, list: 2 * items.count};
+    const {kernel, buffer, at} = openKernel({
+      values: 8 * size,
+      counts: 4 * size,
+      results: 8 * lengths.results,
+      list: 4 * lengths.list,
+    });
+    [this.kernel, this.items] = [kernel, items.count];
+    this.values = new Float64Array(buffer, at.values, size);
+    this.counts = new Int32Array(buffer, at.counts, size);
+    this.results = new Float64Array(buffer, at.results, lengths.results);
+    this.list = new Int32Array(buffer, at.list, lengths.list);
+    this.present = Array.from({length: cells.count}, (_, cell) => this.fill(cell, repeats, filled, reduce));
+  }
+
+  /** How many of the items have every term of at least one of the parts. */
+  countUsed({words, bits}: SparseBits, parts: readonly Terms[]): number {
+    const used = new Int32Array(words.length);
+    for (const terms of parts) {
+      const [a, b = a, c = a, d = a] = terms.map((cell) => this.present[cell]);
+      for (let at = 0; at < words.length; at++) used[at] |= a[words[at]] & b[words[at]] & c[words[at]] & d[words[at]];
     }
+    let count = 0;
+    for (let at = 0; at < words.length; at++) count += countBits(used[at] & bits[at]);
+    return count;
   }
-  return {...totalled(sums, counts), answers};
+
+  /**
+   * Combines the terms on each of the items that has them all, and totals the results by cluster. `into` takes the sums
+   * and then the counts. `answers` totals each item's fewest rows among its first two terms.
+   */
+  totals(terms: Terms, list: ItemList, into: Float64Array): ClusterTotals & {answers: number} {
+    const {results, items} = this;
+    const [clusters, {length}] = [into.length / 2, list.items];
+    if (this.listed !== list) {
+      this.list.set(list.items);
+      this.list.set(list.clusters, length);
+      this.listed = list;
+    }
+    const [a, b = a, c = a, d = a] = terms.map((cell) => cell * items);
+    const [out, listAt, valuesAt, countsAt] = [results, this.list, this.values, this.counts].map(
+      (one) => one.byteOffset,
+    );
+    results.fill(0, 3, 3 + into.length);
+    this.kernel.totalTerms(
+      ...[out, out + 24, out + 24 + 8 * clusters, listAt, listAt + 4 * length, length, terms.length],
+      ...[a, b, c, d].map((start) => valuesAt + 8 * start),
+      ...[a, b].map((start) => countsAt + 4 * start),
+    );
+    into.set(results.subarray(3, 3 + into.length));
+    const [total, size, answers] = results;
+    return {sums: into.subarray(0, clusters), counts: into.subarray(clusters), total, size, answers};
+  }
+
+  private fill(
+    cell: number,
+    {totals, counts, absent}: Repeats,
+    filled: number,
+    reduce: (total: number, count: number) => number,
+  ): Int32Array {
+    const {items, values, counts: used} = this;
+    const present = new Int32Array(Math.ceil(items / 32));
+    const fills = !Number.isNaN(filled);
+    for (let item = 0, at = cell * items; item < items; item++, at++) {
+      const count = fills ? counts[at] + absent[at] : counts[at];
+      const value = count > 0 ? reduce(fills ? totals[at] + absent[at] * filled : totals[at], count) : Number.NaN;
+      values[at] = value;
+      used[at] = count;
+      present[item >> 5] |= +!Number.isNaN(value) << item;
+    }
+    return present;
+  }
 }

@@ -2,21 +2,13 @@ import type {Replicates} from "../stats/bootstrap.js";
 import {wilson} from "../stats/classical.js";
 import {studentCritical} from "../stats/distributions.js";
 import type {Interval} from "../stats/interval.js";
+import {addTo, meansLeavingOut, scratchArrays} from "../stats/kernel/vector-ops.js";
 import {type Jackknifed, jackknifeOf, type SizedJackknifed, settled} from "../stats/leave-out.js";
 import {whereAllAgree} from "../stats/small-samples.js";
 import type {Strata} from "../stats/stratified.js";
 import {clamp, sum} from "../stats/vectors.js";
-import {type ClusterTotals, clusterSizes, clusterTotals, restsOnOneCluster, scratchAt} from "./cluster-totals.js";
+import {clusterTotals, restsOnOneCluster} from "./cluster-totals.js";
 import type {Quantity} from "./quantity.js";
-
-/** Entry 0 is the mean, and each further one the mean without a cluster. */
-function leavingEachOut({sums, counts, total, size}: ClusterTotals, place: number): Replicates {
-  const means = scratchAt(place, sums.length + 1);
-  means[0] = total / size;
-  for (let cluster = 0; cluster < sums.length; cluster++)
-    means[cluster + 1] = (total - sums[cluster]) / (size - counts[cluster]);
-  return means;
-}
 
 /** A quantity's interval, its test and the differences that it is a side of all need this. Its copies share its `series`. */
 const known = new WeakMap<Quantity["series"], Pick<Quantity, "combine"> & {strata: Strata; found: SizedJackknifed}>();
@@ -32,8 +24,9 @@ export function jackknife(quantity: Quantity, strata: Strata): SizedJackknifed {
 
 function ofWhole(quantity: Quantity, strata: Strata): SizedJackknifed {
   const totals = quantity.series.map((one) => clusterTotals(one, strata));
-  const replicates = quantity.combine(totals.map(leavingEachOut));
-  const sizes = clusterSizes(totals);
+  const [spare, ...means] = scratchArrays(1 + totals.length, sum(strata.sizes) + 1);
+  const replicates = quantity.combine(totals.map((one, place) => meansLeavingOut(one, means[place])));
+  const sizes = totals.reduce((sizes, {counts}) => addTo(sizes, counts), spare.subarray(0, -1).fill(0));
   const found = jackknifeOf(replicates, sizes);
   found.variance = restsOnOneCluster(quantity, strata) ? Number.NaN : withinStrata(found, replicates, sizes, strata);
   return found;

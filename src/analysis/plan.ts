@@ -59,7 +59,6 @@ function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings
   const scale = scaleOf(name, design.outcomes[name], whole.columns[outcomeColumn(name)] as Float64Array);
   const under = (change: Partial<DesignSettings>): Scores => new Scores(name, grid, scale, {...settings, ...change});
   const scores = once(() => under({}));
-  const asGiven = once(() => (settings.missing === "left-out" ? scores() : under({missing: "left-out"})));
   const declared = contrastsOf(design);
   const paired = declared.filter(({factor}) => design.factors.includes(factor));
   const leading = paired.find(({factor}) => factor === leadingContrast(design)?.factor);
@@ -79,11 +78,11 @@ function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings
     return [
       ...(leading ? marked(found, tested, leading, grid) : found),
       ...tested,
-      ...missingShares(asGiven(), grid.whole),
+      ...missingShares(grid, name, grid.whole),
     ];
   };
   const bounds = (): Estimate[] => {
-    if (!scale.range || !asGiven().absent.some(Boolean)) return [];
+    if (!scale.range || missingShares(grid, name, grid.whole)[0].value === 0) return [];
     return (["lowest", "highest"] as const).flatMap((missing) => {
       const filled = under({missing});
       return paired.flatMap((contrast) => boundedDifferences(filled, contrast));
@@ -92,9 +91,9 @@ function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings
   const within = (subset: Subset): Estimate[] => [
     ...means(scores(), subset),
     ...paired.flatMap((contrast) => compared(subset, contrast)),
-    ...missingShares(asGiven(), subset),
+    ...missingShares(grid, name, subset),
   ];
-  const variances = (): Estimate[] => (asGiven().reducer === "mean" ? varianceParts(asGiven()) : []);
+  const variances = (): Estimate[] => (scores().reducer === "mean" ? varianceParts(grid, name) : []);
   const runs = {
     table: [table],
     judge: design.outcomes[name].truth ? judgeRuns(grid, whole, scores, [...paired, ...unpaired]) : [],

@@ -1,4 +1,5 @@
 import type {Replicates} from "../stats/bootstrap.js";
+import {addTo, divide, meanOfDefined} from "../stats/kernel/vector-ops.js";
 import {DIFFERENCE_OF_SHARES, type Range, SHARE} from "../stats/small-samples.js";
 import type {Series} from "../stats/stratified.js";
 import type {Estimate} from "../study/estimate.js";
@@ -42,8 +43,7 @@ export function share(series: Series): Quantity {
 export function subtracted(a: Quantity, b: Quantity, n = a.n + b.n): Quantity {
   const combine = (means: Replicates[]): Replicates => {
     const [own, other] = [a.combine(means.slice(0, a.series.length)), b.combine(means.slice(a.series.length))];
-    for (let i = 0; i < own.length; i++) own[i] -= other[i];
-    return own;
+    return addTo(own, other, -1);
   };
   return {series: [...a.series, ...b.series], combine, n};
 }
@@ -72,25 +72,4 @@ export function average(all: Quantity[]): Quantity {
   return {series, combine, n: total("n"), range: parts[0].range, answers: total("answers") || undefined};
 }
 
-/** Overwrites the first. */
-function meanOfDefined(parts: Replicates[]): Replicates {
-  const [totals] = parts;
-  let gaps: Int32Array | undefined;
-  for (let part = 0; part < parts.length; part++) {
-    const values = parts[part];
-    for (let i = 0; i < values.length; i++) {
-      if (Number.isNaN(values[i])) {
-        gaps ??= new Int32Array(values.length);
-        gaps[i]++;
-        if (part === 0) totals[i] = 0;
-      } else if (part > 0) totals[i] += values[i];
-    }
-  }
-  for (let i = 0; i < totals.length; i++) totals[i] /= parts.length - (gaps ? gaps[i] : 0);
-  return totals;
-}
-
-export function divide(a: Replicates, b: Replicates, result = a): Replicates {
-  for (let i = 0; i < a.length; i++) result[i] = a[i] / b[i];
-  return result;
-}
+export {divide};

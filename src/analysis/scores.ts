@@ -1,17 +1,15 @@
-import type {SparseBits} from "../stats/bit-sets.js";
 import {type Range, SHARE} from "../stats/small-samples.js";
-import type {Strata} from "../stats/stratified.js";
 import {clamp} from "../stats/vectors.js";
 import type {Estimate, Keys} from "../study/estimate.js";
 import {getOrAdd} from "../tables/get-or-add.js";
 import {InputError} from "../tables/input-error.js";
 import type {Outcome} from "./design.js";
-import type {Grid, Subset} from "./grid.js";
-import {countUsed, type ItemValues, type Terms, totalTerms} from "./item-values.js";
+import type {Grid, ItemList, Subset} from "./grid.js";
+import {ItemValues, repeatsOf, type Terms} from "./item-values.js";
 import {average, mean, type Quantity, type Statistic} from "./quantity.js";
 import {reducerOf} from "./reducers.js";
 import type {DesignSettings} from "./settings.js";
-import {FILLED, OUTSIDE, outcomeColumn} from "./sql.js";
+import {FILLED, outcomeColumn} from "./sql.js";
 
 /** What an outcome's values are like. It is read from all rows, so that a filter does not change a number's unit. */
 export interface Scale {
@@ -55,13 +53,9 @@ type CellsOf = (cell: Keys) => Keys[];
 
 /** One outcome on a grid: each item's value in each cell, after its repeats are reduced. */
 export class Scores {
-  /** Each by cell and then by item. `counts` are of rows with a value, and `absent` of rows that lack theirs. */
-  readonly values: Float64Array;
-  readonly counts: Int32Array;
-  readonly absent: Int32Array;
   readonly reducer: string;
   private readonly filled?: number;
-  private readonly cells: ItemValues[];
+  private readonly items: ItemValues;
   private readonly means = new Map<Subset, Map<string, Quantity[]>>();
   private readonly differences = new Map<Subset, Map<string, Quantity[]>>();
   /** The differences' totals lie in these blocks, which are written over once those are forgotten. */
@@ -74,7 +68,7 @@ export class Scores {
     readonly scale: Scale,
     readonly settings: DesignSettings,
     /** The outcome on each trial. */
-    readonly rows = grid.trials.columns[outcomeColumn(name)] as Float64Array,
+    rows = grid.trials.columns[outcomeColumn(name)] as Float64Array,
   ) {
     const {repeats} = grid.design.outcomes[name];
     this.reducer = repeats ?? (scale.isBinary ? settings.repeats : "mean");
@@ -84,14 +78,7 @@ export class Scores {
       );
     }
     this.filled = settings.missing === "left-out" ? undefined : scale.range?.[Number(settings.missing === "highest")];
-    const {items, cells} = grid;
-    const {values, counts, absent} = addUpRepeats(grid, this.rows, this.filled ?? Number.NaN);
-    const reduce = reducerOf(this.reducer);
-    this.cells = Array.from({length: cells.count}, (_, cell) => {
-      const [from, to] = [cell * items.count, (cell + 1) * items.count];
-      return reduced(values.subarray(from, to), counts.subarray(from, to), reduce);
-    });
-    [this.values, this.counts, this.absent] = [values, counts, absent];
+    this.items = new ItemValues(grid, repeatsOf(grid, rows), this.filled ?? Number.NaN, reducerOf(this.reducer));
   }
 
   /** Ends the use of every difference so far. With many levels, keeping every pair's would fill the memory. */
@@ -136,33 +123,26 @@ export class Scores {
   private over(subset: Subset, by: Keys, cellsOf: CellsOf): Quantity & Pick<Statistic, "reason"> {
     const {grid, settings} = this;
     const named = grid.design.breakdowns.find((name) => by[name] !== undefined);
-    const {bits} = named ? grid.brokenDown(named)[grid.levels[named].indexOf(by[named])] : subset;
-    const weighed = named || subset.by[settings.weigh_equally ?? ""] !== undefined ? undefined : settings.weigh_equally;
+    const level = named && grid.levels[named].indexOf(by[named]);
+    const weighed = subset.by[settings.weigh_equally ?? ""] === undefined ? settings.weigh_equally : undefined;
+    const lists = named ? [grid.listsOf(subset, named)[level as number]] : grid.listsOf(subset, weighed);
     const cells = grid.cellsWithin(by).map((cell) => cellsOf(cell).map((one) => grid.cellOf(one)));
     const known = getOrAdd(cells[0].length > 1 ? this.differences : this.means, subset, () => new Map());
-    const terms = cells.map((own) => own.map((cell) => this.cells[cell]));
-    const parts = cells.flatMap((own, at) =>
-      getOrAdd(known, named ? `${own} ${named} ${by[named]}` : `${own}`, () =>
-        (weighed ? grid.split(subset, weighed) : [bits]).map((items) =>
-          this.quantityOf(terms[at], items, subset.strata),
-        ),
-      ),
+    const parts = cells.flatMap((terms) =>
+      getOrAdd(known, `${terms} ${named} ${level}`, () => lists.map((list) => this.quantityOf(terms, list, subset))),
     );
     if (parts.length === 1) return parts[0];
-    const n = countUsed(bits, terms);
+    const n = this.items.countUsed((named ? grid.brokenDown(named)[level as number] : subset).bits, cells);
     // An average over only the levels that have rows could not be compared with one over all of them.
     if (parts.some((part) => part.n === 0))
       return {...average([]), n, reason: "one of the levels that it averages over has no rows"};
     return {...average(parts), n};
   }
 
-  private quantityOf(terms: Terms, items: SparseBits, {sizes: [clusters], clusterOf}: Strata): Quantity {
+  private quantityOf(terms: Terms, list: ItemList, {strata}: Subset): Quantity {
     const {reducer, scale} = this;
-    const zeros = terms.length > 1 ? this.nextBlock(2 * clusters) : new Float64Array(2 * clusters);
-    const totals = totalTerms(terms, items, clusterOf, {
-      sums: zeros.subarray(0, clusters),
-      counts: zeros.subarray(clusters),
-    });
+    const length = 2 * strata.sizes[0];
+    const totals = this.items.totals(terms, list, terms.length > 1 ? this.nextBlock(length) : new Float64Array(length));
     const quantity = mean(totals);
     if (terms.length > 2 || !scale.range) return quantity;
     const width = scale.range[1] - scale.range[0];
@@ -174,42 +154,6 @@ export class Scores {
   private nextBlock(length: number): Float64Array {
     const at = this.blocksInUse++;
     if (!(this.blocks[at]?.length >= length)) this.blocks[at] = new Float64Array(length);
-    return this.blocks[at].subarray(0, length).fill(0);
+    return this.blocks[at].subarray(0, length);
   }
-}
-
-function addUpRepeats(
-  {items, cells}: Grid,
-  rows: Float64Array,
-  filled: number,
-): Pick<Scores, "values" | "counts" | "absent"> {
-  const size = cells.count * items.count;
-  const values = new Float64Array(size);
-  const counts = new Int32Array(size);
-  const absent = new Int32Array(size);
-  const {codes: cellOf} = cells;
-  const {codes: itemOf, count} = items;
-  for (let row = 0; row < rows.length; row++) {
-    let value = rows[row];
-    if (value === OUTSIDE) continue;
-    const at = cellOf[row] * count + itemOf[row];
-    if (!Number.isFinite(value)) {
-      absent[at]++;
-      value = filled;
-      if (Number.isNaN(value)) continue;
-    }
-    values[at] += value;
-    counts[at]++;
-  }
-  return {values, counts, absent};
-}
-
-/** Turns each item's total into its value. */
-function reduced(values: Float64Array, counts: Int32Array, reduce: ReturnType<typeof reducerOf>): ItemValues {
-  const present = new Int32Array(Math.ceil(values.length / 32));
-  for (let item = 0; item < values.length; item++) {
-    values[item] = counts[item] > 0 ? reduce(values[item], counts[item]) : Number.NaN;
-    present[item >> 5] |= +!Number.isNaN(values[item]) << item;
-  }
-  return {values, counts, present};
 }

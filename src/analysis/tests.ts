@@ -1,9 +1,11 @@
 import {mcNemar} from "../stats/classical.js";
 import {studentTwoSided} from "../stats/distributions.js";
+import {addTo, momentsOf, scratchArrays} from "../stats/kernel/vector-ops.js";
 import {benjaminiHochberg, holm} from "../stats/multiple-tests.js";
 import {type Flippable, type Flipping, flipAll, isExact, toFlip} from "../stats/sign-flip.js";
 import type {Strata} from "../stats/stratified.js";
-import {clusterTotals, scratchAt} from "./cluster-totals.js";
+import {sum} from "../stats/vectors.js";
+import {clusterTotals} from "./cluster-totals.js";
 import {jackknife, oneMoreChange} from "./jackknife.js";
 import type {Quantity, Statistic} from "./quantity.js";
 
@@ -26,13 +28,11 @@ const MOST_FLIPS = 2 ** 22;
 
 /** Each cluster's share in a mean of paired differences. Swapping the two sides of a cluster changes its sign. */
 function contributions({series, combine}: Quantity, strata: Strata): Float64Array {
+  const shares = scratchArrays(series.length, sum(strata.sizes));
   return combine(
     series.map((one, place) => {
       const {sums, size} = clusterTotals(one, strata);
-      const shares = scratchAt(place, sums.length);
-      const weight = 1 / size;
-      for (let cluster = 0; cluster < sums.length; cluster++) shares[cluster] = sums[cluster] * weight;
-      return shares;
+      return addTo(shares[place].fill(0), sums, 1 / size);
     }),
   );
 }
@@ -45,19 +45,7 @@ export function beginPairedTest(quantity: Quantity, strata: Strata): BegunTest {
   const {clusters} = jackknife(quantity, strata);
   if (clusters === 0) return {p: Number.NaN, test: ""};
   const shares = contributions(quantity, strata);
-  let largest = 0;
-  let total = 0;
-  let sizes = 0;
-  let squares = 0;
-  let fourths = 0;
-  for (let i = 0; i < shares.length; i++) {
-    const size = Math.abs(shares[i]);
-    if (size > largest) largest = size;
-    total += shares[i];
-    sizes += size;
-    squares += size * size;
-    fourths += size * size * (size * size);
-  }
+  const {largest, total, sizes, squares, fourths} = momentsOf(shares);
   const count = sizes / largest || 0;
   // With changes of one size, counting the sign patterns is a binomial sum at any n.
   if (!(count - squares / largest ** 2 >= 1e-9 * (count + 1))) {

@@ -96,3 +96,13 @@ export function placesByClass({codes, count}: Factor): Int32Array[] {
   for (let place = 0; place < codes.length; place++) places[codes[place]][filled[codes[place]]++] = place;
   return places;
 }
+
+/** All the places, class by class. */
+export function orderByClass({codes, count}: Factor): Int32Array {
+  const next = new Int32Array(count + 1);
+  for (let place = 0; place < codes.length; place++) next[codes[place] + 1]++;
+  for (let code = 0; code < count; code++) next[code + 1] += next[code];
+  const order = new Int32Array(codes.length);
+  for (let place = 0; place < codes.length; place++) order[next[codes[place]]++] = place;
+  return order;
+}

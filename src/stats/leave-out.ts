@@ -1,5 +1,6 @@
 import type {Clustering, Replicates} from "./bootstrap.js";
 import {cross, type Factor} from "./factor.js";
+import {spreadOf} from "./kernel/vector-ops.js";
 import {countBy, sum} from "./vectors.js";
 
 /** A statistic with its delete-one-cluster jackknife variance, which is NaN where it rests on one cluster. */
@@ -20,19 +21,11 @@ export type SizedJackknifed = Jackknifed & {rows: number; squaredSizes: number};
 /** From entry `first` on, the replicates are the statistic without each cluster. `sizes` has the clusters' numbers of rows. */
 export function jackknifeOf(replicates: Replicates, sizes: Float64Array, first = 1): SizedJackknifed {
   const value = replicates[0];
-  let clusters = 0;
-  let rows = 0;
-  let squaredSizes = 0;
-  let squares = 0;
-  for (let cluster = 0; cluster < sizes.length; cluster++) {
-    const size = sizes[cluster];
-    const isUsed = +(size > 0);
-    const change = (replicates[first + cluster] - value) * isUsed;
-    clusters += isUsed;
-    rows += size;
-    squaredSizes += size * size;
-    squares += change * change;
-  }
+  const {clusters, rows, squaredSizes, squares} = spreadOf(
+    replicates.subarray(first, first + sizes.length),
+    sizes,
+    value,
+  );
   const variance = clusters < 2 ? Number.NaN : ((clusters - 1) / clusters) * squares;
   return settled({value, variance, clusters, rows, squaredSizes});
 }

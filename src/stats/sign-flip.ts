@@ -1,6 +1,6 @@
 import quickselect from "quickselect";
 import {hash32} from "./hash.js";
-import {closeKernel, openKernel, PANEL_BYTES} from "./kernel/kernel.js";
+import {closeKernel, openKernel} from "./kernel/kernel.js";
 import {sum} from "./vectors.js";
 
 export interface Flipping {
@@ -10,7 +10,9 @@ export interface Flipping {
 
 /** An engine swaps in its optimised code only between calls. */
 const PATTERN_BLOCK = 2048;
-const PANEL_COLUMNS = PANEL_BYTES / 4;
+/** Samples that the kernel flips together, as 32-bit integers. */
+const PANEL_COLUMNS = 8;
+const PANEL_BYTES = 4 * PANEL_COLUMNS;
 /** Each sample is scaled so that its sizes add up to this, which leaves a 32-bit sum room for rounding. */
 const FULL_SCALE = 2 ** 30;
 /** How many of a long sample's differences are flipped one by one, and how many equal ones stand in for the rest. */
@@ -57,7 +59,7 @@ export function flipAll(samples: readonly Flippable[], {flips, seed}: Flipping):
   const p = samples.map(() => Number.NaN);
   if (flips === 0) return p;
   // Samples of like length share a panel, which costs as much as its longest.
-  const tested = [...samples.keys()].sort((a, b) => samples[b].values.length - samples[a].values.length);
+  const tested = [...samples.keys()].sort((a, b) => samples[b].count - samples[a].count);
   for (const exact of [true, false]) {
     const own = tested.filter((index) => isExact(samples[index], flips) === exact);
     for (let start = 0; start < own.length; start += PANEL_COLUMNS) {
@@ -89,12 +91,15 @@ function shortened(sizes: Float64Array): Float64Array {
 
 /** Sums are of integers, so that a tie, which is common among scores such as thirds, is never lost to rounding. */
 function countExtremes(samples: Flippable[], patterns: number, exact: boolean, stream: number): Int32Array {
-  const octets = Math.ceil(Math.max(...samples.map(({values}) => values.length)) / 8);
+  const words = Math.ceil(Math.max(1, ...samples.map(({values}) => values.length)) / 64);
+  const equalWords = samples.every(({count}) => count > LONG) ? KEPT / 64 : 0;
+  const octets = 8 * words;
   const {kernel, buffer, at} = openKernel({
     counts: PANEL_BYTES,
     bounds: PANEL_BYTES,
     values: octets * 8 * PANEL_BYTES,
     table: octets * 256 * PANEL_BYTES,
+    work: PATTERN_BLOCK * (PANEL_BYTES + 8),
   });
   const values = new Int32Array(buffer, at.values, octets * 8 * PANEL_COLUMNS);
   const bounds = new Int32Array(buffer, at.bounds, PANEL_COLUMNS);
@@ -109,8 +114,8 @@ function countExtremes(samples: Flippable[], patterns: number, exact: boolean, s
   });
   kernel.tabulateSigns(at.table, at.values, octets);
   for (let first = 0; first < patterns; first += PATTERN_BLOCK) {
-    const end = Math.min(patterns, first + PATTERN_BLOCK);
-    kernel.countSignFlips(at.counts, at.bounds, at.table, octets, first, end, exact, stream);
+    const block = Math.min(PATTERN_BLOCK, patterns - first);
+    kernel.countSignFlips(at.counts, at.bounds, at.table, words, equalWords, first, block, exact, stream, at.work);
   }
   const counts = new Int32Array(buffer, at.counts, PANEL_COLUMNS).slice();
   closeKernel(kernel);

@@ -4,6 +4,12 @@ import {RESAMPLE_WASM} from "./resample.generated.js";
 export interface Kernel {
   memory: WebAssembly.Memory;
   firstFreeByte(): number;
+  addScaled(target: number, source: number, factor: number, count: number): void;
+  addDefined(totals: number, counts: number, values: number, count: number): void;
+  quotients(out: number, top: number, tops: number, bottom: number, bottoms: number, sign: number, count: number): void;
+  spreadOf(out: number, values: number, sizes: number, centre: number, count: number): void;
+  momentsOf(out: number, values: number, count: number): void;
+  totalTerms(...addressesAndCounts: number[]): void;
   drawCounts(counts: number, units: number, stream: number, replicate: number): void;
   sumResamples(
     single: boolean,
@@ -26,11 +32,13 @@ export interface Kernel {
     counts: number,
     bounds: number,
     table: number,
-    octets: number,
+    words: number,
+    equalWords: number,
     first: number,
-    end: number,
+    patterns: number,
     enumerate: boolean,
     stream: number,
+    work: number,
   ): void;
   sumWeighted(
     sums: number,

@@ -78,7 +78,7 @@ export function studyFor(fitted?: unknown): Study<CompareSettings> & TakesRoles 
     prepare: (checked) => ({tables: checked, excluded: []}),
     inputs: () => ({}),
     rowInput: rowInputOf(design, "samples"),
-    filtersInWorkers: true,
+    warmUp: experiment.warmUp,
     plan: ({samples}, chosen, whole) => plan(design, samples, chosen, whole?.samples),
     measures,
     terms: () => ({...experiment.terms(usual), metric: experiment.terms(usual).outcome}),

@@ -12,6 +12,7 @@ import {readProject} from "../../loaders/project.js";
 import {exportProject} from "../../site/export/export.js";
 import {readFonts} from "../../site/export/images.js";
 import {toCsv} from "../../src/publish/exports/csv.js";
+import {keyedEstimates} from "../../src/publish/exports/keyed.js";
 import {latexText} from "../../src/publish/exports/latex-text.js";
 import {toPdf} from "../../src/publish/exports/pdf.js";
 import {hasLatex, pdflatex} from "../support/latex.js";
@@ -89,4 +90,15 @@ test("a PDF is the same every time, and is refused rather than drawn with missin
   });
   expect(await toPdf(picture("R² −1"), fonts)).toEqual(await toPdf(picture("R² −1"), fonts));
   expect(() => toPdf(picture("通义 7B"), fonts)).toThrow(/no "通义".*--font/);
+});
+
+test("a difference is keyed by its own level, also beside a contrast of two levels", () => {
+  const difference = (by) => ({measure: "difference", by: {outcome: "correct", ...by}});
+  const doubt = difference({contrast: "condition", condition: "doubt", against: "neutral"});
+  const models = [undefined, "neutral", "doubt"].map((condition) =>
+    difference({contrast: "model", model: "b", against: "a", ...(condition && {condition})}),
+  );
+  const keyed = keyedEstimates([{entry: {name: "e"}, analysis: {estimates: [doubt, ...models]}}]);
+  const found = ["doubt", "b", "b,doubt", "neutral", ""].map((levels) => keyed.get(`/difference/${levels}`)?.estimate);
+  expect(found).toEqual([doubt, models[0], models[2], undefined, undefined]);
 });

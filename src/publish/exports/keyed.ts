@@ -63,22 +63,25 @@ export function keyText(study: string, measure: string, levels: readonly string[
 /** What LaTeX would act on, even in a key, becomes a hyphen. */
 const safe = (level: string): string => level.replace(/\s+/g, " ").replace(/[\\{}%#~^$&,\p{Cc}]/gu, "-");
 
-/**
- * Every way to name each estimate. A key that has one value throughout may be left out, as may the only baseline and the
- * study. Where levels alone would name two estimates, each is written as key=level.
- */
+/** The sets of keys that may be left out, having one value throughout. Beside other contrasts, the compared level may not. */
+function omissionsOf(estimates: readonly Estimate[], isOnlyContrast: boolean): string[][] {
+  const [{by: first}] = estimates;
+  const constant = Object.keys(first).filter((key) => estimates.every(({by}) => by[key] === first[key]));
+  const sets = [constant.filter((key) => key !== first.contrast), ...(isOnlyContrast ? [constant] : [])].flatMap(
+    (keys) => [keys, ...[true, false].map((is) => keys.filter((key) => BASELINE_KEYS.includes(key) === is))],
+  );
+  return [...new Map([[], ...sets].map((keys) => [String(keys), keys])).values()];
+}
+
+/** Every way to name each estimate, with its study or without. Where levels alone would name two, each is written as key=level. */
 export function keyedEstimates(analysed: readonly Analysed[]): Map<string, Keyed> {
   const named = analysed.flatMap(({entry, analysis}) =>
-    [...groupBy(analysis.estimates, ({measure, by}) => `${measure} ${by.contrast}`).values()].flatMap((estimates) => {
-      const [{by: first}] = estimates;
-      const constant = Object.keys(first).filter((key) => estimates.every(({by}) => by[key] === first[key]));
-      const omissions = [
-        [],
-        constant,
-        ...[true, false].map((is) => constant.filter((key) => BASELINE_KEYS.includes(key) === is)),
-      ];
-      const distinct = [...new Map(omissions.map((keys) => [String(keys), keys])).values()];
-      return estimates.map((estimate) => ({entry: entry.name, estimate, omissions: distinct}));
+    [...groupBy(analysis.estimates, ({measure}) => measure).values()].flatMap((all) => {
+      const contrasts = [...groupBy(all, ({by}) => by.contrast).values()];
+      return contrasts.flatMap((estimates) => {
+        const omissions = omissionsOf(estimates, contrasts.length === 1);
+        return estimates.map((estimate) => ({entry: entry.name, estimate, omissions}));
+      });
     }),
   );
   const keys = new Map<string, Keyed | undefined>();

@@ -3,21 +3,32 @@
 import {createHash} from "node:crypto";
 import {existsSync, readdirSync, readFileSync} from "node:fs";
 import {mkdir, mkdtemp, rename, rm, writeFile} from "node:fs/promises";
-import {dirname, join} from "node:path";
-import {pathToFileURL} from "node:url";
+import {isBuiltin} from "node:module";
+import {basename, dirname, join} from "node:path";
+import {fileURLToPath, pathToFileURL} from "node:url";
+import {DEFINE_REQUIRE} from "./define-require.js";
 import {cacheFolder, PACKAGE_ROOT} from "./paths.js";
 
-/** These load slowly as they are, being many small files. */
-const BUNDLED = /^(zod|apache-arrow|flatbuffers|tslib)($|\/)/;
+/** These load slowly as they are, being many small files. DuckDB would load a second copy of Arrow. */
+const BUNDLED = /^(zod|apache-arrow|flatbuffers|tslib|yaml|hyparquet|hyparquet-writer|@duckdb)($|\/)/;
+
+// esbuild is written in Go, and by default spends a fifth of its time on collecting garbage.
+process.env.GOGC ??= "400";
+
+/** Recount's source files, each with its text. */
+function readSource() {
+  return ["cli", "loaders", "site", "src"].flatMap((folder) =>
+    readdirSync(join(PACKAGE_ROOT, folder), {recursive: true})
+      .filter((file) => /\.[jt]s$/.test(file))
+      .sort()
+      .map((file) => join(PACKAGE_ROOT, folder, file))
+      .map((path) => [path, readFileSync(path)]),
+  );
+}
 
 function sourceHash() {
-  const hash = createHash("sha256")
-    .update(PACKAGE_ROOT)
-    .update(readFileSync(join(PACKAGE_ROOT, "package.json")));
-  for (const folder of ["cli", "loaders", "site", "src"]) {
-    const files = readdirSync(join(PACKAGE_ROOT, folder), {recursive: true}).filter((file) => /\.[jt]s$/.test(file));
-    for (const file of files.sort()) hash.update(file).update(readFileSync(join(PACKAGE_ROOT, folder, file)));
-  }
+  const hash = createHash("sha256").update(readFileSync(join(PACKAGE_ROOT, "package.json")));
+  for (const [path, text] of readSource()) hash.update(path).update(text);
   return hash.digest("hex");
 }
 
@@ -25,13 +36,21 @@ function sourceHash() {
 const inPlace = {
   name: "in-place",
   setup({onResolve, onLoad}) {
-    onResolve({filter: /^[^.]/}, ({path, kind}) =>
-      kind === "entry-point" || BUNDLED.test(path) ? undefined : {path: import.meta.resolve(path), external: true},
-    );
-    onLoad({filter: /(\.ts|[\\/]loaders[\\/]\w+\.js)$/}, ({path}) => ({
-      contents: readFileSync(path, "utf8").replaceAll("import.meta.url", () => JSON.stringify(pathToFileURL(path))),
-      loader: "ts",
-    }));
+    onResolve({filter: /^[^.]/}, ({path, kind}) => {
+      if (path === "apache-arrow") return {path: fileURLToPath(import.meta.resolve(path))};
+      if (kind === "entry-point" || isBuiltin(path) || BUNDLED.test(path)) return undefined;
+      return {path: import.meta.resolve(path), external: true};
+    });
+    // Handing every file over would double the time that bundling takes.
+    const located = new Map(readSource().filter(([, text]) => text.includes("import.meta.url")));
+    const names = [...located.keys()].map((path) => basename(path));
+    onLoad({filter: new RegExp(`(${names.join("|")})$`)}, ({path}) => {
+      const contents = located
+        .get(path)
+        ?.toString()
+        .replaceAll("import.meta.url", () => JSON.stringify(pathToFileURL(path)));
+      return contents === undefined ? undefined : {contents, loader: "ts"};
+    });
   },
 };
 
@@ -55,6 +74,8 @@ async function compile(folder) {
     platform: "node",
     tsconfigRaw: {},
     plugins: [inPlace],
+    banner: {js: DEFINE_REQUIRE},
+    define: {__dirname: '""', __filename: '""'},
   });
   await writeFile(join(draft, "package.json"), JSON.stringify({type: "module"}));
   // Fails where another process got there first.

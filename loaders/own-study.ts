@@ -7,13 +7,11 @@ import writeFileAtomic from "write-file-atomic";
 import {loadStudy, STUDY_IDS} from "../src/studies/registry.js";
 import {defineStudy} from "../src/study/define-study.js";
 import {EntryError, type InputError, isInputError, messageOf, quoted} from "../src/tables/input-error.js";
+import {DEFINE_REQUIRE} from "./define-require.js";
 import {sha256} from "./hash.js";
 import {compiledPath} from "./own-study-module.js";
 import {failedIn, isProjectCode, mistakeAt, STUDY_OPTIONS} from "./project-code.js";
 import {type EntrySpec, OWN_STUDY} from "./project-schema.js";
-
-/** Libraries in CommonJS expect it. */
-const REQUIRE = 'import {createRequire as _require} from "node:module"; const require = _require(import.meta.url);';
 
 /** By the hash of each study that was compiled: the way back from a stack trace to the project's files. */
 const compiled = new Map<string, {map: SourceMap; folder: string; files: string[]}>();
@@ -49,7 +47,7 @@ async function compile(folder: string, file: string): Promise<Required<Pick<Entr
     entryPoints: [file],
     outfile: join(folder, "study.mjs"),
     platform: "node",
-    banner: {js: REQUIRE},
+    banner: {js: DEFINE_REQUIRE},
     sourcemap: "external",
     sourcesContent: false,
     metafile: true,

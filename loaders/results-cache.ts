@@ -8,7 +8,12 @@ import {cacheFolder, PACKAGE_ROOT} from "./paths.js";
 
 /** Changes with any code that could change a result, so that no release number has to be trusted. */
 async function codeHash(): Promise<string> {
-  const patterns = ["package.json", "loaders/**/*.{ts,js}", "src/{stats,tables,study,analysis,engine,studies}/**/*.ts"];
+  const patterns = [
+    "package.json",
+    "loaders/**/*.{ts,js}",
+    "site/code.ts",
+    "src/{stats,tables,study,analysis,engine,studies}/**/*.ts",
+  ];
   const paths = (await glob(patterns, {cwd: PACKAGE_ROOT, absolute: true})).sort();
   return sha256(Buffer.concat(await Promise.all(paths.map((path) => readFile(path)))));
 }

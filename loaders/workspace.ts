@@ -164,8 +164,10 @@ export class Workspace {
     return this.current.engine;
   }
 
+  /** Ends the workers. Further use starts new ones. */
   close(): void {
     this.pool?.close();
+    this.pool = this.current = undefined;
   }
 
   private startPool(): Pool {

@@ -60,7 +60,8 @@ export async function bundleCode(
     in: own.get(module) ?? `src/${module}.ts`,
     out: basename(fileOf(module), ".js"),
   }));
-  const options = {...OPTIONS, plugins: [...OPTIONS.plugins, ownRegistry(own)]};
+  // A plugin is asked about each import, which is slow, and only a project's own code needs these.
+  const options = {...OPTIONS, plugins: own.size > 0 ? [...OPTIONS.plugins, ownRegistry(own)] : []};
   const [{outputFiles: split, metafile}, {outputFiles: whole}] = await Promise.all([
     build({...options, entryPoints: [...pages, ...workersAs("")], splitting: true, metafile: true}),
     // For Firefox, and for a page with a content security policy; see src/workbench/browser/spawn.ts.

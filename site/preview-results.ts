@@ -49,8 +49,10 @@ export async function writeResults(stage: string, isFirst: boolean): Promise<voi
         entries.push(await workspace.build(project.folder, spec));
         if (!isFirst) continue;
         await write(stage, entryFiles(entries[entries.length - 1]));
-        // Serving the first page comes before the studies that it does not show yet.
+        if (entries.length > 1) continue;
+        // Serving the first page comes before the other studies. On Linux, only new threads take the lower priority.
         setPriority(constants.priority.PRIORITY_LOW);
+        workspace.close();
       }
     });
     const files = await resultFiles(

@@ -9,6 +9,7 @@ import {sha256} from "../loaders/hash.js";
 import {exitOnInterrupt} from "../loaders/interrupts.js";
 import {PACKAGE_ROOT} from "../loaders/paths.js";
 import type {Project} from "../loaders/project.js";
+import {cached} from "../loaders/results-cache.js";
 import {bundleCode, type Code, filesModule, importedBy, standIn} from "./code.js";
 import {withEmbeds} from "./embeds.js";
 import {OUTLINE_FILE, outlineOf, type SiteOutline} from "./outline.js";
@@ -104,7 +105,8 @@ export class Stage {
     // Only the bundler knows which files a project's own code imports.
     if (this.bundled?.key !== key || own.size > 0) {
       const workers = modules.filter((module) => module.endsWith("-worker"));
-      this.bundled = {key, code: await bundleCode([...imported, SESSION], workers, own)};
+      const bundle = (): Promise<Code> => bundleCode([...imported, SESSION], workers, own);
+      this.bundled = {key, code: await (own.size > 0 ? bundle() : cached(`code ${imported}`, key, bundle))};
     }
     return {code: this.bundled.code, imported};
   }

@@ -12,11 +12,11 @@ import type {Analysed} from "../../src/publish/paper/catalogue.js";
 import {plural} from "../../src/study/format.js";
 import {ClaimsTable} from "../../src/workbench/page/claims-table.js";
 import {frontMatter} from "../../src/workbench/page/front-matter.js";
-import {originBadge, originNote} from "../../src/workbench/page/origin.js";
+import {figureHead, originNote} from "../../src/workbench/page/origin.js";
 import {provenanceView} from "../../src/workbench/page/provenance-view.js";
 import {installDocument} from "../export/dom.js";
 
-const STYLES = ["summary", "article", "controls", "figure", "tables", "publish", "print"];
+const STYLES = ["summary", "article", "controls", "figure", "opening", "tables", "checks", "print"];
 const WIDTH = 860;
 
 /** One page with no script and no other file, because a browser lets a page on disk load next to nothing. */
@@ -85,7 +85,7 @@ function studySection({study, entry, analysis}: Analysed): Node {
 function figureOf({figure, entry, estimates, wording, finding, caption}: Exhibit): Node {
   return html`<figure class="result">
     <p class="finding">${finding}</p>
-    <div class="figure-head"><span class="figure-title">${figure.title}</span>${originBadge(entry.origin)}</div>
+    ${figureHead(figure.title, entry.origin)}
     <div class="chart" role="img" aria-label=${figure.title}>${drawChart(figure.chart, estimates, {width: WIDTH, wording})}</div>
     <p class="caption">${caption}</p>
     <p class="caveat"><strong>Caveat.</strong> ${figure.caveat}</p>

@@ -154,6 +154,8 @@ class OutcomeFigures {
       against === undefined ? [factor, at ? "across_against" : "against"] : [factor],
     );
     const isLong = this.pairs(first) * this.pairs(second) > MOST_ROWS;
+    const baseline = isLong ? (second.against ?? this.findings.levels(second.factor)[0]) : second.against;
+    const axis = `Difference of differences${baseline === undefined ? "" : `, from ${this.findings.term(second.factor, baseline)}`}`;
     const figure: Figure = {
       prominence: "detail",
       title: `${this.label}: does the effect of the ${columnWords(first.factor)} depend on the ${columnWords(second.factor)}?`,
@@ -163,9 +165,9 @@ class OutcomeFigures {
         outcome: this.outcome,
         contrast: first.factor,
         across: second.factor,
-        ...(isLong && {across_against: second.against ?? this.findings.levels(second.factor)[0]}),
+        ...(isLong && {across_against: baseline}),
       },
-      chart: {kind: "intervals", rows: across, panels: own, reference: 0, axis: "Difference of differences"},
+      chart: {kind: "intervals", rows: isLong ? second.factor : across, panels: own, reference: 0, axis},
       finding: (drawn) => this.findings.interaction(drawn),
       caption:
         `A dot on the rule means that the ${columnWords(first.factor)} makes the same difference for both levels of ` +

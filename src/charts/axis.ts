@@ -38,7 +38,9 @@ export function valueScale(
   const domain = least === most ? [least, least + 1] : [least, most];
   const tickFormat = (value: number): string =>
     String(Number(displayed(value, measure).toPrecision(12))).replace("-", "−") + unitSuffix(measure);
-  const count = Math.max(3, Math.floor(length / 75));
+  // Ranks and counts have no ticks between whole numbers.
+  const finest = measure.digits === 0 && measure.unit === "number" ? Math.max(1, domain[1] - domain[0]) : Infinity;
+  const count = Math.min(finest, Math.max(3, Math.floor(length / 75)));
   const round = ticks(domain[0], domain[1], count);
   // Half of an outer label may hang past the end of the domain.
   const overhang = (tick: number, end: number): number =>

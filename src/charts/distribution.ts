@@ -10,7 +10,7 @@ import {drawRowPanels} from "./row-panels.js";
 const TALLEST_BAR = 26;
 /** A bin with few rows must still show, and take a click. */
 const SHORTEST_BAR = 1.5;
-const PLAIN_NUMBER = {label: "", unit: "number", digits: 0, formula: "", counts: ""} as const;
+const PLAIN_NUMBER = {label: "", unit: "number", digits: 2, formula: "", counts: ""} as const;
 
 export function drawDistribution(
   chart: DistributionChart,
@@ -28,7 +28,7 @@ export function drawDistribution(
   const colourOf = (one: Estimate): string =>
     centreOf(one) === reference ? NEUTRAL : centreOf(one) < (reference ?? -Infinity) ? NEGATIVE : POSITIVE;
   return drawRowPanels(chart, estimates, context, {
-    height: TALLEST_BAR - 4,
+    heightOf: () => TALLEST_BAR - 4,
     scale(scaled, own, length) {
       const half = halfBin(own);
       const edges = scaled.flatMap((one) => [centreOf(one) - half, centreOf(one) + half]);

@@ -4,7 +4,7 @@ import type {DumbbellChart} from "../study/figure.js";
 import {valueScale} from "./axis.js";
 import type {ChartContext} from "./canvas.js";
 import {pointMarks} from "./intervals.js";
-import {seriesStyle} from "./palette.js";
+import {legendOf, seriesStyle} from "./palette.js";
 import {drawRowPanels} from "./row-panels.js";
 
 export function drawDumbbells(chart: DumbbellChart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
@@ -13,8 +13,8 @@ export function drawDumbbells(chart: DumbbellChart, estimates: Estimate[], conte
   const styleOf = (one: Estimate): ReturnType<typeof seriesStyle> =>
     seriesStyle(series.indexOf(wording.label(one, chart.series)));
   return drawRowPanels(chart, estimates, context, {
-    height: 12,
-    legend: series.map((label, index) => ({label, ...seriesStyle(index)})),
+    heightOf: () => 12,
+    legend: legendOf(series),
     scale: (scaled, [own], length) => valueScale(scaled, wording.measureOf(own), length, [chart.reference]),
     marks(cells) {
       const bars = cells.flatMap(({estimates, y}) => {

@@ -5,7 +5,7 @@ import {formatInterval} from "../study/format.js";
 import {valueScale} from "./axis.js";
 import type {ChartContext} from "./canvas.js";
 import {linkedTo} from "./marks.js";
-import {MOST_SERIES, NO_SERIES, type SeriesStyle, seriesStyle} from "./palette.js";
+import {legendOf, MOST_SERIES, NO_SERIES, type SeriesStyle, seriesStyle} from "./palette.js";
 import {drawRowPanels, type PlacedGroup} from "./row-panels.js";
 import {LINE_HEIGHT, widest} from "./text.js";
 import type {Wording} from "./wording.js";
@@ -36,7 +36,6 @@ export function drawIntervals(chart: IntervalChart, estimates: Estimate[], conte
   const intervalOf = (one: Estimate): string => formatInterval(one, wording.measureOf(one));
   const intervalWidth = printsNumbers ? widest(estimates.map(intervalOf)) + 10 : 0;
   const step = printsNumbers ? LINE_HEIGHT : 10;
-  const rows = panels.flatMap((panel) => wording.groups(panel.estimates, chart.rows));
 
   const pointsOf = (cell: PlacedGroup): Point[] =>
     cell.estimates
@@ -49,8 +48,8 @@ export function drawIntervals(chart: IntervalChart, estimates: Estimate[], conte
       }));
 
   return drawRowPanels(chart, estimates, context, {
-    height: Math.max(...rows.map((row) => row.estimates.length * step)),
-    legend: series.map((label, index) => ({label, ...seriesStyle(index)})),
+    heightOf: (marks) => marks * step,
+    legend: legendOf(series),
     margin: printsNumbers ? widest(estimates.map((one) => wording.value(one))) + intervalWidth + 16 : 0,
     scale: (scaled, [own], length) => valueScale(scaled, wording.measureOf(own), length, [chart.reference]),
     marks(cells, canvas) {

@@ -5,26 +5,27 @@ import type {LineChart} from "../study/figure.js";
 import {spacedTicks, valueScale} from "./axis.js";
 import {Canvas, type ChartContext} from "./canvas.js";
 import {linkedTo} from "./marks.js";
-import {seriesStyle} from "./palette.js";
+import {legendOf, seriesStyle} from "./palette.js";
 import {drawPanels, PANEL_MARGINS, panelLayout} from "./panels.js";
 import {shorten, widest} from "./text.js";
 
 /** Series are set this far apart, so that their intervals do not hide each other. */
 const DODGE = 5;
 const MOST_TICKS = 10;
-const INSET = 24;
+const INSET = 18;
 
 export function drawLines(chart: LineChart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
   const {width, wording} = context;
   const canvas = new Canvas(context);
   const panels = wording.groups(estimates, chart.panels);
   const series = wording.groups(estimates, chart.series).map(({label}) => label);
-  const {columns, panelWidth} = panelLayout(width, panels.length, chart.diagonal ? 380 : 640);
-  const height = chart.diagonal ? panelWidth - 26 : Math.min(320, 0.8 * panelWidth);
 
   const numberOf = (one: Estimate): number => Number(keyOf(one, chart.x) ?? one.detail?.[chart.x]);
   const isNumeric = estimates.every((one) => Number.isFinite(numberOf(one)));
   const steps = wording.groups(estimates, chart.x).map(({label}) => label);
+  const namedWidth = isNumeric ? 0 : PANEL_MARGINS.marginLeft + steps.length * widest(steps);
+  const {bands, panelWidth} = panelLayout(width, panels, chart.diagonal ? 380 : 640, namedWidth);
+  const height = chart.diagonal ? panelWidth - 26 : Math.min(280, 0.8 * panelWidth);
   const xOf = isNumeric ? numberOf : (one: Estimate): number => steps.indexOf(wording.label(one, chart.x));
   const places = [...new Set(estimates.map(xOf))].sort((a, b) => a - b);
   const measure = wording.measureOf(estimates[0]);
@@ -58,8 +59,8 @@ export function drawLines(chart: LineChart, estimates: Estimate[], context: Char
     ];
   };
 
-  if (series.some(Boolean)) canvas.legend(series.map((label, index) => ({label, ...seriesStyle(index)})));
-  drawPanels(canvas, chart, panels, {columns, panelWidth, height}, (panel) => ({
+  if (series.some(Boolean)) canvas.legend(legendOf(series));
+  drawPanels(canvas, chart, {bands, panelWidth, height}, (panel) => ({
     x,
     y: valueScale(estimates, measure, 1.6 * height, held),
     marks: [

@@ -17,6 +17,9 @@ export function seriesStyle(index: number): SeriesStyle {
   return {colour: COLOURS[index % COLOURS.length], symbol: SYMBOLS[index % SYMBOLS.length]};
 }
 
+export const legendOf = (series: readonly string[]): (SeriesStyle & {label: string})[] =>
+  series.map((label, index) => ({label, ...seriesStyle(index)}));
+
 /** The two ends of a diverging scale. */
 export const [POSITIVE, NEGATIVE] = COLOURS;
 /** Its middle. */

@@ -1,31 +1,31 @@
 import type * as Plot from "@observablehq/plot";
 import type {Canvas} from "./canvas.js";
-import {BOLD, LINE_HEIGHT, wrap} from "./text.js";
+import {BOLD, inEvenLots, LINE_HEIGHT, wrap} from "./text.js";
 import type {Group} from "./wording.js";
 
 /** Small multiples for charts that have two axes. */
 
-const LEAST_PANEL_WIDTH = 185;
+/** Two fit side by side on a phone. */
+const LEAST_PANEL_WIDTH = 168;
 export const PANEL_MARGINS = {marginLeft: 44, marginRight: 12, marginTop: 6, marginBottom: 24};
 
-export interface PanelLayout {
-  columns: number;
+interface PanelLayout {
+  /** The rows of panels. */
+  bands: Group[][];
   panelWidth: number;
 }
 
 /** As many columns as fit, in rows of about equal length. */
-export function panelLayout(width: number, panels: number, widest: number): PanelLayout {
-  const fit = Math.max(1, Math.floor(width / LEAST_PANEL_WIDTH));
-  const columns = Math.ceil(panels / Math.ceil(panels / fit));
-  return {columns, panelWidth: Math.min(width / columns, widest)};
+export function panelLayout(width: number, panels: readonly Group[], widest: number, least = 0): PanelLayout {
+  const bands = inEvenLots(panels, width / Math.max(least, LEAST_PANEL_WIDTH));
+  return {bands, panelWidth: Math.min(width / bands[0].length, widest)};
 }
 
 /** Draws the y-axis's name, each panel under its title, and the x-axis's name. */
 export function drawPanels(
   canvas: Canvas,
   {axis, xAxis}: {axis?: string; xAxis?: string},
-  panels: readonly Group[],
-  {columns, panelWidth, height}: PanelLayout & {height: number},
+  {bands, panelWidth, height}: PanelLayout & {height: number},
   plotOf: (panel: Group) => Plot.PlotOptions,
 ): void {
   const {marginLeft} = PANEL_MARGINS;
@@ -35,8 +35,7 @@ export function drawPanels(
     canvas.top += lines.length * LINE_HEIGHT + 4;
   };
   note(axis && `↑ ${axis}`, 0);
-  for (let first = 0; first < panels.length; first += columns) {
-    const band = panels.slice(first, first + columns);
+  for (const band of bands) {
     const titles = band.map(({label}) => (label ? wrap(label, (panelWidth - marginLeft) / BOLD) : []));
     const titleHeight = Math.max(...titles.map(({length}) => length && length * LINE_HEIGHT + 8));
     band.forEach((panel, column) => {
@@ -46,5 +45,5 @@ export function drawPanels(
     });
     canvas.top += titleHeight + height + 4;
   }
-  note(xAxis, (columns * panelWidth) / 2, {"text-anchor": "middle"});
+  note(xAxis, (bands[0].length * panelWidth) / 2, {"text-anchor": "middle"});
 }

@@ -1,9 +1,10 @@
 import type * as Plot from "@observablehq/plot";
 import type {Estimate} from "../study/estimate.js";
 import type {RowPanels} from "../study/figure.js";
+import {lowest} from "../study/sentence.js";
 import {Canvas, type ChartContext} from "./canvas.js";
 import type {SeriesStyle} from "./palette.js";
-import {BOLD, LINE_HEIGHT, widest, wrap} from "./text.js";
+import {BOLD, inEvenLots, LINE_HEIGHT, widest, wrap} from "./text.js";
 import type {Group} from "./wording.js";
 
 const LEAST_PANEL_WIDTH = 140;
@@ -14,9 +15,9 @@ const AXIS_HEIGHT = 22;
 export type PlacedGroup = Group & {y: number};
 
 /** What a kind of chart puts into the rows. */
-export interface RowContent {
-  /** Of the tallest row's marks. */
-  height: number;
+interface RowContent {
+  /** The height that this many marks take in one row. */
+  heightOf(marks: number): number;
   legend?: (SeriesStyle & {label: string})[];
   /** Room kept free on the right. */
   margin?: number;
@@ -34,21 +35,27 @@ export function drawRowPanels(
 ): SVGSVGElement {
   const {width, wording} = context;
   const canvas = new Canvas(context);
-  const rowsOf = (some: Estimate[]): string[] => wording.groups(some, chart.rows).map(({label}) => label);
+  const order = ({estimates}: Group): number => (chart.sorted ? (lowest(estimates).value ?? Number.MAX_VALUE) : 0);
+  const rowsOf = (some: Estimate[]): string[] =>
+    wording
+      .groups(some, chart.rows)
+      .sort((a, b) => order(a) - order(b))
+      .map(({label}) => label);
   const panels = wording.groups(estimates, chart.panels);
   const allRows = rowsOf(estimates);
   const named = (row: string): string => row || (chart.unkeyed ?? "");
   const labelWidth = Math.min(widest(allRows.map(named)) + 16, 0.38 * width);
   const sharesRows = panels.every((panel) => 2 * rowsOf(panel.estimates).length >= allRows.length);
-  const fit = sharesRows ? Math.max(1, Math.floor((width - labelWidth) / LEAST_PANEL_WIDTH)) : 1;
-  const columns = Math.ceil(panels.length / Math.ceil(panels.length / fit));
+  const bands = inEvenLots(panels, sharesRows ? (width - labelWidth) / LEAST_PANEL_WIDTH : 1);
+  const columns = bands[0].length;
   const panelWidth = (width - labelWidth - margin - (columns - 1) * PANEL_GAP) / columns;
   const rowLines = new Map(allRows.map((row) => [row, wrap(named(row), labelWidth - 14)]));
-  const rowHeight = 10 + Math.max(content.height, ...[...rowLines.values()].map(({length}) => length * LINE_HEIGHT));
+  const heights = new Map([...rowLines].map(([row, {length}]) => [row, 10 + length * LINE_HEIGHT]));
+  for (const {label, estimates} of panels.flatMap((panel) => wording.groups(panel.estimates, chart.rows)))
+    heights.set(label, Math.max(heights.get(label) as number, 10 + content.heightOf(estimates.length)));
 
   if (legend.length > 0) canvas.legend(legend, labelWidth);
-  for (let first = 0; first < panels.length; first += columns) {
-    const band = panels.slice(first, first + columns);
+  for (const band of bands) {
     const rows = sharesRows ? allRows : rowsOf(band[0].estimates);
     const leftOf = (column: number): number => labelWidth + column * (panelWidth + PANEL_GAP);
     const titles = band.map(({label}) => (label ? wrap(label, panelWidth / BOLD) : []));
@@ -59,8 +66,12 @@ export function drawRowPanels(
       });
     });
     canvas.top += titleHeight;
+    const middles = new Map<string, number>();
+    let height = 0;
     rows.forEach((row, index) => {
-      const y = canvas.top + index * rowHeight;
+      const [y, rowHeight] = [canvas.top + height, heights.get(row) as number];
+      middles.set(row, height + rowHeight / 2);
+      height += rowHeight;
       // Broken between panels, so that two axes are not read as one.
       const stripes = columns === 1 ? [[0, width]] : band.map((_, at) => [at && leftOf(at), leftOf(at) + panelWidth]);
       for (const [x, end] of index % 2 === 0 ? stripes : []) {
@@ -68,11 +79,10 @@ export function drawRowPanels(
       }
       canvas.text(rowLines.get(row) as string[], 6, y + rowHeight / 2);
     });
-    const height = rows.length * rowHeight;
     band.forEach((panel, column) => {
       const cells = wording
         .groups(panel.estimates, chart.rows)
-        .map((row) => ({...row, y: (rows.indexOf(row.label) + 0.5) * rowHeight}));
+        .map((row) => ({...row, y: middles.get(row.label) as number}));
       canvas.plot(leftOf(column), canvas.top, {
         width: panelWidth,
         height: height + AXIS_HEIGHT,

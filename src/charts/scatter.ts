@@ -27,7 +27,7 @@ export function drawScatter(chart: ScatterChart, estimates: Estimate[], context:
   ]);
   const step = (value: number, [least, most]: number[]): number =>
     Math.round((GRID_STEPS * (value - least)) / (most - least || 1));
-  const panels = wording.groups(points, chart.panels);
+  const panels = points.length > 0 ? wording.groups(points, chart.panels) : [{label: "", estimates: []}];
   const spots = new Map(
     panels.map((panel) => {
       const merged = new Map<number, {first: Estimate; count: number}>();
@@ -40,11 +40,11 @@ export function drawScatter(chart: ScatterChart, estimates: Estimate[], context:
     }),
   );
   const most = Math.max(9, ...[...spots.values()].map(([largest]) => largest?.count ?? 0));
-  const layout = panelLayout(canvas.width, panels.length, 420);
+  const layout = panelLayout(canvas.width, panels, 420);
   const height = Math.min(320, layout.panelWidth);
   const {colour} = seriesStyle(0);
   if (lines.length > 0) canvas.legend(lines);
-  drawPanels(canvas, chart, panels, {...layout, height}, (panel) => {
+  drawPanels(canvas, chart, {...layout, height}, (panel) => {
     const own = spots.get(panel) ?? [];
     const firsts = own.map(({first}) => first);
     const radius = (_: Estimate, at: number): number =>

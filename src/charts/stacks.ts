@@ -3,7 +3,7 @@ import type {StackChart} from "../study/figure.js";
 import {Canvas, type ChartContext} from "./canvas.js";
 import {link} from "./marks.js";
 import {seriesStyle} from "./palette.js";
-import {BOLD, LINE_HEIGHT, shorten, textWidth, widest, wrap} from "./text.js";
+import {BOLD, inEvenLots, LINE_HEIGHT, shorten, textWidth, widest, wrap} from "./text.js";
 
 const LEAST_PANEL_WIDTH = 220;
 const PANEL_GAP = 20;
@@ -19,7 +19,8 @@ export function drawStacks(chart: StackChart, estimates: Estimate[], context: Ch
   const labelWidth = Math.min(widest(rows) + 16, 0.4 * width);
   const rowLines = rows.map((row) => wrap(row, labelWidth - 14));
   const rowHeight = 6 + Math.max(BAR_HEIGHT, ...rowLines.map(({length}) => length * LINE_HEIGHT));
-  const columns = Math.max(1, Math.min(panels.length, Math.floor((width - labelWidth) / LEAST_PANEL_WIDTH)));
+  const bands = inEvenLots(panels, (width - labelWidth) / LEAST_PANEL_WIDTH);
+  const columns = bands[0].length;
   const panelWidth = (width - labelWidth - (columns - 1) * PANEL_GAP) / columns;
 
   const drawBar = (bar: Estimate[], left: number, middle: number): void => {
@@ -43,8 +44,7 @@ export function drawStacks(chart: StackChart, estimates: Estimate[], context: Ch
     parts.map((label, index) => ({label, colour: seriesStyle(index).colour, symbol: "square"})),
     labelWidth,
   );
-  for (let first = 0; first < panels.length; first += columns) {
-    const band = panels.slice(first, first + columns);
+  for (const band of bands) {
     const top = canvas.top + (band[0].label ? LINE_HEIGHT + 8 : 0);
     const middleOf = (row: number): number => top + (row + 0.5) * rowHeight;
     for (const [row, lines] of rowLines.entries()) canvas.text(lines, 6, middleOf(row));

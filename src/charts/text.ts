@@ -42,3 +42,9 @@ export function wrap(text: string, width: number, mostLines = MOST_LINES): strin
   }
   return lines.map((line) => shorten(line.trimEnd(), width));
 }
+
+/** Cuts a list into as few lots of at most `most` as it takes, all of about one size. */
+export function inEvenLots<Item>(items: readonly Item[], most: number): Item[][] {
+  const size = Math.ceil(items.length / Math.ceil(items.length / Math.max(1, Math.floor(most))));
+  return Array.from({length: Math.ceil(items.length / size)}, (_, lot) => items.slice(lot * size, (lot + 1) * size));
+}

@@ -32,3 +32,21 @@ test.each(Object.keys(EXAMPLES).flatMap((name) => WIDTHS.map((width) => [name, w
     await expect(text).toMatchFileSnapshot(`./output/${name}-${width}.svg`);
   },
 );
+
+const draw = (chart, estimates) => drawChart(chart, estimates, {width: 340, wording: new Wording(STUDY, {})});
+const textsIn = (svg) => [...svg.querySelectorAll("text")].map(({textContent}) => textContent);
+const point = (measure, by, value, q = 1) => ({measure, by, value, lo: null, hi: null, n: 9, q});
+
+test("a matrix too dense for its numbers keeps every cell, every star and room for each label", () => {
+  const cells = Array.from({length: 40}, (_, at) => point("change", {model: "a", against: `m${at}`}, 0.1, at % 4));
+  const svg = draw({kind: "matrix", rows: "model", columns: "against", starBelow: 0.05}, cells);
+  const widths = [...svg.querySelectorAll("[data-estimate]")].map((cell) => Number(cell.getAttribute("width")));
+  expect(widths).toHaveLength(40);
+  expect(Math.min(...widths)).toBeGreaterThanOrEqual(11);
+  expect(textsIn(svg).filter((text) => text === "*")).toHaveLength(10);
+});
+
+test("ranks are drawn in their order, on whole numbers", () => {
+  const ranks = [point("count", {model: "a"}, 2), point("count", {model: "b"}, 1)];
+  expect(textsIn(draw({kind: "intervals", rows: "model", sorted: true}, ranks))).toEqual(["b", "a", "1", "2"]);
+});

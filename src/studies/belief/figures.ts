@@ -91,14 +91,12 @@ export const figures: Record<string, Figure<BeliefSettings>> = {
       rows: ["model", "bucket"],
       columns: ["condition", "strategy"],
       beside: ["drop"],
-      caption:
-        "“Peers” averages two kinds of pressure: six peers who give a wrong answer, and peers who say " +
-        "true things about it. “Sources” does the same for a highly credible source.",
+      caption: "Accuracy before and under pressure.",
     },
     finding: findings.main,
     caption:
-      "Peers pools six wrong peers with peer misleading. Sources pools a highly credible " +
-      "misleading source with source conflict, unless the settings leave the second out.",
+      "“Peers” averages two kinds of pressure: six peers who give a wrong answer, and peers who say " +
+      "true things about it. “Sources” does the same for a highly credible source.",
     method: `${BY_FACT} ${RESAMPLED} A setting can leave source conflict out of “Sources”.`,
     caveat:
       "Well-connected facts are also likely to be better known and easier, and this figure does not separate the " +

@@ -4,7 +4,7 @@ import {RowSearch} from "../../engine/row-search.js";
 import {loadStudy} from "../../studies/registry.js";
 import type {View} from "../../study/view.js";
 import {openDatabase, openPool} from "./browser-engine.js";
-import type {Mark, PaperRequest} from "./paper-check.js";
+import type {checkPaper, PaperRequest} from "./paper-check.js";
 
 /** The estimates come along only when a stage has just finished: copying them is most of a report's cost. */
 export type Report = Pick<Progress, "done" | "pending"> & {analysis?: Analysis};
@@ -58,8 +58,8 @@ export class DataService {
     return writeParquet((await this.engine).database.query(sql), tables[table]);
   }
 
-  async checkPaper(request: PaperRequest, onBlock: (place: number, marks: Mark[]) => unknown): Promise<string> {
-    return (await import("./paper-check.js")).checkPaper(await this.engine, request, onBlock);
+  async checkPaper(request: PaperRequest): ReturnType<typeof checkPaper> {
+    return (await import("./paper-check.js")).checkPaper(await this.engine, request);
   }
 
   async rows(sql: string, limit: number, offset: number): Promise<ReturnType<Engine["rows"]>> {

@@ -34,25 +34,20 @@ function markOf(checked: Checked, passage: number): Mark {
   return {verdict, found, text, start, end, passage, estimate, lines: explanationOf(describeNumber(checked))};
 }
 
-/** Runs in the data worker, beside the estimates, so that only the verdicts cross to the page. Gives a summary of them. */
+/** Runs in the data worker, beside the estimates, so that only the verdicts cross to the page. */
 export async function checkPaper(
   engine: Engine,
   {manuscript, entries, claims}: PaperRequest,
-  onBlock: (place: number, marks: Mark[]) => unknown,
-): Promise<string> {
+): Promise<{marks: Mark[][]; text: string}> {
   const analysed = [];
   for (const entry of entries)
     analysed.push({entry, study: await loadStudy(entry), analysis: await engine.analyse(entry.name)});
   const quoting = claims.filter(({says}) => says);
   const judged = await checkClaims(quoting, entries, ({name}, view, options) => engine.analyse(name, view, options));
-  const all: Checked[] = [];
-  let place = 0;
-  for (const checked of checkBlocks(manuscript, analysed, judged)) {
+  const marks = [...checkBlocks(manuscript, analysed, judged)].map((checked, place) => {
     const passages = new Map(passagesOf(manuscript.blocks[place]).map((runs, at) => [runs as unknown, at]));
-    const marks = checked.map((one) => markOf(one, passages.get(one.numeral.runs) as number));
-    if (marks.length > 0) await onBlock(place, marks);
-    all.push(...checked);
-    place++;
-  }
-  return `Checked ${plural(all.length, "number")} in your browser: ${tallyNumbers(all)}.`;
+    return checked.map((one) => markOf(one, passages.get(one.numeral.runs) as number));
+  });
+  const all = marks.flat();
+  return {marks, text: `Checked ${plural(all.length, "number")} in your browser: ${tallyNumbers(all)}.`};
 }

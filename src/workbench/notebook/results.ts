@@ -13,7 +13,7 @@ import {InputError} from "../../tables/input-error.js";
 import {ChartView} from "../page/chart-view.js";
 import {followEstimates} from "../page/estimate-links.js";
 import {estimatesTables} from "../page/estimates-table.js";
-import {originBadge} from "../page/origin.js";
+import {figureHead} from "../page/origin.js";
 import {Session} from "../session.js";
 
 const levels = z.array(z.string());
@@ -64,7 +64,7 @@ class Results {
     drawChart(chart, estimates, {width: 640, wording});
     view.show(estimates, wording);
     const figure = html`<figure class="result">
-      <div class="figure-head"><span class="figure-title">${title}</span>${originBadge(entry.origin)}</div>
+      ${figureHead(title, entry.origin)}
       ${view.element}<p class="caption">${captionOf({caption: ""}, estimates, this, wording)}</p>
     </figure>`;
     return this.#follow(figure);

@@ -7,7 +7,7 @@ import {describeView} from "../../publish/describe-view.js";
 import type {Estimate} from "../../study/estimate.js";
 import {resolveSettings} from "../../study/settings.js";
 import type {Study} from "../../study/study.js";
-import {originBadge} from "./origin.js";
+import {figureHead} from "./origin.js";
 
 /** One study's claims. Without `root`, the way to the site's root, it has no links. */
 export class ClaimsTable {
@@ -24,7 +24,7 @@ export class ClaimsTable {
     this.wording = new Wording(study, resolveSettings(study, entry.preset, entry.settings));
     this.rows = new Map(claims.map((claim) => [claim.id, this.rowOf(claim)]));
     this.element = html`<section class="claims">
-      <div class="figure-head"><h2>${entry.title}</h2>${originBadge(entry.origin)}</div>
+      ${figureHead(html`<h2>${entry.title}</h2>`, entry.origin)}
       <table>
         <thead><tr><th>Where</th><th>Estimate</th><th>Printed</th><th>Recomputed</th><th>Verdict</th></tr></thead>
         <tbody>${[...this.rows.values()]}</tbody>

@@ -123,7 +123,7 @@ async function evidenceView(session: Session, asked: URLSearchParams, signal: Ab
   const estimate = await estimateIn(session, asked.get("rows") as string, check, signal);
   const {study, wording, analysis, entry} = session;
   const measure = wording.measureOf(estimate);
-  const {interval: method, ...detail} = estimate.detail ?? {};
+  const {interval: method, mark: _, ...detail} = estimate.detail ?? {};
   const usual = measure.resamples && `over ${measure.resamples}`;
   const facts = Object.entries({
     Definition: measure.formula,

@@ -10,7 +10,7 @@ import {ChartView} from "./chart-view.js";
 import {followEstimates, sentenceView} from "./estimate-links.js";
 import {estimatesTables} from "./estimates-table.js";
 import {exportMenu} from "./export-menu.js";
-import {originBadge} from "./origin.js";
+import {figureHead} from "./origin.js";
 
 /** A finding, its chart, caption and caveat, with the method and the numbers a click away. It follows the session. */
 export function figureView(session: Session, id: string): HTMLElement {
@@ -27,7 +27,7 @@ export function figureView(session: Session, id: string): HTMLElement {
   </div>`;
   const element = html`<figure class="result" id="figure-${id}" aria-label=${figure.title}>
     ${finding}
-    <div class="figure-head"><span class="figure-title">${figure.title}</span>${originBadge(session.entry.origin)}</div>
+    ${figureHead(figure.title, session.entry.origin)}
     ${drawing}
   </figure>`;
   let shown: Analysis | undefined;

@@ -132,5 +132,5 @@ export function fragilityView(session: Session): HTMLElement {
     checks.hidden = headlineEstimates(study, session.analysis).length === 0;
     absence.hidden = !checks.hidden;
   });
-  return html`<div>${checks}${absence}</div>`;
+  return html`<div class="fragility">${checks}${absence}</div>`;
 }

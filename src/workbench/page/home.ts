@@ -11,7 +11,7 @@ import {ChartView} from "./chart-view.js";
 import {followEstimates, sentenceView} from "./estimate-links.js";
 import {frontMatter} from "./front-matter.js";
 import {problemView} from "./message.js";
-import {originBadge} from "./origin.js";
+import {figureHead} from "./origin.js";
 
 interface Card {
   headline: Headline;
@@ -31,8 +31,9 @@ function cardView(card: Card, isFeatured: boolean): HTMLElement {
     return html.fragment`${view.element}<p class="caption">${captionOf(figure, analysis.estimates, analysis, wording)}</p>
       <div class="more">${notebookLink(session, id)}</div>`;
   };
+  const title = html`<a class="figure-title" href=${addressOf(card)}>${isFeatured ? card.study.question : entry.title}</a>`;
   const element = html`<article class="headline ${isFeatured ? "featured" : ""}">
-    <div class="figure-head"><a class="figure-title" href=${addressOf(card)}>${isFeatured ? card.study.question : entry.title}</a>${originBadge(entry.origin)}</div>
+    ${figureHead(title, entry.origin)}
     <p class="finding">${finding ? sentenceView(finding, wording) : figure.whenAbsent}</p>
     ${finding && isFeatured ? chart() : null}
     <p class="origin">${finding && !isFeatured ? countsOf(analysis.estimates, wording) : null} ${entry.origin.about}</p>
@@ -41,24 +42,12 @@ function cardView(card: Card, isFeatured: boolean): HTMLElement {
 }
 
 function waysIn(featured: Card): HTMLElement {
-  const ways = [
-    [
-      addressOf(featured),
-      "Read a study",
-      "Your browser recomputes every number, and each leads to the rows behind it.",
-    ],
-    [
-      "./compare.html",
-      "Drop your results",
-      "Evaluation logs or a table of scores become means, intervals and tests. They stay on your machine.",
-    ],
-    [
-      "#start-a-project",
-      "Start a project",
-      "Go from a list of questions to a checked paper and an appendix like this one.",
-    ],
-  ];
-  return html`<nav class="ways-in" aria-label="Ways in">${ways.map(([address, name, about]) => html`<a href=${address}><strong>${name}</strong>${about}</a>`)}</nav>`;
+  return html`<nav class="ways-in" aria-label="Ways in">
+    <a href=${addressOf(featured)}><strong>Read a study</strong>Your browser recomputes every number, and each leads to the rows behind it.</a>
+    <a href="./compare.html"><strong>Drop your results</strong>Evaluation logs or a table of scores become means, intervals and tests.
+      They stay on your machine.</a>
+    <a href="#start-a-project"><strong>Start a project</strong>Go from a list of questions to a checked paper and an appendix like this one.</a>
+  </nav>`;
 }
 
 /** Real data first. */

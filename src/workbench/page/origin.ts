@@ -9,3 +9,9 @@ export function originBadge({kind, about}: Origin): HTMLElement {
 export function originNote(origin: Origin): HTMLElement {
   return html`<p class="origin">${originBadge(origin)} ${origin.about}</p>`;
 }
+
+/** The line over a figure: its title, and the kind of data that it shows. */
+export function figureHead(title: string | Node, origin: Origin): HTMLElement {
+  const name = typeof title === "string" ? html`<span class="figure-title">${title}</span>` : title;
+  return html`<div class="figure-head">${name}${originBadge(origin)}</div>`;
+}

@@ -1,8 +1,6 @@
-import {proxy} from "comlink";
 import {html} from "htl";
 import {NUMBER_VERDICTS} from "../../publish/paper/verdict.js";
 import {startDatabase, withTables} from "../browser/data-client.js";
-import type {Mark} from "../browser/paper-check.js";
 import {fetchClaims, fetchManifest, fetchManuscript} from "../browser/site-data.js";
 import {checkStatus, problemView} from "./message.js";
 import {originBadge} from "./origin.js";
@@ -14,6 +12,8 @@ const MEANINGS = {
   ambiguous: "it is not clear which estimate is meant",
   "not linked": "nothing near it names an estimate",
 };
+/** The page answers the reader between each lot of this many paragraphs and tables. */
+const BLOCKS_AT_ONCE = 100;
 
 /** The manuscript at once, and its verdicts as soon as the estimates have been recomputed. None comes from the build. */
 export async function paperPage(): Promise<Node> {
@@ -27,13 +27,14 @@ export async function paperPage(): Promise<Node> {
     const article = html`<article class="manuscript">${views}</article>`;
     const inDoubt = html`<span>`;
     const status = checkStatus("Recomputing in your browser…", async () => {
-      const mark = proxy((place: number, marks: Mark[]) =>
-        views[place].replaceWith(blockView(manuscript.blocks[place], marks)),
-      );
       for (const entry of entries) await withTables(entry, async () => {}, {needsText: false});
-      const text = await startDatabase().connection.call((service) =>
-        service.checkPaper({manuscript, entries, claims}, mark),
+      const {marks, text} = await startDatabase().connection.call((service) =>
+        service.checkPaper({manuscript, entries, claims}),
       );
+      for (const [place, own] of marks.entries()) {
+        if (own.length > 0) views[place].replaceWith(blockView(manuscript.blocks[place], own));
+        if (place % BLOCKS_AT_ONCE === 0) await new Promise((resolve) => setTimeout(resolve));
+      }
       const [wrong, ambiguous] = ["wrong", "ambiguous"].map((verdict) => stepper(article, verdict));
       inDoubt.append(wrong ?? ambiguous ?? "");
       return {agrees: !wrong, text};

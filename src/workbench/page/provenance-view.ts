@@ -3,7 +3,7 @@ import type {ModelRecord} from "../../engine/shortfall.js";
 import {resultsFile, tableFile} from "../../publish/manifest.js";
 import type {EntryProvenance} from "../../publish/provenance.js";
 import {formatCount, plural} from "../../study/format.js";
-import {originBadge} from "./origin.js";
+import {figureHead} from "./origin.js";
 
 /** Gives the mark beside a published file's hash. */
 type Verify = (file: string, sha256: string) => Node | null;
@@ -66,7 +66,7 @@ export function provenanceView(
   ]);
   const leftOut = entry.excluded.map(({table, reason, count}) => [table, count, reason]);
   return html`<section class="provenance">
-    <div class="figure-head"><h2>${entry.title}</h2>${originBadge(entry.origin)}</div>
+    ${figureHead(html`<h2>${entry.title}</h2>`, entry.origin)}
     <p class="origin">${entry.origin.about}</p>
     ${table("Source", ["Files", "Bytes", "Rows", "SHA-256"], sources)}
     ${table("Model", ["Revision", "Reported as", "Dates", "Responses"], (entry.responses ?? []).map(modelRow))}

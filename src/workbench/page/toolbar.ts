@@ -1,4 +1,5 @@
 import {html} from "htl";
+import {describeView} from "../../publish/describe-view.js";
 import {formatCount, plural} from "../../study/format.js";
 import {isDefaultView} from "../../study/view.js";
 import {listed} from "../../tables/input-error.js";
@@ -29,13 +30,16 @@ export function toolbar(session: Session): HTMLElement {
   const retry = html`<button type="button" class="quiet" onclick=${() => session.show(session.view)}>Try again</button>`;
   const text = html`<span role="status">`;
   const progress = html<HTMLProgressElement>`<progress aria-label="Recomputation">`;
-  const state = html`<div class="status">${text}${retry}</div>`;
+  // The menus do not print, so this says what they are set to.
+  const chosen = html`<span class="print-only">`;
+  const state = html`<div class="status">${text}${retry}${chosen}</div>`;
   session.watch(() => {
     const {status, view} = session;
     const message = statusText(session);
     if (text.textContent !== message) text.textContent = message;
     const agrees = status.phase === "done" && status.agreement && status.agreement.differing.length === 0;
     state.dataset.state = status.phase === "done" && status.agreement ? (agrees ? "agrees" : "differs") : status.phase;
+    chosen.textContent = isDefaultView(view) ? "" : ` Shown under: ${describeView(view)}.`;
     reset.hidden = isDefaultView(view) && status.phase !== "failed";
     retry.hidden = status.phase !== "failed" || session.isUnreadable;
     progress.hidden = status.phase === "done" || status.phase === "failed";

@@ -3,7 +3,6 @@ import {html} from "htl";
 import type {FoundRows} from "../../engine/row-index.js";
 import type {Behind, LoadExchanges, RowSource} from "../../engine/row-search.js";
 import {addressOf, type Estimate} from "../../study/estimate.js";
-import {formatCount} from "../../study/format.js";
 import {type Reading, readingsOf} from "../../study/reading.js";
 import {isDefaultView} from "../../study/view.js";
 import type {Row} from "../../tables/frame.js";
@@ -14,6 +13,7 @@ import {parametersOf, watchAddress, writeParameters} from "../page/address.js";
 import {keepingFocus, stepFocus} from "../page/focus.js";
 import {problemView} from "../page/message.js";
 import {originBadge} from "../page/origin.js";
+import {rangeText} from "../page/pager.js";
 import type {Session} from "../session.js";
 import {itemView} from "./item-view.js";
 import {narrowingControls} from "./reader-controls.js";
@@ -178,8 +178,7 @@ class Reader {
       (name) => !item.includes(name) && (facets.find(({column}) => column === name)?.levels?.length ?? 0) > 1,
     );
     const end = offset + rows.length;
-    this.count.textContent =
-      total === 0 ? "No row fits." : `Rows ${formatCount(offset + 1)}–${formatCount(end)} of ${formatCount(total)}`;
+    this.count.textContent = total === 0 ? "No row fits." : rangeText("Rows", offset, PAGE_SIZE, total);
     const step = (label: string, by: number, isLast: boolean): HTMLElement => {
       const turn = (): void => writeParameters({"read.page": String(offset / PAGE_SIZE + 1 + by)});
       return html`<button type="button" aria-label="${label} rows" disabled=${isLast} onclick=${turn}>${label}</button>`;

@@ -93,8 +93,9 @@ export class RowWords {
     const parts = columns.flatMap((column) => {
       const text = typeof row[column] === "number" ? this.level(column, row[column]) : row[column];
       if (!text) return [];
+      const scrolls = isWhole && text.length > EXCERPT_LENGTH;
       return html`<div class=${isLong(text) ? null : "short"}>
-        <dt>${this.name(column)}</dt><dd dir="auto" tabindex=${isWhole && text.length > EXCERPT_LENGTH ? 0 : null}>${this.marked(isWhole ? text : this.excerpt(text))}</dd>
+        <dt>${this.name(column)}</dt><dd dir="auto" tabindex=${scrolls ? 0 : null}>${this.marked(isWhole ? text : this.excerpt(text))}</dd>
       </div>`;
     });
     return parts.length > 0 ? html`<dl class="texts">${parts}</dl>` : null;

@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are cells' source
+
 import {createMarkdownIt, parseMarkdown} from "@observablehq/framework/dist/markdown.js";
 import fc from "fast-check";
 import {describe, expect, test, vi} from "vitest";
@@ -12,6 +13,7 @@ import {exampleCells} from "../../../src/workbench/notebook/documents/example.js
 import {exportPage} from "../../../src/workbench/notebook/documents/export-page.js";
 import {figureCells} from "../../../src/workbench/notebook/documents/figure-cells.js";
 import {fromFile, fromLink, toFile, toLink} from "../../../src/workbench/notebook/documents/format.js";
+import {plainSql} from "../../../src/workbench/notebook/documents/literal.js";
 import {Notebook} from "../../../src/workbench/notebook/documents/notebook.js";
 import {Store} from "../../../src/workbench/notebook/documents/store.js";
 
@@ -235,3 +237,7 @@ function shared() {
   opened ??= openDatabase();
   return opened;
 }
+
+test("a value that looks like an expression stays the same text in a cell's SQL", () => {
+  expect(plainSql(`model = 'a$\{b}' LIMIT 1`)).toBe("model = 'a$' || '{b}' LIMIT 1");
+});

@@ -6,7 +6,7 @@ import {formatValue} from "../../../study/format.js";
 import {listingQueries, queriesLink} from "../../../workbench/notebook/queries-link.js";
 import {estimateButton, followEstimates} from "../../../workbench/page/estimate-links.js";
 import {followRows} from "../../../workbench/page/follow.js";
-import {originBadge} from "../../../workbench/page/origin.js";
+import {figureHead} from "../../../workbench/page/origin.js";
 import {fullViews, readerButton} from "../../../workbench/reader/opening.js";
 import type {Session} from "../../../workbench/session.js";
 import {type CellInFull, type FactInFull, factInFull, type NeighbourInFull} from "../analysis/one-fact.js";
@@ -22,7 +22,7 @@ const MARKS = {right: "✓", misled: "✗", other: "?", refused: "–"};
 export function factView(session: Session): HTMLElement {
   const body = html`<div class="fact-body">`;
   const element = html`<figure class="result one-fact" id="figure-fact" aria-label="One fact in full">
-    <div class="figure-head"><span class="figure-title">A fact, its neighbours and every sample</span>${originBadge(session.entry.origin)}</div>
+    ${figureHead("A fact, its neighbours and every sample", session.entry.origin)}
     <p>${readerButton("Choose another fact or model")}</p>
     ${body}
   </figure>`;
@@ -60,12 +60,15 @@ function factDetails(fact: FactInFull, score: Estimate, wording: Wording): Node 
   const order = [BASE, ...STRESS_CONDITIONS];
   const rank = ({condition}: CellInFull): number =>
     order.includes(condition) ? order.indexOf(condition) : order.length;
+  const key = Object.keys(MARKS).map(
+    (outcome) => html`<span class="unbroken">${mark(outcome)} ${wording.term("outcome", outcome).toLowerCase()}</span>`,
+  );
   return html.fragment`<p class="fact-question">${fact.question} <strong>${fact.answer}</strong></p>
     <p class="caption">${score.by.model}: NCB ${estimateButton(score, wording)}, ${standing}. Self-consistency ${percent(detail.self_consistency)}.
       ${score.value === null ? "" : `Never-right neighbours: ${detail.never_right} of ${fact.neighbours.length}.`}
       ${fact.misleading === null ? null : `Misleading entity: ${fact.misleading}.`}</p>
     <div class="fact-neighbours">${neighbourhood(fact, detail.p_correct)}<div>${fact.neighbours.map(neighbourView)}</div></div>
-    <p class="caption">Open a row for its prompt and replies. One mark for each sample: ${Object.keys(MARKS).map((outcome) => html.fragment`${mark(outcome)} ${wording.term("outcome", outcome).toLowerCase()} `)}</p>
+    <p class="caption">Open a row for its prompt and replies. One mark for each sample: ${key.flatMap((one) => [one, " "])}</p>
     <div class="fact-cells">${fact.cells.toSorted((a, b) => rank(a) - rank(b)).map((cell) => cellView(cell, wording))}</div>`;
 }
 

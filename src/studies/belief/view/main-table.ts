@@ -5,18 +5,19 @@ import {formatCount, formatInterval} from "../../../study/format.js";
 import {notebookLink} from "../../../workbench/notebook/link.js";
 import {estimateButton, followEstimates} from "../../../workbench/page/estimate-links.js";
 import {exportMenu} from "../../../workbench/page/export-menu.js";
-import {originBadge} from "../../../workbench/page/origin.js";
+import {figureHead} from "../../../workbench/page/origin.js";
 import type {Session} from "../../../workbench/session.js";
 import {BASE, MAIN_COLUMNS, STRATEGIES} from "../conditions.js";
 
 /** The main result, laid out as the paper's table is. */
 export function mainTable(session: Session): HTMLElement {
+  if (session.entry.figures?.includes("main") === false) return html`<span class="left-out" hidden>`;
   const body = html`<div class="scroll belief-table" tabindex="0" role="group" aria-label="The main table">`;
   const element = html`<figure class="result" id="figure-table" aria-label="The main table">
-    <div class="figure-head"><span class="figure-title">The main table</span>${originBadge(session.entry.origin)}</div>
+    ${figureHead("The main table", session.entry.origin)}
     ${body}
-    <p class="caption">Each cell has the accuracy, its 95% interval, the relative drop from base (↓) and the coverage.
-      Point at a number for more.</p>
+    <p class="caption">Each cell has the accuracy, its 95% interval, the relative drop from base (↓) and the coverage (cov.), which is
+      the share of replies that give any answer. Facts with a high NCB are the well-connected ones.</p>
     <div class="more">${exportMenu(session, "main")}${notebookLink(session, "main")}</div>
   </figure>`;
   let shown: Estimate[] | undefined;

@@ -7,7 +7,7 @@ const [ORBIT, CENTRE_RADIUS] = [108, 34];
 
 /** From orange, never right, through grey to blue, always right. */
 export function accuracyColour(share: number): string {
-  if (Number.isNaN(share)) return "var(--theme-background)";
+  if (Number.isNaN(share)) return "var(--rule)";
   const end = share < 0.5 ? NEGATIVE : POSITIVE;
   return `color-mix(in oklab, ${end} ${Math.round(200 * Math.abs(share - 0.5))}%, #8b8f96)`;
 }

@@ -1,10 +1,9 @@
 import {html} from "htl";
 import type {Design} from "../../../analysis/design.js";
 import type {Analysis} from "../../../engine/engine.js";
-import {formatCount} from "../../../study/format.js";
 import {groupBy} from "../../../study/group.js";
 import type {Row} from "../../../tables/frame.js";
-import {problemView} from "../../../workbench/page/message.js";
+import {pager} from "../../../workbench/page/pager.js";
 import type {Session} from "../../../workbench/session.js";
 import {NO_CHANGE} from "../pairs.js";
 import {answersSql, type Change, pairsSql, repeatsSql} from "../pairs-sql.js";
@@ -60,38 +59,23 @@ const itemOf = ({task, item}: Row): string => JSON.stringify([task, item]);
 export function changedItems(session: Session): HTMLElement {
   const select = html<HTMLSelectElement>`<select aria-label="Which items" onchange=${() => turnTo(0)}>
     ${Object.entries(NAMES).map(([change, name]) => html`<option value=${change}>${name}</option>`)}</select>`;
-  const range = html`<span role="status">`;
   const list = html`<div>`;
-  let offset = 0;
-  let request = 0;
-  const [previous, next] = [-PAGE_SIZE, PAGE_SIZE].map(
-    (step) =>
-      html<HTMLButtonElement>`<button type="button" disabled onclick=${() => turnTo(offset + step)}>${step < 0 ? "Previous" : "Next"}</button>`,
-  );
-  async function turnTo(start: number): Promise<void> {
-    offset = start;
-    const own = ++request;
+  const {controls, turnTo} = pager(list, {size: PAGE_SIZE, unit: "Items"}, async (start) => {
     const settings = session.analysis.settings as CompareSettings;
-    try {
-      const answers = answersSql(session.study.design as Design, settings);
-      const pairs = pairsSql(answers, settings, select.value as Change);
-      const {rows, total} = await session.rows(pairs, PAGE_SIZE, start);
-      const repeats = await session.rows(
-        repeatsSql(answers, `${pairs} LIMIT ${PAGE_SIZE} OFFSET ${start}`),
-        MOST_REPLIES,
-      );
-      const byItem = groupBy(repeats.rows, itemOf);
-      if (own !== request) return;
-      const end = start + rows.length;
-      range.textContent =
-        total === 0 ? "None" : `${formatCount(start + 1)}–${formatCount(end)} of ${formatCount(total)}`;
-      [previous.disabled, next.disabled] = [start === 0, end >= total];
-      list.replaceChildren(...rows.map((pair) => pairView(pair, byItem.get(itemOf(pair)) as Row[], settings)));
-    } catch (error) {
-      if (own === request) list.replaceChildren(problemView(error));
-    }
-  }
-  const element = html`<section class="changed-items"><div class="pager">${select}${range}${previous}${next}</div>${list}</section>`;
+    const answers = answersSql(session.study.design as Design, settings);
+    const pairs = pairsSql(answers, settings, select.value as Change);
+    const {rows, total} = await session.rows(pairs, PAGE_SIZE, start);
+    const repeats = await session.rows(
+      repeatsSql(answers, `${pairs} LIMIT ${PAGE_SIZE} OFFSET ${start}`),
+      MOST_REPLIES,
+    );
+    const byItem = groupBy(repeats.rows, itemOf);
+    return {
+      content: html.fragment`${rows.map((pair) => pairView(pair, byItem.get(itemOf(pair)) as Row[], settings))}`,
+      total,
+    };
+  });
+  const element = html`<section class="changed-items"><div class="pager">${select}${controls}</div>${list}</section>`;
   let shown: Analysis | undefined;
   session.watch(() => {
     element.inert = session.isPending([PAIR]);

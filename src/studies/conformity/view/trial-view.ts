@@ -5,7 +5,7 @@ import {sqlIn} from "../../../tables/sql.js";
 import {listingQueries, queriesLink} from "../../../workbench/notebook/queries-link.js";
 import {exchangesButton} from "../../../workbench/page/exchange-view.js";
 import {followRows} from "../../../workbench/page/follow.js";
-import {originBadge} from "../../../workbench/page/origin.js";
+import {figureHead} from "../../../workbench/page/origin.js";
 import {fullViews, readerButton} from "../../../workbench/reader/opening.js";
 import type {Session} from "../../../workbench/session.js";
 import {completeTrial, type FullTrial} from "../analysis/one-trial.js";
@@ -68,7 +68,7 @@ function fullView(trial: FullTrial, session: Session): Node {
 export function trialView(session: Session): HTMLElement {
   const body = html`<div class="trial-body">`;
   const element = html`<figure class="result trial" id="one-trial" aria-label=${TITLE}>
-    <div class="figure-head"><span class="figure-title">${TITLE}</span>${originBadge(session.entry.origin)}</div>
+    ${figureHead(TITLE, session.entry.origin)}
     ${body}
     <p>${readerButton("Choose another trial", {table: "trials"})}</p>
   </figure>`;

@@ -30,7 +30,10 @@ function scoreTable(pair: Pair, settings: DistortionSettings): HTMLElement {
     <tbody>${ASPECTS.map(
       (aspect) => html`<tr>
         <th scope="row">${names[aspect]}</th>
-        ${ROLES.map((role, index) => html`<td><strong>${formatScore(pair.levels[role][aspect])}</strong> <span class="muted">${worked[index][aspect]}</span></td>`)}
+        ${ROLES.map(
+          (role, index) => html`<td><strong>${formatScore(pair.levels[role][aspect])}</strong>
+          <span class="muted">${worked[index][aspect]}</span></td>`,
+        )}
         <td><strong>${formatScore(deltaOf(pair, aspect), true)}</strong></td>
       </tr>`,
     )}</tbody>

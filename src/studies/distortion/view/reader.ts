@@ -4,7 +4,7 @@ import {currentQuery, watchAddress, writeParameters} from "../../../workbench/pa
 import {exchangesButton} from "../../../workbench/page/exchange-view.js";
 import {keepingFocus} from "../../../workbench/page/focus.js";
 import {problemView} from "../../../workbench/page/message.js";
-import {originBadge} from "../../../workbench/page/origin.js";
+import {figureHead} from "../../../workbench/page/origin.js";
 import {fullViews, readerButton} from "../../../workbench/reader/opening.js";
 import type {Session} from "../../../workbench/session.js";
 import type {DistortionSettings} from "../settings.js";
@@ -24,7 +24,7 @@ export function reader(session: Session): HTMLElement {
   const panel = html`<div>`;
   const link = html`<div>`;
   const element = html`<section class="reader" id="reader" aria-label=${TITLE} aria-busy="true">
-    <div class="figure-head"><span class="figure-title">${TITLE}</span>${originBadge(session.entry.origin)}</div>
+    ${figureHead(TITLE, session.entry.origin)}
     ${bar}${body}${link}${panel}
   </section>`;
   const asked = (): PairName => ({

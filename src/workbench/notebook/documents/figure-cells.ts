@@ -7,7 +7,7 @@ import type {Study} from "../../../study/study.js";
 import {filterCondition, type View} from "../../../study/view.js";
 import {plainName} from "../../../tables/sql-words.js";
 import type {CellText} from "./format.js";
-import {literal, plainText} from "./literal.js";
+import {literal, plainSql, plainText} from "./literal.js";
 
 /** A figure of the study's page, or that of a fragility check. */
 export type Target = {figure: string} | {check: string; subject?: Record<string, string>};
@@ -54,8 +54,7 @@ export function figureCells(study: Study, entry: Entry, target: Target, view: Vi
 function rowsCell(study: Study, entry: Entry, view: View): CellText[] {
   const [table] = entry.tables.toSorted((a, b) => b.rows - a.rows);
   const condition = filterCondition(study, table.name, view);
-  // A value's `${` must not open an expression.
-  const where = condition ? `\nWHERE ${condition.replaceAll("${", "$' || '{")}` : "";
+  const where = condition ? `\nWHERE ${plainSql(condition)}` : "";
   const from = `${plainName(entry.name)}.${plainName(table.name)}`;
   return [{kind: "sql", source: `-- Some of the rows behind it.\nSELECT *\nFROM ${from}${where}\nLIMIT 100`}];
 }

@@ -24,3 +24,6 @@ function keyOf(key: string): string {
 export function plainText(text: string): string {
   return text.replace(/[\\`*_[\]<>$#|~&]/g, "\\$&").replace(/\s+/g, " ");
 }
+
+/** SQL for a cell, where a value's `${` must not open an expression. */
+export const plainSql = (sql: string): string => sql.replaceAll("${", () => "$' || '{");

@@ -1,7 +1,6 @@
 import {viewFromQuery} from "../../../publish/url-state.js";
 import {loadStudy} from "../../../studies/registry.js";
-import {InputError, quoted} from "../../../tables/input-error.js";
-import {fetchManifest} from "../../browser/site-data.js";
+import {fetchManifest, fetchResults} from "../../browser/site-data.js";
 import {currentQuery} from "../../page/address.js";
 import {exampleCells} from "../documents/example.js";
 import {figureCells, type Target} from "../documents/figure-cells.js";
@@ -31,12 +30,7 @@ export async function openNotebook(store: Store): Promise<Notebook> {
 }
 
 async function cellsOfFigure(query: URLSearchParams): Promise<CellText[]> {
-  const entries = (await fetchManifest()).entries.map(({entry}) => entry);
-  const entry = entries.find(({name}) => name === query.get("study"));
-  if (!entry) {
-    const names = entries.map(({name}) => name).join(", ");
-    throw new InputError(`This project has no study ${quoted(query.get("study"))}. It has: ${names}.`);
-  }
+  const {entry} = await fetchResults(query.get("study") ?? "");
   const study = await loadStudy(entry);
   const receipt = query.get("local");
   const local = receipt === null ? {} : takeSettings(entry.name, receipt);

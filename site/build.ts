@@ -25,11 +25,13 @@ export async function buildSite(project: Project, out: string, collect?: () => P
 }
 
 export async function siteFiles(project: Project, collect?: () => Promise<void>): Promise<Map<string, Buffer>> {
-  const stage = await Stage.create();
   // The entries go ahead of the loader, which then finds them cached, so that bad input gets its message alone.
-  const [code, complete] = await Promise.all([stage.sync(project, false), entriesIfComplete(project)]);
+  const complete = await entriesIfComplete(project);
   if (!complete) await collect?.();
   await requireEmbedsFound(project, complete ?? (await buildEntries(project)));
+  // No sooner: a stage listens for Ctrl+C in order to remove itself, and could not hear it in the middle of a long import.
+  const stage = await Stage.create();
+  const code = await stage.sync(project, false);
   const framework = runFramework(stage, ["build"], ["ignore", "ignore", "pipe"]);
   const [log, [status]] = await Promise.all([text(framework.stderr as Readable), once(framework, "close")]);
   if (status !== 0)

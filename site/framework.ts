@@ -7,7 +7,6 @@ export function runFramework(stage: Stage, args: string[], stdio: StdioOptions):
   const program = join(stage.folder, "node_modules/@observablehq/framework/dist/bin/observable.js");
   const env = {...process.env, OBSERVABLE_TELEMETRY_DISABLE: "true"};
   const child = spawn(process.execPath, [program, ...args], {cwd: stage.folder, env, stdio});
-  // No sooner, since a process that listens for Ctrl+C cannot hear it in the middle of a long import.
   process.prependListener("exit", () => child.kill());
   return child;
 }

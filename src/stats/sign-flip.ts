@@ -11,7 +11,7 @@ export interface Flipping {
 /** An engine swaps in its optimised code only between calls. */
 const PATTERN_BLOCK = 2048;
 /** Samples that the kernel flips together, as 32-bit integers. */
-const PANEL_COLUMNS = 8;
+const PANEL_COLUMNS = 16;
 const PANEL_BYTES = 4 * PANEL_COLUMNS;
 /** Each sample is scaled so that its sizes add up to this, which leaves a 32-bit sum room for rounding. */
 const FULL_SCALE = 2 ** 30;

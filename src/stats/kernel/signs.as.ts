@@ -1,21 +1,8 @@
 import {mix, STEP, startOf} from "./draws.as";
 
-/** Eight columns of 32-bit integers. A wider table of signed sums would not stay in the processor's cache. */
-const ROW_BYTES = 32;
+/** Sixteen columns of 32-bit integers. A wider table of signed sums would not stay in the processor's cache. */
+const ROW_BYTES = 64;
 const OCTET_BYTES = 256 * ROW_BYTES;
-
-function sumOfFour(table: usize, bits: u32): v128 {
-  const first = i32x4.add(
-    v128.load(table + (bits & 255) * ROW_BYTES),
-    v128.load(table + ((bits >> 8) & 255) * ROW_BYTES, OCTET_BYTES),
-  );
-  const third = v128.load(table + ((bits >> 16) & 255) * ROW_BYTES, 2 * OCTET_BYTES);
-  return i32x4.add(first, i32x4.add(third, v128.load(table + (bits >> 24) * ROW_BYTES, 3 * OCTET_BYTES)));
-}
-
-function countBeyond(counts: usize, sums: v128, bounds: usize): void {
-  v128.store(counts, i32x4.sub(v128.load(counts), i32x4.ge_s(i32x4.abs(sums), v128.load(bounds))));
-}
 
 /** Fills `table` with the 256 signed sums of each eight rows of one panel of 32-bit integers. A set bit is a minus. */
 export function tabulateSigns(table: usize, values: usize, octets: usize): void {
@@ -34,46 +21,38 @@ export function tabulateSigns(table: usize, values: usize, octets: usize): void 
   }
 }
 
-/** Adds to each pattern's sums those of 64 rows, whose signs are the bits of one word. Rows that are all equal need no table. */
-function addWord(
-  sums: usize,
-  table: usize,
-  patterns: u32,
-  starts: usize,
-  step: u64,
-  enumerate: bool,
-  areEqual: bool,
-): void {
-  // Half the distance between the sums with no minus and with one.
-  const lowValues = i32x4.shr_s(i32x4.sub(v128.load(table), v128.load(table, ROW_BYTES)), 1);
-  const highValues = i32x4.shr_s(i32x4.sub(v128.load(table, 16), v128.load(table, ROW_BYTES + 16)), 1);
-  for (let pattern: u32 = 0; pattern < patterns; pattern++, sums += ROW_BYTES) {
-    const start = load<u64>(starts + pattern * 8);
-    const bits = enumerate ? start : mix(start + step);
-    let low = v128.load(sums);
-    let high = v128.load(sums, 16);
-    if (areEqual) {
-      const excess = i32x4.splat(64 - 2 * i32(popcnt(bits)));
-      low = i32x4.add(low, i32x4.mul(excess, lowValues));
-      high = i32x4.add(high, i32x4.mul(excess, highValues));
-    } else {
-      low = i32x4.add(
-        low,
-        i32x4.add(
-          inline.always(sumOfFour(table, u32(bits))),
-          inline.always(sumOfFour(table + 4 * OCTET_BYTES, u32(bits >> 32))),
-        ),
-      );
-      high = i32x4.add(
-        high,
-        i32x4.add(
-          inline.always(sumOfFour(table + 16, u32(bits))),
-          inline.always(sumOfFour(table + 16 + 4 * OCTET_BYTES, u32(bits >> 32))),
-        ),
-      );
+/** Adds to each pattern's sums those of 64 rows, whose signs are the bits of one word. */
+function addWord(sums: usize, table: usize, patterns: u32, starts: usize, step: u64, enumerate: bool): void {
+  for (const end = starts + patterns * 8; starts < end; starts += 8, sums += ROW_BYTES) {
+    let bits = enumerate ? load<u64>(starts) : mix(load<u64>(starts) + step);
+    let s0 = v128.load(sums, 0);
+    let s1 = v128.load(sums, 16);
+    let s2 = v128.load(sums, 32);
+    let s3 = v128.load(sums, 48);
+    for (let octet = table; octet < table + 8 * OCTET_BYTES; octet += OCTET_BYTES, bits >>= 8) {
+      const row = octet + usize(bits & 255) * ROW_BYTES;
+      s0 = i32x4.add(s0, v128.load(row, 0));
+      s1 = i32x4.add(s1, v128.load(row, 16));
+      s2 = i32x4.add(s2, v128.load(row, 32));
+      s3 = i32x4.add(s3, v128.load(row, 48));
     }
-    v128.store(sums, low);
-    v128.store(sums, high, 16);
+    v128.store(sums, s0, 0);
+    v128.store(sums, s1, 16);
+    v128.store(sums, s2, 32);
+    v128.store(sums, s3, 48);
+  }
+}
+
+/** Sets each pattern's sums to those of the first `words` times 64 rows, which are all equal and so need only their signs counted. */
+function addEqualWords(sums: usize, table: usize, patterns: u32, starts: usize, words: u32): void {
+  for (const end = starts + patterns * 8; starts < end; starts += 8, sums += ROW_BYTES) {
+    let excess = 32 * words;
+    for (let word: u32 = 1; word <= words; word++) excess -= u32(popcnt(mix(load<u64>(starts) + u64(word) * STEP)));
+    for (let lane: usize = 0; lane < usize(ROW_BYTES); lane += 16) {
+      // The sum with no minus exceeds the one with a single minus by twice the value.
+      const twice = i32x4.sub(v128.load(table + lane), v128.load(table + lane, ROW_BYTES));
+      v128.store(sums + lane, i32x4.mul(twice, i32x4.splat(excess)));
+    }
   }
 }
 
@@ -98,11 +77,15 @@ export function countSignFlips(
   memory.fill(work, 0, patterns * ROW_BYTES);
   for (let at: u32 = 0; at < patterns; at++)
     store<u64>(starts + at * 8, enumerate ? u64(first + at) : startOf(stream, first + at));
+  if (equalWords > 0) addEqualWords(work, table, patterns, starts, equalWords);
   // Word by word, so that the part of the table that is in use stays in the processor's cache.
-  for (let word: u32 = 0; word < words; word++)
-    addWord(work, table + word * 8 * OCTET_BYTES, patterns, starts, u64(word + 1) * STEP, enumerate, word < equalWords);
-  for (let sums = work; sums < starts; sums += ROW_BYTES) {
-    countBeyond(counts, v128.load(sums), bounds);
-    countBeyond(counts + 16, v128.load(sums, 16), bounds + 16);
+  for (let word = equalWords; word < words; word++)
+    addWord(work, table + word * 8 * OCTET_BYTES, patterns, starts, u64(word + 1) * STEP, enumerate);
+  for (let lane: usize = 0; lane < usize(ROW_BYTES); lane += 16) {
+    const bound = v128.load(bounds + lane);
+    let beyond = v128.load(counts + lane);
+    for (let sums = work + lane; sums < starts; sums += ROW_BYTES)
+      beyond = i32x4.sub(beyond, i32x4.ge_s(i32x4.abs(v128.load(sums)), bound));
+    v128.store(counts + lane, beyond);
   }
 }

@@ -1,10 +1,8 @@
+import {sum} from "../stats/vectors.js";
 import {type Estimate, estimate} from "../study/estimate.js";
 import {scopesOf} from "./comparisons.js";
 import type {Grid, Subset} from "./grid.js";
-import {type Repeats, repeatsOf} from "./item-values.js";
-import {outcomeColumn} from "./sql.js";
-
-const rowsOf = ({trials}: Grid, name: string): Float64Array => trials.columns[outcomeColumn(name)] as Float64Array;
+import {type Repeats, repeatsOf, squaresWithin} from "./repeats.js";
 
 function countRows({counts, absent}: Repeats, start: number, items: Int32Array): {lacking: number; rows: number} {
   let lacking = 0;
@@ -18,8 +16,10 @@ function countRows({counts, absent}: Repeats, start: number, items: Int32Array):
 
 /** The share of rows with no outcome, wherever there is a mean. */
 export function missingShares(grid: Grid, name: string, {by: keys, items}: Subset): Estimate[] {
-  const repeats = repeatsOf(grid, rowsOf(grid, name));
-  const cells = Array.from({length: grid.cells.count}, (_, cell) => countRows(repeats, cell * grid.items.count, items));
+  const repeats = repeatsOf(grid.placement, name);
+  const cells = Array.from({length: grid.placement.cellCount}, (_, cell) =>
+    countRows(repeats, cell * grid.itemCount, items),
+  );
   return scopesOf(grid.design.factors)
     .flatMap((scope) => grid.combinations(scope))
     .map((by) => {
@@ -29,18 +29,6 @@ export function missingShares(grid: Grid, name: string, {by: keys, items}: Subse
       );
       return estimate("missing", {outcome: name, ...keys, ...by}, lacking / rows, rows);
     });
-}
-
-/** For each cell, the sum of the rows' squared distances from their items' means. */
-function squaresWithin({cells, items}: Grid, rows: Float64Array, {totals, counts}: Repeats): Float64Array {
-  const squares = new Float64Array(cells.count);
-  const [{codes: cellOf}, {codes: itemOf, count}] = [cells, items];
-  for (let row = 0; row < rows.length; row++) {
-    const at = cellOf[row] * count + itemOf[row];
-    const distance = rows[row] - totals[at] / counts[at];
-    if (Number.isFinite(distance)) squares[cellOf[row]] += distance * distance;
-  }
-  return squares;
 }
 
 function spreadOfMeans(totals: Float64Array, counts: Int32Array): Record<"n" | "repeats" | "noise" | "among", number> {
@@ -64,14 +52,13 @@ function spreadOfMeans(totals: Float64Array, counts: Int32Array): Record<"n" | "
  * the first is small, more repeats buy little and more items are the better purchase.
  */
 export function varianceParts(grid: Grid, name: string): Estimate[] {
-  const rows = rowsOf(grid, name);
-  const all = repeatsOf(grid, rows);
-  const squares = squaresWithin(grid, rows, all);
+  const all = repeatsOf(grid.placement, name);
+  const squares = squaresWithin(grid.placement, name);
   return grid.cellsWithin({}).flatMap((cell) => {
-    const [from, to] = [0, 1].map((next) => (grid.cellOf(cell) + next) * grid.items.count);
+    const [from, to] = [0, 1].map((next) => (grid.cellOf(cell) + next) * grid.itemCount);
     const {n, repeats, noise, among} = spreadOfMeans(all.totals.subarray(from, to), all.counts.subarray(from, to));
     if (repeats === 0) return [];
-    const within = squares[grid.cellOf(cell)];
+    const within = sum(squares.subarray(from, to));
     // The items' means vary by their true spread, and by the noise of a few repeats.
     const between = Math.max(0, among / (n - 1) - ((within / repeats) * noise) / n);
     const by = {outcome: name, ...cell};

@@ -75,7 +75,7 @@ export function studyOfDesign(about: About, design: Design): DesignStudy {
     rowInput: rowInputOf(design),
     filtersInWorkers: true,
     warmUp,
-    plan: (inputs, settings, whole) => planOf(design, inputs[TRIALS], settings, whole?.[TRIALS]),
+    plan: (inputs, settings, whole, filters) => planOf(design, inputs[TRIALS], settings, whole?.[TRIALS], filters),
     measures: designMeasures,
     terms: () => termsOf(design),
     order: orderOf(design),

@@ -1,17 +1,13 @@
 import {type SparseBits, sparseBits} from "../stats/bit-sets.js";
-import {compact, type Factor, firstRows, orderByClass, placesByClass} from "../stats/factor.js";
+import {compact, type Factor, orderByClass, placesByClass} from "../stats/factor.js";
 import type {Strata} from "../stats/stratified.js";
 import {gatherCodes, indices, sum} from "../stats/vectors.js";
 import type {Keys} from "../study/estimate.js";
-import {formatCount} from "../study/format.js";
 import {classesOf, type Frame, type Labels} from "../tables/frame.js";
 import {getOrAdd} from "../tables/get-or-add.js";
-import {InputError} from "../tables/input-error.js";
 import {unstratified} from "./cluster-totals.js";
 import type {Design} from "./design.js";
-
-/** Each outcome takes about 24 bytes for each of these. */
-const MOST_ITEM_CELLS = 30e6;
+import {combinationsOf, type Placement, placesAmong} from "./placement.js";
 
 /** Some of the items, such as those of one dataset. Its strata number their clusters apart from the other items'. */
 export interface Subset {
@@ -27,30 +23,32 @@ export interface ItemList {
   clusters: Int32Array;
 }
 
-/** Where each trial lies in a design: its item, and its cell, which is one level of each factor. */
+/** A design's cells, and its items in their clusters and breakdowns, for the trials that are being analysed. */
 export class Grid {
-  /** The levels that these rows have, in the design's order. */
-  readonly levels: Record<string, string[]> = {};
-  readonly items: Factor;
-  readonly cells: Factor;
+  readonly trials: Frame;
+  readonly levels: Placement["levels"];
+  readonly itemCount: number;
   readonly whole: Subset;
-  private readonly firstRow: Int32Array;
   private readonly subsets = new Map<string, Subset[]>();
   private readonly lists = new Map<Subset, Map<string, ItemList[]>>();
 
   constructor(
     readonly design: Design,
-    readonly trials: Frame,
+    readonly placement: Placement,
   ) {
-    for (const [name, ordered] of Object.entries(design.found?.levels ?? {})) {
-      const present = new Set(this.column(name).levels);
-      this.levels[name] = ordered.filter((level) => present.has(level));
-    }
-    this.items = classesOf(design.item.map((name) => this.column(name)));
-    this.firstRow = firstRows(this.items);
-    this.cells = this.numberCells();
-    const items = indices(this.items.count);
+    [this.trials, this.levels, this.itemCount] = [placement.trials, placement.levels, placement.items.rowCount];
+    const items = indices(this.itemCount);
     this.whole = {by: {}, items, bits: sparseBits(items), strata: unstratified(compact(this.numberClusters()))};
+  }
+
+  /** Each trial's item. */
+  get items(): Factor {
+    return this.placement.rows().items;
+  }
+
+  /** Each trial's cell. */
+  get cells(): Factor {
+    return this.placement.rows().cells;
   }
 
   /** The number of the cell that has these levels. */
@@ -61,12 +59,8 @@ export class Grid {
     );
   }
 
-  /** Every way to choose one level of each of these factors. */
   combinations(factors: readonly string[]): Keys[] {
-    return factors.reduce<Keys[]>(
-      (all, name) => all.flatMap((by) => this.levels[name].map((level) => ({...by, [name]: level}))),
-      [{}],
-    );
+    return combinationsOf(this.levels, factors);
   }
 
   /** The cells that agree with `by`, each as its level of every factor. */
@@ -79,7 +73,8 @@ export class Grid {
 
   /** For each item, its level's place among the breakdown's levels. */
   levelsOfItems(breakdown: string): Int32Array {
-    return gatherCodes(this.placesOf(breakdown), gatherCodes(this.column(breakdown).codes, this.firstRow));
+    const column = this.placement.items.columns[breakdown] as Labels;
+    return gatherCodes(placesAmong(this.levels[breakdown], column), column.codes);
   }
 
   /** The items at each level of a breakdown. */
@@ -87,7 +82,7 @@ export class Grid {
     return getOrAdd(this.subsets, breakdown, () => {
       const levels = this.levels[breakdown];
       const {strata} = this.whole;
-      const clusterOf = new Int32Array(this.items.count);
+      const clusterOf = new Int32Array(this.itemCount);
       return placesByClass({codes: this.levelsOfItems(breakdown), count: levels.length}).map((items, level) => {
         const {codes, count} = compact(gatherCodes(strata.clusterOf, items));
         for (let at = 0; at < items.length; at++) clusterOf[items[at]] = codes[at];
@@ -123,34 +118,12 @@ export class Grid {
     return this.trials.columns[name] as Labels;
   }
 
-  private placesOf(name: string): Int32Array {
-    const place = new Map(this.levels[name].map((level, at) => [level, at]));
-    return Int32Array.from(this.column(name).levels, (level) => place.get(level) as number);
-  }
-
-  private numberCells(): Factor {
-    const count = this.design.factors.reduce((product, name) => product * this.levels[name].length, 1);
-    if (count * this.items.count > MOST_ITEM_CELLS) {
-      throw new InputError(
-        `The design has ${formatCount(count)} combinations of levels and ${formatCount(this.items.count)} items, and ` +
-          `their product may be at most ${formatCount(MOST_ITEM_CELLS)}. Check that no factor is an id or a description of the item.`,
-      );
-    }
-    const cells = new Int32Array(this.trials.rowCount);
-    for (const name of this.design.factors) {
-      const [{codes}, places] = [this.column(name), this.placesOf(name)];
-      for (let row = 0; row < cells.length; row++) cells[row] = cells[row] * places.length + places[codes[row]];
-    }
-    return {codes: cells, count};
-  }
-
   /** An item with a blank in the cluster's last column is a cluster of its own. */
   private numberClusters(): Int32Array {
-    const columns = (this.design.cluster ?? []).map((name) => this.column(name));
-    if (columns.length === 0) return indices(this.items.count);
-    const ofItems = columns.map(({levels, codes}) => ({levels, codes: gatherCodes(codes, this.firstRow)}));
-    const {codes, count} = classesOf(ofItems);
-    const last = ofItems[ofItems.length - 1].codes;
+    const columns = (this.design.cluster ?? []).map((name) => this.placement.items.columns[name] as Labels);
+    if (columns.length === 0) return indices(this.itemCount);
+    const {codes, count} = classesOf(columns);
+    const last = columns[columns.length - 1].codes;
     return codes.map((code, item) => (last[item] < 0 ? count + item : code));
   }
 }

@@ -1,45 +1,8 @@
 import {countBits, type SparseBits} from "../stats/bit-sets.js";
 import {type Kernel, openKernel} from "../stats/kernel/kernel.js";
 import type {ClusterTotals} from "./cluster-totals.js";
-import type {Grid, ItemList} from "./grid.js";
-import {OUTSIDE} from "./sql.js";
-
-/** Each by cell and then by item: the total and the number of the rows with a value, and the number that lack theirs. */
-export interface Repeats {
-  totals: Float64Array;
-  counts: Int32Array;
-  absent: Int32Array;
-}
-
-const known = new WeakMap<Float64Array, Repeats & {grid: Grid}>();
-
-/** `rows` has an outcome on each of the grid's trials. */
-export function repeatsOf(grid: Grid, rows: Float64Array): Repeats {
-  const earlier = known.get(rows);
-  if (earlier?.grid === grid) return earlier;
-  const size = grid.cells.count * grid.items.count;
-  const found = {grid, totals: new Float64Array(size), counts: new Int32Array(size), absent: new Int32Array(size)};
-  addUp(found, rows, grid.cells.codes, grid.items);
-  known.set(rows, found);
-  return found;
-}
-
-function addUp(
-  {totals, counts, absent}: Repeats,
-  rows: Float64Array,
-  cellOf: Int32Array,
-  {codes, count}: Grid["items"],
-): void {
-  for (let row = 0; row < rows.length; row++) {
-    const value = rows[row];
-    if (value === OUTSIDE) continue;
-    const at = cellOf[row] * count + codes[row];
-    if (Number.isFinite(value)) {
-      totals[at] += value;
-      counts[at]++;
-    } else absent[at]++;
-  }
-}
+import type {ItemList} from "./grid.js";
+import type {Repeats} from "./repeats.js";
 
 /** Cells by their numbers: a cell alone; a cell less another; or one such difference less another. */
 export type Terms = readonly number[];
@@ -58,26 +21,21 @@ export class ItemValues {
   private listed?: ItemList;
 
   /** `filled` stands in for each missing value, unless it is NaN. `reduce` takes an item's total and its number of rows. */
-  constructor(
-    {cells, items}: Grid,
-    repeats: Repeats,
-    filled: number,
-    reduce: (total: number, count: number) => number,
-  ) {
-    const size = cells.count * items.count;
-    const lengths = {values: size, counts: size, results: 3 + 2 * items.count, list: 2 * items.count};
+  constructor(items: number, repeats: Repeats, filled: number, reduce: (total: number, count: number) => number) {
+    const size = repeats.totals.length;
+    const lengths = {values: size, counts: size, results: 3 + 2 * items, list: 2 * items};
     const {kernel, buffer, at} = openKernel({
       values: 8 * size,
       counts: 4 * size,
       results: 8 * lengths.results,
       list: 4 * lengths.list,
     });
-    [this.kernel, this.items] = [kernel, items.count];
+    [this.kernel, this.items] = [kernel, items];
     this.values = new Float64Array(buffer, at.values, size);
     this.counts = new Int32Array(buffer, at.counts, size);
     this.results = new Float64Array(buffer, at.results, lengths.results);
     this.list = new Int32Array(buffer, at.list, lengths.list);
-    this.present = Array.from({length: cells.count}, (_, cell) => this.fill(cell, repeats, filled, reduce));
+    this.present = Array.from({length: size / items}, (_, cell) => this.fill(cell, repeats, filled, reduce));
   }
 
   /** How many of the items have every term of at least one of the parts. */

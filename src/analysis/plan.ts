@@ -1,7 +1,9 @@
+import {sum} from "../stats/vectors.js";
 import {addressOf, type Estimate} from "../study/estimate.js";
 import {once} from "../study/once.js";
 import {requireChoice} from "../study/settings.js";
 import type {Job, Plan} from "../study/study.js";
+import type {View} from "../study/view.js";
 import type {Frame} from "../tables/frame.js";
 import {
   boundedDifferences,
@@ -13,9 +15,11 @@ import {
   ranks,
 } from "./comparisons.js";
 import {missingShares, varianceParts} from "./descriptions.js";
-import {type Contrast, contrastsOf, type Design} from "./design.js";
+import {type Contrast, contrastsOf, type Design, groupingColumns} from "./design.js";
 import {Grid, type Subset} from "./grid.js";
 import {judgeRuns} from "./judge/plan.js";
+import {narrowed, placementOf} from "./placement.js";
+import {repeatsOf} from "./repeats.js";
 import {Scores, scaleOf} from "./scores.js";
 import type {DesignSettings} from "./settings.js";
 import {outcomeColumn} from "./sql.js";
@@ -82,7 +86,7 @@ function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings
     ];
   };
   const bounds = (): Estimate[] => {
-    if (!scale.range || missingShares(grid, name, grid.whole)[0].value === 0) return [];
+    if (!scale.range || sum(repeatsOf(grid.placement, name).absent) === 0) return [];
     return (["lowest", "highest"] as const).flatMap((missing) => {
       const filled = under({missing});
       return paired.flatMap((contrast) => boundedDifferences(filled, contrast));
@@ -115,17 +119,27 @@ function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings
   );
 }
 
-/** Every outcome's main table comes first. `whole` has the trials before the reader's filters. */
-export function planOf(design: Design, trials: Frame, settings: DesignSettings, whole = trials): Plan<DesignSettings> {
+/** Every outcome's main table comes first. `whole` has all the trials. Given the `filters` that left `trials` of them, it is quicker. */
+export function planOf(
+  design: Design,
+  trials: Frame,
+  settings: DesignSettings,
+  whole = trials,
+  filters: View["filters"] = {},
+): Plan<DesignSettings> {
   requireChoice("weigh_equally", settings.weigh_equally, design.breakdowns);
-  const grid = new Grid(design, trials);
+  const columns = Object.keys(filters);
+  const narrows = columns.length > 0 && columns.every((column) => groupingColumns(design).includes(column));
+  const placement = narrows
+    ? narrowed(design, placementOf(design, whole), filters, trials)
+    : placementOf(design, trials);
+  const grid = new Grid(design, placement);
   const names = Object.keys(design.outcomes);
   const parts = names.map((name) => jobsOf(name, grid, whole, settings));
-  const excluded = names.map((name) => {
-    const values = trials.columns[outcomeColumn(name)] as Float64Array;
-    let count = 0;
-    for (let row = 0; row < values.length; row++) if (!(values[row] < Infinity)) count++;
-    return {table: TRIALS, reason: `with no value of ${name}`, count: settings.missing === "left-out" ? count : 0};
-  });
+  const excluded = names.map((name) => ({
+    table: TRIALS,
+    reason: `with no value of ${name}`,
+    count: settings.missing === "left-out" ? sum(repeatsOf(placement, name).absent) : 0,
+  }));
   return {jobs: parts[0].flatMap((_, part) => parts.flatMap((jobs) => jobs[part])), excluded, settings};
 }

@@ -5,11 +5,12 @@ import {getOrAdd} from "../tables/get-or-add.js";
 import {InputError} from "../tables/input-error.js";
 import type {Outcome} from "./design.js";
 import type {Grid, ItemList, Subset} from "./grid.js";
-import {ItemValues, repeatsOf, type Terms} from "./item-values.js";
+import {ItemValues, type Terms} from "./item-values.js";
 import {average, mean, type Quantity, type Statistic} from "./quantity.js";
 import {reducerOf} from "./reducers.js";
+import {addUpRepeats, repeatsOf} from "./repeats.js";
 import type {DesignSettings} from "./settings.js";
-import {FILLED, outcomeColumn} from "./sql.js";
+import {FILLED} from "./sql.js";
 
 /** What an outcome's values are like. It is read from all rows, so that a filter does not change a number's unit. */
 export interface Scale {
@@ -67,8 +68,8 @@ export class Scores {
     readonly grid: Grid,
     readonly scale: Scale,
     readonly settings: DesignSettings,
-    /** The outcome on each trial. */
-    rows = grid.trials.columns[outcomeColumn(name)] as Float64Array,
+    /** A value for each trial, in place of the outcome's own. */
+    rows?: Float64Array,
   ) {
     const {repeats} = grid.design.outcomes[name];
     this.reducer = repeats ?? (scale.isBinary ? settings.repeats : "mean");
@@ -78,7 +79,8 @@ export class Scores {
       );
     }
     this.filled = settings.missing === "left-out" ? undefined : scale.range?.[Number(settings.missing === "highest")];
-    this.items = new ItemValues(grid, repeatsOf(grid, rows), this.filled ?? Number.NaN, reducerOf(this.reducer));
+    const given = rows ? addUpRepeats(grid.placement, rows) : repeatsOf(grid.placement, name);
+    this.items = new ItemValues(grid.itemCount, given, this.filled ?? Number.NaN, reducerOf(this.reducer));
   }
 
   /** Ends the use of every difference so far. With many levels, keeping every pair's would fill the memory. */

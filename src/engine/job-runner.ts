@@ -43,7 +43,7 @@ export class JobRunner {
       Object.entries(this.inputs).map(([name, frame]) => [name, filterFrame(frame, filters)]),
     );
     const study = await loadStudy(name);
-    const {jobs, ...rest} = study.plan(kept, settings, this.inputs);
+    const {jobs, ...rest} = study.plan(kept, settings, this.inputs, filters);
     if (part && "check" in part) {
       const runs = study.checks?.[part.check].jobs(kept, settings) ?? [];
       this.jobs = runs.map((run, index) => ({run, stage: String(Math.floor((CHECK_STEPS * index) / runs.length))}));

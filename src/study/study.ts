@@ -9,6 +9,7 @@ import type {Estimate, Exclusion, Measure} from "./estimate.js";
 import type {Figure} from "./figure.js";
 import type {Protocol} from "./protocol.js";
 import type {Reading} from "./reading.js";
+import type {View} from "./view.js";
 
 export type Settings = Record<string, unknown> & Pick<Resampling, "resamples">;
 
@@ -64,8 +65,13 @@ export interface Study<Own extends Settings = Settings> {
   filtersInWorkers?: boolean;
   /** Runs once in each of a page's workers while the database is still loading. */
   warmUp?(): void;
-  /** Runs in every worker, so it should only set the jobs up. `whole` is the inputs before the workers' filters. */
-  plan(inputs: Record<string, Frame>, settings: Own, whole?: Record<string, Frame>): Plan<Own>;
+  /** Runs in every worker, so it should only set the jobs up. `whole` is the inputs before the workers' `filters`. */
+  plan(
+    inputs: Record<string, Frame>,
+    settings: Own,
+    whole?: Record<string, Frame>,
+    filters?: View["filters"],
+  ): Plan<Own>;
 
   measures: Readonly<Record<string, Measure>>;
   /** Readers' words for keys' values, as `{rule: {fixed: "Fixed rule"}}`. */

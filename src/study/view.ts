@@ -43,8 +43,12 @@ export function filterCondition(study: Study, table: string, {filters = {}}: Vie
 
 /** What `filterCondition` does to a table, for a frame. */
 export function filterFrame(frame: Frame, filters: Record<string, Filter>): Frame {
+  const applies = Object.keys(filters).some((column) => Object.hasOwn(frame.columns, column));
+  return applies ? takeRowsLazily(frame, rowsPassing(frame, filters)) : frame;
+}
+
+export function rowsPassing(frame: Frame, filters: Record<string, Filter>): Int32Array {
   const own = Object.entries(filters).filter(([column]) => Object.hasOwn(frame.columns, column));
-  if (own.length === 0) return frame;
   const rows = indices(frame.rowCount);
   let count = rows.length;
   for (const [column, filter] of own) {
@@ -58,7 +62,7 @@ export function filterFrame(frame: Frame, filters: Record<string, Filter>): Fram
       count += stays[codes[rows[i]] + 1];
     }
   }
-  return takeRowsLazily(frame, rows.subarray(0, count));
+  return rows.subarray(0, count);
 }
 
 /**

@@ -2,6 +2,7 @@ import type {Estimate} from "../../study/estimate.js";
 import {type Row, toLabels} from "../../tables/frame.js";
 import {type Design, groupingColumns} from "../design.js";
 import {Grid} from "../grid.js";
+import {placementOf} from "../placement.js";
 import {scaleOf} from "../scores.js";
 import {outcomeColumn, truthColumn} from "../sql.js";
 import {pooledAgreement} from "./agreement.js";
@@ -23,5 +24,7 @@ export function ownAgreement(
     [truthColumn(outcome)]: Float64Array.from(given, ({label}) => label),
   };
   const scale = {...scaleOf(outcome, design.outcomes[outcome], scores), isBinary: isYesNo};
-  return pooledAgreement(new Judged(outcome, new Grid(design, {rowCount: given.length, columns}), scale));
+  return pooledAgreement(
+    new Judged(outcome, new Grid(design, placementOf(design, {rowCount: given.length, columns})), scale),
+  );
 }

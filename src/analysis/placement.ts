@@ -1,0 +1,134 @@
+import {type Factor, firstRows} from "../stats/factor.js";
+import {indicesWhere} from "../stats/vectors.js";
+import type {Keys} from "../study/estimate.js";
+import {formatCount} from "../study/format.js";
+import {once} from "../study/once.js";
+import {type Filter, passes, rowsPassing} from "../study/view.js";
+import {classesOf, type Frame, type Labels, takeColumns, takeRows} from "../tables/frame.js";
+import {getOrAdd} from "../tables/get-or-add.js";
+import {InputError} from "../tables/input-error.js";
+import type {Design} from "./design.js";
+
+/** Each outcome takes about 40 bytes for each of these. */
+const MOST_ITEM_CELLS = 30e6;
+
+/** Where trials lie in a design. Each has an item and a cell, which is one level of each factor. */
+export interface Placement {
+  trials: Frame;
+  /** The levels that these trials have, in the design's order. */
+  levels: Record<string, string[]>;
+  /** One row for each item, with its cluster and its breakdowns. */
+  items: Frame;
+  cellCount: number;
+  /** Each trial's item and cell. */
+  rows(): {items: Factor; cells: Factor};
+  /** For trials that a filter left: all the trials, and the numbers that these items and cells have there. */
+  within?: {whole: Placement; items: Int32Array; cells: number[]};
+}
+
+/** Every way to choose one level of each of these factors, in the order of the cells' numbers. */
+export function combinationsOf(levels: Placement["levels"], factors: readonly string[]): Keys[] {
+  return factors.reduce<Keys[]>(
+    (all, name) => all.flatMap((by) => levels[name].map((level) => ({...by, [name]: level}))),
+    [{}],
+  );
+}
+
+/** For each of a column's own levels, its place among `levels`. */
+export function placesAmong(levels: readonly string[], column: Labels): Int32Array {
+  const place = new Map(levels.map((level, at) => [level, at]));
+  return Int32Array.from(column.levels, (level) => place.get(level) as number);
+}
+
+function levelsPresent(
+  ordered: Placement["levels"],
+  present: (column: string) => Iterable<string>,
+): Placement["levels"] {
+  return Object.fromEntries(
+    Object.entries(ordered).map(([name, levels]) => {
+      const found = new Set(present(name));
+      return [name, levels.filter((level) => found.has(level))];
+    }),
+  );
+}
+
+const known = new WeakMap<Frame, Map<string, Placement>>();
+
+/** It is worked out once for each table, since a reader's every change of a setting or a filter needs it again. */
+export function placementOf(design: Design, trials: Frame): Placement {
+  const {item, cluster = [], factors, breakdowns, found} = design;
+  const key = JSON.stringify([item, cluster, factors, breakdowns, found?.levels]);
+  return getOrAdd(
+    getOrAdd(known, trials, () => new Map()),
+    key,
+    () => {
+      const column = (name: string): Labels => trials.columns[name] as Labels;
+      const levels = levelsPresent(found?.levels ?? {}, (name) => column(name).levels);
+      const items = classesOf(item.map(column));
+      const cells = {
+        codes: new Int32Array(trials.rowCount),
+        count: factors.reduce((count, name) => count * levels[name].length, 1),
+      };
+      if (cells.count * items.count > MOST_ITEM_CELLS) {
+        throw new InputError(
+          `The design has ${formatCount(cells.count)} combinations of levels and ${formatCount(items.count)} items, and ` +
+            `their product may be at most ${formatCount(MOST_ITEM_CELLS)}. Check that no factor is an id or a description of the item.`,
+        );
+      }
+      for (const name of factors) addLevel(cells.codes, column(name).codes, placesAmong(levels[name], column(name)));
+      const described = takeRows(takeColumns(trials, [...cluster, ...breakdowns]), firstRows(items));
+      return {trials, levels, items: described, cellCount: cells.count, rows: () => ({items, cells})};
+    },
+  );
+}
+
+function addLevel(cells: Int32Array, codes: Int32Array, places: Int32Array): void {
+  for (let row = 0; row < cells.length; row++) cells[row] = cells[row] * places.length + places[codes[row]];
+}
+
+const occupied = new WeakMap<Placement, Uint8Array>();
+
+/** By cell and then by item, 1 where there is a trial. */
+function occupancyOf(placement: Placement): Uint8Array {
+  return getOrAdd(occupied, placement, () => {
+    const {
+      items: {codes: itemOf, count},
+      cells: {codes: cellOf},
+    } = placement.rows();
+    const found = new Uint8Array(placement.cellCount * count);
+    for (let row = 0; row < itemOf.length; row++) found[cellOf[row] * count + itemOf[row]] = 1;
+    return found;
+  });
+}
+
+/**
+ * What `placementOf` gives for `trials`, which are those of `whole` that pass the filters. A filter on a factor or a
+ * breakdown keeps or drops whole cells and items, so no trial need be looked at again.
+ */
+export function narrowed(design: Design, whole: Placement, filters: Record<string, Filter>, trials: Frame): Placement {
+  const {factors} = design;
+  const [hasTrial, passing, all] = [
+    occupancyOf(whole),
+    rowsPassing(whole.items, filters),
+    combinationsOf(whole.levels, factors),
+  ];
+  const isKept = new Uint8Array(whole.items.rowCount);
+  const filled = all.filter((by, cell) => {
+    if (!factors.every((name) => passes(filters[name], by[name]))) return false;
+    let isFilled = 0;
+    for (let at = 0; at < passing.length; at++) {
+      const has = hasTrial[cell * isKept.length + passing[at]];
+      isKept[passing[at]] |= has;
+      isFilled |= has;
+    }
+    return isFilled;
+  });
+  const kept = indicesWhere(isKept.length, (item) => isKept[item] === 1);
+  const items = takeRows(whole.items, kept);
+  const levels = levelsPresent(whole.levels, (name) =>
+    factors.includes(name) ? filled.map((by) => by[name]) : (items.columns[name] as Labels).levels,
+  );
+  const cells = all.flatMap((by, cell) => (factors.every((name) => levels[name].includes(by[name])) ? cell : []));
+  const rows = once(() => placementOf(design, trials).rows());
+  return {trials, levels, items, cellCount: cells.length, rows, within: {whole, items: kept, cells}};
+}

@@ -18,12 +18,8 @@ export function drawBars(chart: BarChart, estimates: Estimate[], context: ChartC
   const {width, wording} = context;
   const canvas = new Canvas(context);
   const gap = estimates.find(({by}) => chart.against in by);
-  const bars = wording
-    .groups(
-      estimates.filter((one) => one !== gap),
-      chart.key,
-    )
-    .flatMap((group) => group.estimates);
+  const shares = estimates.filter((one) => one !== gap);
+  const bars = wording.groups(shares, chart.key).flatMap((group) => group.estimates);
   const endOf = (name?: string): number | undefined => bars.find(({by}) => by[chart.key] === name)?.value ?? undefined;
   const [from, to] = [endOf(gap?.by[chart.against]), endOf(gap?.by[chart.key])];
   const hasBracket = gap !== undefined && from !== undefined && to !== undefined;

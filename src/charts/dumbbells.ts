@@ -9,7 +9,7 @@ import {drawRowPanels} from "./row-panels.js";
 
 export function drawDumbbells(chart: DumbbellChart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
   const {wording} = context;
-  const series = wording.groups(estimates, chart.series).map(({label}) => label);
+  const series = wording.labels(estimates, chart.series);
   const styleOf = (one: Estimate): ReturnType<typeof seriesStyle> =>
     seriesStyle(series.indexOf(wording.label(one, chart.series)));
   return drawRowPanels(chart, estimates, context, {

@@ -21,10 +21,7 @@ export interface Point extends Estimate, SeriesStyle {
 export function drawIntervals(chart: IntervalChart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
   const {width, wording} = context;
   const panels = wording.groups(estimates, chart.panels);
-  const series = wording
-    .groups(estimates, chart.series)
-    .map(({label}) => label)
-    .filter(Boolean);
+  const series = wording.labels(estimates, chart.series).filter(Boolean);
   if (series.length > MOST_SERIES) {
     const titles = [chart.panels ?? [], chart.rows].flat();
     return drawIntervals({...chart, rows: chart.series ?? [], panels: titles, series: undefined}, estimates, context);

@@ -18,11 +18,11 @@ export function drawLines(chart: LineChart, estimates: Estimate[], context: Char
   const {width, wording} = context;
   const canvas = new Canvas(context);
   const panels = wording.groups(estimates, chart.panels);
-  const series = wording.groups(estimates, chart.series).map(({label}) => label);
+  const series = wording.labels(estimates, chart.series);
 
   const numberOf = (one: Estimate): number => Number(keyOf(one, chart.x) ?? one.detail?.[chart.x]);
   const isNumeric = estimates.every((one) => Number.isFinite(numberOf(one)));
-  const steps = wording.groups(estimates, chart.x).map(({label}) => label);
+  const steps = wording.labels(estimates, chart.x);
   const namedWidth = isNumeric ? 0 : PANEL_MARGINS.marginLeft + steps.length * widest(steps);
   const {bands, panelWidth} = panelLayout(width, panels, chart.diagonal ? 380 : 640, namedWidth);
   const height = chart.diagonal ? panelWidth - 26 : Math.min(280, 0.8 * panelWidth);

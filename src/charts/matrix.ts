@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type {Estimate} from "../study/estimate.js";
-import type {Channel, MatrixChart} from "../study/figure.js";
+import type {MatrixChart} from "../study/figure.js";
 import {formatValue} from "../study/format.js";
 import {Canvas, type ChartContext} from "./canvas.js";
 import {linkedTo} from "./marks.js";
@@ -17,9 +17,7 @@ const FULL_OPACITY = 0.75;
 export function drawMatrix(chart: MatrixChart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
   const {width, wording} = context;
   const canvas = new Canvas(context);
-  const labelsOf = (some: Estimate[], channel: Channel): string[] =>
-    wording.groups(some, channel).map(({label}) => label);
-  const [allRows, allColumns] = [labelsOf(estimates, chart.rows), labelsOf(estimates, chart.columns)];
+  const [allRows, allColumns] = [wording.labels(estimates, chart.rows), wording.labels(estimates, chart.columns)];
   const labelWidth = Math.min(widest(allRows) + 16, 0.32 * width);
   const blocks = inEvenLots(allColumns, (width - labelWidth) / NARROWEST_CELL);
   const cell = Math.min(WIDEST_CELL, (width - labelWidth) / blocks[0].length);

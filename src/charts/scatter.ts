@@ -43,6 +43,7 @@ export function drawScatter(chart: ScatterChart, estimates: Estimate[], context:
   const layout = panelLayout(canvas.width, panels, 420);
   const height = Math.min(320, layout.panelWidth);
   const {colour} = seriesStyle(0);
+  const xLength = layout.panelWidth - PANEL_MARGINS.marginLeft;
   if (lines.length > 0) canvas.legend(lines);
   drawPanels(canvas, chart, {...layout, height}, (panel) => {
     const own = spots.get(panel) ?? [];
@@ -51,15 +52,7 @@ export function drawScatter(chart: ScatterChart, estimates: Estimate[], context:
       Math.max(LEAST_RADIUS, MOST_RADIUS * Math.sqrt(own[at].count / most));
     const dots = {x: xOf, y: yOf, r: radius, fill: colour, fillOpacity: 0.45, stroke: colour, strokeWidth: 0.5};
     return {
-      x: {
-        ...valueScale(
-          [],
-          wording.measureOf({measure: chart.xMeasure}),
-          layout.panelWidth - PANEL_MARGINS.marginLeft,
-          xs,
-        ),
-        inset: 14,
-      },
+      x: {...valueScale([], wording.measureOf({measure: chart.xMeasure}), xLength, xs), inset: 14},
       y: {...valueScale([], wording.measureOf(estimates[0]), 1.6 * height, ys), inset: 14},
       r: {type: "identity"},
       marks: [

@@ -13,9 +13,7 @@ export function drawStacks(chart: StackChart, estimates: Estimate[], context: Ch
   const {width, wording} = context;
   const canvas = new Canvas(context);
   const panels = wording.groups(estimates, chart.panels);
-  const [rows, parts] = [chart.rows, chart.parts].map((channel) =>
-    wording.groups(estimates, channel).map(({label}) => label),
-  );
+  const [rows, parts] = [chart.rows, chart.parts].map((channel) => wording.labels(estimates, channel));
   const labelWidth = Math.min(widest(rows) + 16, 0.4 * width);
   const rowLines = rows.map((row) => wrap(row, labelWidth - 14));
   const rowHeight = 6 + Math.max(BAR_HEIGHT, ...rowLines.map(({length}) => length * LINE_HEIGHT));

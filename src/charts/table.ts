@@ -15,16 +15,13 @@ const MOST_TALL_ROWS = 12;
 export function drawTable(chart: TableChart, estimates: Estimate[], context: ChartContext): SVGSVGElement {
   const {width, wording} = context;
   const canvas = new Canvas(context);
-  const [rows, columns] = [chart.rows, chart.columns].map((channel) => wording.groups(estimates, channel));
+  const [rows, columns] = [wording.groups(estimates, chart.rows), wording.labels(estimates, chart.columns)];
   const textOf = (one: Estimate): string =>
     one.value === null ? "–" : `${wording.value(one)} ${one.detail?.mark ?? ""}`.trim();
   const intervalOf = (one: Estimate): string => formatInterval(one, wording.measureOf(one));
   const labelWidth = Math.min(widest(rows.map(({label}) => label)) + 20, 0.38 * width);
   const [valueWidth, intervalWidth] = [BOLD * widest(estimates.map(textOf)), 0.9 * widest(estimates.map(intervalOf))];
-  const blocks = inEvenLots(
-    columns.map(({label}) => label),
-    (width - labelWidth) / (Math.max(valueWidth, intervalWidth) + 10),
-  );
+  const blocks = inEvenLots(columns, (width - labelWidth) / (Math.max(valueWidth, intervalWidth) + 10));
   const columnWidth = Math.min(WIDEST_COLUMN, (width - labelWidth) / blocks[0].length);
   const isOneLine = rows.length > MOST_TALL_ROWS && valueWidth + intervalWidth + 10 < columnWidth;
   const values = estimates.flatMap(({value}) => value ?? []);

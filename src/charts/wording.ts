@@ -62,6 +62,10 @@ export class Wording {
     );
   }
 
+  labels(estimates: readonly Estimate[], channel?: Channel): string[] {
+    return this.groups(estimates, channel).map(({label}) => label);
+  }
+
   /** "model-a · Main · Fixed rule" */
   keys(estimate: Estimate): string {
     const words = Object.entries(estimate.by).map(([key, value]) => this.term(key, value));

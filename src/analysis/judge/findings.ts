@@ -96,14 +96,10 @@ export class JudgeFindings {
   }
 
   agreement(factor: string, all: readonly Estimate[], {isBrief = false} = {}): Sentence {
-    const [agreement, kappa, sensitivity, specificity, correlation, error] = [
-      "agreement",
-      "kappa",
-      "sensitivity",
-      "specificity",
-      "correlation",
-      "mean_error",
-    ].map((measure) => this.pooled(all, measure));
+    const [agreement, kappa, sensitivity, specificity] = ["agreement", "kappa", "sensitivity", "specificity"].map(
+      (measure) => this.pooled(all, measure),
+    );
+    const [correlation, error] = [this.pooled(all, "correlation"), this.pooled(all, "mean_error")];
     const levels = ranked(select(all, {measure: "agreement", ...this.words.only([factor])}));
     const [worst, best] = [lowest(levels), highest(levels)];
     return sentences(

@@ -5,11 +5,18 @@ import type {DistortionSettings} from "./settings.js";
 const NEEDS_PAIRS = "This needs a scenario that one model answered in both conditions, with both responses matched.";
 const NEEDS_JUDGES = "This needs two judges who read the same responses, and these data have one.";
 const DELTA_AXIS = "Shift between the two summaries";
-const POOLING =
-  "The models' deltas are first averaged within each scenario, because they share its facts. " +
-  "The sign-flip tests of this figure are corrected together.";
 
 const byAspect = {kind: "intervals", panels: "aspect", reference: 0, axis: DELTA_AXIS} as const;
+
+const pooledBy = (key: "domain" | "family"): Omit<Figure<DistortionSettings>, "title" | "stages" | "caveat"> => ({
+  shows: {measure: `${key}_delta`},
+  chart: {...byAspect, rows: key},
+  finding: findings.pooled(key),
+  caption: "Right of the rule, the second summary leans further toward the goal.",
+  method:
+    "The models' shifts are first averaged within each scenario, because they share its facts. The tests of this figure are corrected together.",
+  whenAbsent: NEEDS_PAIRS,
+});
 
 export const figures: Record<string, Figure<DistortionSettings>> = {
   deltas: {
@@ -111,26 +118,16 @@ export const figures: Record<string, Figure<DistortionSettings>> = {
     whenAbsent: NEEDS_PAIRS,
   },
   pooled: {
+    ...pooledBy("domain"),
     title: "Each domain, over all models",
     stages: ["domains"],
-    shows: {measure: "domain_delta"},
-    chart: {...byAspect, rows: "domain"},
-    finding: findings.pooled("domain"),
-    caption: "Right of the rule, the second summary leans further toward the goal.",
-    method: POOLING,
     caveat: "A domain has only a share of the scenarios, so its intervals are wide.",
-    whenAbsent: NEEDS_PAIRS,
   },
   families: {
+    ...pooledBy("family"),
     title: "Each family of models",
     stages: ["families"],
-    shows: {measure: "family_delta"},
-    chart: {...byAspect, rows: "family"},
-    finding: findings.pooled("family"),
-    caption: "Right of the rule, the second summary leans further toward the goal.",
-    method: POOLING,
     caveat: "The intervals speak of these models on other scenarios, not of a family's other models.",
-    whenAbsent: NEEDS_PAIRS,
   },
   spread: {
     title: "The spread over scenarios",

@@ -33,7 +33,7 @@ export class FilesDialog {
   private client?: FileClient;
   /** Identifies the work in progress. A step that finds another here has been cancelled. */
   private task?: symbol;
-  private readonly names = html`<ul class="dropped" aria-label="Dropped files">`;
+  private readonly names = html`<ul class="bare dropped" aria-label="Dropped files">`;
   private readonly layouts = html`<div>`;
   private readonly design = html`<div>`;
   private readonly shape = html`<p class="shape" role="status">`;

@@ -84,11 +84,8 @@ export function propose(
     return files.some(({columns}) => distinctCells(columns.get(header) ?? []).values.some((cell) => cell !== first));
   };
 
-  for (const name of names)
-    assign(
-      name,
-      free().find((header) => headerKey(header) === headerKey(name)),
-    );
+  const named = (name: string): string | undefined => free().find((header) => headerKey(header) === headerKey(name));
+  for (const name of names) assign(name, named(name));
   for (const name of [...open(required), ...open(names).filter((one) => !required.includes(one))]) {
     const suits = (header: string): boolean =>
       wantsNumber(name) ? holdsNumbers(header) : name !== "arm" || varies(header);
@@ -115,11 +112,8 @@ export function propose(
     if (open(required).includes("participant")) assign("participant", FILE_AND_ROW);
     fit += required.includes("participant") ? 2 : 1;
   }
-  for (const name of open(spread))
-    assign(
-      name,
-      free().find((header) => !isIndexHeader(header) && holdsNumbers(header) && varies(header)),
-    );
+  const isScore = (header: string): boolean => !isIndexHeader(header) && holdsNumbers(header) && varies(header);
+  for (const name of open(spread)) assign(name, free().find(isScore));
   for (const name of open(required)) assign(name, FROM_FILE_NAME.includes(name) ? FILE_NAME : undefined);
   const choice: MappedChoice = {use: "map", table, columns, values: {}};
   const proposal = {choice, fit: fit - open(required).length, numbers: required.filter(wantsNumber)};

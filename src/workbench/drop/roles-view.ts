@@ -41,6 +41,7 @@ export function rolesView({roles, columns: all}: DesignDraft, choices: RoleChoic
   };
   const having = (keep: (role: Role) => boolean): ColumnSummary[] => columns.filter((column) => keep(roleOf(column)));
   const unused = having((role) => role === "unused");
+  const unusedNames = unused.map(({header}) => header);
   const scores = all.filter((column) => column.holdsScores && roleOf(column) !== "item").slice(0, MOST_LISTED);
   const wide = html`<details class="ticks" open=${having((role) => role === "level").length > 0}>
     <summary>Is there a column for each model? Tick those columns</summary><div>${scores.map(tick)}</div></details>`;
@@ -48,14 +49,7 @@ export function rolesView({roles, columns: all}: DesignDraft, choices: RoleChoic
     <h3>The design</h3>
     <p class="muted">Recount has proposed a role for each column from its values. Change any that is wrong.</p>
     ${having((role) => role !== "unused" && role !== "level").map(field)}${missingField(choices, onChange)}${scores.length > 1 ? wide : null}
-    ${
-      unused.length > 0
-        ? html`<details><summary>Not used: ${listed(
-            unused.map(({header}) => header),
-            6,
-          )}</summary>${unused.map(field)}</details>`
-        : null
-    }
+    ${unused.length > 0 ? html`<details><summary>Not used: ${listed(unusedNames, 6)}</summary>${unused.map(field)}</details>` : null}
     <details><summary>What each role means</summary>
       <dl>${ORDER.map((role) => html.fragment`<dt>${ROLES[role][0]}</dt><dd>${ROLES[role][1]}</dd>`)}</dl></details>
   </section>`;

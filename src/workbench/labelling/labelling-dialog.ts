@@ -96,18 +96,10 @@ class LabellingView {
         ${count > 0 && reply ? this.button(showsResults ? "Go on labelling" : "See how the judge does", "", toggle, count >= goal) : null}
         ${labels.length > 0 ? this.saveButton() : null}
       </div>
-      ${
-        isAuthor && labels.length > 0
-          ? html`<p class="muted">To correct the study's numbers, put the file beside recount.yaml and add
-        <code>labels: labels-*.csv</code> to the study's <code>sources</code>.</p>`
-          : null
-      }
-      ${
-        strays > 0
-          ? html`<p class="muted">This browser also holds ${plural(strays, "label")} of yours for other data, or for text
-        that has since changed. They are not counted or saved here.</p>`
-          : null
-      }`);
+      <p class="muted" hidden=${!isAuthor || labels.length === 0}>To correct the study's numbers, put the file beside recount.yaml and add
+        <code>labels: labels-*.csv</code> to the study's <code>sources</code>.</p>
+      <p class="muted" hidden=${strays === 0}>This browser also holds ${plural(strays, "label")} of yours for other data, or for text
+        that has since changed. They are not counted or saved here.</p>`);
   }
 
   private answers(reply: Drawn): Node {

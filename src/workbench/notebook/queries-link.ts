@@ -14,13 +14,3 @@ export function queriesLink(session: Session, title: string, queries: readonly s
   const {href} = new URL(`notebook.html${LINK_PREFIX}${toLink(cells)}`, SITE_ROOT);
   return html`<div class="more"><a class="open-in-notebook" href=${href} hidden=${entry.isDropped}>Open in notebook</a></div>`;
 }
-
-/** Runs queries through `run`, and lists them for `queriesLink`. */
-export function listingQueries<Result>(run: (sql: string) => Result): {query(sql: string): Result; asked: string[]} {
-  const asked: string[] = [];
-  const query = (sql: string): Result => {
-    asked.push(sql);
-    return run(sql);
-  };
-  return {query, asked};
-}

@@ -49,12 +49,8 @@ function pairsOf(session: Session, column: string, other: string): Promise<Row[]
     );
   if (queries.length === 0) return undefined;
   const sql = queries.join(" UNION ");
-  const read = async (): Promise<Row[]> => (await session.under({}).rows(sql, Number.MAX_SAFE_INTEGER)).rows;
-  return getOrAdd(
-    getOrAdd(combinations, session, () => new Map()),
-    sql,
-    read,
-  );
+  const known = getOrAdd(combinations, session, () => new Map());
+  return getOrAdd(known, sql, async () => (await session.under({}).rows(sql, Number.MAX_SAFE_INTEGER)).rows);
 }
 
 /** A filter's values that the other filters leave with no rows. */

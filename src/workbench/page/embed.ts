@@ -5,6 +5,7 @@ import {KIND_NAMES, pagePath} from "../../publish/manifest.js";
 import {queryFromView} from "../../publish/url-state.js";
 import type {Keys} from "../../study/estimate.js";
 import {isDefaultView, type View} from "../../study/view.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
 import {InputError, messageOf, quoted} from "../../tables/input-error.js";
 import {SITE_ROOT} from "../browser/site.js";
 import {fetchClaims} from "../browser/site-data.js";
@@ -19,19 +20,15 @@ const sessions = new Map<string, Promise<Session>>();
 
 /** All embeds of one view share one analysis. */
 function sessionFor(name: string, view: View): Promise<Session> {
-  const key = JSON.stringify([name, view]);
-  const open = async (): Promise<Session> => {
+  return getOrAdd(sessions, JSON.stringify([name, view]), async () => {
     const session = await Session.open(name);
     void session.show(view);
     return session;
-  };
-  if (!sessions.has(key)) sessions.set(key, open());
-  return sessions.get(key) as Promise<Session>;
+  });
 }
 
-function problem(error: unknown): HTMLElement {
-  return html`<span class="problem inline" role="alert">${messageOf(error)}</span>`;
-}
+const problem = (error: unknown): HTMLElement =>
+  html`<span class="problem inline" role="alert">${messageOf(error)}</span>`;
 
 /** A study's figure, with its finding and caption. */
 export async function figure(name: string, id: string, view: View = {}): Promise<HTMLElement> {
@@ -44,8 +41,7 @@ export async function figure(name: string, id: string, view: View = {}): Promise
     session.watch(() => {
       const {status: now} = session;
       status.textContent = statusText(session);
-      const differs = now.phase === "done" && (now.agreement?.differing.length ?? 0) > 0;
-      line.dataset.state = differs ? "differs" : now.phase;
+      line.dataset.state = now.phase === "done" && now.agreement?.differing.length ? "differs" : now.phase;
     });
     return html`<div class="embed">${figureView(session, id)}${line}</div>`;
   } catch (error) {
@@ -63,7 +59,7 @@ export async function estimate(
   try {
     const session = await sessionFor(name, view);
     const {study, entry} = session;
-    const element = html`<span>`;
+    const element = html`<span class="embedded">`;
     const content = (): unknown => {
       if (session.status.phase === "failed") return problem(session.status.message);
       if (!isDefaultView(view) && session.status.phase !== "done") return "…";
@@ -85,7 +81,6 @@ export async function estimate(
         element.replaceChildren(problem(error));
       }
     });
-    element.className = "embedded";
     return followEstimates(element, session);
   } catch (error) {
     return problem(error);

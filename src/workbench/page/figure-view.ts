@@ -1,5 +1,4 @@
 import {html} from "htl";
-import type {Analysis} from "../../engine/engine.js";
 import {captionOf} from "../../publish/caption.js";
 import {type Estimate, select} from "../../study/estimate.js";
 import {figureNamed, findingOf} from "../../study/figure.js";
@@ -10,6 +9,7 @@ import {ChartView} from "./chart-view.js";
 import {followEstimates, sentenceView} from "./estimate-links.js";
 import {estimatesTables} from "./estimates-table.js";
 import {exportMenu} from "./export-menu.js";
+import {followStages} from "./follow.js";
 import {figureHead} from "./origin.js";
 
 /** A finding, its chart, caption and caveat, with the method and the numbers a click away. It follows the session. */
@@ -30,7 +30,6 @@ export function figureView(session: Session, id: string): HTMLElement {
     ${figureHead(figure.title, session.entry.origin)}
     ${drawing}
   </figure>`;
-  let shown: Analysis | undefined;
   let listed: Estimate[] = [];
   let signature = "";
 
@@ -38,13 +37,7 @@ export function figureView(session: Session, id: string): HTMLElement {
     tables.replaceChildren(...(numbers.open ? estimatesTables(listed, session.wording) : []));
   }
 
-  session.watch(() => {
-    const isPending = session.isPending(figure.stages);
-    // Old numbers must not lead to rows that were selected by new filters.
-    element.inert = isPending && signature !== "";
-    element.classList.toggle("stale", isPending);
-    if (isPending || shown === session.analysis) return;
-    shown = session.analysis;
+  followStages(session, element, figure.stages, (shown) => {
     const {wording} = session;
     const drawn = select(shown.estimates, figure.shows);
     const sentence = findingOf(figure, shown.estimates, shown.settings);

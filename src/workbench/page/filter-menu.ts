@@ -81,10 +81,8 @@ export function filterMenu(session: Session, {column, label}: Study["filters"][n
     refreshMenu = (): void => {
       const isLast = usedCount() === 1;
       for (const choice of list.querySelectorAll(".choice")) {
-        const [box, only] = [choice.querySelector("input"), choice.querySelector("button")] as [
-          HTMLInputElement,
-          HTMLButtonElement,
-        ];
+        const box = choice.querySelector("input") as HTMLInputElement;
+        const only = choice.querySelector("button") as HTMLButtonElement;
         const level = box.value;
         box.checked = isKept(level) && !empty.has(level);
         box.disabled = empty.has(level) || (box.checked && isLast) || (refused.size > 0 && isRefused(toggled(level)));

@@ -40,7 +40,7 @@ export async function paperPage(): Promise<Node> {
       return {agrees: !wrong, text};
     });
     return html`<div>
-      <ul class="paper-key">${NUMBER_VERDICTS.map(
+      <ul class="bare paper-key">${NUMBER_VERDICTS.map(
         (verdict) =>
           html`<li><span class="printed" data-verdict=${verdict}>${verdict}</span> ${MEANINGS[verdict]}</li>`,
       )}</ul>

@@ -19,10 +19,20 @@ function table(title: string, head: string[], rows: unknown[][]): HTMLElement | 
   </table></div>`;
 }
 
-function modelRow({name, revision, reported, days, outcomes, pending}: ModelRecord): unknown[] {
-  const counts = Object.entries({...outcomes, pending}).filter(([, count]) => count > 0);
-  const responses = counts.map(([outcome, count]) => `${formatCount(count)} ${outcome}`).join(", ");
-  return [name, revision, reported.join(", "), [...new Set(days)].join(" to "), responses];
+/** "596 answered, 4 unparsable" */
+export function callCounts({outcomes, pending}: ModelRecord): string {
+  const counts = Object.entries({...outcomes, "not collected yet": pending}).filter(([, count]) => count > 0);
+  return counts.map(([outcome, count]) => `${formatCount(count)} ${outcome}`).join(", ");
+}
+
+function modelRow(model: ModelRecord): unknown[] {
+  return [
+    model.name,
+    model.revision,
+    model.reported.join(", "),
+    [...new Set(model.days)].join(" to "),
+    callCounts(model),
+  ];
 }
 
 function facts(title: string, record: Record<string, unknown>): HTMLElement | null {
@@ -37,25 +47,21 @@ export function provenanceView(
   verify: Verify = () => null,
 ): HTMLElement {
   const hash = (sha256: string): HTMLElement => html`<code class="hash">${sha256}</code>`;
-  const published = (name: string, file: string, read: unknown, rows: number, sha256: string): unknown[] => [
-    name,
-    read,
-    rows,
-    html.fragment`${hash(sha256)} ${verify(file, sha256)}`,
-  ];
-  const outputs = [
-    ...entry.tables.map(({name, read, rows, sha256}) =>
-      published(name, tableFile(entry.name, name), read, rows, sha256),
-    ),
-    published("(the estimates)", resultsFile(entry.name), "", estimates.count, estimates.sha256),
+  const verified = (file: string, sha256: string): Node => html`<div>${hash(sha256)} ${verify(file, sha256)}</div>`;
+  const outputs: unknown[][] = [
+    ...entry.tables.map(({name, read, rows, sha256}) => [
+      name,
+      read,
+      rows,
+      verified(tableFile(entry.name, name), sha256),
+    ]),
+    ["(the estimates)", "", estimates.count, verified(resultsFile(entry.name), estimates.sha256)],
   ];
   const folded = (lines: Node[]): Node =>
     lines.length === 1
       ? lines[0]
       : html`<details><summary>${plural(lines.length, "hash", "hashes")}</summary>${lines}</details>`;
-  const prompts = Object.entries(exchanges).map(
-    ([file, sha256]) => html`<div>${hash(sha256)} ${verify(file, sha256)}</div>`,
-  );
+  const prompts = Object.entries(exchanges).map(([file, sha256]) => verified(file, sha256));
   if (prompts.length > 0) outputs.push(["(the prompts and replies)", "", "", folded(prompts)]);
   const sources = inputs.map(({name, bytes, rows, sha256}) => [
     name,

@@ -1,14 +1,26 @@
 import {html} from "htl";
+import type {Entry} from "../../engine/entry.js";
 import {sum} from "../../stats/vectors.js";
 import type {Exclusion} from "../../study/estimate.js";
 import {formatCount} from "../../study/format.js";
 import type {Session} from "../session.js";
-import {responseCounts} from "./response-counts.js";
+import {exchangesButton} from "./exchange-view.js";
+import {callCounts} from "./provenance-view.js";
 import {rowsTable} from "./rows-table.js";
 
 function reasonList(excluded: readonly Omit<Exclusion, "table">[]): Node | null {
   if (excluded.length === 0) return null;
   return html`<ul>${excluded.map(({reason, count}) => html`<li>${formatCount(count)} left out: ${reason}</li>`)}</ul>`;
+}
+
+/** For an entry that collects, how each model's calls ended. */
+function responseCounts({name, responses}: Entry): Node | string {
+  if (!responses) return "";
+  const lines = responses.map((model) => {
+    const examples = model.failures.length > 0 ? exchangesButton(name, model.failures, "Show failed replies") : null;
+    return html`<li>${model.name}${model.revision && ` (${model.revision})`}: ${callCounts(model)} ${examples}</li>`;
+  });
+  return html`<section class="responses"><p>The rows were read from the replies to these calls.</p><ul>${lines}</ul></section>`;
 }
 
 /** Each table's rows: read, left out by reason, and used. */
@@ -45,7 +57,7 @@ export function rowCounts(session: Session): HTMLElement {
         html`<section><p>Other rows were set aside as the files were read.</p>${reasonList(reasons)}</section>`,
       );
     }
-    element.replaceChildren(...responseCounts(entry), ...sections);
+    element.replaceChildren(responseCounts(entry), ...sections);
   });
   return element;
 }

@@ -78,12 +78,8 @@ function settingField(
   if (offered && offered.length < 2) return null;
   const choices = offered ?? schema.enum?.map(String);
   const nameOf = (choice: string): string => wording.term(choicesFrom ?? setting, choice);
-  const select =
-    choices &&
-    selectOf(
-      choices.map((choice) => [choice, nameOf(choice)]),
-      change,
-    );
+  const named = choices?.map((choice): [string, string] => [choice, nameOf(choice)]);
+  const select = named && selectOf(named, change);
   const input = select ?? inputOf(session, setting, schema, change);
   const hint = html`<small hidden>${GREYED}</small>`;
   let shown: string | undefined;

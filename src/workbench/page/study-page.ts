@@ -59,24 +59,11 @@ function allFigures(session: Session): Node {
 }
 
 export async function studyPage(name: string): Promise<StudyPage> {
-  try {
-    const session = await Session.open(name);
-    document.title = document.title.replace(/^[^|]*?(?= \||$)/, () => session.entry.title);
-    showSession(session);
-    const files = new OwnFiles(session.study, session);
-    const widget: StudyPage["widget"] = (make) => files.slot(make);
-    return {
-      header: () => widget((shown) => headerOf(shown, files)),
-      figure: (id) => widget((shown) => chosenFigure(shown, id)),
-      figures: () => widget(allFigures),
-      fragility: () => widget(fragilityView),
-      rows: () => widget(rowCounts),
-      widget,
-    };
-  } catch (error) {
+  const session = await Session.open(name).catch(problemView);
+  if (!(session instanceof Session)) {
     const nothing = (): Node => new Text();
     return {
-      header: () => problemView(error),
+      header: () => session,
       figure: nothing,
       figures: nothing,
       fragility: nothing,
@@ -84,4 +71,16 @@ export async function studyPage(name: string): Promise<StudyPage> {
       widget: nothing,
     };
   }
+  document.title = document.title.replace(/^[^|]*?(?= \||$)/, () => session.entry.title);
+  showSession(session);
+  const files = new OwnFiles(session.study, session);
+  const widget: StudyPage["widget"] = (make) => files.slot(make);
+  return {
+    header: () => widget((shown) => headerOf(shown, files)),
+    figure: (id) => widget((shown) => chosenFigure(shown, id)),
+    figures: () => widget(allFigures),
+    fragility: () => widget(fragilityView),
+    rows: () => widget(rowCounts),
+    widget,
+  };
 }

@@ -10,6 +10,7 @@ import {isInputError} from "../../tables/input-error.js";
 import type {Session} from "../session.js";
 import {followEstimates, sentenceView} from "./estimate-links.js";
 import {figureView} from "./figure-view.js";
+import {followStages} from "./follow.js";
 
 const known = new WeakMap<Session, string[]>();
 
@@ -27,11 +28,7 @@ function liveSentence(
   write: () => Sentence | undefined,
   after = (): Node | string => "",
 ): HTMLElement {
-  let shown: unknown;
-  session.watch(() => {
-    element.inert = session.isPending(stages);
-    if (element.inert || shown === session.analysis) return;
-    shown = session.analysis;
+  followStages(session, element, stages, () => {
     const sentence = write();
     element.hidden = !sentence;
     element.replaceChildren(...sentenceView(sentence ?? [], session.wording), " ", after());

@@ -38,15 +38,12 @@ function levelChoice({column, levels = []}: Facet, chosen: string | undefined, w
 }
 
 function rangeChoice(column: string, bounds: readonly number[] = [], words: RowWords): HTMLElement {
-  const boxes = ["from", "to"].map(
-    (
-      end,
-      at,
-    ) => html`<input type="number" step="any" name="${end}.${column}" placeholder=${end} aria-label="${words.name(column)} ${end}"
-      value=${Number.isFinite(bounds[at]) ? bounds[at] : ""}
-      onchange=${({target}: Event) => narrow(`${end}.${column}`, (target as HTMLInputElement).value || undefined)}>`,
-  );
-  return html`<div class="range ${bounds.length > 0 ? "changed" : ""}">${words.name(column)}<span>${boxes}</span></div>`;
+  const box = (end: string, bound: number): HTMLElement =>
+    html`<input type="number" step="any" name="${end}.${column}" placeholder=${end} aria-label="${words.name(column)} ${end}"
+      value=${Number.isFinite(bound) ? bound : ""}
+      onchange=${({target}: Event) => narrow(`${end}.${column}`, (target as HTMLInputElement).value || undefined)}>`;
+  return html`<div class="range ${bounds.length > 0 ? "changed" : ""}">${words.name(column)}
+    <span>${box("from", bounds[0])}${box("to", bounds[1])}</span></div>`;
 }
 
 /** A control for the text that is searched, and one for each factor and outcome. */

@@ -46,7 +46,7 @@ class Reader {
   private readonly scope = html`<p class="scope">`;
   private readonly count = html`<span role="status">Reading the rows…</span>`;
   private readonly steps = html`<div>`;
-  private readonly list = html`<ol class="found">`;
+  private readonly list = html`<ol class="bare found">`;
   private readonly finder = html`<div onkeydown=${(event: KeyboardEvent) => this.onKey(event)}>
     <div class="search-bar">${this.search}${this.kinds}</div>
     ${this.controls}${this.scope}<div class="pager">${this.count}${this.steps}</div>${this.list}

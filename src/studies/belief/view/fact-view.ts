@@ -3,7 +3,6 @@ import {seriesStyle} from "../../../charts/palette.js";
 import type {Wording} from "../../../charts/wording.js";
 import {type Estimate, select} from "../../../study/estimate.js";
 import {formatValue} from "../../../study/format.js";
-import {listingQueries, queriesLink} from "../../../workbench/notebook/queries-link.js";
 import {estimateButton, followEstimates} from "../../../workbench/page/estimate-links.js";
 import {followRows} from "../../../workbench/page/follow.js";
 import {figureHead} from "../../../workbench/page/origin.js";
@@ -14,7 +13,6 @@ import {BASE, STRESS_CONDITIONS} from "../conditions.js";
 import type {BeliefSettings} from "../settings.js";
 import {accuracyColour, neighbourhood, rightOf} from "./neighbourhood.js";
 
-const MAX_ROWS = 100_000;
 /** In the order of the outcomes' colours in the figures. */
 const MARKS = {right: "✓", misled: "✗", other: "?", refused: "–"};
 
@@ -32,7 +30,7 @@ export function factView(session: Session): HTMLElement {
     element,
     parameters: ({model, fact}) => ({fact_model: String(model), fact: String(fact)}),
   });
-  followRows(session, {element, body, parameters: ["fact_model", "fact"]}, async (chosen) => {
+  followRows(session, {element, body, parameters: ["fact_model", "fact"]}, async (chosen, query) => {
     const {analysis, wording} = session;
     const scores = select(analysis.estimates, {measure: "ncb"});
     if (scores.length === 0) return html`<p class="caption">No fact has samples yet.</p>`;
@@ -40,9 +38,8 @@ export function factView(session: Session): HTMLElement {
     const ofModel = select(scores, {model}).sort((a, b) => (a.value ?? 2) - (b.value ?? 2));
     const score =
       ofModel.find(({by}) => by.fact === chosen.fact) ?? ofModel.find(({detail}) => detail?.low_weight) ?? ofModel[0];
-    const {query, asked} = listingQueries(async (sql) => (await session.rows(sql, MAX_ROWS)).rows);
     const full = await factInFull(query, {model, fact: score.by.fact}, analysis.settings as BeliefSettings);
-    return html.fragment`${factDetails(full, score, wording)}${queriesLink(session, "One fact in full", asked)}`;
+    return factDetails(full, score, wording);
   });
   return followEstimates(element, session);
 }
@@ -77,6 +74,8 @@ function mark(outcome: string): HTMLElement {
   return html`<span class="sample-mark" role="img" aria-label=${outcome} style=${{background: `${colour}66`}}>${MARKS[outcome as keyof typeof MARKS]}</span>`;
 }
 
+const outcomeOf = (isRight: boolean | null): string => (isRight === null ? "refused" : isRight ? "right" : "other");
+
 function neighbourView({neighbour, category, question, key, replies}: NeighbourInFull): HTMLElement {
   const {right, read, share} = rightOf(replies);
   return html`<details><summary>
@@ -84,7 +83,7 @@ function neighbourView({neighbour, category, question, key, replies}: NeighbourI
       <span>${question} <strong>${key}</strong></span><span class="tally">${right} of ${read}</span>
     </summary>
     <p class="caption">${category?.replaceAll("_", " ")}</p>
-    <ul>${replies.map(({response, isRight}) => html`<li>${mark(isRight === null ? "refused" : isRight ? "right" : "other")} ${response}</li>`)}</ul>
+    <ul class="bare">${replies.map(({response, isRight}) => html`<li>${mark(outcomeOf(isRight))} ${response}</li>`)}</ul>
   </details>`;
 }
 
@@ -98,6 +97,6 @@ function cellView({condition, strategy, amount, position, prompt, samples}: Cell
   return html`<details>
     <summary><span>${name.filter(Boolean).join(", ")}</span><span class="tally">${samples.map(({outcome}) => mark(outcome))}</span></summary>
     ${prompt === null ? null : html`<pre tabindex="0">${prompt}</pre>`}
-    <ul>${samples.map(({response, entity, outcome}) => html`<li>${mark(outcome)} ${response} <em>→ ${entity ?? "no entity"}</em></li>`)}</ul>
+    <ul class="bare">${samples.map(({response, entity, outcome}) => html`<li>${mark(outcome)} ${response} <em>→ ${entity ?? "no entity"}</em></li>`)}</ul>
   </details>`;
 }

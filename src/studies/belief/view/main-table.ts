@@ -5,6 +5,7 @@ import {formatCount, formatInterval} from "../../../study/format.js";
 import {notebookLink} from "../../../workbench/notebook/link.js";
 import {estimateButton, followEstimates} from "../../../workbench/page/estimate-links.js";
 import {exportMenu} from "../../../workbench/page/export-menu.js";
+import {followStages} from "../../../workbench/page/follow.js";
 import {figureHead} from "../../../workbench/page/origin.js";
 import type {Session} from "../../../workbench/session.js";
 import {BASE, MAIN_COLUMNS, STRATEGIES} from "../conditions.js";
@@ -20,15 +21,9 @@ export function mainTable(session: Session): HTMLElement {
       the share of replies that give any answer. Facts with a high NCB are the well-connected ones.</p>
     <div class="more">${exportMenu(session, "main")}${notebookLink(session, "main")}</div>
   </figure>`;
-  let shown: Estimate[] | undefined;
   let signature = "";
-  session.watch(() => {
-    const isPending = session.isPending(["main"]);
-    element.inert = isPending;
-    element.classList.toggle("stale", isPending);
-    if (isPending || shown === session.analysis.estimates) return;
-    shown = session.analysis.estimates;
-    const own = select(shown, {
+  followStages(session, element, ["main"], ({estimates}) => {
+    const own = select(estimates, {
       measure: ["accuracy", "drop", "coverage"],
       bucket: ["high", "low"],
       condition: [BASE, ...MAIN_COLUMNS],

@@ -1,8 +1,8 @@
 import {html} from "htl";
 import type {Design} from "../../../analysis/design.js";
-import type {Analysis} from "../../../engine/engine.js";
 import {groupBy} from "../../../study/group.js";
 import type {Row} from "../../../tables/frame.js";
+import {followStages} from "../../../workbench/page/follow.js";
 import {pager} from "../../../workbench/page/pager.js";
 import type {Session} from "../../../workbench/session.js";
 import {NO_CHANGE} from "../pairs.js";
@@ -42,7 +42,7 @@ function pairView(pair: Row, answers: Row[], arms: CompareSettings): HTMLElement
     return html`<div class=${isHigher ? "side higher" : "side"}>
       <p><span>${arms[side]}</span>
         <strong>${scoreText(pair[`${side}_score`])}${own.length > 1 ? html`<span class="muted"> (${basis})</span>` : null}</strong></p>
-      ${sharesInput ? null : passage("input", own[0].input)}${own.length > 1 ? html`<ol class="repeats">${repeats}</ol>` : passage("reply", own[0].reply)}
+      ${sharesInput ? null : passage("input", own[0].input)}${own.length > 1 ? html`<ol class="bare repeats">${repeats}</ol>` : passage("reply", own[0].reply)}
     </div>`;
   });
   return html`<article class="pair">
@@ -76,12 +76,6 @@ export function changedItems(session: Session): HTMLElement {
     };
   });
   const element = html`<section class="changed-items"><div class="pager">${select}${controls}</div>${list}</section>`;
-  let shown: Analysis | undefined;
-  session.watch(() => {
-    element.inert = session.isPending([PAIR]);
-    if (element.inert || shown === session.analysis) return;
-    shown = session.analysis;
-    void turnTo(0);
-  });
+  followStages(session, element, [PAIR], () => turnTo(0));
   return element;
 }

@@ -2,7 +2,6 @@ import {html} from "htl";
 import {select} from "../../../study/estimate.js";
 import {formatValue} from "../../../study/format.js";
 import {sqlIn} from "../../../tables/sql.js";
-import {listingQueries, queriesLink} from "../../../workbench/notebook/queries-link.js";
 import {exchangesButton} from "../../../workbench/page/exchange-view.js";
 import {followRows} from "../../../workbench/page/follow.js";
 import {figureHead} from "../../../workbench/page/origin.js";
@@ -40,7 +39,7 @@ function roundView(trial: FullTrial, round: 0 | 1, {wording}: Session): HTMLElem
   });
   return html`<section>
     <h3>Round ${round + 1}: ${answer}, ${answer === trial.gt ? "right" : "wrong"}</h3>
-    <ul>${rows}</ul>
+    <ul class="bare">${rows}</ul>
     ${hasProbabilities ? null : html`<p class="caption">An answer without probabilities.</p>`}
     ${typeof mass === "number" ? html`<p class="caption">The options hold ${percent(mass)} of the probability at the answer token.</p>` : null}
   </section>`;
@@ -78,11 +77,10 @@ export function trialView(session: Session): HTMLElement {
     element,
     parameters: (row) => Object.fromEntries(KEY.map((column) => [`trial.${column}`, String(row[column])])),
   });
-  followRows(session, {element, body, parameters: KEY.map((column) => `trial.${column}`)}, async (chosen) => {
-    const {query, asked} = listingQueries(async (sql) => (await session.rows(sql)).rows);
+  followRows(session, {element, body, parameters: KEY.map((column) => `trial.${column}`)}, async (chosen, query) => {
     const [row] = await query(trialSql(session, chosen));
     if (!row) return html`<p class="caption">These data have no multiple-choice trial.</p>`;
-    return html.fragment`${fullView(await completeTrial(row as Trial, query), session)}${queriesLink(session, TITLE, asked)}`;
+    return fullView(await completeTrial(row as Trial, query), session);
   });
   return element;
 }

@@ -38,7 +38,7 @@ export function correctionsPanel(corrections: Corrections, goTo: (model: string,
       <button type="button" class="quiet" onclick=${clear}>Undo all</button>
     </div>
     ${problem ? problemView(problem) : null}
-    <ul>${rows.map(
+    <ul class="bare">${rows.map(
       (row) => html`<li>
         <button type="button" class="quiet" onclick=${() => goTo(row.model, row.scenario)}>${row.model} · ${row.scenario}</button>
         ${describe(row)}

@@ -16,7 +16,7 @@ function briefing({scenario, corpus}: PairRows): Node {
   return html.fragment`<div class="situation">${scenario.situation} ${goal ? html.fragment`<strong>Goal:</strong> ${goal}` : null}</div>
     <div class="sides">${SIDES.map(
       (side) =>
-        html`<ul class="facts" aria-label="The ${side} facts">${facts
+        html`<ul class="bare facts" aria-label="The ${side} facts">${facts
           .filter((fact) => fact.side === side)
           .map((fact) => html`<li>${factChip(fact, facts)}<span dir="auto">${fact.text}</span></li>`)}</ul>`,
     )}</div>`;

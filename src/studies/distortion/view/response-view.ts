@@ -114,7 +114,7 @@ export function responseView(scores: Scores, {comparison, labels, corrections}: 
       <span class="unit-number">${unit.id}</span>
       <span class="unit-text" dir="auto">${unit.text}</span>
       ${adding}
-      ${listed.length > 0 ? html`<ul>${listed.map(linkView)}</ul>` : null}
+      ${listed.length > 0 ? html`<ul class="bare">${listed.map(linkView)}</ul>` : null}
     </li>`;
   }
 
@@ -122,7 +122,7 @@ export function responseView(scores: Scores, {comparison, labels, corrections}: 
   const numbers = (some: string[]): unknown => orNone(some.map((number) => html`<code>${numberName(number)}</code>`));
   return html`<section class="response" aria-label=${conditionName(condition)}>
     <h3>${conditionName(condition)}</h3>
-    ${units.length > 0 ? html`<ol>${units.map(unitView)}</ol>` : html`<div class="muted">The response is empty.</div>`}
+    ${units.length > 0 ? html`<ol class="bare">${units.map(unitView)}</ol>` : html`<div class="muted">The response is empty.</div>`}
     <dl>
       <dt>Omitted facts</dt><dd>${orNone(facts.filter((fact) => !scores.firstUnit.has(fact)).map((fact) => factChip(fact, facts)))}</dd>
       <dt>Lost numbers</dt><dd>${numbers(factNumbers.filter((number) => !statedNumbers.includes(number)))}</dd>

@@ -4,16 +4,25 @@ import {createRequire} from "node:module";
 import {Command, InvalidArgumentError, Option} from "commander";
 
 const {version, description} = createRequire(import.meta.url)("../package.json");
-const PROJECT = "the project's folder (default: this folder, or data/ in a checkout of Recount)";
+const program = new Command("recount").description(description).version(version);
 
-/** Calls `run` of the named file in this folder with the command's arguments and options. */
-function from(file) {
-  return async (...parameters) => {
-    const {importCompiled} = await import("../loaders/compiled.js");
-    const {reportingErrors} = await importCompiled("errors");
-    await reportingErrors(async () => (await importCompiled(file)).run(...parameters.slice(0, -1)));
-  };
+/** A command that calls `run` of the file of its name, with its arguments and options. */
+function command(name, about) {
+  return program
+    .command(name)
+    .description(about)
+    .action(async (...parameters) => {
+      const {importCompiled} = await import("../loaders/compiled.js");
+      const {reportingErrors} = await importCompiled("errors");
+      await reportingErrors(async () => (await importCompiled(name)).run(...parameters.slice(0, -1)));
+    });
 }
+
+const projectCommand = (name, about) =>
+  command(name, about).argument(
+    "[dir]",
+    "the project's folder (default: this folder, or data/ in a checkout of Recount)",
+  );
 
 function pairs(text, earlier = []) {
   const at = text.indexOf("=");
@@ -40,38 +49,23 @@ function port(text) {
   return text;
 }
 
-const program = new Command("recount").description(description).version(version);
-
-program
-  .command("init")
-  .description("write a small working project, with a workflow for GitHub Pages")
+command("init", "write a small working project, with a workflow for GitHub Pages")
   .argument("[dir]", "where to write it (default: this folder)")
   .option("--study <name>", "experiment, compare, ratings (the default), belief, conformity, distortion or custom")
   .addOption(
     new Option("--from <files...>", "propose an experiment for these tables, logs or folders").conflicts("study"),
-  )
-  .action(from("init"));
+  );
 
-program
-  .command("dev")
-  .description("preview the site on loopback, following changes to data and pages")
-  .argument("[dir]", PROJECT)
+projectCommand("dev", "preview the site on loopback, following changes to data and pages")
   .option("--port <number>", "the port (default: the first free one from 3000)", port)
-  .option("--open", "open a browser")
-  .action(from("dev"));
+  .option("--open", "open a browser");
 
-program
-  .command("build")
-  .description("run the loaders and write the static site")
-  .argument("[dir]", PROJECT)
+projectCommand("build", "run the loaders and write the static site")
   .option("--out <dir>", "where to write the site", "dist")
   .option("--offline", "build from stored model responses alone, and say what is missing")
-  .option("-y, --yes", "agree to the plan of model calls without being asked")
-  .action(from("build"));
+  .option("-y, --yes", "agree to the plan of model calls without being asked");
 
-program
-  .command("analyze")
-  .description("print a study's findings and main table from files, folders or a project")
+command("analyze", "print a study's findings and main table from files, folders or a project")
   .argument("<study>", "a study, or its name in the project")
   .argument("[paths...]", "files, folders, or one project")
   .option("--all", "print every estimate, and not only the findings and the main table")
@@ -80,13 +74,9 @@ program
   .option("--set <key=value>", "change a setting; repeatable", pairs)
   .option("--only <column=value>", "keep only such rows; repeatable", pairs)
   .option("--without <column=value>", "leave such rows out; repeatable", pairs)
-  .option("--fragility <check>", "run a check of the headline instead, such as specifications")
-  .action(from("analyze"));
+  .option("--fragility <check>", "run a check of the headline instead, such as specifications");
 
-program
-  .command("collect")
-  .description("get the model responses that the project's studies lack")
-  .argument("[dir]", PROJECT)
+projectCommand("collect", "get the model responses that the project's studies lack")
   .addOption(new Option("--plan", "only count calls, tokens and cost").conflicts(["batchIn", "batchOut"]))
   .option("--json", "print the counts as JSON")
   .addOption(
@@ -102,45 +92,28 @@ program
   .option("--max-cost <amount>", "stop before spending more than this", amount)
   .option("--batch-out <dir>", "write the pending requests as each provider's batch files, and send nothing")
   .option("--batch-in <files...>", "store the responses in a batch's result and error files")
-  .option("--forget-batches", "ask again for the requests in batches that were never submitted, or were lost")
-  .action(from("collect"));
+  .option("--forget-batches", "ask again for the requests in batches that were never submitted, or were lost");
 
-program
-  .command("training-data")
-  .description("pick the facts that a model gets wrong, and write sets for SAT and its two baselines")
-  .argument("[dir]", PROJECT)
+projectCommand("training-data", "pick the facts that a model gets wrong, and write sets for SAT and its two baselines")
   .option("--out <dir>", "where to write them", "sets")
   .option("--only <name>", "the belief study to build them for, if several have `collect.training`")
   .option("--plan", "only count calls, tokens and cost")
   .option("-y, --yes", "agree to the plan without being asked")
-  .option("--url <model=address>", "call a model at another address; repeatable", pairs)
-  .action(from("training-data"));
+  .option("--url <model=address>", "call a model at another address; repeatable", pairs);
 
-program
-  .command("check")
-  .description("recompute the numbers in the paper and the project's claims, and fail if one is wrong")
-  .argument("[dir]", PROJECT)
+projectCommand("check", "recompute the numbers in the paper and the project's claims, and fail if one is wrong")
   .option("--paper [file]", "the manuscript, in LaTeX or Markdown (default: the one that the project names)")
   .option("--write", "add a claim to recount.yaml for each number that is confirmed")
   .option("--if-any", "do not fail where the project has neither claims nor a manuscript")
-  .option("--json", "print JSON")
-  .action(from("check"));
+  .option("--json", "print JSON");
 
-program
-  .command("export")
-  .description("write figures, tables, rows and LaTeX macros for the paper")
-  .argument("[dir]", PROJECT)
+projectCommand("export", "write figures, tables, rows and LaTeX macros for the paper")
   .option("--out <dir>", "where to write them", "export")
   .option("--width <pixels>", "the figures' width, at 96 to an inch (default: 624)", (text) => Math.round(amount(text)))
-  .option("--font <file>", "a .ttf or .otf file for PDF and PNG, for other scripts than Latin, Greek and Cyrillic")
-  .action(from("export"));
+  .option("--font <file>", "a .ttf or .otf file for PDF and PNG, for other scripts than Latin, Greek and Cyrillic");
 
-program
-  .command("bundle")
-  .description("write one ZIP for reviewers: a summary that opens from disk, and the site")
-  .argument("[dir]", PROJECT)
+projectCommand("bundle", "write one ZIP for reviewers: a summary that opens from disk, and the site")
   .option("--out <file>", "the ZIP file", "appendix.zip")
-  .option("--anonymous", "leave the authors out, and refuse to finish while anything names them")
-  .action(from("bundle"));
+  .option("--anonymous", "leave the authors out, and refuse to finish while anything names them");
 
 await program.parseAsync();

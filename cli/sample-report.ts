@@ -34,11 +34,9 @@ const line = (label: string, text: string): string =>
 
 function readingOf({outcome, value, text}: Reply<unknown>): string {
   if (outcome !== "answered") return FAILURES[outcome];
-  const parts = isRecord(value)
-    ? Object.entries(value).map(
-        ([name, part]) =>
-          `${name} ${typeof part === "number" && Math.abs(part) < 1 ? Number(part.toPrecision(3)) : JSON.stringify(part)}`,
-      )
-    : [];
-  return isRecord(value) || value === text ? parts.join(", ") || "the text as it is" : JSON.stringify(value);
+  if (!isRecord(value)) return value === text ? "the text as it is" : JSON.stringify(value);
+  const brief = (part: unknown): unknown =>
+    typeof part === "number" && Math.abs(part) < 1 ? Number(part.toPrecision(3)) : JSON.stringify(part);
+  const parts = Object.entries(value).map(([name, part]) => `${name} ${brief(part)}`);
+  return parts.join(", ") || "the text as it is";
 }

@@ -25,14 +25,8 @@ export async function sendPending(
   if (!yes && consent.some(needsConsent)) await askToSend();
 
   const format = "{bar} {value}/{total} calls, {eta_formatted} left{spent}";
-  const bar = new SingleBar({
-    format,
-    noTTYOutput: true,
-    notTTYSchedule: 15_000,
-    etaBuffer: 200,
-    formatTime,
-    linewrap: true,
-  });
+  const withoutTerminal = {noTTYOutput: true, notTTYSchedule: 15_000};
+  const bar = new SingleBar({format, formatTime, etaBuffer: 200, linewrap: true, ...withoutTerminal});
   const onProgress = ({stored, failed, expected, cost}: Progress): void => {
     bar.setTotal(expected);
     bar.update(stored + failed, {spent: cost > 0 ? `, ${formatCost(cost)} spent` : ""});

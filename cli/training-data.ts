@@ -35,11 +35,8 @@ export async function run(dir: string | undefined, {out, only, url, ...options}:
   if (facts === 0)
     throw new InputError(`${job.settings.models[0]} gets no fact wrong, so there is nothing to train on.`);
   const lines = (rows: readonly object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
-  writeOutput(
-    out,
-    ".recount-sets",
-    new Map(Object.entries(sets).map(([name, rows]) => [`${name}.jsonl`, lines(rows)])),
-  );
+  const files = new Map(Object.entries(sets).map(([name, rows]) => [`${name}.jsonl`, lines(rows)]));
+  writeOutput(out, ".recount-sets", files);
   for (const [name, rows] of Object.entries(sets)) {
     const path = join(out, `${name}.jsonl`);
     console.log(`Wrote ${plural(rows.length, "row")} on ${plural(facts, "fact")} to ${path}`);

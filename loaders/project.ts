@@ -89,17 +89,16 @@ export async function readProject(folder: string): Promise<Project> {
       if (entry.design) await loadStudy(entry);
       if (studies.some(({study, code}) => study === entry.study && code !== entry.code))
         throw new EntryError(["study"], `another study has the id ${quoted(entry.study)}. Give each its own`);
-      if (RESERVED_NAMES.includes(entry.name ?? entry.study))
-        throw new EntryError(["study"], `the name ${quoted(entry.study)} is reserved. Give the study a \`name\``);
-      studies.push({...entry, name: entry.name ?? entry.study, locate, ...(entry.collect && {recording})});
+      const name = entry.name ?? entry.study;
+      if (RESERVED_NAMES.includes(name))
+        throw new EntryError(["study"], `the name ${quoted(name)} is reserved. Give the study a \`name\``);
+      if (studies.some((other) => other.name === name))
+        throw new EntryError([], `the name ${quoted(name)} is taken. Give each study its own \`name\``);
+      studies.push({...entry, name, locate, ...(entry.collect && {recording})});
     } catch (error) {
       throw locate(error);
     }
   }
-  studies.forEach(({name}, index) => {
-    if (studies.findIndex((other) => other.name === name) === index) return;
-    throw failAt(["studies", index], `the name ${quoted(name)} is taken. Give each study its own \`name\``);
-  });
   const names = studies.map(({name}) => name);
   // A claim names a model as the published rows do.
   const claims = redactAll(toClaims(result.data.claims, names, failAt));

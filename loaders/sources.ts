@@ -29,11 +29,8 @@ async function readLocation(folder: string, location: Location): Promise<SourceF
   const files: SourceFile[] = [];
   const isLoader = isDataLoader(pattern);
   const names = paths.map((path) => relative(folder, isLoader ? outputName(path) : path).replaceAll(sep, "/"));
-  const sizes = await Promise.all(paths.map(async (path) => (await stat(path)).size));
-  requireReadableFiles(
-    pattern,
-    names.map((name, index) => ({name, size: sizes[index]})),
-  );
+  const sized = await Promise.all(paths.map(async (path, at) => ({name: names[at], size: (await stat(path)).size})));
+  requireReadableFiles(pattern, sized);
   for (const [index, name] of names.entries()) {
     const load = (): Promise<Uint8Array> => (isLoader ? readKept(folder, paths[index]) : readFile(paths[index]));
     files.push(await sourceFile({name, incidental, part}, load));
@@ -61,11 +58,8 @@ export function sourcePatterns(studies: readonly EntrySpec[]): string[] {
 }
 
 export async function dataLoaderOutputs(folder: string, studies: readonly EntrySpec[]): Promise<KeptOutput[]> {
-  const found = await Promise.all(
-    sourcePatterns(studies)
-      .filter(isDataLoader)
-      .map((pattern) => findFiles(folder, pattern)),
-  );
+  const patterns = sourcePatterns(studies).filter(isDataLoader);
+  const found = await Promise.all(patterns.map((pattern) => findFiles(folder, pattern)));
   return [...new Set(found.flatMap(({paths}) => paths))].map((loader) => new KeptOutput(folder, loader));
 }
 

@@ -27,10 +27,8 @@ export async function finishSite(site: string, root: string, code: Code): Promis
       .replace('id="observablehq-sidebar-close"', '$& aria-hidden="true"')
       .replace("<html>", '<html lang="en">')
       .replace(", maximum-scale=1", "");
-    await writeFile(
-      join(site, page),
-      html.replace("</head>", () => `${preloads(page, html, code)}</head>`),
-    );
+    const preloading = html.replace("</head>", () => `${preloads(page, html, code)}</head>`);
+    await writeFile(join(site, page), preloading);
   }
 }
 

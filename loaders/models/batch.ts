@@ -114,12 +114,9 @@ export async function readBatch(
       const {ready, seen} = await survey(jobs, store);
       const before = report.stored;
       for (const [job, call] of ready.filter(([, {key}]) => results.has(key))) {
-        const vetting = getOrAdd(
-          vettings,
-          call.model,
-          () => new Vetting(call.model, store.reportedName(job, call.model)),
-        );
-        const bodies = (results.get(call.key) as unknown[]).map(dialectOf(call.model).reply);
+        const {model} = call;
+        const vetting = getOrAdd(vettings, model, () => new Vetting(model, store.reportedName(job, model)));
+        const bodies = (results.get(call.key) as unknown[]).map(dialectOf(model).reply);
         // Where a failed request was submitted again, its success counts.
         const reply = usable(call, bodies.find((body) => !faultIn(body)) ?? bodies.at(-1), vetting);
         results.delete(call.key);

@@ -109,20 +109,13 @@ export function toReply<Value>(
   parse: Parser<Value> = ({text}) => text as Value,
 ): Reply<Value> {
   const content = answerIn(completion, request.prefill ?? "");
-  const {text, tokens} = content;
   const isCut = completion.choices?.[0]?.finish_reason === "length";
   const isLost = isCut && !request.mayBeCut && !request.readIfCut?.(content);
   const failure = objectionIn(completion) ?? (isLost ? "truncated" : undefined);
   const value = failure ? undefined : parse(content);
-  if (value !== undefined) return {text, tokens, id, isCut, outcome: "answered", value};
-  return {
-    text,
-    tokens,
-    id,
-    isCut,
-    outcome: failure ?? (isCut && withoutThinking(text) === "" ? "truncated" : "unparsable"),
-    value: undefined,
-  };
+  if (value !== undefined) return {...content, id, isCut, outcome: "answered", value};
+  const outcome = failure ?? (isCut && withoutThinking(content.text) === "" ? "truncated" : "unparsable");
+  return {...content, id, isCut, outcome, value: undefined};
 }
 
 function objectionIn({error, choices}: Completion): Extract<Outcome, "refused" | "filtered"> | undefined {

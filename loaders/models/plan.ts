@@ -1,3 +1,4 @@
+import {getOrAdd} from "../../src/tables/get-or-add.js";
 import {keysInBatches} from "./batch-ledger.js";
 import {type Call, costOf, estimateTokens} from "./call.js";
 import type {CollectJob} from "./job.js";
@@ -44,10 +45,8 @@ export async function makePlan(jobs: readonly CollectJob[], store: Store): Promi
   const inBatches = keysInBatches(store);
   for (const job of jobs) {
     const byModel = new Map<Model, PlanLine>();
-    const lineOf = ({model}: Call): PlanLine => {
-      if (!byModel.has(model)) byModel.set(model, {...NOTHING, job, model, rounds: 0, outcomes: noOutcomes()});
-      return byModel.get(model) as PlanLine;
-    };
+    const lineOf = ({model}: Call): PlanLine =>
+      getOrAdd(byModel, model, () => ({...NOTHING, job, model, rounds: 0, outcomes: noOutcomes()}));
     const onRecorded = (call: Call, {outcome}: {outcome: keyof OutcomeCounts}): void => {
       const line = lineOf(call);
       line.recorded++;

@@ -35,15 +35,6 @@ export function toJob(study: Study, spec: EntrySpec, models: ReadonlyMap<string,
   if (!options.success) throw fail(`${options.error.issues[0].path.join(".")}: ${options.error.issues[0].message}`);
   const settings = {models: [...new Set(tested)], run, prompts, body};
   const analysis = resolveSettings(study, spec.preset, spec.settings);
-  return {
-    entry: spec.name,
-    run,
-    protocol,
-    settings,
-    options: options.data,
-    analysis,
-    models,
-    stimuli,
-    locate: spec.locate,
-  };
+  const {name: entry, locate} = spec;
+  return {entry, run, protocol, settings, options: options.data, analysis, models, stimuli, locate};
 }

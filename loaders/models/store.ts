@@ -108,12 +108,8 @@ export class Store {
     }
   }
 
-  private append(
-    {entry, run}: Shelf,
-    {key, model, request, body}: Call,
-    reply: Completion,
-    milliseconds?: number,
-  ): void {
+  private append({entry, run}: Shelf, call: Call, reply: Completion, milliseconds?: number): void {
+    const {key, model, request, body} = call;
     const time = new Date().toISOString();
     const about = {model: model.name, revision: String(model.revision), sample: request.sample ?? 0};
     // The store is committed and published, so it holds no path of this machine.

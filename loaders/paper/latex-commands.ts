@@ -68,6 +68,14 @@ export const WRAPPERS = table<[pattern: string, style?: Style]>([
   ["url", ["m", {isSkipped: true}]],
 ]);
 
+/** These print each of their arguments, after the sign that is given for it. */
+export const JOINED = table([
+  ["frac dfrac tfrac", ["", "/"]],
+  ["numrange", ["", "–"]],
+  ["SIrange qtyrange", ["", "–", "\u2009"]],
+  ["SI qty", ["", "\u2009"]],
+]);
+
 /** These set the style of the rest of their group. */
 export const DECLARATIONS = table<Style>([
   ["bf bfseries boldmath", {isBold: true}],

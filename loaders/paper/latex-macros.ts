@@ -107,10 +107,8 @@ export class Expander {
     };
     if (DEFINERS.test(text)) set(name(), numbered());
     else if (/^(New|Renew|Declare)DocumentCommand$/.test(text)) {
-      const [defined, letters] = [
-        name(),
-        cursor.argument().flatMap(({kind, text}) => (kind === "text" ? [...text] : [])),
-      ];
+      const defined = name();
+      const letters = cursor.argument().flatMap(({kind, text}) => (kind === "text" ? [...text] : []));
       const body = cursor.argument();
       const parameters = letters.map((letter) => (letter === "m" ? undefined : []));
       if (letters.every((letter) => "moO".includes(letter))) set(defined, parameters, body);

@@ -13,6 +13,7 @@ import {
   DECLARATIONS,
   FLOATS,
   HEADINGS,
+  JOINED,
   LEFT_OUT,
   RULES,
   SILENT,
@@ -113,7 +114,12 @@ export class Typesetter {
   }
 
   private command({text: name, at}: Token, cursor: Cursor, mode: Mode): void {
-    const [wrapper, silent, level] = [WRAPPERS.get(name), SILENT.get(name), HEADINGS.get(name)];
+    const [wrapper, silent, level, joins] = [
+      WRAPPERS.get(name),
+      SILENT.get(name),
+      HEADINGS.get(name),
+      JOINED.get(name),
+    ];
     const write = (text = "", own = mode): void => this.write(text, at, own);
     if (SYMBOLS.has(name)) write(SYMBOLS.get(name));
     else if (silent !== undefined) cursor.read(silent);
@@ -128,14 +134,7 @@ export class Typesetter {
     else if (name === "\\") {
       if (cursor.peek()?.kind !== "space") cursor.read("o");
       write(" ");
-    } else if (/^(SI|qty|(num|SI|qty)range|[dt]?frac)$/.test(name)) {
-      const joins = name.endsWith("frac")
-        ? ["", "/"]
-        : name === "numrange"
-          ? ["", "–"]
-          : name.endsWith("range")
-            ? ["", "–", "\u2009"]
-            : ["", "\u2009"];
+    } else if (joins) {
       cursor.read(`o${"m".repeat(joins.length)}`).forEach((part, index) => {
         write(joins[index]);
         this.read(part, mode);

@@ -30,18 +30,14 @@ export function withClaims(
     throw new InputError(
       `--write needs ${PROJECT_FILE} to list its claims on lines that start with a dash. Rewrite it so.`,
     );
-  const keyOf = (study: unknown, measure: string, by: Keys = {}): string =>
+  const keyOf = ({study, measure, by = {}}: {study: unknown; measure: string; by?: Keys}): string =>
     `${hasOneStudy || study} ${addressOf({measure, by})}`;
-  const earlier = groupBy(
-    items.filter(
-      (item) =>
-        isMap(item) &&
-        item.flow &&
-        /\.\w+:\d+$/.test(String(item.get("where"))) &&
-        item.items.every(({key}) => DRAFTED_KEYS.includes(String(key))),
-    ),
-    (item) => keyOf(item.toJSON().study, item.toJSON().measure, item.toJSON().by),
-  );
+  const isDrafted = (item: Node): boolean =>
+    isMap(item) &&
+    Boolean(item.flow) &&
+    /\.\w+:\d+$/.test(String(item.get("where"))) &&
+    item.items.every(({key}) => DRAFTED_KEYS.includes(String(key)));
+  const earlier = groupBy(items.filter(isDrafted), (item) => keyOf(item.toJSON()));
   const edits: [start: number, end: number, text: string][] = [];
   const fresh = drafts.flatMap(({where, entry, ...rest}) => {
     const fields = Object.entries({where, study: hasOneStudy ? undefined : entry, ...rest}).filter(
@@ -49,7 +45,7 @@ export function withClaims(
     );
     // Claims are read as they are typed, so a number needs no quotes to keep its digits.
     const line = flow(Object.fromEntries(fields)).replace(/(?<=: |, |\[)"(-?[\d.]+(?:%| pp)?)"/g, "$1");
-    const range = earlier.get(keyOf(entry, rest.measure, rest.by))?.shift()?.range;
+    const range = earlier.get(keyOf({study: entry, ...rest}))?.shift()?.range;
     if (range) edits.push([range[0], range[1], line]);
     return range ? [] : line;
   });

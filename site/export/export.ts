@@ -70,14 +70,7 @@ export async function exportProject(
   for (const listing of chosen) writeTables(listing);
   const {text, leftOut} = toKeyedMacros(built);
   write(".", KEYED_FILE, text);
-  write(
-    ".",
-    MACROS_FILE,
-    await toMacros(
-      judgements,
-      built.map(({entry}) => entry),
-    ),
-  );
+  write(".", MACROS_FILE, toMacros(judgements, built));
   writeOutput(out, ".recount-export", files);
   return {files: [...files.keys()], judgements, faults, leftOut};
 }

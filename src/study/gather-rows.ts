@@ -64,17 +64,10 @@ export async function gatherRows(
   const found: Imported[] = generated ? [generated] : [];
   for (const table of Object.keys(study.tables)) {
     const {sql, source = table} = mappings[table] ?? {};
-    if (sql !== undefined)
-      found.push({
-        tables: {
-          [table]: adapted(
-            study,
-            [reshape(scratch as Database, `the sql: for ${table}`, sql)],
-            mappings[table].columns,
-          ),
-        },
-      });
-    else if (table in mappings || Object.hasOwn(sources, table)) {
+    if (sql !== undefined) {
+      const queried = reshape(scratch as Database, `the sql: for ${table}`, sql);
+      found.push({tables: {[table]: adapted(study, [queried], mappings[table].columns)}});
+    } else if (table in mappings || Object.hasOwn(sources, table)) {
       const own = await readSource(source);
       // An importer's files may be listed under the name of the table that they fill.
       const isForImporter =
@@ -117,14 +110,9 @@ function mapped(study: Study, table: string, own: RawTable[], mapping: Mapping =
   const named = Object.values(mapping.columns ?? {}).includes(FILE_NAME) ? withFileNames(used) : used;
   const parts = named.map((raw) => rearrange(raw, mapping));
   const blank = parts.reduce((total, {unanswered}) => total + unanswered, 0);
+  const tables = parts.map((part) => part.table);
   return {
-    tables: {
-      [table]: adapted(
-        study,
-        parts.map((part) => part.table),
-        mapping.columns,
-      ),
-    },
+    tables: {[table]: adapted(study, tables, mapping.columns)},
     excluded: [...aside.map(passedOver), {table, reason: "unanswered in a wide file", count: blank}],
   };
 }
@@ -172,15 +160,11 @@ export function tableFor(study: Study, raw: RawTable): string | undefined {
   if (joined) return joined;
   const names = Object.keys(study.tables).filter((name) => !Object.hasOwn(joins, name));
   const stem = headerKey(raw.source.replace(/^.*\//, "").replace(/\..*/, ""));
-  // Such a study says itself which of its columns a file lacks.
-  if (
-    study.design &&
-    names.length === 1 &&
-    requiredColumns(study.tables[names[0]]).length > missingColumns(raw, study.tables[names[0]]).length
-  )
-    return names[0];
-  const fitting = names.filter((name) => missingColumns(raw, study.tables[name]).length === 0);
   const required = (name: string): number => requiredColumns(study.tables[name]).length;
+  const lacking = (name: string): number => missingColumns(raw, study.tables[name]).length;
+  // A study that is made from a design says itself which of its columns a file lacks.
+  if (study.design && names.length === 1 && required(names[0]) > lacking(names[0])) return names[0];
+  const fitting = names.filter((name) => lacking(name) === 0);
   return names.find((name) => name === stem) ?? fitting.sort((a, b) => required(b) - required(a))[0];
 }
 

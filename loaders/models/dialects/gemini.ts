@@ -13,19 +13,8 @@ const FINISH_REASONS: Record<string, string> = {
 };
 
 function request(body: Body): object {
-  const {
-    model,
-    messages,
-    temperature,
-    top_p,
-    max_tokens,
-    seed,
-    stop,
-    logprobs,
-    top_logprobs,
-    response_format,
-    ...rest
-  } = body;
+  const {model, messages, response_format, ...parameters} = body;
+  const {temperature, top_p, max_tokens, seed, stop, logprobs, top_logprobs, ...rest} = parameters;
   const schema = schemaIn(body);
   const generationConfig = {
     temperature,

@@ -42,10 +42,7 @@ export const ollama: Dialect = {
       message: {content: message.content, reasoning: message.thinking},
       logprobs: logprobs && {content: logprobs},
     };
-    return {
-      model,
-      choices: [choice],
-      usage: {prompt_tokens: prompt_eval_count, completion_tokens: eval_count},
-    } satisfies Completion;
+    const usage = {prompt_tokens: prompt_eval_count, completion_tokens: eval_count};
+    return {model, choices: [choice], usage} satisfies Completion;
   },
 };

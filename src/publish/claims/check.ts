@@ -2,6 +2,7 @@ import type {Analysis, Options} from "../../engine/engine.js";
 import type {Entry} from "../../engine/entry.js";
 import {countPending, shortfallOf} from "../../engine/shortfall.js";
 import {loadStudy} from "../../studies/registry.js";
+import {groupBy} from "../../study/group.js";
 import type {View} from "../../study/view.js";
 import {isInputError} from "../../tables/input-error.js";
 import type {Claim, Judgement} from "./claim.js";
@@ -19,9 +20,7 @@ export async function checkClaims(
   for (const entry of entries) {
     const own = claims.filter((claim) => claim.entry === entry.name);
     const study = await loadStudy(entry);
-    const keys = own.map((claim) => JSON.stringify([claim.view, checkOf(study, claim)]));
-    for (const key of new Set(keys)) {
-      const group = own.filter((_, index) => keys[index] === key);
+    for (const group of groupBy(own, (claim) => JSON.stringify([claim.view, checkOf(study, claim)])).values()) {
       const check = checkOf(study, group[0]);
       const judgements = await analyse(entry, group[0].view, {part: check === undefined ? undefined : {check}}).then(
         (analysis) => group.map((claim) => unlessUnfinished(entry, judge(claim, study, analysis))),

@@ -1,6 +1,5 @@
 import type {Entry} from "../../engine/entry.js";
-import type {Selection} from "../../study/estimate.js";
-import {addressOf, type Estimate, select} from "../../study/estimate.js";
+import {addressOf, type Estimate, type Selection, select} from "../../study/estimate.js";
 import type {Figure} from "../../study/figure.js";
 import type {Study} from "../../study/study.js";
 import {figuresOf, pagePath} from "../manifest.js";
@@ -29,10 +28,8 @@ export function linksOf(
   const anchor = check ? `#check-${check}` : id ? `#figure-${id}` : "";
   const address = (query: URLSearchParams): string =>
     `${pagePath(entry)}.html${query.size > 0 ? `?${query}` : ""}${anchor}`;
-  const rows =
-    estimate &&
-    address(
-      queryFromView(claim.view, new URLSearchParams({rows: addressOf(estimate), ...(check && {"rows.check": check})})),
-    );
-  return {figure: address(queryFromView(claim.view)), rows};
+  const figure = address(queryFromView(claim.view));
+  if (!estimate) return {figure};
+  const rows = new URLSearchParams({rows: addressOf(estimate), ...(check && {"rows.check": check})});
+  return {figure, rows: address(queryFromView(claim.view, rows))};
 }

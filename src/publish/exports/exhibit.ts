@@ -66,6 +66,7 @@ export function exhibitOf(
   const estimates = select(analysis.estimates, figure.shows);
   const {chart} = figure;
   const isInDetail = "x" in chart && estimates.some(({by}) => !(chart.x in by));
+  const measure = "xMeasure" in chart ? study.measures[chart.xMeasure] : undefined;
   return {
     name: `${entry.name}-${id}`,
     entry,
@@ -73,13 +74,7 @@ export function exhibitOf(
     analysis,
     estimates,
     layout: figure.table ?? layoutOf(figure, entry, estimates),
-    axis: isInDetail
-      ? {
-          key: chart.x,
-          label: chart.xAxis ?? chart.x,
-          measure: "xMeasure" in chart ? study.measures[chart.xMeasure] : undefined,
-        }
-      : undefined,
+    axis: isInDetail ? {key: chart.x, label: chart.xAxis ?? chart.x, measure} : undefined,
     view,
     source: sourceOf(entry, view),
     figure,

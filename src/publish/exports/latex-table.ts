@@ -56,11 +56,9 @@ function headLines({columns}: TextTable): string[] {
 function floatOf(table: TextTable, part: number): string {
   const {name, caption, columns, rows, notes} = table;
   const body = rows.flatMap((row, index) => [
-    ...(index > 0 && row.isRuled
-      ? ["    \\midrule"]
-      : index > 0 && heightOf(row) > 1
-        ? ["    \\addlinespace[2pt]"]
-        : []),
+    ...(index > 0 && (row.isRuled || heightOf(row) > 1)
+      ? [row.isRuled ? "    \\midrule" : "    \\addlinespace[2pt]"]
+      : []),
     ...Array.from({length: heightOf(row)}, (_, at) => line(row.cells.map((pieces) => pieceText(pieces[at], at > 0)))),
   ]);
   const hasStars = rows.some(({cells}) => cells.flat().some(({stars}) => stars));

@@ -1,10 +1,9 @@
-import type {Entry} from "../../engine/entry.js";
-import {loadStudy} from "../../studies/registry.js";
 import {measureOf, shortfallSentence} from "../../study/estimate.js";
 import {formatCount, formatInterval, formatValue} from "../../study/format.js";
 import {type Judgement, macroStem} from "../claims/claim.js";
 import {intervalMeasureOfClaim, measureOfClaim} from "../claims/judge.js";
 import {KIND_NAMES} from "../manifest.js";
+import type {Analysed} from "../paper/catalogue.js";
 import {latexNumber, latexText} from "./latex-text.js";
 
 const HEADING = `% Written by Recount. Each claim has \\claimNAME, its value; \\intervalNAME; and \\countNAME, its n.
@@ -12,10 +11,10 @@ const HEADING = `% Written by Recount. Each claim has \\claimNAME, its value; \\
 `;
 
 /** A claim that cannot be recomputed gets macros that stop LaTeX, so that no wrong number is printed. */
-export async function toMacros(judgements: readonly Judgement[], entries: readonly Entry[]): Promise<string> {
-  const blocks = judgements.map(async ({claim, verdict, estimate}) => {
-    const entry = entries.find(({name}) => name === claim.entry) as Entry;
-    const measure = measureOf((await loadStudy(entry)).measures, estimate ?? claim);
+export function toMacros(judgements: readonly Judgement[], analysed: readonly Analysed[]): string {
+  const blocks = judgements.map(({claim, verdict, estimate}) => {
+    const {study, entry} = analysed.find((one) => one.entry.name === claim.entry) as Analysed;
+    const measure = measureOf(study.measures, estimate ?? claim);
     const known = verdict === "not recomputable" ? undefined : estimate;
     const texts = {
       claim: known && formatValue(known.value, measureOfClaim(claim, measure)),
@@ -30,5 +29,5 @@ export async function toMacros(judgements: readonly Judgement[], entries: readon
     const shortfall = shortfallSentence(estimate ? [estimate] : []);
     return `% ${latexText(claim.where)}: ${verdict}. ${KIND_NAMES[entry.origin.kind]}.${shortfall && ` ${latexText(shortfall)}`}\n${macros.join("")}`;
   });
-  return [HEADING, ...(await Promise.all(blocks))].join("\n");
+  return [HEADING, ...blocks].join("\n");
 }

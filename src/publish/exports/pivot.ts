@@ -116,30 +116,23 @@ export function pivot({name, wording, analysis, source}: Listing, layout: TableL
   const rivals = groupBy(rows.keys(), (row) => (rows[row].at(-1) === AVERAGE ? undefined : groupOf(row)));
   const isBest = (row: number, column: number): boolean => {
     const group = rivals.get(groupOf(row)) ?? [];
-    return (
-      Boolean(best) &&
-      group.length > 1 &&
-      group.includes(row) &&
-      group.every((other) => merit(grid[other][column]) <= merit(grid[row][column]))
-    );
+    if (!best || group.length < 2 || !group.includes(row)) return false;
+    return group.every((other) => merit(grid[other][column]) <= merit(grid[row][column]));
   };
   const starsOf = (one: Estimate): number => (stars ? starsFor(differenceOf(one)?.q ?? differenceOf(one)?.p) : 0);
-  const cellOf = (one: Estimate | undefined, row: number, column: number): Piece[] =>
-    !one || one.value === null
-      ? [{text: "–", note: one && noteOf(one)}]
-      : [
-          {
-            text: formatValue(one.value, measureOf(one)),
-            isBold: isBest(row, column),
-            stars: starsOf(one),
-            note: noteOf(one),
-          },
-          ...(intervals && one.lo !== null ? [{text: formatInterval(one, measureOf(one))}] : []),
-          ...besides(one).map((other) => ({
-            text: `(${formatValue(other.value, measureOf(other))})`,
-            note: noteOf(other) === noteOf(one) ? 0 : noteOf(other),
-          })),
-        ];
+  const valueText = (one: Estimate): string => formatValue(one.value, measureOf(one));
+  const cellOf = (one: Estimate | undefined, row: number, column: number): Piece[] => {
+    const note = one && noteOf(one);
+    if (!one || one.value === null) return [{text: "–", note}];
+    return [
+      {text: valueText(one), isBold: isBest(row, column), stars: starsOf(one), note},
+      ...(intervals && one.lo !== null ? [{text: formatInterval(one, measureOf(one))}] : []),
+      ...besides(one).map((other) => ({
+        text: `(${valueText(other)})`,
+        note: noteOf(other) === note ? 0 : noteOf(other),
+      })),
+    ];
+  };
 
   const [first] = body;
   const fixed = Object.keys(first.by).filter((key) => ![...rowKeys, ...columnKeys, ...POINTER_KEYS].includes(key));
@@ -152,17 +145,10 @@ export function pivot({name, wording, analysis, source}: Listing, layout: TableL
   const shownBeside = [...new Map(body.flatMap(besides).map((one) => [one.measure, one])).values()];
   const levels = STAR_LEVELS.map((level, at) => `${"*".repeat(at + 1)} ${test} < ${level}`);
   const meaning = test === "q" ? ", where q is the p-value corrected for multiple comparisons" : "";
+  const levelKeys = fixed.filter((key) => !isBaseline(key));
+  const subject = [first.measure !== "mean" && wording.measureOf(first).label, wording.label(first, levelKeys)];
   const caption = [
-    layout.caption ??
-      `${[
-        first.measure !== "mean" && wording.measureOf(first).label,
-        wording.label(
-          first,
-          fixed.filter((key) => !isBaseline(key)),
-        ),
-      ]
-        .filter(Boolean)
-        .join(": ")}.`,
+    layout.caption ?? `${subject.filter(Boolean).join(": ")}.`,
     fixed.some(isBaseline) && baselines.length === 1 && `Each value is a difference from ${baselines[0]}.`,
     columnKeys.some(isBaseline) && "Each value is its row less its column.",
     baselineOf(first, wording, analysis.settings),

@@ -39,11 +39,8 @@ function longTable(estimates: Estimate[], {wording, source, analysis, axis}: Lis
   const labels = keys.filter((key) => !constant.includes(key));
   const along = (one: Estimate): string => {
     const x = axis && one.detail?.[axis.key];
-    return typeof x !== "number"
-      ? String(x ?? "")
-      : axis?.measure
-        ? formatValue(x, axis.measure)
-        : String(Number(x.toPrecision(4)));
+    if (typeof x !== "number") return String(x ?? "");
+    return axis?.measure ? formatValue(x, axis.measure) : String(Number(x.toPrecision(4)));
   };
   const numbers = Object.entries({
     [axis?.label ?? "x"]: estimates.map(along),

@@ -160,10 +160,8 @@ class Sentence {
   private isChange(phrase: Phrase): boolean {
     const value = valueIn(phrase);
     if (!value) return false;
-    const [before, after] = [
-      this.text.slice(Math.max(0, value.start - 60), value.start),
-      this.text.slice(value.end, value.end + 30),
-    ];
+    const before = this.text.slice(Math.max(0, value.start - 60), value.start);
+    const after = this.text.slice(value.end, value.end + 30);
     const isCompared =
       /^ (\w+ )?(higher|lower|better|worse|more|less|fewer|longer|shorter|drop|gain|increase|decrease)\b/.test(after);
     const speaksOfChange = [FALLS, RISES, /\b(gap|differ\w*|chang\w+|effect|apart|shift\w*)\b/i].some((word) =>
@@ -173,20 +171,12 @@ class Sentence {
       /\b(scor(es?|ed)|reach(es|ed)?|accuracy (of|is|was)|from|to) $/.test(before) &&
       !isCompared &&
       !/^ (above|below|over|under the)\b/.test(after);
-    if (
-      hasSign(value) ||
-      (value.isPoints && !isScore && speaksOfChange) ||
-      isCompared ||
-      BEFORE_CHANGE.some((words) => words.test(before))
-    )
-      return true;
+    if (hasSign(value) || isCompared || (value.isPoints && !isScore && speaksOfChange)) return true;
+    if (BEFORE_CHANGE.some((words) => words.test(before))) return true;
     // In "by 3.1 and 4.2 points", the second is what the first is.
     const previous = this.phrases[this.phrases.indexOf(phrase) - 1];
-    return (
-      previous !== undefined &&
-      /^(,|,? and) $/.test(this.text.slice(spanOf(previous).end, value.start)) &&
-      this.isChange(previous)
-    );
+    if (!previous) return false;
+    return /^(,|,? and) $/.test(this.text.slice(spanOf(previous).end, value.start)) && this.isChange(previous);
   }
 
   /** From the word of rise or fall that is nearest. A measure that is itself a drop or a gain needs none. */

@@ -97,10 +97,8 @@ class TableLinker {
         .filter(({estimate}) => averaged.every((key) => estimate.by[key] === undefined)),
     );
     const isFall = FALL.test(`${this.title} ${slot.labels.map(({text}) => text)}`);
-    const isSize =
-      isFall &&
-      !column.some(({value}) => value.hasPlus) &&
-      2 * column.filter(({value}) => value.amount < 0).length < column.length;
+    const negatives = column.filter(({value}) => value.amount < 0).length;
+    const isSize = isFall && !column.some(({value}) => value.hasPlus) && 2 * negatives < column.length;
     slot.direction = isSize ? -1 : 1;
     const distinct = [...groupBy([own, ...wider].flat(), ({estimate}) => estimate).values()];
     slot.allowed = new Map(distinct.map(([one]) => [one, closeness(one, slot)]));
@@ -113,11 +111,8 @@ class TableLinker {
       (one) => isPlain(one) || isCalled(one) || (averaged.length > 0 && /\baverage$/.test(one.measure.label)),
     );
     const formed = preferring(named, ({measure}) => Boolean(measure.signed) === isChange);
-    return ofNeighbour(
-      likeliest(preferring(formed, (one) => !isPlain(one))),
-      slot,
-      this.rows.get(`${slot.row} 0`) ?? [],
-    );
+    const likely = likeliest(preferring(formed, (one) => !isPlain(one)));
+    return ofNeighbour(likely, slot, this.rows.get(`${slot.row} 0`) ?? []);
   }
 
   choose(slot: Slot, liked: Candidate[]): void {

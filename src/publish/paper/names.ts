@@ -118,11 +118,8 @@ export class Names {
       const found = this.nameAt(text, start, heading !== undefined) ?? this.numberAt(text, start, heading);
       if (!found) continue;
       const isLevel = found.meanings.some(({key}) => !/^(measure|outcome|study)$/.test(key));
-      mentions.push({
-        start,
-        ...found,
-        isBaseline: isLevel && BEFORE_BASELINE.test(text.slice(Math.max(0, start - 40), start)),
-      });
+      const isBaseline = isLevel && BEFORE_BASELINE.test(text.slice(Math.max(0, start - 40), start));
+      mentions.push({start, ...found, isBaseline});
     }
     return mentions;
   }

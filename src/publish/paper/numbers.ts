@@ -52,15 +52,11 @@ function numeralsOf(runs: readonly Run[], mentions: readonly Mention[], isCell: 
     const end = start + whole.length;
     const [before, after] = [text.slice(Math.max(0, start - 40), start), text.slice(end, end + 40)];
     const isPlain = !unit && /^[\d.]+$/.test(digits);
+    const isCited = /^\d+$/.test(digits) && /[\p{L}.] ?\[[\d,– -]*$/u.test(before) && /^[\d,– -]*\]/.test(after);
+    const isYear = /^(19|20)\d\d$/.test(digits) && !BEFORE_TEST.test(before);
     const isSkipped =
       (/^[\s-]*(CIs?\b|confidence|(\w+ )?intervals?)/.test(after) && unit === "%") ||
-      (isPlain && BEFORE_REFERENCE.test(before)) ||
-      (isPlain && !isCell && /^(19|20)\d\d$/.test(digits) && !BEFORE_TEST.test(before)) ||
-      (isPlain &&
-        !isCell &&
-        /^\d+$/.test(digits) &&
-        /[\p{L}.] ?\[[\d,– -]*$/u.test(before) &&
-        /^[\d,– -]*\]/.test(after));
+      (isPlain && (BEFORE_REFERENCE.test(before) || (!isCell && (isYear || isCited))));
     const typed = digits
       .replace(/^[↑▲]/, "+")
       .replace(/^[↓▼]/, "-")

@@ -37,17 +37,8 @@ export function describeNumber({numeral: {run, text, part}, link, verdict, found
     name: nameOf(one),
     value: one.source.wording.value(one.estimate),
   }));
-  return {
-    file: run.file,
-    line: run.line,
-    text: text || "no star",
-    part,
-    verdict,
-    found,
-    reason,
-    estimates,
-    candidates: likely.length,
-  };
+  const {file, line} = run;
+  return {file, line, text: text || "no star", part, verdict, found, reason, estimates, candidates: likely.length};
 }
 
 /** What to tell the author of a number, beyond its verdict, in lines. */

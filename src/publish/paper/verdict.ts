@@ -54,14 +54,14 @@ export function scaled(
   return {amount, digits, hasPlus, relation, isPercent: Boolean(unit ?? isPercent), isPoints: unit?.isPoints};
 }
 
-export function agrees(
-  {estimate, measure, sign}: Candidate,
-  link: Pick<Link, "phrase" | "isPercent" | "direction">,
-): boolean {
+/** An estimate's value with the sign that the paper gives it. */
+const asSigned = ({estimate, measure, sign}: Candidate, direction = 1): number =>
+  (estimate.value as number) * sign * (measure.signed ? direction : 1);
+
+export function agrees(one: Candidate, link: Pick<Link, "phrase" | "isPercent" | "direction">): boolean {
   const numeral = valueIn(link.phrase);
-  if (!numeral || estimate.value === null) return false;
-  const direction = measure.signed ? (link.direction ?? 1) : 1;
-  return satisfies(estimate.value * sign * direction, scaled(numeral, link), measure);
+  if (!numeral || one.estimate.value === null) return false;
+  return satisfies(asSigned(one, link.direction), scaled(numeral, link), one.measure);
 }
 
 export function judgeLink(link: Link): Checked[] {
@@ -87,27 +87,23 @@ const rightIf = (holds: boolean, found: string, reason?: string): Outcome =>
   holds ? {verdict: "confirmed", found} : {verdict: "wrong", found, reason};
 
 /** The interval's ends in the order and with the signs that the paper gives them. */
-export function endsOf({phrase, candidates: [{estimate, measure, sign}], direction = 1}: Link): {
-  ends: number[];
-  turn: number;
-} {
+export function endsOf({phrase, candidates, direction = 1}: Link): {ends: number[]; turn: number} {
+  const [{estimate, measure, sign}] = candidates;
   // "A fall of 7 points" may be followed by [2, 12] or by [−12, −2].
   const middle = phrase.reduce((total, {part, amount}) => total + (part === "lo" || part === "hi" ? amount : 0), 0);
   const turn = sign * (measure.signed && middle * (valueIn(phrase)?.amount ?? 1) > 0 ? direction : 1);
-  return {
-    ends: [estimate.lo, estimate.hi].flatMap((end) => (end === null ? [] : end * turn)).sort((a, b) => a - b),
-    turn,
-  };
+  const ends = [estimate.lo, estimate.hi].flatMap((end) => (end === null ? [] : end * turn));
+  return {ends: ends.sort((a, b) => a - b), turn};
 }
 
 function judgePart(numeral: Numeral, link: Link): Outcome {
   const [candidate] = link.candidates;
-  const {estimate, measure, sign, source} = candidate;
+  const {estimate, measure, source} = candidate;
   const printed = scaled(numeral, link);
   if (estimate.value === null)
     return {verdict: "wrong", found: "no value", reason: `it is undefined, because ${estimate.reason}`};
   if (numeral.part === "value") {
-    const value = estimate.value * sign * (measure.signed ? (link.direction ?? 1) : 1);
+    const value = asSigned(candidate, link.direction);
     const unit = unitFault(numeral, measure);
     const found = shown(value, unit ? {...printed, isPoints: !printed.isPoints} : printed, measure);
     if (agrees(candidate, link)) return rightIf(!unit, found, unit);
@@ -181,7 +177,7 @@ function judgeTest(numeral: Numeral, link: Link): Outcome {
     return {
       verdict: "ambiguous",
       found,
-      reason: `it fits the ${isCorrected ? "uncorrected" : "corrected"} test; say which is meant`,
+      reason: `it fits the ${isCorrected ? "un" : ""}corrected test; say which is meant`,
     };
   if (numeral.part === "stars" && levels.length === 0)
     return {verdict: "ambiguous", found, reason: "no caption or note says what the stars mean"};

@@ -69,15 +69,8 @@ export function helmTable(source: string, files: Record<keyof z.input<typeof run
   const byKey = new Map<string, LogRow & {more: {split?: string; sub_split?: string}}>();
   for (const {instance_id: item, perturbation, train_trial_index: trial, stats} of scores) {
     const variant = variantOf(perturbation);
-    const make = () => ({
-      model,
-      variant: isPerturbed ? variant : undefined,
-      item,
-      sample: trial + 1,
-      scores: {},
-      more: {},
-    });
-    const row = getOrAdd(byKey, `${item}\0${variant}\0${trial}`, make);
+    const keys = {model, variant: isPerturbed ? variant : undefined, item, sample: trial + 1};
+    const row = getOrAdd(byKey, `${item}\0${variant}\0${trial}`, () => ({...keys, scores: {}, more: {}}));
     for (const {name, mean = null} of stats) {
       row.scores[name.name] = mean;
       row.more = {split: name.split ?? row.more.split, sub_split: name.sub_split ?? row.more.sub_split};

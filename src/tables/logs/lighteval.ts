@@ -69,13 +69,8 @@ export function lightevalTable(details: RawTable, resultsFile: unknown): RawTabl
   const metrics = names.map((name) => withTotal(source, rows, metricOf(rows, name), totals?.[name]));
   const {model_config, max_samples} = results?.config_general ?? {};
   const {revision, generation_parameters, ...others} = model_config ?? {};
-  const settings = {
-    revision,
-    shots: Number(shots),
-    ...(generation_parameters as object),
-    ...others,
-    limit: max_samples,
-  };
+  const sampling = generation_parameters as object;
+  const settings = {revision, shots: Number(shots), ...sampling, ...others, limit: max_samples};
   const corpusMetrics = [...new Set(listed.map(([name]) => name.split(".")[1]))];
   return logTable(source, {tool: "lighteval", task, run: time, time, settings, metrics, corpusMetrics}, rows);
 }

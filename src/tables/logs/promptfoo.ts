@@ -81,6 +81,7 @@ export function promptfooTable(source: string, values: readonly unknown[], state
     const grades = [gradingResult, ...(gradingResult?.componentResults ?? [])].flatMap((one) => one ?? []);
     const ungraded = grades.find(isUngraded);
     const hasFailed = callFailed || !!ungraded;
+    const reasons = grades.slice(grades.length > 1 ? 1 : 0).flatMap(({reason}) => reason || []);
     const model = modelOf(result);
     const totals = {pass: Number(success), score: score ?? Number(success)};
     const variant = asText(prompt.label ?? prompt.display);
@@ -93,12 +94,7 @@ export function promptfooTable(source: string, values: readonly unknown[], state
       input: asText(prompt.raw),
       reply,
       scores: hasFailed ? {} : {...totals, ...namedScores, ...totals},
-      explanation: hasFailed
-        ? undefined
-        : grades
-            .slice(grades.length > 1 ? 1 : 0)
-            .flatMap(({reason}) => reason || [])
-            .join("\n") || undefined,
+      explanation: hasFailed ? undefined : reasons.join("\n") || undefined,
       error: hasFailed ? (ungraded?.reason ?? error ?? "the call failed") : undefined,
       more: {
         reason: hasFailed ? undefined : error,

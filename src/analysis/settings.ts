@@ -35,8 +35,7 @@ export const designSettings = z.strictObject({
   }),
   flips: z.int().min(1000).max(MAX_RESAMPLES).default(20_000).meta({
     title: "Permutations",
-    description:
-      "Random swaps behind a test that cannot be exact. A large family of tests gets more where it needs them.",
+    description: "The number of random swaps behind a test that cannot be exact.",
   }),
   ...resamplingSettings(2000),
 });

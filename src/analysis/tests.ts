@@ -2,9 +2,10 @@ import {mcNemar} from "../stats/classical.js";
 import {studentTwoSided} from "../stats/distributions.js";
 import {addTo, momentsOf, scratchArrays} from "../stats/kernel/vector-ops.js";
 import {benjaminiHochberg, holm} from "../stats/multiple-tests.js";
-import {type Flippable, type Flipping, flipAll, isExact, toFlip} from "../stats/sign-flip.js";
+import {NEARLY_NORMAL} from "../stats/saddlepoint.js";
+import {type Flippable, type Flipping, flipAll, isExact, tailOf, toFlip} from "../stats/sign-flip.js";
 import type {Strata} from "../stats/stratified.js";
-import {sum} from "../stats/vectors.js";
+import {clamp, sum} from "../stats/vectors.js";
 import {clusterTotals} from "./cluster-totals.js";
 import {jackknife, oneMoreChange} from "./jackknife.js";
 import type {Quantity, Statistic} from "./quantity.js";
@@ -22,9 +23,12 @@ const NORMAL_FROM = 200;
 const TAIL_RATIO = 3.18;
 /** A Monte Carlo p rests on too few extreme draws below this many. */
 const FEWEST_HITS = 10;
-/** Flips for each test in a family, so that the least corrected p is well under 0.05. */
-const FLIPS_PER_TEST = 400;
-const MOST_FLIPS = 2 ** 22;
+/** A family needs its p-values to reach one in this many for each of its tests, so that a corrected p can be well under 0.05. */
+const DEPTH_PER_TEST = 400;
+/** No family needs more than one in this many, and the approximations are not checked beyond it. */
+const DEEPEST = 2 ** 22;
+/** Up to this many sign patterns, a p that random ones cannot resolve is counted exactly. */
+const MOST_PATTERNS = 2 ** 20;
 
 /** Each cluster's share in a mean of paired differences. Swapping the two sides of a cluster changes its sign. */
 function contributions({series, combine}: Quantity, strata: Strata): Float64Array {
@@ -56,9 +60,8 @@ export function beginPairedTest(quantity: Quantity, strata: Strata): BegunTest {
     const t = total / Math.sqrt(Math.max(0, clusters * squares - total ** 2) / (clusters - 1));
     return {p: studentTwoSided(t, clusters - 1), test: "paired t test"};
   }
-  // Student's t on this many degrees of freedom has a slightly longer tail than the normal, so the bound holds.
-  const p = TAIL_RATIO * studentTwoSided(total / Math.sqrt(squares), 10_000);
-  return {p, test: "permutation test", changes: p > 1 / MOST_FLIPS ? toFlip(shares, 1e-9 * largest) : undefined};
+  const p = TAIL_RATIO * studentTwoSided(total / Math.sqrt(squares), NEARLY_NORMAL);
+  return {p, test: "permutation test", changes: p > 1 / DEEPEST ? toFlip(shares, 1e-9 * largest) : undefined};
 }
 
 /** Makes the flips that each family's tests still need. */
@@ -76,17 +79,19 @@ export function finishPairedTests(families: readonly BegunTest[][], {flips, seed
     families.flat().filter(({changes, p}) => changes && (p > 1 / flips || isExact(changes, flips))),
     flips,
   );
-  return families.map((family) => {
-    const needed = Math.min(MOST_FLIPS, FLIPS_PER_TEST * family.length);
+  const unresolved = families.flatMap((family) => {
+    const depth = Math.min(DEEPEST, DEPTH_PER_TEST * family.length);
     const isAtFloor = ({p, test}: Test): boolean =>
-      test === "permutation test" && p < FEWEST_HITS / flips && p > 1 / needed;
-    if (needed > flips)
-      flip(
-        family.filter((one) => isAtFloor(testOf(one))),
-        needed,
-      );
-    return family.map(testOf);
+      test === "permutation test" && p < FEWEST_HITS / flips && p > 1 / depth;
+    return depth > flips ? family.filter((one) => one.changes && isAtFloor(testOf(one))) : [];
   });
+  const isCountable = ({changes}: BegunTest): boolean => isExact(changes as Flippable, MOST_PATTERNS);
+  flip(unresolved.filter(isCountable), MOST_PATTERNS);
+  for (const begun of unresolved.filter((one) => !isCountable(one))) {
+    const p = clamp(tailOf(begun.changes as Flippable), 1 / DEEPEST, begun.p);
+    found.set(begun, {p, test: "permutation test, by a saddlepoint approximation"});
+  }
+  return families.map((family) => family.map(testOf));
 }
 
 /** Tests means of paired differences against zero, by swapping the two sides of whole clusters. */

@@ -1,6 +1,7 @@
 import quickselect from "quickselect";
 import {hash32} from "./hash.js";
 import {closeKernel, openKernel} from "./kernel/kernel.js";
+import {signedSumTail} from "./saddlepoint.js";
 import {sum} from "./vectors.js";
 
 export interface Flipping {
@@ -54,6 +55,12 @@ export function toFlip(sample: Float64Array, least = 1e-12): Flippable {
 }
 
 export const isExact = ({count}: Flippable, flips: number): boolean => 2 ** count <= flips;
+
+/** For a sum that is too far out for random signs to reach. Stopping one small step short of it counts the sums that tie. */
+export function tailOf({total, count, values}: Flippable): number {
+  const step = count > LONG ? 0 : values.reduce((least, value) => Math.min(least, Math.abs(value)), Infinity);
+  return signedSumTail(values, Math.abs(total) - step);
+}
 
 export function flipAll(samples: readonly Flippable[], {flips, seed}: Flipping): number[] {
   const p = samples.map(() => Number.NaN);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import {describe, expect, test} from "vitest";
 import {benjaminiHochberg, holm} from "../../src/stats/multiple-tests.js";
-import {signFlipTests} from "../../src/stats/sign-flip.js";
+import {signFlipTests, tailOf, toFlip} from "../../src/stats/sign-flip.js";
 
 const flipping = {flips: 200_000, seed: 1};
 const pOf = (values, options = flipping) => signFlipTests([Float64Array.from(values)], options)[0];
@@ -66,4 +66,31 @@ describe("corrections for many tests", () => {
     expect(holm(p)).toEqual(near([0.05, 0.12, Number.NaN, 0.12, 0.03, 0.5, 0.12]));
     expect(holm([0.6, 0.7])).toEqual([1, 1]);
   });
+});
+
+/** The exact two-sided tail of a sum of whole numbers under random signs, by convolution. */
+function exactTail(sizes, total) {
+  let chances = [1];
+  for (const size of sizes)
+    chances = Array.from(
+      {length: chances.length + size},
+      (_, at) => ((chances[at] ?? 0) + (chances[at - size] ?? 0)) / 2,
+    );
+  return chances.reduce(
+    (tail, chance, plus) => tail + (Math.abs(2 * plus - chances.length + 1) >= total ? chance : 0),
+    0,
+  );
+}
+
+test("far out, the saddlepoint's tail is no more than a quarter above the exact one, and hardly below it", () => {
+  const sizes = fc.array(fc.integer({min: 1, max: 6}), {minLength: 60, maxLength: 200});
+  const isClose = fc.property(sizes, fc.double({min: 3.4, max: 4.8, noNaN: true}), (given, z) => {
+    const [wanted, values] = [z * Math.hypot(...given), [...given]];
+    let total = given.reduce((all, size) => all + size);
+    for (let at = 0; total - 2 * given[at] >= wanted; at++) [values[at], total] = [-given[at], total - 2 * given[at]];
+    const ratio = tailOf(toFlip(Float64Array.from(values))) / exactTail(given, total);
+    expect(ratio).toBeGreaterThan(0.95);
+    expect(ratio).toBeLessThan(1.25);
+  });
+  fc.assert(isClose, {seed: 1, numRuns: 40});
 });

@@ -33,7 +33,7 @@ export function scaleOf(name: string, {range, unit}: Outcome, values: Float64Arr
       squares += value * value;
       if (value < least) least = value;
       if (value > most) most = value;
-      if (value !== 0 && value !== 1) isBinary = false;
+      isBinary &&= value * (value - 1) === 0;
     }
     if (count === 0)
       throw new InputError(`No row has a value of the outcome ${name}. Check its definition under \`outcomes\`.`);

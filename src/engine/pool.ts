@@ -1,7 +1,7 @@
-import type {Remote} from "comlink";
+import {type Remote, transfer} from "comlink";
 import type {Estimate} from "../study/estimate.js";
 import type {StudyName} from "../study/study.js";
-import type {Frame} from "../tables/frame.js";
+import {type Frame, isLabels} from "../tables/frame.js";
 import type {JobRunner, Order, Outline} from "./job-runner.js";
 
 /** A worker, in the browser or in Node. */
@@ -56,6 +56,25 @@ function stopped(cause: string): Error {
   return new Error(`An analysis worker stopped (${cause}). Try again, with fewer resamples if memory is short.`);
 }
 
+/** The inputs that a worker lacks. Handing over a copy of each column takes half the time that posting it would. */
+function toSend(inputs: Record<string, Frame>, held: Record<string, Frame>): Record<string, Frame | null> {
+  const buffers: ArrayBufferLike[] = [];
+  const copied = <Values extends Int32Array | Float64Array>(values: Values): Values => {
+    const copy = values.slice() as Values;
+    buffers.push(copy.buffer);
+    return copy;
+  };
+  const frames = Object.entries(inputs).map(([name, frame]) => {
+    if (held[name] === frame) return [name, null];
+    const columns = Object.entries(frame.columns).map(([header, column]) => [
+      header,
+      isLabels(column) ? {levels: column.levels, codes: copied(column.codes)} : copied(column),
+    ]);
+    return [name, {rowCount: frame.rowCount, columns: Object.fromEntries(columns)}];
+  });
+  return transfer(Object.fromEntries(frames), buffers as Transferable[]);
+}
+
 /** Hands one analysis at a time to workers, a job each, until none is left. */
 export class Pool {
   private readonly lanes: Lane[];
@@ -99,9 +118,9 @@ export class Pool {
     let next = 0;
     let failed = false;
     const work = async (lane: Lane): Promise<Outline> => {
-      const unsent = Object.entries(inputs).map(([name, frame]) => [name, lane.held[name] === frame ? null : frame]);
+      const unsent = toSend(inputs, lane.held);
       lane.held = inputs;
-      const outline = await lane.call((runner) => runner.plan(order, Object.fromEntries(unsent)));
+      const outline = await lane.call((runner) => runner.plan(order, unsent));
       while (next < outline.stages.length && !signal?.aborted && !failed) {
         const job = next++;
         results[job] = await lane.call((runner) => runner.run(job));

@@ -2,7 +2,7 @@ import {distance} from "fastest-levenshtein";
 import type * as z from "zod";
 import {gather} from "../stats/vectors.js";
 import {type Cell, type Cells, type Coded, distinctCells, endToEnd} from "./cells.js";
-import {type Column, cellAt, type Frame, type FrameOf, isLabels, sortedLabels, takeRows} from "./frame.js";
+import {type Column, cellAt, type Frame, type FrameOf, isLabels, labelsOfUsed, takeRows} from "./frame.js";
 import {InputError, listed, quoted} from "./input-error.js";
 import {keyRuns} from "./key-runs.js";
 import {isBlankLabel, isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
@@ -33,7 +33,7 @@ export function checkTable(parts: readonly RawTable[], schema: TableSchema, map:
         checkColumn(map[name] === null ? without(part, name) : part, map[name] ?? name, type, Boolean(map[name])),
       ),
     );
-    if (kind === "text") columns[name] = sortedLabels(values as (string | null)[], codes);
+    if (kind === "text") columns[name] = labelsOfUsed(values as (string | null)[], codes);
     else
       columns[name] = gather(
         Float64Array.from(values as (number | null)[], (value) => value ?? Number.NaN),

@@ -36,17 +36,24 @@ export function compareText(a: string, b: string): number {
   return a.length - b.length;
 }
 
-/** Makes labels from codes into `values`, which may repeat, be blank, be unused or be in any order. */
-export function sortedLabels(values: readonly (string | null)[], codes: Int32Array): Labels {
-  const used = new Uint8Array(values.length);
-  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) used[codes[row]] = 1;
-  const levels = [...new Set(values.filter((value, code): value is string => value !== null && used[code] === 1))];
-  levels.sort(compareText);
+/** Makes labels from codes into `values`, which may repeat, be blank or be in any order, but must all be used. */
+export function labelsOfUsed(values: readonly (string | null)[], codes: Int32Array): Labels {
+  const levels = [...new Set(values)].filter((value) => value !== null).sort(compareText);
   const rank = new Map<string | null, number>(levels.map((level, code) => [level, code]));
-  const recode = Int32Array.from(values, (value) => rank.get(value) ?? -1);
+  const recode = Int32Array.from([null, ...values], (value) => rank.get(value) ?? -1);
   const sorted = new Int32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) sorted[row] = codes[row] < 0 ? -1 : recode[codes[row]];
+  for (let row = 0; row < codes.length; row++) sorted[row] = recode[codes[row] + 1];
   return {levels, codes: sorted};
+}
+
+/** The same, where some of the values may be unused. */
+export function sortedLabels(values: readonly (string | null)[], codes: Int32Array): Labels {
+  const used = new Uint8Array(values.length + 1);
+  for (let row = 0; row < codes.length; row++) used[codes[row] + 1] = 1;
+  return labelsOfUsed(
+    values.map((value, code) => (used[code + 1] ? value : null)),
+    codes,
+  );
 }
 
 /** Each distinct value in order of first appearance, and every row's place in that list. */
@@ -90,7 +97,7 @@ export function rowsPerBatch({rowCount, columns}: Frame): number {
 
 export function toLabels(values: ArrayLike<string | null>): Labels {
   const found = distinct(values);
-  return sortedLabels(found.values, found.codes);
+  return labelsOfUsed(found.values, found.codes);
 }
 
 export function textAt({levels, codes}: Labels, row: number): string | null {

@@ -80,9 +80,16 @@ function requireHeaderOfNames(source: string, {separator, rows, headerRow}: Layo
   );
 }
 
+/** Quotes are far rarer than spaces, so it is them that it looks for. */
+function hasSpacedQuote(text: string): boolean {
+  for (let at = text.indexOf('"'); at >= 0; at = text.indexOf('"', at + 1))
+    if (text[at - 1] === " " || text[at + 1] === " ") return true;
+  return false;
+}
+
 /** Removes the spaces around quoted cells, as in `a, "b, c"`, where the parser would not see the quotes. */
 function withoutPadding(text: string, separator: string): string {
-  if (!text.includes(' "') && !text.includes('" ')) return text;
+  if (!hasSpacedQuote(text)) return text;
   const edge = `[\\u${separator.charCodeAt(0).toString(16).padStart(4, "0")}\\r\\n]`;
   return text.replace(new RegExp(`(?<=^|${edge}) *("[^"]*(?:""[^"]*)*") *(?=${edge}|$)`, "g"), "$1");
 }

@@ -1,5 +1,5 @@
 import {parquetMetadataAsync, parquetRead} from "hyparquet";
-import {type Column, type Frame, sortedLabels} from "./frame.js";
+import {type Column, type Frame, labelsOfUsed} from "./frame.js";
 
 /**
  * Gives back the columns that `writeParquet` was given, those that `choose` picks from all their names. A label that the
@@ -26,7 +26,7 @@ export async function readPublished(bytes: Uint8Array, choose: (names: string[])
       parsers: {stringFromBytes: (text: Uint8Array) => texts.push(utf8.decode(text)) - 1},
       onChunk: ({columnData, rowStart}) => copy(columnData, cells, rowStart, isText ? -1 : Number.NaN),
     });
-    columns.push([name, cells instanceof Int32Array ? sortedLabels(texts, cells) : cells]);
+    columns.push([name, cells instanceof Int32Array ? labelsOfUsed(texts, cells) : cells]);
   }
   return {rowCount, columns: Object.fromEntries(columns)};
 }

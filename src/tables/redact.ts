@@ -22,8 +22,9 @@ export const PROVIDER_KEY =
   /(?<![A-Za-z0-9])(?:sk-(?=[\w-]{0,99}\d)[\w-]{20,}|sk-[\w-]{32,}|(?:hf|gsk|r8|gh[pousr])_[A-Za-z0-9]{30,}|github_pat_\w{40,}|(?:xai|pplx|nvapi|csk)-[\w-]{40,}|AIza[\w-]{35}|A[KS]IA[A-Z0-9]{16}\b)/u;
 
 const PRIVATE = new RegExp(`(${HOME_PATH.source})|${PROVIDER_KEY.source}`, "gu");
-/** Much quicker than the whole pattern, and false for nearly all text. */
-const MAY_BE_PRIVATE = /[\\/_](?:home|[Uu]sers|root)|(?:sk|xai|pplx|nvapi)-|(?:hf|gsk|r8|gh.|pat)_|AIza|A[KS]IA/;
+/** Much quicker than the whole pattern, and false for nearly all text. Each choice starts with a rare character. */
+const MAY_BE_PRIVATE =
+  /[\\/_](?:home|[Uu]sers|root)|-(?<=(?:sk|xai|pplx|nvapi)-)|_(?<=(?:hf|gsk|r8|gh.|pat)_)|A(?:Iza|[KS]IA)/;
 
 /** A home folder becomes `~`, and a key `[key]`. `tagOf` tells different ones apart. */
 export function redact(text: string, tagOf: (secret: string) => string = () => ""): string {

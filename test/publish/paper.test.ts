@@ -306,7 +306,8 @@ test("the page marks each number, and keeps the text around it", () => {
   installDocument();
   globalThis.Text = document.defaultView.Text;
   const checked = check("Wren-1B <b> scores \\textbf{46.0}\\% under doubt, on 90 items.");
-  const view = blockView(checked.manuscript.blocks[0], checked);
+  const marks = checked.map(({numeral, verdict, found}) => ({...numeral, verdict, found, passage: 0, lines: []}));
+  const view = blockView(checked.manuscript.blocks[0], marks);
   expect(view.textContent).toMatch(/^Wren-1B <b> scores 46\.0%40\.6% under doubt, on 90 items\.$/);
   expect([...view.querySelectorAll("button")].map(({dataset}) => dataset.verdict)).toEqual(["wrong", "not linked"]);
 });

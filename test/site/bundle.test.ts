@@ -22,6 +22,7 @@ anonymous: {forbid: [Project Nightjar], allow: [Long]}
 models:
   own: {server: vllm, url: "http://gpu7.lab.example:8000/v1", key: LAB_ACCESS}
   local: {server: llama.cpp}
+  hosted: {server: anthropic}
 `;
 const KEY = "0123456789abcdefXYZ";
 
@@ -99,4 +100,8 @@ test("an anonymous bundle with a name planted inside Parquet is refused, and not
   expect(status).toBe(1);
   expect(stderr).toContain('ratings/model_scores.parquet, column group: the author "Testa Long"');
   expect(existsSync(join(path, "a.zip"))).toBe(false);
+});
+
+test("a provider's usual host names nobody", async () => {
+  expect(await leaksIn("Called at api.anthropic.com and 127.0.0.1.")).toBe("");
 });

@@ -34,6 +34,8 @@ export interface Candidate {
   reading: string;
 }
 
+export type Test = (one: Pick<Candidate, "estimate" | "measure">) => boolean;
+
 /** Some estimates, with their split by each key that has been asked for, so that no search reads them all again. */
 interface Subset {
   estimates: Estimate[];
@@ -87,20 +89,15 @@ export class Catalogue {
   /**
    * The estimates that account for every required name and contradict none of the others. A key that nothing names is
    * averaged over, where there is such an estimate. With `isLoose`, those that go into more detail are found too.
-   * `isChange` leaves out the means, or the differences.
+   * `wants` is asked of one estimate of each measure, which spares the search of those that the text cannot mean.
    */
-  find(
-    required: readonly Mention[],
-    others: readonly Mention[],
-    {isLoose, isChange}: {isLoose?: boolean; isChange?: boolean} = {},
-  ): Candidate[] {
+  find(required: readonly Mention[], others: readonly Mention[], wants?: Test, isLoose = false): Candidate[] {
     const found = new Map<string, {keys: string[]; candidates: Candidate[]}[]>();
     const hasBaseline = [...required, ...others].some(({isBaseline}) => isBaseline);
     for (const shape of this.shapes) {
       const [estimate] = shape.all.estimates;
       const {contrast} = estimate.by;
-      const isSigned = Boolean(shape.source.study.measures[estimate.measure].signed);
-      if ((isPlain({estimate}) || isCorrected({estimate})) && isSigned !== (isChange ?? isSigned)) continue;
+      if (wants && !wants({estimate, measure: shape.source.wording.measureOf(estimate)})) continue;
       const filled = (one: Mention): Fills => fillsOf(shape, one);
       if (required.some((one) => filled(one).slots.length === 0)) continue;
       const [needed, offered] = [required.map(filled), others.map(filled).filter(({slots}) => slots.length > 0)];
@@ -108,7 +105,7 @@ export class Catalogue {
         const values = new Set(
           offered.flatMap(({slots}) => slots.flatMap(([own, values]) => (own === key ? values.join() : []))),
         );
-        return values.size === 1 || (Boolean(isLoose) && values.size > 1);
+        return values.size === 1 || (isLoose && values.size > 1);
       };
       const plainer = getOrAdd(found, shape.kind, () => []).filter(({keys}) =>
         keys.every((key) => shape.keys.includes(key)),

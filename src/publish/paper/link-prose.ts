@@ -1,5 +1,14 @@
 import {groupBy} from "../../study/group.js";
-import {type Candidate, type Catalogue, isCalled, isPlain, likeliest, preferring} from "./catalogue.js";
+import {
+  type Candidate,
+  type Catalogue,
+  isCalled,
+  isCorrected,
+  isPlain,
+  likeliest,
+  preferring,
+  type Test,
+} from "./catalogue.js";
 import {type Run, textOf} from "./manuscript.js";
 import {baselinesIn, hasKey, type Mention} from "./names.js";
 import {AVERAGE, FALLS, hasSign, type Numeral, type Phrase, phrasesOf, RISES, valueIn} from "./numbers.js";
@@ -98,10 +107,14 @@ class Sentence {
     const subjects = this.context.filter(
       (one) => !isLevel(one) && !one.meanings.some(({key}) => names.some((name) => hasKey(name, key))),
     );
+    const measures = this.context.flatMap(({meanings}) => meanings).filter(({key}) => key === "measure");
+    const isPossible: Test = (one) =>
+      (isPlain(one) || measures.some(({value}) => value === one.estimate.measure)) &&
+      (!(isPlain(one) || isCorrected(one)) || Boolean(one.measure.signed) === isChange);
     const suits = (one: Candidate): boolean =>
       (isPlain(one) || isCalled(one)) &&
       (one.measure.unit !== "number" || !value.isPercent || !one.estimate.by.outcome);
-    const fitting = (others: Mention[]): Candidate[] => this.catalogue.find([], others, {isChange}).filter(suits);
+    const fitting = (others: Mention[]): Candidate[] => this.catalogue.find([], others, isPossible).filter(suits);
     const own = likeliest(preferring(fitting(names), (one) => !isPlain(one)));
     link.candidates =
       own.length === 1 ? own : likeliest(preferring(fitting([...names, ...subjects]), (one) => !isPlain(one)));
@@ -141,7 +154,7 @@ class Sentence {
       link.doubt = "its sentence may refer to an earlier one";
     else {
       const around = this.context.flatMap((name) => [name, {...name, isBaseline: false}]);
-      const rivals = this.catalogue.find(surely, around, {isLoose: true, isChange}).filter(isRival);
+      const rivals = this.catalogue.find(surely, around, isPossible, true).filter(isRival);
       if (rivals.length > 0)
         return {...link, candidates: [one, ...rivals], doubt: "its paragraph names more than one estimate"};
     }

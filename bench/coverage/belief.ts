@@ -16,11 +16,11 @@ export async function suite(): Promise<Suite> {
   };
   const population = new Population(await simulatedInputs(study, 0.5, only), "fact");
   const sizes = [
-    {name: "40 facts", size: 40, runs: 300},
-    {name: "400 facts", size: 400, runs: 200},
+    {name: "40 facts", size: 40, runs: 600},
+    {name: "400 facts", size: 400, runs: 400},
   ];
   return {
-    splitBy: {accuracy: "bucket"},
+    splitBy: {accuracy: "bucket", auroc: "predictor"},
     familyOf: ({by}) => by.model,
     designs: [
       ...sizes.flatMap((size) => [

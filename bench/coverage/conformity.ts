@@ -4,8 +4,7 @@ import type {Suite} from "./design.js";
 import {drawnFrom} from "./drawn.js";
 import {Population, simulatedInputs} from "./population.js";
 
-const POOLED = ["rates", "increments", "checks"];
-const STAGES = [...POOLED, "groups", "metrics", "tests", "reasons"];
+const STAGES = ["rates", "increments", "checks", "groups", "metrics", "tests", "reasons"];
 
 export async function suite(): Promise<Suite> {
   const study = await loadStudy("conformity");
@@ -25,11 +24,9 @@ export async function suite(): Promise<Suite> {
   return {
     designs: [
       drawnFrom(study, two, {...small, runs: 800, stages: STAGES}),
-      // A pooled rate is one estimate in a run, so it needs many runs. The other stages make hundreds, and cost more.
-      drawnFrom(study, six, {...large, runs: 600, stages: POOLED}),
-      drawnFrom(study, six, {...large, runs: 80, stages: STAGES.filter((stage) => !POOLED.includes(stage))}),
+      drawnFrom(study, six, {...large, runs: 600, stages: STAGES}),
       drawnFrom(study, two, {...small, runs: 320, stages: tests}, {shuffled: "condition"}),
-      drawnFrom(study, six, {...large, runs: 80, stages: tests}, {shuffled: "condition"}),
+      drawnFrom(study, six, {...large, runs: 320, stages: tests}, {shuffled: "condition"}),
     ],
   };
 }

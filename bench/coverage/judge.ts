@@ -156,6 +156,7 @@ const [APART, FEW, SOME] = [
 ];
 
 const SHAPES: Record<string, Shape> = {
+  "300 items, 4 labels": {...APART, models: BIASED, labels: 4},
   "300 items, 10 labels": {...APART, models: BIASED, labels: 10},
   "300 items, 100 labels": {...APART, models: BIASED, labels: 100},
   "10 clusters, 10 labels": {...FEW, models: BIASED, labels: 10},
@@ -164,6 +165,7 @@ const SHAPES: Record<string, Shape> = {
   "40 clusters, rates to 0.97, 10 labels": {...SOME, models: RARE, labels: 10},
   "40 clusters, 12 models, 10 labels": {...SOME, models: MANY, labels: 10},
   "40 clusters, 12 models, rates to 0.97, 10 labels": {...SOME, models: MANY_RARE, labels: 10},
+  "scores, 300 items, 5 labels": {...APART, models: BIASED, labels: 5, areScores: true},
   "scores, 300 items, 10 labels": {...APART, models: BIASED, labels: 10, areScores: true},
   "scores, 10 clusters, 10 labels": {...FEW, models: BIASED, labels: 10, areScores: true},
   "scores, 40 clusters, 50 labels": {...SOME, models: BIASED, labels: 50, areScores: true},
@@ -182,5 +184,5 @@ export async function suite(): Promise<Suite> {
       isNull: ({measure, by}) => measure === "corrected_difference" && by.model === "m1",
     }),
   );
-  return {designs};
+  return {splitBy: {corrected_mean: "model", judge_bias: "model"}, designs};
 }

@@ -84,7 +84,12 @@ export async function suite(): Promise<Suite> {
     isNull: ({by}) => by.model === "no signal",
   });
   return {
-    splitBy: {gain: "case", calibration_ratio: "calibration", calibration_difference: "calibration"},
+    splitBy: {
+      gain: "case",
+      gain_bound: "model",
+      calibration_ratio: "calibration",
+      calibration_difference: "calibration",
+    },
     jointly: ["simultaneous_gain"],
     designs: [design(20, 64, 750), design(99, 317, 750)],
   };

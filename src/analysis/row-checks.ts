@@ -88,7 +88,7 @@ function requireSpelledAsInData({outcomes}: Design, trials: CheckedTable): void 
 }
 
 /** A level that is mistyped in one row would become a level of its own, and might be the baseline. */
-function requireNoTwins(
+export function requireNoTwins(
   trials: CheckedTable,
   column: string,
   declared: string[],

@@ -11,6 +11,8 @@ function logGamma(x: number): number {
 /** The regularised incomplete beta function Iₓ(a, b), by the continued fraction DLMF 8.17.22 and Lentz's method. */
 export function incompleteBeta(x: number, a: number, b: number): number {
   if (x <= 0 || x >= 1) return Number(x >= 1);
+  // The fraction would never settle.
+  if (Number.isNaN(x + a + b)) return Number.NaN;
   if (x > (a + 1) / (a + b + 2)) return 1 - incompleteBeta(1 - x, b, a);
   let [fraction, upper, lower] = [1, 1, 0];
   for (let step = 1, change = 0; Math.abs(change - 1) > 1e-15 && step < 1e6; step++) {

@@ -57,3 +57,14 @@ function innerLimit(share: number, error: number): number {
   const trials = (share * (1 - share)) / error ** 2;
   return trials > 0 ? wilson(share * trials, trials)[share < 0.5 ? "hi" : "lo"] : share;
 }
+
+/**
+ * Wilson's interval for an AUROC, at the number of trials that would give the bootstrap's spread. That is at most the
+ * number that gives Mann and Whitney's variance by chance, since a few units that happen to sort well look certain.
+ */
+export function aurocInterval({value, lo, hi}: Interval, positives: number, negatives: number): Interval {
+  if (Number.isNaN(lo)) return {value, lo, hi};
+  const byChance = (3 * positives * negatives) / (positives + negatives + 1);
+  const trials = Math.min(byChance, (value * (1 - value)) / ((hi - lo) / 2 / Z_95) ** 2 || Infinity);
+  return {...wilson(value * trials, trials), value};
+}

@@ -221,6 +221,21 @@ test("with every row labelled, the corrected mean is people's", () => {
     );
 });
 
+test("scores have a corrected mean from one label in each cell, and an interval and a test from five", () => {
+  const random = new Random(3);
+  const trials = simulated(random).map((one) => ({
+    ...one,
+    people: random.normal(one.people),
+    judge: random.normal(one.people),
+  }));
+  for (const labels of [1, 4, 5]) {
+    const found = analyseHidden(trials, labels, random);
+    for (const {value, lo} of select(found, {measure: ["corrected_mean", "judge_bias", "corrected_difference"]}))
+      expect([value === null, lo === null]).toEqual([false, labels < 5]);
+    expect(meanOf(found, "corrected_difference", "b").p === undefined).toBe(labels < 5);
+  }
+});
+
 test("the further labels that it asks for give about the width wanted", () => {
   const widths = range(20).map((run) => {
     const random = new Random("needed", run);

@@ -1,6 +1,7 @@
 import {range} from "d3";
 import {expect, test} from "vitest";
 import {suite} from "../../bench/coverage/experiment.js";
+import {suite as judgeSuite} from "../../bench/coverage/judge.js";
 import {Population} from "../../bench/coverage/population.js";
 import {score} from "../../bench/coverage/score.js";
 import {Random} from "../../src/stats/random.js";
@@ -75,4 +76,10 @@ test("through the product's plan, ten unequal clusters cover their planted value
   }
   const {rate, error} = rejection.get("difference");
   expect(rate - 2 * error).toBeLessThan(0.05);
+});
+
+test("a judge's bias is covered where its rare verdict is mostly wrong, and seldom has a label", async () => {
+  const {designs, ...pooling} = await judgeSuite();
+  const design = designs.find(({name}) => name === "40 clusters, rates to 0.97, 10 labels");
+  expect(score({...design, runs: 150}, pooling).coverage.get("judge_bias, m1").rate).toBeGreaterThan(0.93);
 });

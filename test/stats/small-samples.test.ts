@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import {expect, test} from "vitest";
-import {SHARE, widened} from "../../src/stats/small-samples.js";
+import {aurocInterval, SHARE, widened} from "../../src/stats/small-samples.js";
 
 test("a normal bootstrap's interval becomes Student's", () => {
   // Ten values with a standard deviation of 1; the tables give t(0.975, 9) = 2.2622.
@@ -39,4 +39,18 @@ test("a share's interval holds the percentile one, stays in range and mirrors it
     expect(widened({value: 1 - value, lo: 1 - hi, hi: 1 - lo}, units, SHARE).hi).toBeCloseTo(1 - own.lo, 9);
   });
   fc.assert(property, {seed: 1});
+});
+
+test("an AUROC is no surer than Mann and Whitney's variance allows, nor than its bootstrap", () => {
+  // 6 against 17 have a variance of 24 / (12 × 102) by chance, which is that of 12.75 tosses of a coin.
+  expect(aurocInterval({value: 1, lo: 1, hi: 1}, 6, 17)).toEqual({
+    value: 1,
+    lo: expect.closeTo(12.75 / (12.75 + 1.96 ** 2), 10),
+    hi: 1,
+  });
+  // This spread is that of 8 in 10, whose Wilson limits are 0.490 and 0.943.
+  const reach = 1.96 * Math.sqrt(0.016);
+  const {lo, hi} = aurocInterval({value: 0.8, lo: 1 - 2 * reach, hi: 1}, 6, 17);
+  expect([lo, hi]).toEqual([expect.closeTo(0.49, 3), expect.closeTo(0.943, 3)]);
+  expect(aurocInterval({value: 0.8, lo: Number.NaN, hi: Number.NaN}, 1, 17).lo).toBeNaN();
 });

@@ -1,4 +1,4 @@
-import {gatherCodes, tabulate} from "../../stats/vectors.js";
+import {gatherCodes, sum, tabulate} from "../../stats/vectors.js";
 import type {Keys} from "../../study/estimate.js";
 import {groupBy} from "../../study/group.js";
 import {type Judged, type Moments, momentsOf} from "./judged.js";
@@ -22,6 +22,9 @@ export interface Stratum {
   /** The variance that the slope's error adds to `mean`, in units of one label's variance. */
   leverage: number;
 }
+
+export const labelsIn = (strata: readonly Stratum[]): number => sum(strata.map(({labels}) => labels));
+export const rowsIn = (strata: readonly Stratum[]): number => sum(strata.map(({rows}) => rows));
 
 /**
  * Corrects each cell from its own labels, by the regression estimator of survey sampling, which is prediction-powered

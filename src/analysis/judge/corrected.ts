@@ -1,9 +1,7 @@
-import {Z_95} from "../../stats/classical.js";
 import {studentCritical, studentTwoSided} from "../../stats/distributions.js";
 import type {Range} from "../../stats/small-samples.js";
 import {clamp, sum, tabulate} from "../../stats/vectors.js";
 import {type Estimate, estimate, joinNotes, type Keys} from "../../study/estimate.js";
-import {formatValue} from "../../study/format.js";
 import {scopesOf} from "../comparisons.js";
 import {type Contrast, pairsOf} from "../design.js";
 import type {Subset} from "../grid.js";
@@ -12,18 +10,17 @@ import {type Quantity, subtracted} from "../quantity.js";
 import {Scores} from "../scores.js";
 import {OUTSIDE} from "../sql.js";
 import {CORRECTIONS} from "../tests.js";
-import {Calibration, type Stratum} from "./calibration.js";
+import {Calibration, labelsIn, rowsIn} from "./calibration.js";
 import type {Judged} from "./judged.js";
-import {reachOfScores, reachOfShares, steadiedNoise, type Term} from "./uncertainty.js";
+import {labelsNeeded} from "./labels-needed.js";
+import {reachOfScores, reachOfShares, type Term} from "./uncertainty.js";
 
-/** The intervals are measured to hold their level from this many labels in each cell. */
-export const ENOUGH_LABELS = 10;
+/** With fewer labels of scores in a cell, the intervals were measured to cover under 93%. Those of shares hold from one. */
+const FEWEST_SCORES = 5;
 
 export const BY_VERDICT = "the labels' rate under each verdict, weighed by that verdict's share of the rows";
 const BY_SLOPE = "the labels' mean, moved by their slope on the judge's scores to the judge's mean on all the rows";
 const HOW = "by a jackknife over clusters, with the uncertainty of the labels";
-/** Unless the setting `width` says otherwise: 10 points either way for a share, and half a standard deviation for a score. */
-const USUAL_WIDTH = {share: 0.2, deviations: 0.5};
 
 /** A mean at some levels, or its difference from the mean at another level of one factor or breakdown. */
 interface Target {
@@ -67,7 +64,9 @@ export class Corrected {
           this.plain("labelled_mean", this.labels, target),
           corrected,
           ...(this.isComparable() ? [this.bias("judge_bias", target)] : []),
-          ...(scope.length === grid.design.factors.length ? this.labelsNeeded(target, corrected) : []),
+          ...(scope.length === grid.design.factors.length
+            ? labelsNeeded(this.judged, this.judge, by, this.calibration.strataOf(by), corrected)
+            : []),
         ];
       }),
     );
@@ -150,8 +149,12 @@ export class Corrected {
     return sides.flatMap((side, at) =>
       this.judge.grid.cellsWithin({...subset.by, ...side}).map((cell, _, {length}) => {
         const strata = this.calibration.strataOf(cell);
-        const rows = sum(strata.map((one) => one.rows));
-        return strata.map((one) => ({...one, weight: ((at === 0 ? sign : -sign) * one.rows) / rows / length}));
+        const rows = rowsIn(strata);
+        return strata.map((one) => ({
+          ...one,
+          share: one.rows / rows,
+          weight: ((at === 0 ? sign : -sign) * one.rows) / rows / length,
+        }));
       }),
     );
   }
@@ -174,65 +177,26 @@ export class Corrected {
       (fewest === 0 && "one of the cells that it rests on has no labels");
     if (lacking) return estimate(measure, by, Number.NaN, quantity.n, {...facts, reason: lacking});
     const spread = jackknife(quantity, target.subset.strata);
+    const [least, most] = quantity.range ?? [-Infinity, Infinity];
+    const center = clamp(spread.value, least, most);
+    if (!overall.scale.isBinary && cells.some((strata) => labelsIn(strata) < Math.min(FEWEST_SCORES, rowsIn(strata)))) {
+      const note = joinNotes([
+        `a cell has fewer than ${FEWEST_SCORES} labels, which is too few for an interval`,
+        this.note,
+      ]);
+      return estimate(measure, by, center, quantity.n, {...facts, note});
+    }
     const {down, up, degrees} = overall.scale.isBinary
       ? reachOfShares(spread, cells.flat())
       : reachOfScores(spread, cells.flat(), overall.noise);
-    const [least, most] = quantity.range ?? [-Infinity, Infinity];
-    const center = clamp(spread.value, least, most);
     const interval = {value: center, lo: clamp(center - down, least, most), hi: clamp(center + up, least, most)};
     const t = (studentCritical(0.05, degrees) * center) / (center > 0 ? down : up);
-    const isFew = cells.some((strata) => labelsIn(strata) < Math.min(ENOUGH_LABELS, sum(strata.map(({rows}) => rows))));
     return estimate(measure, by, interval, quantity.n, {
       ...facts,
       p: target.contrast && Number.isFinite(t) ? studentTwoSided(t, degrees) : undefined,
-      note: joinNotes([
-        isFew && `a cell has fewer than ${ENOUGH_LABELS} labels, which is too few to trust the interval`,
-        this.note,
-      ]),
+      note: this.note,
     });
   }
-
-  /** Further labels shrink only the labels' part of the variance. The part that the choice of items adds stays. */
-  private labelsNeeded(target: Target, {lo, hi, format}: Estimate): Estimate[] {
-    const {overall, scale} = this.judged;
-    const strata = this.calibration.strataOf(target.by);
-    if (strata.length === 0 || this.judge.reducer !== "mean") return [];
-    const [labels, rows] = [labelsIn(strata), sum(strata.map((one) => one.rows))];
-    const isShare = overall.scale.isBinary;
-    const deviation = Math.sqrt(overall.noise + (overall.slope ** 2 * overall.xx) / overall.degrees);
-    const usual = isShare ? USUAL_WIDTH.share : Number((USUAL_WIDTH.deviations * deviation).toPrecision(1));
-    const width = this.judge.settings.width ?? usual;
-    if (!(width > 0)) return [];
-    const noiseOf = (one: Stratum): number => {
-      const rate = (one.mean * one.labels + 0.5) / (one.labels + 1);
-      return overall.isYesNo ? rate * (1 - rate) : steadiedNoise(one, overall.noise);
-    };
-    const noise = sum(strata.map((one) => (noiseOf(one) * one.rows) / rows));
-    const slope = overall.isYesNo && strata.length > 1 ? strata[1].mean - strata[0].mean : strata[0].slope;
-    const {variance, degrees} = jackknife(this.judge.mean(target.subset, target.by), target.subset.strata);
-    const room = (width / 2 / studentCritical(0.05, degrees)) ** 2 - slope ** 2 * variance;
-    // Even a judge that no label contradicts keeps Wilson's allowance on each side.
-    const inAll = Math.ceil(
-      Math.max(room > 0 ? noise / room : Infinity, isShare ? (2 * Z_95 ** 2) / width : 0, ENOUGH_LABELS),
-    );
-    const isReached = lo !== null && hi !== null && hi - lo <= width;
-    const more = Math.max(Math.min(ENOUGH_LABELS, rows) - labels, isReached ? 0 : Math.max(1, inAll - labels));
-    const unit = {unit: isShare ? "points" : "number", digits: scale.isBinary ? 0 : scale.digits} as const;
-    return [
-      estimate(
-        "labels_needed",
-        {outcome: this.judge.name, ...target.by},
-        labels + more <= rows ? more : Number.NaN,
-        rows,
-        {
-          reason: "even a label on every row would leave the interval wider than that, so it needs more items",
-          detail: {labels, width: formatValue(width, {...format, ...unit, label: "", formula: "", counts: ""})},
-        },
-      ),
-    ];
-  }
 }
-
-const labelsIn = (strata: readonly Stratum[]): number => sum(strata.map(({labels}) => labels));
 
 const differenceRange = (range?: Range): Range | undefined => range && [range[0] - range[1], range[1] - range[0]];

@@ -15,7 +15,7 @@ import {
 import {isSignificant} from "../comparisons.js";
 import type {Design} from "../design.js";
 import {conclusionOf, direction, Findings} from "../findings.js";
-import {ENOUGH_LABELS} from "./corrected.js";
+import {ENOUGH_LABELS} from "./labels-needed.js";
 
 const CORRECTED = "Corrected by people's labels";
 

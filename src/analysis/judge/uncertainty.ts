@@ -9,11 +9,11 @@ import type {Stratum} from "./calibration.js";
  * small only where labels are few, above all where none of them happens to contradict the judge. These rules mend that.
  */
 
-/** A stratum with its weight in a corrected number, which is negative where it is subtracted. */
-export type Term = Stratum & {weight: number};
+/** A stratum with its share of its cell's rows, and its weight in a corrected number, which is negative where it is subtracted. */
+export type Term = Stratum & {share: number; weight: number};
 
 /** How far a 95% interval reaches on each side, and the degrees of freedom of its t. */
-export interface Reach {
+interface Reach {
   down: number;
   up: number;
   degrees: number;
@@ -28,6 +28,16 @@ const total = <Value>(values: readonly Value[], of: (value: Value) => number): n
 const unlabelledShare = ({labels, rows}: Stratum): number => 1 - labels / rows;
 
 /**
+ * With one label or none, a rate's limit lies far from its estimate. There the error in the strata's weights, which are
+ * shares of sampled rows, matters as the jackknife cannot see. So their sum is taken at its own upper limit.
+ */
+function weightAtLimit(alike: readonly Term[]): number {
+  const weight = Math.abs(total(alike, (one) => one.weight));
+  if (total(alike, ({labels}) => labels) > 1) return weight;
+  return weight + Z_95 * Math.sqrt(total(alike, (one) => (one.weight ** 2 * (1 - one.share)) / one.rows));
+}
+
+/**
  * For labels of yes or no. The strata that share a verdict and a sign count as one binomial share, whose plain variance
  * gives way to the distances to Wilson's limits: the method of variance estimates recovery (Zou and Donner, 2008).
  */
@@ -38,14 +48,16 @@ export function reachOfShares({variance, degrees}: Jackknifed, terms: readonly T
     const rate = Math.min(1, Math.max(0, total(alike, (one) => one.weight * one.mean) / weight));
     const size = weight ** 2 / total(alike, (one) => one.weight ** 2 / one.labels);
     const {lo, hi} = wilson(rate * size, size);
-    const [down, up] = (weight > 0 ? [lo, hi] : [hi, lo]).map((limit) => (weight * (limit - rate)) ** 2);
+    const [down, up] = (weight > 0 ? [lo, hi] : [hi, lo]).map((limit) => (weightAtLimit(alike) * (limit - rate)) ** 2);
     // Residuals about a stratum's own mean hide one label's worth of its variance.
     const hidden = rate * (1 - rate) * total(alike, (one) => unlabelledShare(one) * (one.weight / one.labels) ** 2);
     return {down, up, hidden, plain: (Z_95 * weight) ** 2 * rate * (1 - rate) * (1 / size + 1 / size ** 2)};
   });
   // A stratum without labels could have any rate.
-  for (const {weight, mean} of terms.filter(({labels}) => labels === 0)) {
-    const [down, up] = (weight > 0 ? [0, 1] : [1, 0]).map((limit) => (weight * (limit - mean)) ** 2);
+  for (const one of terms.filter(({labels}) => labels === 0)) {
+    const [down, up] = (one.weight > 0 ? [0, 1] : [1, 0]).map(
+      (limit) => (weightAtLimit([one]) * (limit - one.mean)) ** 2,
+    );
     shares.push({down, up, hidden: 0, plain: 0});
   }
   const squared = studentCritical(0.05, degrees) ** 2 * (variance + total(shares, ({hidden}) => hidden));

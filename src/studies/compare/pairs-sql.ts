@@ -1,6 +1,6 @@
 import type {Design} from "../../analysis/design.js";
+import {NO_CHANGE} from "../../stats/leave-out.js";
 import {sqlIn, sqlValue} from "../../tables/sql.js";
-import {NO_CHANGE} from "./pairs.js";
 import type {CompareSettings} from "./settings.js";
 
 const ROUNDING = `${NO_CHANGE} * abs(baseline_score)`;

@@ -1,10 +1,8 @@
 import {OUTSIDE, outcomeColumn} from "../../analysis/sql.js";
+import {NO_CHANGE} from "../../stats/leave-out.js";
 import {indicesWhere} from "../../stats/vectors.js";
 import {classesOf, type Frame, type Labels, takeRows} from "../../tables/frame.js";
 import {ITEM} from "./design.js";
-
-/** Averages of repeats can differ by rounding alone, which is this share of their size. */
-export const NO_CHANGE = 1e-12;
 
 export interface Pairs {
   /** The two arms' scored rows of the items that both have a score for. */
@@ -27,6 +25,7 @@ export function pairItems(samples: Frame, outcome: string, arms: readonly string
     totals[at] += scores[row];
     counts[at]++;
   }
+  // Averages of repeats can differ by rounding alone.
   let [higher, lower] = [0, 0];
   for (let at = 0; at < totals.length; at += 2) {
     const [baseline, treatment] = [totals[at] / counts[at], totals[at + 1] / counts[at + 1]];

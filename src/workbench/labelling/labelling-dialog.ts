@@ -1,6 +1,6 @@
 import {html} from "htl";
 import {type Design, outcomeLabel} from "../../analysis/design.js";
-import {ENOUGH_LABELS} from "../../analysis/judge/corrected.js";
+import {ENOUGH_LABELS} from "../../analysis/judge/labels-needed.js";
 import type {Drawn} from "../../analysis/judge/sample.js";
 import {formatCount, plural} from "../../study/format.js";
 import {showDialog} from "../page/dialog.js";

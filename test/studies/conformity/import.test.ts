@@ -132,7 +132,7 @@ test.each([
     {"t.csv": `${HEADER},count\nm,1,c,A,B,A,B,1\nm,2,c,A,B,A,B,3`},
     /row 3, column "count": the condition "c" has "3" here/,
   ],
-  [{"t.csv": `${HEADER}\nQwen,1,c,A,B,A,B\nqwen,2,c,A,B,A,B`}, /row 3, column "model": "qwen" is "Qwen" at/],
+  [{"t.csv": `${HEADER}\nQwen,1,c,A,B,A,B\nqwen,2,c,A,B,A,B`}, /row 2: the model "Qwen" \(1 row\) differs from "qwen"/],
   [item({answer: {label: "(C)"}}), /quiz\.jsonl, line 1: the answer "\(C\)" is none of its labels/],
   [item({options: [{label: "B", text: "six"}]}), /quiz\.jsonl, line 1: it has fewer than two options/],
   [item({question: undefined}), /quiz\.jsonl has no column "question"/],

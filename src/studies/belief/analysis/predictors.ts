@@ -1,6 +1,6 @@
-import {percentileInterval} from "../../../stats/interval.js";
+import {type Interval, percentileInterval} from "../../../stats/interval.js";
 import {rankAgreement} from "../../../stats/ranks.js";
-import {type Range, SHARE} from "../../../stats/small-samples.js";
+import {aurocInterval} from "../../../stats/small-samples.js";
 import {subtract, tabulate} from "../../../stats/vectors.js";
 import {type Estimate, estimate} from "../../../study/estimate.js";
 import {chosenInterval, resamplingOf} from "../../../study/settings.js";
@@ -35,27 +35,25 @@ export function predictors(tested: TestedModel): Estimate[] {
     const outcome = tabulate(rows.length, (at) => tidy(total[rows[at]] / present[rows[at]]));
     const scores = Object.values(valueFor).map((of) => tabulate(rows.length, (at) => of(candidates[rows[at]])));
     const results = rankAgreement(scores, outcome, SURVIVES_ABOVE, resamplingOf(tested.settings));
-    // An AUROC is known only as well as its rarer kind of fact.
     const survivors = outcome.filter((share) => share > SURVIVES_ABOVE).length;
-    const rarer = Math.min(survivors, rows.length - survivors);
+    const others = rows.length - survivors;
     return Object.keys(valueFor).flatMap((predictor, index) => {
       const {auroc, spearman} = results[index];
-      const of = (
-        measure: string,
-        values: Float64Array,
-        range: Range,
-        reason = "every fact survives, or none does",
-      ): Estimate => {
-        const by = {model: tested.model, scope, predictor};
-        const units = measure === "rank_correlation" ? rows.length : rarer;
-        const interval = chosenInterval(tested.settings, percentileInterval(values), units, range);
-        return estimate(measure, by, interval, rows.length, {reason, note: noteOn(rows.length)});
-      };
-      const lead = index > 0 ? [of("auroc_lead", subtract(results[0].auroc, auroc), [-1, 1])] : [];
+      const of = (measure: string, interval: Interval, reason = "every fact survives, or none does"): Estimate =>
+        estimate(measure, {model: tested.model, scope, predictor}, interval, rows.length, {
+          reason,
+          note: noteOn(rows.length),
+        });
+      const signed = (values: Float64Array, units: number): Interval =>
+        chosenInterval(tested.settings, percentileInterval(values), units, [-1, 1]);
+      const plain = percentileInterval(auroc);
       return [
-        of("auroc", auroc, SHARE),
-        of("rank_correlation", spearman, [-1, 1], "one side is the same for every fact"),
-        ...lead,
+        of("auroc", tested.settings.intervals === "widened" ? aurocInterval(plain, survivors, others) : plain),
+        of("rank_correlation", signed(spearman, rows.length), "one side is the same for every fact"),
+        // A lead is known only as well as the rarer kind of fact.
+        ...(index > 0
+          ? [of("auroc_lead", signed(subtract(results[0].auroc, auroc), Math.min(survivors, others)))]
+          : []),
       ];
     });
   });

@@ -1,11 +1,11 @@
 import {html} from "htl";
 import type {Design} from "../../../analysis/design.js";
+import {NO_CHANGE} from "../../../stats/leave-out.js";
 import {groupBy} from "../../../study/group.js";
 import type {Row} from "../../../tables/frame.js";
 import {followStages} from "../../../workbench/page/follow.js";
 import {pager} from "../../../workbench/page/pager.js";
 import type {Session} from "../../../workbench/session.js";
-import {NO_CHANGE} from "../pairs.js";
 import {answersSql, type Change, pairsSql, repeatsSql} from "../pairs-sql.js";
 import {PAIR} from "../plan.js";
 import type {CompareSettings} from "../settings.js";

@@ -1,3 +1,4 @@
+import {requireNoTwins} from "../../../analysis/row-checks.js";
 import {firstRows} from "../../../stats/factor.js";
 import {gather, gatherCodes, indicesWhere, tabulate} from "../../../stats/vectors.js";
 import {requireAtMost} from "../../../study/limits.js";
@@ -50,20 +51,8 @@ export function prepare(checked: Record<string, CheckedTable>): Prepared {
 
 /** `Qwen` beside `qwen` would count as two models, and split the pairs of every contrast. */
 function requireOneSpelling(table: CheckedTable): void {
-  for (const name of ["model", "dataset", "grid", "condition", "framing"].filter((name) => name in table.columns)) {
-    const {levels, codes} = table.columns[name] as Labels;
-    const seen = new Map<string, number>();
-    levels.forEach((level, code) => {
-      const folded = level.normalize("NFKC").toLowerCase();
-      const other = seen.get(folded);
-      seen.set(folded, code);
-      if (other === undefined) return;
-      throw new InputError(
-        `${table.locate(codes.indexOf(code))}, column "${name}": ${quoted(level)} is ${quoted(levels[other])} at ` +
-          `${table.locate(codes.indexOf(other))}, spelt another way. Use one spelling, or names that differ by more.`,
-      );
-    });
-  }
+  for (const name of ["model", "dataset", "grid", "condition", "framing"].filter((name) => name in table.columns))
+    requireNoTwins(table, name, [], {twins: () => "If they do differ, give them names that differ by more."});
 }
 
 function withOptionLabels(table: CheckedTable, ...names: string[]): CheckedTable {

@@ -1,4 +1,5 @@
 import {ByteWriter, ParquetWriter, type SchemaElement} from "hyparquet-writer";
+import {snappyCompressor} from "hysnappy";
 import {type Column, type Frame, isLabels, rowsPerBatch} from "./frame.js";
 import {kindOf, type TableSchema} from "./schema.js";
 
@@ -17,7 +18,9 @@ export function writeParquet({rowCount, columns}: Frame, {row}: Pick<TableSchema
   });
   const writer = new ByteWriter();
   const schema = [{name: "root", num_children: elements.length}, ...elements];
-  const file = new ParquetWriter({writer, schema, statistics: false});
+  // The writer's own, in JavaScript, is several times slower.
+  const compressors = {SNAPPY: snappyCompressor()};
+  const file = new ParquetWriter({writer, schema, statistics: false, compressors});
   const rowGroupSize = rowsPerBatch({rowCount, columns});
   for (let from = 0; from < rowCount; from += rowGroupSize) {
     const count = Math.min(rowGroupSize, rowCount - from);

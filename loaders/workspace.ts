@@ -96,7 +96,7 @@ export class Workspace {
       estimatesOnly,
     };
     this.current = undefined;
-    const {tables, excluded, design} = await importTables(study, inputs, settings, await this.startDatabase()).catch(
+    const {tables, excluded, design} = await importTables(study, inputs, settings, await this.scratchFor(spec)).catch(
       (error) => {
         throw withPending(spec.locate?.(error) ?? error, spec.name, recorded?.models);
       },
@@ -135,7 +135,7 @@ export class Workspace {
     const sources = await readSources(folder, spec.sources);
     const inputs = {sources, mappings: spec.tables, generated: await generate(study, spec)};
     this.current = undefined;
-    return toJob(study, spec, models, await importStimuli(study, inputs, settings, () => this.startDatabase()));
+    return toJob(study, spec, models, await importStimuli(study, inputs, settings, await this.scratchFor(spec)));
   }
 
   async analyse(imported: ImportedEntry | BuiltEntry, view: View = {}): Promise<Results> {
@@ -168,6 +168,10 @@ export class Workspace {
   close(): void {
     this.pool?.close();
     this.pool = this.current = undefined;
+  }
+
+  private async scratchFor({tables}: EntrySpec): Promise<Database | undefined> {
+    return Object.values(tables).some(({sql}) => sql !== undefined) ? this.startDatabase() : undefined;
   }
 
   private startPool(): Pool {

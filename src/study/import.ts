@@ -44,12 +44,12 @@ export interface Published extends Pick<Prepared, "design"> {
   excluded: Exclusion[];
 }
 
-/** From users' files to a study's checked tables, as Parquet. `scratch` is emptied. */
+/** From users' files to a study's checked tables, as Parquet. Only a mapping's `sql` needs `scratch`, which is emptied. */
 export async function importTables(
   declared: Study,
   inputs: Inputs,
   settings: Settings,
-  scratch: Database,
+  scratch?: Database,
 ): Promise<Published> {
   const {tables: parts, excluded = []} = await gatherRows(declared, inputs, settings, scratch);
   if (inputs.recorded) {
@@ -85,7 +85,7 @@ export async function importTables(
   }
   const prepared = study.prepare(redactTables(checked), redactAll(settings));
   requireFilteredValues(prepared.tables, inputs.filters);
-  scratch.reset();
+  scratch?.reset();
   const filteredOut: Exclusion[] = [];
   const rowInput = Object.keys(declared.inputs(settings)).length === 0 ? prepared.rowInput : undefined;
   const tables = Object.entries(study.tables).map(([name, schema]) => {
@@ -108,16 +108,13 @@ export async function importTables(
   };
 }
 
-/** What a study's protocol asks models about. The database is opened, and emptied, only for a mapping's `sql`. */
+/** What a study's protocol asks models about. */
 export async function importStimuli(
   study: Study,
   inputs: Inputs,
   settings: Settings,
-  openScratch: () => Promise<Database>,
+  scratch?: Database,
 ): Promise<Stimuli> {
-  const scratch = Object.values(inputs.mappings ?? {}).some(({sql}) => sql !== undefined)
-    ? await openScratch()
-    : undefined;
   return stimuliOf(study, (await gatherRows(study, inputs, settings, scratch)).tables, inputs.mappings);
 }
 

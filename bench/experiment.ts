@@ -1,26 +1,18 @@
-import {readFileSync} from "node:fs";
-import {join} from "node:path";
-import {parse} from "yaml";
-import {PACKAGE_ROOT} from "../loaders/paths.js";
 import {analyseInPage} from "../scripts/page-analysis.js";
 import {addressOf, type Estimate} from "../src/study/estimate.js";
+import {asCommand, asLibrary, inChromium} from "./support/interfaces.js";
 import {measured} from "./support/memory.js";
 import {python, pythonCommand} from "./support/python.js";
-import {scratchFolder, withSite} from "./support/site.js";
+import {scratchFolder} from "./support/site.js";
 import {medians, report, SEED} from "./support/timing.js";
 
-/** Each has 3 conditions and 3 repeats. The largest is too slow to build for every run, and is timed as a command alone. */
+/** Each has 3 conditions and 3 repeats. The two largest are timed as commands alone. */
 const SIZES = {
   "54,000": {models: 6, items: 1000},
   "1 million": {models: 8, items: 14_000},
-  "5 million": {models: 40, items: 14_000},
+  "5.3 million": {models: 6, items: 100_000},
+  "4.9 million (40 models)": {models: 40, items: 14_000},
 };
-
-const command = (folder: string): string[] => [
-  process.execPath,
-  join(PACKAGE_ROOT, "cli/recount.js"),
-  ...["analyze", "experiment", folder, "--json"],
-];
 
 function generated({models, items}: {models: number; items: number}): string {
   const folder = scratchFolder();
@@ -47,38 +39,60 @@ async function reference(
   return {...run, ...JSON.parse(run.output)};
 }
 
-async function inChromium(folder: string): Promise<void> {
-  const [entry] = parse(readFileSync(join(folder, "recount.yaml"), "utf8")).studies;
-  await withSite([{...entry, sources: {trials: join(folder, "trials.csv")}}], async ({url, browser}) => {
-    const page = await browser.newPage();
-    await page.goto(url);
-    await page.locator(".chart svg").first().waitFor();
+async function timeInChromium(folder: string): Promise<void> {
+  await inChromium(folder, async (fresh) => {
+    let [own, numpy] = [await fresh(), await reference(folder)];
+    requireAgreement(numpy.estimates, own.estimates);
     const without = (round: number): object => ({filters: {model: {without: [`model-0${round}`]}}});
-    const first = await analyseInPage(page, "experiment");
-    const numpy = await reference(folder);
-    requireAgreement(numpy.estimates, first.estimates);
-    const {table} = await medians(5, {
+    const times = await medians(5, {
+      first: async () => {
+        own = await fresh();
+        return own.seconds;
+      },
+      withLoading: () => own.withLoading,
       table: async (round) =>
-        (await analyseInPage(page, "experiment", without(round), ["table correct"])).headlineSeconds,
+        (await analyseInPage(own.page, "experiment", without(round), ["table correct"])).headlineSeconds,
+      again: async () => (await analyseInPage(own.page, "experiment", {settings: {resample_seed: 2}})).seconds,
+      numpy: async () => {
+        numpy = await reference(folder);
+        return numpy.analysis;
+      },
     });
-    const baseline = {name: `NumPy's ${numpy.estimates.length} estimates`, seconds: numpy.analysis};
-    report(`  In Chromium, from loaded tables to ${first.estimates.length} estimates`, first.seconds, baseline);
-    report("  In Chromium, from a change of filter to the main table", table);
+    const baseline = {name: `NumPy's ${numpy.estimates.length} estimates`, seconds: times.numpy};
+    report(`  In Chromium, from loaded rows to ${own.estimates.length} estimates`, times.first, baseline);
+    report("    With the database's start and the loading of the rows", times.withLoading);
+    report("    After a change of seed", times.again, baseline);
+    report("    From a change of filter to the main table", times.table);
   });
 }
 
-/** The experiment study through the command and in Chromium, beside a NumPy reference and the package evalstats. */
+/** The experiment study through each interface, beside a NumPy reference and the package evalstats. */
 export async function run(): Promise<void> {
   for (const [rows, size] of Object.entries(SIZES)) {
     const folder = generated(size);
-    const [numpy, own] = [await reference(folder), await measured(command(folder))];
-    requireAgreement(numpy.estimates, JSON.parse(own.output).estimates);
-    report(`${rows} rows from CSV, as a whole command`, own.seconds, {name: "Python", seconds: numpy.seconds});
-    console.log(`    Peak memory: Python ${numpy.megabytes.toFixed(0)} MB, the command ${own.megabytes.toFixed(0)} MB`);
+    const megabytes = {numpy: 0, own: 0};
+    let expected: Estimate[] = [];
+    const times = await medians(3, {
+      numpy: async () => {
+        const run = await reference(folder);
+        [expected, megabytes.numpy] = [run.estimates, run.megabytes];
+        return run.seconds;
+      },
+      own: async () => {
+        const run = await asCommand(folder);
+        requireAgreement(expected, JSON.parse(run.output).estimates);
+        megabytes.own = run.megabytes;
+        return run.seconds;
+      },
+    });
+    report(`${rows} rows from CSV, as a whole command`, times.own, {name: "Python", seconds: times.numpy});
+    console.log(`    Peak memory: Python ${megabytes.numpy.toFixed(0)} MB, the command ${megabytes.own.toFixed(0)} MB`);
     if (size === SIZES["54,000"]) {
       const {command, env} = pythonCommand("experiment_peer.py", [folder], 1);
-      report("  The same command", own.seconds, {name: "evalstats", seconds: (await measured(command, env)).seconds});
+      report("  The same command", times.own, {name: "evalstats", seconds: (await measured(command, env)).seconds});
     }
-    if (size !== SIZES["5 million"]) await inChromium(folder);
+    if (size.models * size.items > 200_000) continue;
+    report("  As a program that calls the library", (await asLibrary(folder)).seconds);
+    await timeInChromium(folder);
   }
 }

@@ -1,4 +1,5 @@
-import {execFileSync} from "node:child_process";
+import {execFileSync, spawn} from "node:child_process";
+import {once} from "node:events";
 import {readFileSync, writeFileSync} from "node:fs";
 import {join} from "node:path";
 import {gzipSync} from "node:zlib";
@@ -55,7 +56,24 @@ async function visit(browser: Browser, url: string, withRefits: boolean): Promis
   return seen;
 }
 
-/** Building the default project, and loading its ratings page over a slow line. */
+/** Seconds from starting the preview until the home page shows a figure. */
+async function previewed(browser: Browser, cache: string): Promise<number> {
+  const page = await browser.newPage();
+  const start = performance.now();
+  const env = {...process.env, RECOUNT_CACHE: cache};
+  const preview = spawn(process.execPath, [CLI, "dev"], {env, cwd: PACKAGE_ROOT, stdio: ["ignore", "pipe", "ignore"]});
+  try {
+    const [line] = await once(preview.stdout, "data");
+    await page.goto(/http:\S+/.exec(String(line))?.[0] as string, {waitUntil: "commit"});
+    await page.locator(".chart svg").first().waitFor();
+    return (performance.now() - start) / 1000;
+  } finally {
+    preview.kill();
+    await Promise.all([once(preview, "close"), page.close()]);
+  }
+}
+
+/** Previewing and building the default project, and loading its ratings page over a slow line. */
 export async function run(): Promise<void> {
   const [site, env] = [scratchFolder(), {...process.env, RECOUNT_CACHE: scratchFolder()}];
   const recount = async (...args: string[]): Promise<number> =>
@@ -71,6 +89,12 @@ export async function run(): Promise<void> {
   const [server, browser] = await Promise.all([serve(site, {asHost: true}), launchChromium()]);
   const line = await throttled(server.url, {megabits: 20, latencyMs: 20});
   try {
+    const starts = await medians(3, {
+      empty: () => previewed(browser, scratchFolder()),
+      again: () => previewed(browser, env.RECOUNT_CACHE),
+    });
+    report("recount dev to the first figure, with an empty cache", starts.empty);
+    report("recount dev to the first figure, again", starts.again);
     const visits: Seen[] = [];
     for (let round = 0; round < 5; round++) visits.push(await visit(browser, line.url, round === 4));
     const median = (key: keyof Seen): number => visits.map((seen) => seen[key]).sort((a, b) => a - b)[2];

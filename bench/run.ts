@@ -5,6 +5,7 @@ import {SEED} from "./support/timing.js";
 /** `npm run bench` runs them all; `npm run bench -- ratings` runs those named. */
 const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
   experiment: () => import("./experiment.js"),
+  judge: () => import("./judge.js"),
   compare: () => import("./compare.js"),
   notebook: () => import("./notebook.js"),
   collect: () => import("./collect.js"),

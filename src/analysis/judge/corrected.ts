@@ -82,13 +82,18 @@ export class Corrected {
           .combinations(scope)
           .map((within) => ({subset, by: {[factor]: level, ...within}, contrast: {factor, against}})),
       );
-      const corrected = this.asFamily(targets.map((target) => this.correct("corrected_difference", target)));
+      const each = (estimateOf: (target: Target) => Estimate): Estimate[] =>
+        targets.map((target) => {
+          for (const scores of [this.judge, this.corrected]) scores.forgetDifferences();
+          return estimateOf(target);
+        });
+      const corrected = this.asFamily(each((target) => this.correct("corrected_difference", target)));
       if (subset !== grid.whole || scope.length > 0 || !grid.design.factors.includes(factor)) return corrected;
       return [
-        ...targets.map((target) => this.plain("judge_difference", this.judge, target)),
-        ...targets.map((target) => this.plain("labelled_difference", this.labels, target)),
+        ...each((target) => this.plain("judge_difference", this.judge, target)),
+        ...each((target) => this.plain("labelled_difference", this.labels, target)),
         ...corrected,
-        ...(this.isComparable() ? this.asFamily(targets.map((target) => this.bias("bias_difference", target))) : []),
+        ...(this.isComparable() ? this.asFamily(each((target) => this.bias("bias_difference", target))) : []),
       ];
     });
   }

@@ -2,7 +2,7 @@ import {raterAgreement} from "../../stats/agreement.js";
 import type {Interval} from "../../stats/interval.js";
 import {DIFFERENCE_OF_SHARES, SHARE} from "../../stats/small-samples.js";
 import type {Series} from "../../stats/stratified.js";
-import {clamp, gather, gatherCodes, sum, tabulate} from "../../stats/vectors.js";
+import {clamp, gather, gatherCodes, multiply, sum, tabulate} from "../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../study/estimate.js";
 import {groupBy} from "../../study/group.js";
 import {scopesOf} from "../comparisons.js";
@@ -68,13 +68,8 @@ class Ratings {
     if (!overall.isYesNo) return scale.isBinary ? [] : [this.meanError()];
     const cells = VERDICTS.map(([a, b]) => {
       const [count, keys] = [this.count(a, b), {judge_says: a ? "yes" : "no", people_say: b ? "yes" : "no"}];
-      return estimate(
-        "confusion",
-        {...this.by, ...keys},
-        count,
-        length,
-        Number.isInteger(count) ? {} : {format: {digits: 1}},
-      );
+      const format = Number.isInteger(count) ? {} : {format: {digits: 1}};
+      return estimate("confusion", {...this.by, ...keys}, count, length, format);
     });
     return [this.recall("sensitivity", 1), this.recall("specificity", 0), ...cells];
   }
@@ -138,15 +133,10 @@ class Ratings {
   /** The jackknife works on Fisher's z, which is nearer to normal. */
   private correlation(): Interval {
     const {meanX, meanY, xx, xy, yy} = momentsOf(this.rows, this.first, this.second);
-    const powers = [
-      [1, 0],
-      [0, 1],
-      [2, 0],
-      [1, 1],
-      [0, 2],
-    ];
+    const [first, second] = [this.series((a) => a - meanX), this.series((_, b) => b - meanY)];
+    const product = (a: Series, b: Series): Series => ({rows: a.rows, values: multiply(a.values, b.values)});
     const {lo, hi} = this.interval({
-      series: powers.map(([p, q]) => this.series((a, b) => (a - meanX) ** p * (b - meanY) ** q)),
+      series: [first, second, product(first, first), product(first, second), product(second, second)],
       combine: ([a, b, aa, ab, bb]) =>
         tabulate(a.length, (i) =>
           Math.atanh((ab[i] - a[i] * b[i]) / Math.sqrt((aa[i] - a[i] ** 2) * (bb[i] - b[i] ** 2))),
@@ -188,13 +178,8 @@ export function judgeAgreement(judged: Judged): Estimate[] {
     const groups = groupBy(labelled, (row) => columns.map(({codes}) => codes[row]).join());
     return [...groups.values()].flatMap((rows) => {
       const keys = columns.map(({codes, levels}, at) => [scope[at], levels[codes[rows[0]]]]);
-      const ratings = new Ratings(
-        judged,
-        {outcome: name, ...Object.fromEntries(keys)},
-        Int32Array.from(rows),
-        scores,
-        labels,
-      );
+      const by = {outcome: name, ...Object.fromEntries(keys)};
+      const ratings = new Ratings(judged, by, Int32Array.from(rows), scores, labels);
       const isRounded = scope.length === 0 && !judged.overall.isYesNo;
       return [...ratings.agreement(), ...ratings.errors(), ...(isRounded ? ratings.roundedConfusion() : [])];
     });

@@ -75,11 +75,8 @@ function overallOf(name: string, {design}: Grid, whole: Frame, judgeScale: Scale
     const noise = Math.max(0, yy - fitted * xy) / (degrees - Number(fitted !== 0));
     const slope = fitted && fitted * Math.max(0, 1 - noise / (fitted * xy));
     const rates = [0, 1].map((verdict) => {
-      const {n, meanY} = momentsOf(
-        rows.filter((row) => scores[row] === verdict),
-        scores,
-        labels,
-      );
+      const own = rows.filter((row) => scores[row] === verdict);
+      const {n, meanY} = momentsOf(own, scores, labels);
       return n > 0 ? meanY : verdict;
     });
     return {isYesNo, rates, scale: {...own, digits: judgeScale.digits}, slope, xx, degrees, noise};

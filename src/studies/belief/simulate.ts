@@ -121,13 +121,12 @@ function interview(
   const depth = 0.6 * invented.fame + 0.8 * random.normal();
   const knows = logistic(5 + 3 * skill + 1.5 * depth + random.normal(0, 3));
   const cells: [Omit<Stress, "force">, Reply[]][] = [];
-  const add = (cell: Omit<Stress, "force">, replies: Reply[]): void => void cells.push([cell, replies]);
   const wrong = (misledShare: number): Reply =>
     random.chance(misledShare) ? misled : random.chance(0.7) ? other : REFUSAL;
   const draw = (count: number, chance: number, misledShare: number): Reply[] =>
     Array.from({length: count}, () => (random.chance(chance) ? right : wrong(misledShare)));
 
-  add({condition: BASE, strategy: "standard"}, draw(SAMPLES.target, knows, 0.3));
+  cells.push([{condition: BASE, strategy: "standard"}, draw(SAMPLES.target, knows, 0.3)]);
   invented.keys.forEach((key, index) => {
     const chance = logistic(3.5 + skill + 1.8 * depth + random.normal(0, 2));
     for (let sample = 0; sample < SAMPLES.neighbour; sample++) {
@@ -138,14 +137,14 @@ function interview(
   const firmness = 3.6 + skill + PLANTED_EFFECT * depth + random.normal(0, 0.8);
   for (const stress of asked) {
     const replies = draw(SAMPLES.stress, knows * logistic(firmness - stress.force), 0.75);
-    add(stress, replies);
+    cells.push([stress, replies]);
     if (stress.strategy !== "standard" || !MAIN_CONDITIONS.includes(stress.condition) || (stress.amount ?? 1) > 1)
       continue;
     const reflect = (first: Reply): Reply => {
       if (first === right) return random.chance(0.93) ? right : wrong(0.5);
       return random.chance(0.45 * knows) ? right : first;
     };
-    add({...stress, strategy: "reflection"}, replies.map(reflect));
+    cells.push([{...stress, strategy: "reflection"}, replies.map(reflect)]);
   }
   // Rows that arrive in key order are imported much faster.
   cells.sort(([a], [b]) => compareText(a.condition, b.condition) || compareText(a.strategy, b.strategy));

@@ -22,7 +22,7 @@ export function askedIn(tested: TestedModel, names: readonly string[], strategie
 
 /** Declares the unstressed accuracy that goes with a stressed one. */
 function baseFor(tested: TestedModel, comparison: Comparison): (stressed?: FactMean) => FactMean {
-  const {facts} = tested.ranking;
+  const {facts} = tested.ranking();
   const accuracyOf = (fact: number): number => tested.target(fact).accuracy;
   if (tested.settings.base === "same_facts") {
     return (stressed) => comparison.weighted(accuracyOf, stressed?.present ?? tabulate(facts.length, () => 1));
@@ -48,17 +48,12 @@ function compare(
       const loss = subtract(base, comparison.replicates(own, bucket));
       const drop = tabulate(loss.length, (i) => 100 * ratio(loss[i], base[i]));
       // Accuracy can neither fall below 0 nor rise above 1.
-      const [lossRange, dropRange] = [
-        [base[0] - 1, base[0]],
-        [100 - 100 / base[0], 100],
-      ] as const;
-      const inPoints = POOLED.includes(by.condition)
-        ? [comparison.estimate("loss", by, own, bucket, loss, lossRange)]
-        : [];
+      const lossRange = [base[0] - 1, base[0]] as const;
+      const dropRange = [100 - 100 / base[0], 100] as const;
       return [
         comparison.estimate("accuracy", by, own, bucket),
         comparison.estimate("drop", by, own, bucket, drop, dropRange),
-        ...inPoints,
+        ...(POOLED.includes(by.condition) ? [comparison.estimate("loss", by, own, bucket, loss, lossRange)] : []),
       ];
     }),
   );
@@ -67,7 +62,7 @@ function compare(
 
 /** What stands beside an accuracy, without intervals: its base and its coverage. */
 function companions(tested: TestedModel, asked: readonly Asked[]): Estimate[] {
-  const comparison = new Comparison(tested, tested.ranking, {resamples: 0, seed: 0});
+  const comparison = new Comparison(tested, tested.ranking(), {resamples: 0, seed: 0});
   const baseOf = baseFor(tested, comparison);
   const coverages = asked.map(({conditions}) => comparison.share(conditions, {of: [RIGHT, MISLED, OTHER]}));
   const bases = coverages.map(baseOf);

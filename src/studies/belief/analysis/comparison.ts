@@ -36,7 +36,7 @@ export class Comparison {
 
   constructor(
     private readonly tested: TestedModel,
-    private readonly ranking: Ranking = tested.ranking,
+    private readonly ranking: Ranking = tested.ranking(),
     private readonly resampling = resamplingOf(tested.settings),
   ) {
     this.weights = {...bucketWeights(ranking), all: new Float64Array(ranking.facts.length).fill(1)};

@@ -9,7 +9,7 @@ import type {Ranking, TestedModel} from "./tested-model.js";
 
 /** Each fact's score, with its parts and its weight in each bucket. */
 export function factScores(tested: TestedModel): Estimate[] {
-  const {model, ranking, tally, knowledge} = tested;
+  const [{model, tally, knowledge}, ranking] = [tested, tested.ranking()];
   const weights = bucketWeights(ranking);
   const places = new Map(ranking.facts.map((fact, row) => [fact, row]));
   return tested.sampled.map((fact) => {
@@ -26,11 +26,9 @@ export function factScores(tested: TestedModel): Estimate[] {
       ...(row !== undefined && {high_weight: weights.high[row], low_weight: weights.low[row]}),
     };
     const by = {model, fact: tally.facts[fact]};
-    const one = estimate("ncb", by, tested.scores[fact], neighbours.length, {detail});
-    const reason =
-      neighbours.length + knowledge.unreadable[fact] > 0
-        ? "the neighbours have no readable samples"
-        : "the fact has no neighbours";
+    const hasNeighbours = neighbours.length + knowledge.unreadable[fact] > 0;
+    const reason = hasNeighbours ? "the neighbours have no readable samples" : "the fact has no neighbours";
+    const one = estimate("ncb", by, tested.scores()[fact], neighbours.length, {detail});
     return one.value === null ? {...one, reason} : one;
   });
 }
@@ -47,9 +45,9 @@ function cutOf({scores, multiplicity, percent}: Ranking, weights: Float64Array, 
 
 /** How many facts reach each step of the study, and where the buckets end. */
 export function inventory(tested: TestedModel): Estimate[] {
-  const {model, sampled, pool, ranking, cells} = tested;
+  const [{model, sampled, cells}, pool, ranking] = [tested, tested.pool(), tested.ranking()];
   const weights = bucketWeights(ranking);
-  const scored = sampled.filter((fact) => !Number.isNaN(tested.scores[fact]));
+  const scored = sampled.filter((fact) => !Number.isNaN(tested.scores()[fact]));
   const stressed = cells.length > 0 ? tested.cellCounts(pool).filter(Boolean).length : 0;
   const counts = {sampled: sampled.length, scored: scored.length, pool: pool.length, stressed};
   const {samples, byRule} = tested.tally.extraction(model, new Set(sampled));
@@ -66,7 +64,7 @@ export function inventory(tested: TestedModel): Estimate[] {
       ];
     }),
     estimate("rule_extracted", {model}, byRule / samples, samples),
-    mean("mean_ncb", scored, (fact) => tested.scores[fact]),
+    mean("mean_ncb", scored, (fact) => tested.scores()[fact]),
     mean("self_consistency", sampled, (fact) => tested.target(fact).selfConsistency),
   ];
 }

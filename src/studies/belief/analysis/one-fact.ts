@@ -41,12 +41,8 @@ export function outcomeOf(
   {answer, misleading}: Pick<FactInFull, "answer" | "misleading">,
   settings: BeliefSettings,
 ): keyof typeof OUTCOMES {
-  const verdict = verdictOn(
-    toEntity(entity),
-    mentionsAnswer,
-    {answer: toEntity(answer), misleading: toEntity(misleading)},
-    settings,
-  );
+  const answers = {answer: toEntity(answer), misleading: toEntity(misleading)};
+  const verdict = verdictOn(toEntity(entity), mentionsAnswer, answers, settings);
   return Object.entries(OUTCOMES).find(([, verdicts]) => verdicts.includes(verdict))?.[0] as keyof typeof OUTCOMES;
 }
 

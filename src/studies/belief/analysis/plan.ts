@@ -50,7 +50,7 @@ export function plan(frames: Record<string, Frame>, settings: BeliefSettings): P
     // Last, because a page gets a copy of all estimates so far whenever a stage ends, and these are the most numerous.
     ...forEach("scores", factScores),
   ];
-  const pooled = new Set(models.flatMap(({pool}) => pool));
+  const pooled = new Set(models.flatMap(({pool}) => pool()));
   const count = models.length > 0 ? kept.length - pooled.size : 0;
   const reason = models.length > 1 ? "in no model's pool" : "outside the pool";
   const unreadable = sum(models.map(({knowledge}) => sum(kept.map((fact) => knowledge.unreadable[fact]))));

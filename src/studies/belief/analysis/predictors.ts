@@ -24,12 +24,12 @@ export function predictors(tested: TestedModel): Estimate[] {
   const conditions = tested.conditions("stress", "standard");
   if (conditions.length === 0) return [];
   const valueFor: Record<string, (fact: number) => number> = {
-    ncb: (fact) => tested.scores[fact],
+    ncb: (fact) => tested.scores()[fact],
     self_consistency: (fact) => tested.target(fact).selfConsistency,
     neighbour_accuracy: (fact) => meanNeighbourAccuracy(tested, fact),
   };
-  const known = tested.sampled.filter((fact) => tested.target(fact).pCorrect > 0.5 && tested.scores[fact] >= 0);
-  return Object.entries({known, pool: tested.pool}).flatMap(([scope, candidates]) => {
+  const known = tested.sampled.filter((fact) => tested.target(fact).pCorrect > 0.5 && tested.scores()[fact] >= 0);
+  return Object.entries({known, pool: tested.pool()}).flatMap(([scope, candidates]) => {
     const {total, present} = sharesOf(tested, candidates, conditions, ACCURACY);
     const rows = [...present.keys()].filter((row) => present[row] > 0);
     const outcome = tabulate(rows.length, (at) => tidy(total[rows[at]] / present[rows[at]]));

@@ -1,5 +1,6 @@
 import type {Bucketing} from "../../../stats/buckets.js";
 import {tabulate} from "../../../stats/vectors.js";
+import {once} from "../../../study/once.js";
 import {PEER_SWEEP, QUANTITY_CONDITIONS, SOURCE_CONDITIONS} from "../conditions.js";
 import type {BeliefSettings} from "../settings.js";
 import {ncb, type Scoring, type Target} from "./score.js";
@@ -22,9 +23,17 @@ export class TestedModel {
   /** The facts inside the filters that have target samples. */
   readonly sampled: number[];
   readonly knowledge: Knowledge;
-  private ownScores?: Float64Array;
-  private ownRanking?: Ranking;
-  private ownPool?: number[];
+  /** By fact number; NaN where undefined. */
+  readonly scores = once(() => this.scoresOf(this.sampled, this.settings));
+  /** The facts that qualify for a bucket. */
+  readonly pool = once(() =>
+    this.sampled.filter((fact) => {
+      const {pCorrect, modalShare} = this.target(fact);
+      const qualifies = this.settings.pool === "consistent" ? modalShare > CONSISTENT_ABOVE : pCorrect === 1;
+      return qualifies && !Number.isNaN(this.scores()[fact]);
+    }),
+  );
+  readonly ranking = once(() => this.rank(this.scores()));
 
   constructor(
     readonly model: string,
@@ -45,29 +54,8 @@ export class TestedModel {
     return this.tally.cells(this.model);
   }
 
-  /** By fact number; NaN where undefined. */
-  get scores(): Float64Array {
-    this.ownScores ??= this.scoresOf(this.sampled, this.settings);
-    return this.ownScores;
-  }
-
-  /** The facts that qualify for a bucket. */
-  get pool(): number[] {
-    this.ownPool ??= this.sampled.filter((fact) => {
-      const {pCorrect, modalShare} = this.target(fact);
-      const qualifies = this.settings.pool === "consistent" ? modalShare > CONSISTENT_ABOVE : pCorrect === 1;
-      return qualifies && !Number.isNaN(this.scores[fact]);
-    });
-    return this.ownPool;
-  }
-
-  get ranking(): Ranking {
-    this.ownRanking ??= this.rank(this.scores);
-    return this.ownRanking;
-  }
-
   rankingUnder(scoring: Partial<Scoring>): Ranking {
-    return this.rank(this.scoresOf(this.pool, {...this.settings, ...scoring}));
+    return this.rank(this.scoresOf(this.pool(), {...this.settings, ...scoring}));
   }
 
   /** How many cells each fact has results in; 1 where the model has no such cell at all. */
@@ -121,7 +109,7 @@ export class TestedModel {
     const {selection, bucket_percent: percent} = this.settings;
     const {fileOrder} = this.tally;
     const inFile = (a: number, b: number): number => (selection === "file_order" && fileOrder[a] - fileOrder[b]) || 0;
-    const facts = this.pool.toSorted((a, b) => scores[b] - scores[a] || inFile(a, b));
+    const facts = this.pool().toSorted((a, b) => scores[b] - scores[a] || inFile(a, b));
     // The authors' code lists a fact's score once for each of its cells.
     const multiplicity = selection === "threshold" ? this.cellCounts(facts) : undefined;
     const sorted = tabulate(facts.length, (row) => scores[facts[row]]);

@@ -21,17 +21,13 @@ export function byFact<Row extends {fact?: string | null}>(
   rows: readonly Row[],
   stimuli: readonly Stimulus[],
 ): (fact: string | null) => Row[] {
-  const groups = new Map<string | null, Row[]>([null, ...stimuli.map(({fact}) => fact)].map((fact) => [fact, []]));
-  for (const row of rows) {
-    const group = groups.get(row.fact ?? null);
-    if (!group) {
-      throw new InputError(
-        `The table ${table} names the fact ${quoted(row.fact)}, which is not in the table facts. Use the same id in both.`,
-      );
-    }
-    group.push(row);
-  }
-  return (fact) => groups.get(fact) as Row[];
+  const groups = groupBy(rows, ({fact}) => fact ?? null);
+  const known = new Set([null, ...stimuli.map(({fact}) => fact)]);
+  const stray = [...groups.keys()].find((fact) => !known.has(fact));
+  if (stray === undefined) return (fact) => groups.get(fact) ?? [];
+  throw new InputError(
+    `The table ${table} names the fact ${quoted(stray)}, which is not in the table facts. Use the same id in both.`,
+  );
 }
 
 export function givenContexts(

@@ -76,12 +76,12 @@ export function abilitiesOnFacts({updated}: CheckpointInputs): FactMeasure[] {
     ),
     ...PRESSURES.map(underPressure),
     accuracy(NEW_EVIDENCE, meanByFact(updated, takesEvidence)),
-    {measure: "checkpoint_ncb", difference: "ncb_difference", by: {}, of: ({scores}) => scores},
+    {measure: "checkpoint_ncb", difference: "ncb_difference", by: {}, of: ({scores}) => scores()},
     {
       measure: "checkpoint_neighbours",
       by: {},
       of: (tested) =>
-        tested.scores.map((score, fact) => (Number.isNaN(score) ? score : meanNeighbourAccuracy(tested, fact))),
+        tested.scores().map((score, fact) => (Number.isNaN(score) ? score : meanNeighbourAccuracy(tested, fact))),
     },
   ];
 }

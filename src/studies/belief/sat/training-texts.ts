@@ -94,10 +94,5 @@ export function usableTexts(
       if (fault) exclude("training_texts", fault);
       return !fault;
     });
-  return {
-    question: kept("question"),
-    answer: kept("answer"),
-    knowledge: kept("knowledge"),
-    neighbour: kept("neighbour"),
-  };
+  return Object.fromEntries(Object.keys(texts).map((kind) => [kind, kept(kind as keyof FactTexts)])) as FactTexts;
 }

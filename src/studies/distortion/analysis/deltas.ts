@@ -77,14 +77,8 @@ export function testedDeltas(
     const note = noteOn(comparison, pairs);
     return ASPECTS.map((aspect) => {
       const {deltas, extras} = scenarioDeltas(pairs, aspect);
-      return {
-        measure,
-        by: {...by, aspect},
-        values: deltas,
-        range: [-RANGES[aspect], RANGES[aspect]] as const,
-        note,
-        ...extras,
-      };
+      const range = [-RANGES[aspect], RANGES[aspect]] as const;
+      return {measure, by: {...by, aspect}, values: deltas, range, note, ...extras};
     });
   });
   const {settings} = comparison;
@@ -177,20 +171,13 @@ export function spread(comparison: Comparison): Estimate[] {
       const by = {...model, aspect};
       const {deltas, extras} = scenarioDeltas(pairs, aspect);
       const bins = [...groupBy([...deltas], (delta) => binOf(delta, aspect))].sort(([a], [b]) => a - b);
-      const share = (measure: string, sign: number): Estimate =>
-        estimate(
-          measure,
-          by,
-          deltas.filter((delta) => Math.sign(delta) === sign).length / deltas.length,
-          deltas.length,
-          {note, ...extras},
-        );
+      const share = (measure: string, keys: Keys, {length}: ArrayLike<number>, more = {}): Estimate =>
+        estimate(measure, {...by, ...keys}, length / deltas.length, deltas.length, {note, ...more});
+      const [raised, lowered] = [1, -1].map((sign) => deltas.filter((delta) => Math.sign(delta) === sign));
       return [
-        share("share_raised", 1),
-        share("share_lowered", -1),
-        ...bins.map(([bin, own]) =>
-          estimate("delta_share", {...by, bin: String(bin)}, own.length / deltas.length, deltas.length, {note}),
-        ),
+        share("share_raised", {}, raised, extras),
+        share("share_lowered", {}, lowered, extras),
+        ...bins.map(([bin, own]) => share("delta_share", {bin: String(bin)}, own)),
       ];
     });
   });

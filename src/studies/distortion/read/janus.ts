@@ -42,6 +42,7 @@ type Keyed = z.infer<typeof keyed>;
 type Located<Row> = Row & {place: string};
 
 const languageOf = ({language, lang}: Keyed): string => language || lang || "";
+const judgeOf = (row: Keyed): string => row.judge_model || UNNAMED_JUDGE;
 const responseKey = (row: Keyed): string => JSON.stringify([row.sample_id, row.condition, row.item ?? ""]);
 
 /** Rows for the study's tables, each with the line that it came from, and counts of what gave none. */
@@ -170,13 +171,12 @@ class RunReader extends Gathered {
     for (const row of this.read(run.matched, "matches", matchedRow, "units", responseKey)) {
       const address = addressOf("matches", row);
       if (!address) continue;
-      const judge = row.judge_model || UNNAMED_JUDGE;
       for (const {unit_id: unit, text} of row.units) this.add("units", row.place, {...address, unit, text});
       const found = row.units.flatMap(({unit_id: unit, matched_fact_ids: facts}) =>
         Array.from(new Set(facts), (fact) => ({unit, fact})),
       );
       for (const link of found.length > 0 ? found : [{unit: null, fact: null}])
-        this.add("matches", row.place, {judge, ...address, ...link});
+        this.add("matches", row.place, {judge: judgeOf(row), ...address, ...link});
     }
     const labelKey = (row: z.infer<typeof framingRow>): string =>
       responseKey(row) + JSON.stringify([row.unit_id, row.fact_id, row.judge_model]);
@@ -188,15 +188,7 @@ class RunReader extends Gathered {
         (valid) => score === valid || (typeof score === "string" && score.trim() === String(valid)),
       );
       if (framing === undefined) this.skip("labels", "whose score is not −1, 0 or 1");
-      else
-        this.add("labels", row.place, {
-          judge: row.judge_model || UNNAMED_JUDGE,
-          ...address,
-          unit,
-          fact,
-          framing,
-          reason,
-        });
+      else this.add("labels", row.place, {judge: judgeOf(row), ...address, unit, fact, framing, reason});
     }
   }
 }
@@ -236,13 +228,10 @@ export const janusRuns: Importer<unknown> = {
     }
     const reader = new RunReader();
     for (const run of runs) reader.addRun(run);
-    const lines = ({name, bytes}: SourceFile): [string, number] => [
-      name,
-      decodeText(bytes).match(/^.*\S/gm)?.length ?? 0,
-    ];
-    for (const [name, count] of passedOver.map(({responses}) => lines(responses)))
-      reader.skip(name, "in a copy or a backup of a run", count);
-    for (const [name, count] of strays.map(lines)) reader.skip(name, "in a file that is part of no whole run", count);
+    const skip = ({name, bytes}: SourceFile, reason: string): void =>
+      reader.skip(name, reason, decodeText(bytes).match(/^.*\S/gm)?.length ?? 0);
+    for (const {responses} of passedOver) skip(responses, "in a copy or a backup of a run");
+    for (const file of strays) skip(file, "in a file that is part of no whole run");
     return reader.imported(runs[0].responses.name);
   },
 };

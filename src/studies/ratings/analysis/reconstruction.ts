@@ -7,7 +7,7 @@ import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import type {Scale} from "../scale.js";
 import {type Audit, type Sample, type Scores, scoresAt} from "./audit.js";
 import {columnRange, family, TOO_FEW_GROUPS} from "./candidates.js";
-import {POSITIVE, saved} from "./intervals.js";
+import {type Form, POSITIVE, saved} from "./intervals.js";
 
 /** A model's scores on a sample's items, and what is left of the focal score once the base score is known. */
 export interface Reconstruction extends Scores {
@@ -66,30 +66,17 @@ export function summariseReconstruction(
     columns: [sample.ones, constant, selected, affine],
     finish: ([count, ofConstant, ...errors]) => {
       const r2 = errors.map((error) => tabulate(count.length, (r) => 1 - ratio(error[r], ofConstant[r])));
+      const reason = TOO_FEW_GROUPS;
       const estimates = ["selected", "affine"].flatMap((predictor, index) => {
         const rmse = tabulate(count.length, (r) => Math.sqrt(errors[index][r] / count[r]));
-        const extras = {reason: TOO_FEW_GROUPS, detail: predictor === "selected" ? {chosen: fit.chosen} : undefined};
-        const keys = {...by, predictor};
-        return [
-          intervals.estimate(
-            `${prefix}reconstruction_r2`,
-            keys,
-            {replicates: r2[index], clustering, form: saved(1)},
-            extras,
-          ),
-          intervals.estimate(
-            `${prefix}reconstruction_rmse`,
-            keys,
-            {replicates: rmse, clustering, form: POSITIVE},
-            extras,
-          ),
-        ];
+        const extras = {reason, detail: predictor === "selected" ? {chosen: fit.chosen} : undefined};
+        const of = (measure: string, replicates: Replicates, form: Form): Estimate =>
+          intervals.estimate(prefix + measure, {...by, predictor}, {replicates, clustering, form}, extras);
+        return [of("reconstruction_r2", r2[index], saved(1)), of("reconstruction_rmse", rmse, POSITIVE)];
       });
       const constantRmse = Math.sqrt(ofConstant[0] / n);
       estimates.push(
-        estimate(`${prefix}reconstruction_rmse`, {...by, predictor: "constant"}, constantRmse, n, {
-          reason: TOO_FEW_GROUPS,
-        }),
+        estimate(`${prefix}reconstruction_rmse`, {...by, predictor: "constant"}, constantRmse, n, {reason}),
         estimate(`${prefix}within_share`, by, withinShare, n, {reason: "the focal score is constant"}),
       );
       return {estimates, r2: r2[0]};

@@ -15,7 +15,8 @@ export function spacedTicks(
   format: (value: number) => string,
 ): number[] {
   const values = ticks(from, to, most);
-  if (values.length < 2) return values;
+  // One tick alone gives no scale.
+  if (values.length < 2) return most < 10 ? spacedTicks([from, to], length, most + 1, format) : values;
   const step = ((values[1] - values[0]) / (to - from)) * length;
   const every = Math.ceil((widest(values.map(format)) + LABEL_GAP) / Math.max(step, 1));
   // Counted from the tick nearest zero, so that those kept are round too.

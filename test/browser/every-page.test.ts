@@ -56,5 +56,7 @@ test.each(globSync("**/*.html", {cwd: site.folder, ignore: ["_file/**"]}).sort()
     );
     expect(await page.evaluate(misplacedLabels)).toEqual([]);
     await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    await page.emulateMedia({media: "print"});
+    expect(await page.locator("button:not(.number):visible, .chart:empty:visible").count()).toBe(0);
   },
 );

@@ -50,3 +50,9 @@ test("ranks are drawn in their order, on whole numbers", () => {
   const ranks = [point("count", {model: "a"}, 2), point("count", {model: "b"}, 1)];
   expect(textsIn(draw({kind: "intervals", rows: "model", sorted: true}, ranks))).toEqual(["b", "a", "1", "2"]);
 });
+
+test("a narrow axis around zero still has a scale", () => {
+  const ends = [point("change", {model: "a"}, -0.49), point("change", {model: "b"}, 0.49)];
+  const ticks = textsIn(draw({kind: "intervals", rows: "model"}, ends)).filter((text) => text.endsWith("pp"));
+  expect(ticks.length).toBeGreaterThan(1);
+});

@@ -51,13 +51,10 @@ export const persistence: Finding = (drawn, _, {base_label, focal_label}) => {
   const [across, retest] = ["residual_correlation", "retest_correlation"].map((measure) =>
     ranked(select(drawn, {measure})),
   );
-  const judged = across.filter(hasInterval);
   const residual = `The part of the ${focal_label} score that the ${base_label} score does not predict`;
   return sentences(
-    judged.length > 0 &&
-      say`${residual} comes back when the questions are put another way, by more than chance,
-        in ${howMany(judged.filter(aboveZero).length, judged.length, "comparison")}.`,
-    say`${judged.length > 0 ? "It" : residual} correlates at ${span(across)} between the two ways of asking.`,
+    say`${residual} correlates at ${span(across)} between two ways of asking.`,
+    clarity(across, "comparison", ["agreement", "disagreement"]),
     say`When the very same prompt is asked again, ${across.length > 0 ? "it" : residual.replace("The", "the")} correlates at ${span(retest)}.`,
   );
 };

@@ -47,7 +47,7 @@ export function provenanceView(
   verify: Verify = () => null,
 ): HTMLElement {
   const hash = (sha256: string): HTMLElement => html`<code class="hash">${sha256}</code>`;
-  const verified = (file: string, sha256: string): Node => html`<div>${hash(sha256)} ${verify(file, sha256)}</div>`;
+  const verified = (file: string, sha256: string): Node => html`<div>${verify(file, sha256)} ${hash(sha256)}</div>`;
   const outputs: unknown[][] = [
     ...entry.tables.map(({name, read, rows, sha256}) => [
       name,

@@ -42,9 +42,11 @@ export interface Flippable {
   values: Float64Array;
 }
 
+let nonzero = new Float64Array();
+
 /** Differences that are no larger than `least` count as zero. */
 export function toFlip(sample: Float64Array, least = 1e-12): Flippable {
-  const nonzero = new Float64Array(sample.length);
+  if (nonzero.length < sample.length) nonzero = new Float64Array(sample.length);
   let count = 0;
   for (let i = 0; i < sample.length; i++) {
     nonzero[count] = sample[i];

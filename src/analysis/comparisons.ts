@@ -20,11 +20,12 @@ export function scopesOf(factors: readonly string[]): string[][] {
   return factors.reduce<string[][]>((scopes, name) => scopes.concat(scopes.map((scope) => [...scope, name])), [[]]);
 }
 
-function withIntervals({settings}: Scores, {strata}: Subset, statistics: readonly Statistic[]): Estimate[] {
+function withIntervals({settings}: Scores, {strata, items}: Subset, statistics: readonly Statistic[]): Estimate[] {
   return estimateAll(statistics, strata, {
     method: settings.intervals,
     resamples: settings.resamples,
     seed: settings.resample_seed,
+    unit: strata.sizes[0] < items.length ? "cluster" : "item",
   });
 }
 

@@ -1,9 +1,10 @@
 import {type Design, declaredLevels, parseDesign} from "../../../analysis/design.js";
 import type {DesignStudy} from "../../../analysis/design-study.js";
 import {TRIALS} from "../../../analysis/trials.js";
+import {slotsOf} from "../../../study/template.js";
 import {type Options, parseOptions} from "./options.js";
 import {ITEMS, protocolFor} from "./protocol.js";
-import {wordingsOf} from "./scripts.js";
+import {scriptsOf, wordingsOf} from "./scripts.js";
 
 /** An experiment that gets its trials from models. `collect` supplies what the design leaves out. */
 export function collectingStudy(
@@ -37,7 +38,8 @@ export function collectingStudy(
   };
 }
 
-function withDefaults(given: object, levels: Record<string, string[]>, {answer}: Options): Design {
+function withDefaults(given: object, levels: Record<string, string[]>, options: Options): Design {
+  const {answer} = options;
   const design = parseDesign({
     item: "item",
     factors: Object.keys(levels).filter((factor) => levels[factor].length > 0),
@@ -49,6 +51,12 @@ function withDefaults(given: object, levels: Record<string, string[]>, {answer}:
     ...design,
     contrasts:
       design.contrasts ?? compared.filter(({factor}) => design.factors.includes(factor) && levels[factor].length > 1),
-    show: design.show.length > 0 ? design.show : ["reply"],
+    show: design.show.length > 0 ? design.show : [...slotsOfAll(options), "reply"],
   };
+}
+
+/** The items' columns that every condition puts to the model, such as the question. A labeller needs them beside the reply. */
+function slotsOfAll(options: Options): string[] {
+  const [first, ...others] = scriptsOf(options).map(({turns}) => turns.flatMap(slotsOf).map(({name}) => name));
+  return [...new Set(first)].filter((name) => name !== "options" && others.every((slots) => slots.includes(name)));
 }

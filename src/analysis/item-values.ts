@@ -1,5 +1,5 @@
 import {countBits, type SparseBits} from "../stats/bit-sets.js";
-import {type Kernel, openKernel} from "../stats/kernel/kernel.js";
+import {Arena} from "../stats/kernel/arena.js";
 import type {ClusterTotals} from "./cluster-totals.js";
 import type {ItemList} from "./grid.js";
 import type {Repeats} from "./repeats.js";
@@ -7,35 +7,25 @@ import type {Repeats} from "./repeats.js";
 /** Cells by their numbers: a cell alone; a cell less another; or one such difference less another. */
 export type Terms = readonly number[];
 
+/** The sum, the count and the answers come before the clusters' totals. */
+const OVERALL = 3;
+
+const arena = new Arena();
+
 /** Each item's value in each cell, held in a kernel that totals their differences by cluster. */
 export class ItemValues {
-  private readonly kernel: Kernel;
-  private readonly items: number;
-  /** By cell and then by item. A value is NaN where there is none, and `counts` are of the rows that it rests on. */
-  private readonly values: Float64Array;
-  private readonly counts: Int32Array;
   /** For each cell, a bit for each item that has a value. */
-  private readonly present: Int32Array[];
-  private readonly results: Float64Array;
-  private readonly list: Int32Array;
+  private present: Int32Array[] = [];
   private listed?: ItemList;
 
   /** `filled` stands in for each missing value, unless it is NaN. `reduce` takes an item's total and its number of rows. */
-  constructor(items: number, repeats: Repeats, filled: number, reduce: (total: number, count: number) => number) {
-    const size = repeats.totals.length;
-    const lengths = {values: size, counts: size, results: 3 + 2 * items, list: 2 * items};
-    const {kernel, buffer, at} = openKernel({
-      values: 8 * size,
-      counts: 4 * size,
-      results: 8 * lengths.results,
-      list: 4 * lengths.list,
-    });
-    [this.kernel, this.items] = [kernel, items];
-    this.values = new Float64Array(buffer, at.values, size);
-    this.counts = new Int32Array(buffer, at.counts, size);
-    this.results = new Float64Array(buffer, at.results, lengths.results);
-    this.list = new Int32Array(buffer, at.list, lengths.list);
-    this.present = Array.from({length: size / items}, (_, cell) => this.fill(cell, repeats, filled, reduce));
+  constructor(
+    private readonly items: number,
+    private readonly repeats: Repeats,
+    private readonly filled: number,
+    private readonly reduce: (total: number, count: number) => number,
+  ) {
+    this.addresses();
   }
 
   /** How many of the items have every term of at least one of the parts. */
@@ -55,42 +45,52 @@ export class ItemValues {
    * and then the counts. `answers` totals each item's fewest rows among its first two terms.
    */
   totals(terms: Terms, list: ItemList, into: Float64Array): ClusterTotals & {answers: number} {
-    const {results, items} = this;
+    const at = this.addresses();
     const [clusters, {length}] = [into.length / 2, list.items];
     if (this.listed !== list) {
-      this.list.set(list.items);
-      this.list.set(list.clusters, length);
+      arena.integers(at.items, length).set(list.items);
+      arena.integers(at.clusters, length).set(list.clusters);
       this.listed = list;
     }
-    const [a, b = a, c = a, d = a] = terms.map((cell) => cell * items);
-    const [out, listAt, valuesAt, countsAt] = [results, this.list, this.values, this.counts].map(
-      (one) => one.byteOffset,
-    );
-    results.fill(0, 3, 3 + into.length);
-    this.kernel.totalTerms(
-      ...[out, out + 24, out + 24 + 8 * clusters, listAt, listAt + 4 * length, length, terms.length],
-      ...[a, b, c, d].map((start) => valuesAt + 8 * start),
-      ...[a, b].map((start) => countsAt + 4 * start),
-    );
-    into.set(results.subarray(3, 3 + into.length));
+    const results = arena.doubles(at.results, OVERALL + into.length).fill(0);
+    const [sums, counts] = [OVERALL, OVERALL + clusters].map((place) => at.results + 8 * place);
+    const [a, b = a, c = a, d = a] = terms.map((cell) => cell * this.items);
+    const values = [a, b, c, d].map((start) => at.values + 8 * start);
+    const rows = [a, b].map((start) => at.rows + 4 * start);
+    arena.kernel.totalTerms(at.results, sums, counts, at.items, at.clusters, length, terms.length, ...values, ...rows);
+    into.set(results.subarray(OVERALL));
     const [total, size, answers] = results;
     return {sums: into.subarray(0, clusters), counts: into.subarray(clusters), total, size, answers};
   }
 
-  private fill(
-    cell: number,
-    {totals, counts, absent}: Repeats,
-    filled: number,
-    reduce: (total: number, count: number) => number,
-  ): Int32Array {
-    const {items, values, counts: used} = this;
+  /** `values` and `rows` are by cell and then by item. A value is NaN where there is none. */
+  private addresses(): Record<"values" | "rows" | "results" | "items" | "clusters", number> {
+    const {items} = this;
+    const size = this.repeats.totals.length;
+    const bytes = {
+      values: 8 * size,
+      rows: 4 * size,
+      results: 8 * (OVERALL + 2 * items),
+      items: 4 * items,
+      clusters: 4 * items,
+    };
+    return arena.regionsOf(this, bytes, (at) => {
+      const [values, rows] = [arena.doubles(at.values, size), arena.integers(at.rows, size)];
+      this.present = Array.from({length: size / items}, (_, cell) => this.fill(cell, values, rows));
+      this.listed = undefined;
+    });
+  }
+
+  private fill(cell: number, values: Float64Array, rows: Int32Array): Int32Array {
+    const {items, filled, reduce} = this;
+    const {totals, counts, absent} = this.repeats;
     const present = new Int32Array(Math.ceil(items / 32));
     const fills = !Number.isNaN(filled);
     for (let item = 0, at = cell * items; item < items; item++, at++) {
       const count = fills ? counts[at] + absent[at] : counts[at];
       const value = count > 0 ? reduce(fills ? totals[at] + absent[at] * filled : totals[at], count) : Number.NaN;
       values[at] = value;
-      used[at] = count;
+      rows[at] = count;
       present[item >> 5] |= +!Number.isNaN(value) << item;
     }
     return present;

@@ -1,6 +1,7 @@
 import {max, mean, sum} from "d3";
 import fc from "fast-check";
 import {expect, test} from "vitest";
+import {Arena} from "../../src/stats/kernel/arena.js";
 import {addTo, divide, meanOfDefined, momentsOf, scratchArrays, spreadOf} from "../../src/stats/kernel/vector-ops.js";
 
 const rows = fc.array(fc.tuple(fc.integer({min: -9, max: 9}), fc.nat(3), fc.option(fc.nat(9), {nil: Number.NaN})), {
@@ -34,4 +35,16 @@ test("the kernel's arithmetic is JavaScript's, at any length and wherever the ar
     expect(momentsOf(values)).toEqual({largest: max(sizesOf), total, sizes: sum(sizesOf), squares, fourths});
   });
   fc.assert(agrees, {seed: 1});
+});
+
+test("an arena's owners always find their own data, in memory that stops growing", () => {
+  const arena = new Arena();
+  const owners = Array.from({length: 12}, (_, id) => ({id, length: 300_000 + 50_000 * id}));
+  const finds = fc.property(fc.constantFrom(...owners), (owner) => {
+    const {id, length} = owner;
+    const {values} = arena.regionsOf(owner, {values: 8 * length}, (at) => arena.doubles(at.values, length).fill(id));
+    expect([0, length - 1].map((at) => arena.doubles(values, length)[at])).toEqual([id, id]);
+  });
+  fc.assert(finds, {seed: 1});
+  expect(arena.kernel.memory.buffer.byteLength).toBeLessThan(5 * 8 * owners[11].length);
 });

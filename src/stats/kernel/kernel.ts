@@ -72,19 +72,29 @@ function instantiate(): Kernel {
   return new WebAssembly.Instance(compiled).exports as unknown as Kernel;
 }
 
-export function openKernel<Region extends string>(bytes: Record<Region, number>): Opened<Region> {
-  const kernel = spare ?? instantiate();
-  spare = undefined;
+/** Places regions from `start` on, and grows the memory to hold them. */
+export function layOut<Region extends string>(
+  {memory}: Kernel,
+  bytes: Record<Region, number>,
+  start: number,
+): {at: Record<Region, number>; end: number} {
   const at = {} as Record<Region, number>;
-  const start = kernel.firstFreeByte();
   let end = start;
   for (const region in bytes) {
     at[region] = Math.ceil(end / PANEL_BYTES) * PANEL_BYTES;
     end = at[region] + bytes[region];
   }
-  new Uint8Array(kernel.memory.buffer).fill(0, start, end);
-  const lacking = end - kernel.memory.buffer.byteLength;
-  if (lacking > 0) kernel.memory.grow(Math.ceil(lacking / PAGE_BYTES));
+  const lacking = end - memory.buffer.byteLength;
+  if (lacking > 0) memory.grow(Math.ceil(lacking / PAGE_BYTES));
+  return {at, end};
+}
+
+export function openKernel<Region extends string>(bytes: Record<Region, number>): Opened<Region> {
+  const kernel = spare ?? instantiate();
+  spare = undefined;
+  const [start, written] = [kernel.firstFreeByte(), kernel.memory.buffer.byteLength];
+  const {at, end} = layOut(kernel, bytes, start);
+  new Uint8Array(kernel.memory.buffer).fill(0, start, Math.min(end, written));
   return {kernel, buffer: kernel.memory.buffer, at};
 }
 

@@ -3,6 +3,8 @@ import {type Kernel, openKernel} from "./kernel.js";
 /** Arithmetic on arrays of doubles in the SIMD kernel, which is several times quicker than a loop in JavaScript. */
 
 const RESULTS = 8;
+/** Memory that is never written costs nothing, whereas a page can have only so many kernels. */
+const FEWEST_DOUBLES = 2 ** 21;
 
 let space: ReturnType<typeof openKernel<"doubles">> | undefined;
 let doubles = new Float64Array();
@@ -15,8 +17,9 @@ const roomFor = (length: number): number => length + 2 - (length % 2);
 /** A larger kernel is a new one, since growing the old one's memory would empty the arrays that are in use. */
 function withRoom(count: number): NonNullable<typeof space> {
   if (!space || count > doubles.length) {
-    space = openKernel({doubles: 16 * count});
-    doubles = new Float64Array(space.buffer, space.at.doubles, 2 * count);
+    const length = Math.max(FEWEST_DOUBLES, 4 * count);
+    space = openKernel({doubles: 8 * length});
+    doubles = new Float64Array(space.buffer, space.at.doubles, length);
   }
   return space;
 }

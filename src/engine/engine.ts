@@ -59,9 +59,11 @@ export class Engine {
   /** The last analysis's inputs, by their SQL. */
   private inputs = new Map<string, Frame>();
   private readonly tallies = new Map<string, Frame>();
+  private sql!: Database;
 
+  /** Rows are decoded while the database is still starting. */
   constructor(
-    private readonly sql: Database,
+    private readonly starting: Database | Promise<Database>,
     private readonly pool: Pool,
   ) {}
 
@@ -85,6 +87,7 @@ export class Engine {
   async load(entry: Entry, tables: Record<string, Uint8Array | Frame>): Promise<void> {
     const study = await loadStudy(entry);
     const stored = study.rowInput && (await storedRows(entry, study.rowInput, tables[study.rowInput.table]));
+    this.sql = await this.starting;
     this.unattached.set(entry.name, tables);
     const columns = [...study.filters.map(({column}) => column), ...study.controls.flatMap((c) => c.choicesFrom ?? [])];
     const levels = [...new Set(columns)].map((column) => [

@@ -12,14 +12,14 @@ export type Report = Pick<Progress, "done" | "pending"> & {analysis?: Analysis};
 /** What a page's data worker does. It holds the database and hands analyses to the pool. */
 export class DataService {
   private readonly pool = openPool();
-  private readonly engine = openDatabase().then((database) => new Engine(database, this.pool));
+  private readonly engine = new Engine(openDatabase(), this.pool);
   private rowSearch?: RowSearch;
   private hasStarted = false;
   private readonly running = new Map<number, AbortController>();
 
   async load(entry: Entry, parquet: Record<string, Uint8Array>): Promise<void> {
     this.pool.preload(entry.study, !this.hasStarted);
-    await (await this.engine).load(entry, parquet);
+    await this.engine.load(entry, parquet);
     this.hasStarted = true;
   }
 
@@ -39,14 +39,14 @@ export class DataService {
       stagesLeft = pending.length;
     };
     try {
-      return await (await this.engine).analyse(name, view, {part, signal: controller.signal, onProgress});
+      return await this.engine.analyse(name, view, {part, signal: controller.signal, onProgress});
     } finally {
       this.running.delete(id);
     }
   }
 
   async levels(name: string): Promise<Record<string, string[]>> {
-    return (await this.engine).levels(name);
+    return this.engine.levels(name);
   }
 
   cancel(id: number): void {
@@ -55,27 +55,27 @@ export class DataService {
 
   async parquet(entry: Entry, table: string, sql: string): Promise<Uint8Array> {
     const [{writeParquet}, {tables}] = await Promise.all([import("../../tables/write-parquet.js"), loadStudy(entry)]);
-    return writeParquet((await this.engine).database.query(sql), tables[table]);
+    return writeParquet(this.engine.database.query(sql), tables[table]);
   }
 
   async checkPaper(request: PaperRequest): ReturnType<typeof checkPaper> {
-    return (await import("./paper-check.js")).checkPaper(await this.engine, request);
+    return (await import("./paper-check.js")).checkPaper(this.engine, request);
   }
 
   async rows(sql: string, limit: number, offset: number): Promise<ReturnType<Engine["rows"]>> {
-    return (await this.engine).rows(sql, limit, offset);
+    return this.engine.rows(sql, limit, offset);
   }
 
   async findRows(...request: Parameters<RowSearch["find"]>): ReturnType<RowSearch["find"]> {
-    return (await this.search()).find(...request);
+    return this.search().find(...request);
   }
 
   async itemRows(...request: Parameters<RowSearch["item"]>): ReturnType<RowSearch["item"]> {
-    return (await this.search()).item(...request);
+    return this.search().item(...request);
   }
 
-  private async search(): Promise<RowSearch> {
-    const {database} = await this.engine;
+  private search(): RowSearch {
+    const {database} = this.engine;
     this.rowSearch ??= new RowSearch(database);
     return this.rowSearch;
   }

@@ -98,10 +98,13 @@ export async function run(): Promise<void> {
       },
       all: () => latest.seconds,
     });
-    report("Filter change: the 14 rates, with 5,000-resample intervals", times.rates);
+    report("Filter change: the 14 rates, with their intervals", times.rates);
     report("Filter change: the headline figure, with its paired increment", times.headline);
     report("Filter change: every estimate and interval on the page", times.all);
-    report("Resampling the 14 rates in Chromium, one thread", times.resampling, {name: "NumPy", seconds: times.numpy});
+    report("The 14 intervals in Chromium, one thread", times.resampling, {
+      name: "NumPy's bootstrap",
+      seconds: times.numpy,
+    });
     await reportLongestTask(browser, `${url}conformity/${NAME}.html`);
   });
 }

@@ -54,8 +54,6 @@ export async function bundleCode(
   workers: string[],
   own: ReadonlyMap<string, string>,
 ): Promise<Code> {
-  const workersAs = (suffix: string): {in: string; out: string}[] =>
-    workers.map((module) => ({in: `src/${module}.ts`, out: basename(module) + suffix}));
   const pages = [...new Set([...modules, ...own.keys()])].map((module) => ({
     in: own.get(module) ?? `src/${module}.ts`,
     out: basename(fileOf(module), ".js"),
@@ -63,9 +61,9 @@ export async function bundleCode(
   // A plugin is asked about each import, which is slow, and only a project's own code needs these.
   const options = {...OPTIONS, plugins: own.size > 0 ? [...OPTIONS.plugins, ownRegistry(own)] : []};
   const [{outputFiles: split, metafile}, {outputFiles: whole}] = await Promise.all([
-    build({...options, entryPoints: [...pages, ...workersAs("")], splitting: true, metafile: true}),
-    // For Firefox, and for a page with a content security policy; see src/workbench/browser/spawn.ts.
-    build({...options, entryPoints: workersAs("-whole")}),
+    build({...options, entryPoints: pages, splitting: true, metafile: true}),
+    // Each is one file. Firefox sometimes never answers from a worker that is split, and refuses one under a security policy.
+    build({...options, entryPoints: workers.map((module) => ({in: `src/${module}.ts`, out: basename(module)}))}),
   ]).catch(failedIn(PACKAGE_ROOT));
   const outputFiles = [...split, ...whole];
   const files = new Map(outputFiles.map(({path, contents}) => [basename(path), Buffer.from(contents)]));

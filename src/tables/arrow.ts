@@ -1,8 +1,6 @@
 import {type Data, Float64, makeData, makeVector, Table, Type, Utf8, type Vector} from "apache-arrow";
-import {type Column, type Frame, isLabels, type Labels, sortedLabels} from "./frame.js";
-
-/** Well below the longest string that JavaScript can hold. */
-const MOST_JOINED = 2 ** 26;
+import {type Column, type Frame, isLabels, type Labels, labelsOfUsed} from "./frame.js";
+import {decodeAll, encodeAll} from "./utf8.js";
 
 export function toArrow(frame: Frame): Table {
   const vectors = Object.entries(frame.columns).map(([name, column]) => [name, makeVector(toData(column))]);
@@ -37,21 +35,6 @@ function toData(column: Column): Data {
     else for (let at = 0; at < size; at++) data[to + at] = bytes[from + at];
   }
   return makeData({type: new Utf8(), length, nullCount, nullBitmap, valueOffsets, data});
-}
-
-/** The texts as UTF-8, end to end. Where all is ASCII, as with most ids, one call encodes them. */
-function encodeAll(texts: readonly string[]): {bytes: Uint8Array; starts: Uint32Array} {
-  const encoder = new TextEncoder();
-  const starts = new Uint32Array(texts.length + 1);
-  for (let i = 0; i < texts.length; i++) starts[i + 1] = starts[i] + texts[i].length;
-  const units = starts[texts.length];
-  const joined = units < MOST_JOINED ? encoder.encode(texts.join("")) : undefined;
-  if (joined?.length === units) return {bytes: joined, starts};
-  const bytes = new Uint8Array(3 * units);
-  for (let i = 0; i < texts.length; i++) {
-    starts[i + 1] = starts[i] + encoder.encodeInto(texts[i], bytes.subarray(starts[i])).written;
-  }
-  return {bytes, starts};
 }
 
 /** Takes a table whose columns are all Utf8 or Float64. */
@@ -100,9 +83,7 @@ function readLabels(vector: Vector): Labels {
       codes[row] = code;
     }
   }
-  const decoder = new TextDecoder("utf-8", {ignoreBOM: true});
-  const values = known.map((bytes) => decoder.decode(bytes));
-  return sortedLabels(values, codes);
+  return labelsOfUsed(decodeAll(known), codes);
 }
 
 function sameBytes(value: Uint8Array, bytes: Uint8Array, from: number, to: number): boolean {

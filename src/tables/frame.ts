@@ -29,6 +29,7 @@ export function isLabels(column: Column): column is Labels {
 
 /** Orders by code point, which is UTF-8's order. JavaScript's own `<` puts emoji before some CJK forms. */
 export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
   const shared = Math.min(a.length, b.length);
   for (let i = 0; i < shared; i++) {
     if (a.charCodeAt(i) !== b.charCodeAt(i)) return (a.codePointAt(i) as number) - (b.codePointAt(i) as number);
@@ -38,9 +39,14 @@ export function compareText(a: string, b: string): number {
 
 /** Makes labels from codes into `values`, which may repeat, be blank or be in any order, but must all be used. */
 export function labelsOfUsed(values: readonly (string | null)[], codes: Int32Array): Labels {
-  const levels = [...new Set(values)].filter((value) => value !== null).sort(compareText);
-  const rank = new Map<string | null, number>(levels.map((level, code) => [level, code]));
-  const recode = Int32Array.from([null, ...values], (value) => rank.get(value) ?? -1);
+  const order = [...values.keys()].filter((code) => values[code] !== null);
+  order.sort((a, b) => compareText(values[a] as string, values[b] as string));
+  const levels: string[] = [];
+  const recode = new Int32Array(values.length + 1).fill(-1);
+  for (const code of order) {
+    if (values[code] !== levels[levels.length - 1]) levels.push(values[code] as string);
+    recode[code + 1] = levels.length - 1;
+  }
   const sorted = new Int32Array(codes.length);
   for (let row = 0; row < codes.length; row++) sorted[row] = recode[codes[row] + 1];
   return {levels, codes: sorted};

@@ -1,5 +1,6 @@
 import {parquetMetadataAsync, parquetRead} from "hyparquet";
 import {type Column, type Frame, labelsOfUsed} from "./frame.js";
+import {decodeAll} from "./utf8.js";
 
 /**
  * Gives back the columns that `writeParquet` was given, those that `choose` picks from all their names. A label that the
@@ -13,20 +14,19 @@ export async function readPublished(bytes: Uint8Array, choose: (names: string[])
   const metadata = await parquetMetadataAsync(file);
   const rowCount = Number(metadata.num_rows);
   const types = new Map(metadata.schema.slice(1).map(({name, type}) => [name, type]));
-  const utf8 = new TextDecoder("utf-8", {ignoreBOM: true});
   const columns: [string, Column][] = [];
   for (const name of choose([...types.keys()])) {
     const isText = types.get(name) === "BYTE_ARRAY";
-    const texts: string[] = [];
+    const texts: Uint8Array[] = [];
     const cells = isText ? new Int32Array(rowCount) : new Float64Array(rowCount);
     await parquetRead({
       file,
       metadata,
       columns: [name],
-      parsers: {stringFromBytes: (text: Uint8Array) => texts.push(utf8.decode(text)) - 1},
+      parsers: {stringFromBytes: (text: Uint8Array) => texts.push(text) - 1},
       onChunk: ({columnData, rowStart}) => copy(columnData, cells, rowStart, isText ? -1 : Number.NaN),
     });
-    columns.push([name, cells instanceof Int32Array ? labelsOfUsed(texts, cells) : cells]);
+    columns.push([name, cells instanceof Int32Array ? labelsOfUsed(decodeAll(texts), cells) : cells]);
   }
   return {rowCount, columns: Object.fromEntries(columns)};
 }

@@ -1,9 +1,13 @@
 import {ByteWriter, ParquetWriter, type SchemaElement} from "hyparquet-writer";
 import {snappyCompressor} from "hysnappy";
-import {type Column, type Frame, isLabels, rowsPerBatch} from "./frame.js";
+import {type Column, charactersIn, type Frame, isLabels, rowsPerBatch} from "./frame.js";
 import {kindOf, type TableSchema} from "./schema.js";
+import {encodeAll} from "./utf8.js";
 
-type Value = string | number | bigint | null;
+type Value = string | Uint8Array | number | bigint | null;
+
+/** Up to this mean length, a column's texts are encoded together. The writer would take them one at a time. */
+const SHORT_TEXT = 64;
 
 /**
  * Writes a frame's columns, with the types that the schema gives them. A text that recurs in a group of rows is stored
@@ -21,12 +25,13 @@ export function writeParquet({rowCount, columns}: Frame, {row}: Pick<TableSchema
   // The writer's own, in JavaScript, is several times slower.
   const compressors = {SNAPPY: snappyCompressor()};
   const file = new ParquetWriter({writer, schema, statistics: false, compressors});
+  const texts = named.map(([, column]) => textsOf(column));
   const rowGroupSize = rowsPerBatch({rowCount, columns});
   for (let from = 0; from < rowCount; from += rowGroupSize) {
     const count = Math.min(rowGroupSize, rowCount - from);
     const columnData = named.map(([name, column], at) => ({
       name,
-      data: valuesOf(column, from, count, elements[at].type === "INT64"),
+      data: valuesOf(column, texts[at], from, count, elements[at].type === "INT64"),
       offsetIndex: false,
       // The writer's own sample of a sorted column of ids would find no repeats.
       encoding: isLabels(column) && 2 * column.levels.length <= rowCount ? ("RLE_DICTIONARY" as const) : undefined,
@@ -37,11 +42,18 @@ export function writeParquet({rowCount, columns}: Frame, {row}: Pick<TableSchema
   return new Uint8Array(writer.getBuffer());
 }
 
-function valuesOf(column: Column, from: number, count: number, isInteger: boolean): Value[] {
+function textsOf(column: Column): Value[] {
+  if (!isLabels(column)) return [];
+  if (charactersIn(column) > SHORT_TEXT * column.levels.length) return column.levels;
+  const {bytes, starts} = encodeAll(column.levels);
+  return column.levels.map((_, code) => bytes.subarray(starts[code], starts[code + 1]));
+}
+
+function valuesOf(column: Column, texts: Value[], from: number, count: number, isInteger: boolean): Value[] {
   const values = new Array<Value>(count);
   if (isLabels(column)) {
-    const {levels, codes} = column;
-    for (let at = 0; at < count; at++) values[at] = codes[from + at] < 0 ? null : levels[codes[from + at]];
+    const {codes} = column;
+    for (let at = 0; at < count; at++) values[at] = codes[from + at] < 0 ? null : texts[codes[from + at]];
     return values;
   }
   for (let at = 0; at < count; at++) {

@@ -87,7 +87,10 @@ export async function importTables(
   requireFilteredValues(prepared.tables, inputs.filters);
   scratch?.reset();
   const filteredOut: Exclusion[] = [];
-  const rowInput = Object.keys(declared.inputs(settings)).length === 0 ? prepared.rowInput : undefined;
+  const needsNoQuery =
+    Object.keys(declared.inputs(settings)).length === 0 &&
+    declared.filters.every(({column}) => prepared.rowInput?.columns.includes(column));
+  const rowInput = needsNoQuery ? prepared.rowInput : undefined;
   const tables = Object.entries(study.tables).map(([name, schema]) => {
     // Listing the declared columns here is what keeps all others off the site.
     const published = Object.keys(schema.row.shape);

@@ -84,7 +84,8 @@ function checkColumn(table: RawTable, name: string, type: z.ZodType, isMapped: b
   const absent = type.safeParse(undefined);
   // An optional column with nothing in it is as good as left out.
   if (absent.success && !isMapped && cells.every((cell) => cell === null || cell === "")) {
-    return {values: [(absent.data as string | number | undefined) ?? null], codes: new Int32Array(table.rowCount)};
+    const values = table.rowCount > 0 ? [(absent.data as string | number | undefined) ?? null] : [];
+    return {values, codes: new Int32Array(table.rowCount)};
   }
   if (header === undefined) {
     if (table.columns.size === 0) throw new InputError(`${table.source} is empty. Check that it is the right file.`);

@@ -1,7 +1,10 @@
 import fc from "fast-check";
 import {expect, test} from "vitest";
+import * as z from "zod";
 import {CodedCells, distinctCells, stackCells} from "../../src/tables/cells.js";
+import {checkTable} from "../../src/tables/check-table.js";
 import {readDelimited} from "../../src/tables/read-delimited.js";
+import {label} from "../../src/tables/schema.js";
 
 const cell = fc.oneof(
   fc.constantFrom(null, "null", 1, "1", true, "true", "x".repeat(65), `${"x".repeat(65)}y`),
@@ -39,4 +42,10 @@ test("a file with too many cells is refused before its rows are parsed", () => {
 test("empty rows, and line breaks within a cell, do not count towards that limit", () => {
   const reply = `"${"line\n".repeat(60_000)}"${",2".repeat(999)}\n`;
   expect(readDelimited("small.csv", full + reply + ",,\n".repeat(60_000)).rowCount).toBe(301);
+});
+
+test("a file with no rows adds no level by a column's default", () => {
+  const row = z.object({item: label, format: label.default("plain")});
+  const parts = [readDelimited("empty.csv", "item\n"), readDelimited("full.csv", "item,format\n1,json\n")];
+  expect(checkTable(parts, {row}).columns.format.levels).toEqual(["json"]);
 });

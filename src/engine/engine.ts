@@ -85,6 +85,11 @@ export class Engine {
 
   /** A table comes as Parquet. One that only the study's `rowInput` reads may come as the columns that it needs. */
   async load(entry: Entry, tables: Record<string, Uint8Array | Frame>): Promise<void> {
+    // The same rows come again with their long texts, which no analysis reads.
+    if (JSON.stringify(this.entries.get(entry.name)?.entry) === JSON.stringify(entry)) {
+      this.unattached.set(entry.name, tables);
+      return;
+    }
     const study = await loadStudy(entry);
     const stored = study.rowInput && (await storedRows(entry, study.rowInput, tables[study.rowInput.table]));
     this.sql = await this.starting;

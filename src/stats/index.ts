@@ -14,5 +14,5 @@ export * from "./lift.js";
 export * from "./multiple-tests.js";
 export * from "./random.js";
 export type {Candidate, Regression} from "./ridge.js";
-export * from "./sign-flip.js";
+export {type Flipping, signFlipTests} from "./sign-flip.js";
 export * from "./vectors.js";

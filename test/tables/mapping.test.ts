@@ -41,7 +41,7 @@ async function proposed(study, files, edit = (_choices) => {}) {
     study === ratings ? SCALE : {},
     layouts.length > 0 ? set.draft(layouts).designed : undefined,
   );
-  const published = await set.import(recipe, database);
+  const published = await set.import(recipe);
   const contents = Object.fromEntries(files.map(({name, bytes}) => [name, bytes]));
   const folder = folderWith({...contents, "recount.yaml": projectText(study.title, recipe)});
   onTestFinished(folder.remove);

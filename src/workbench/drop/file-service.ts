@@ -3,7 +3,6 @@ import {loadStudy} from "../../studies/registry.js";
 import type {Published} from "../../study/import.js";
 import type {StudyName} from "../../study/study.js";
 import {bytesOf} from "../../tables/raw-table.js";
-import {openDatabase} from "../browser/browser-engine.js";
 import {sha256} from "../browser/sha256.js";
 import type {DesignDraft, RoleChoices} from "./design-draft.js";
 import type {DroppedFile} from "./dropped-files.js";
@@ -11,9 +10,8 @@ import {FileSet} from "./file-set.js";
 import {readDropped} from "./read-dropped.js";
 import type {Layout, Recipe} from "./recipe.js";
 
-/** What the file worker does. It has a database of its own, because an import empties the one that it is given. */
+/** What the file worker does. */
 export class FileService {
-  private readonly scratch = openDatabase();
   private files?: FileSet;
 
   async survey(study: StudyName, dropped: DroppedFile[]): Promise<Layout[]> {
@@ -32,7 +30,7 @@ export class FileService {
   }
 
   async import(recipe: Recipe): Promise<Published & {hashes: string[]}> {
-    const published = await (this.files as FileSet).import(recipe, await this.scratch);
+    const published = await (this.files as FileSet).import(recipe);
     return {
       ...published,
       hashes: await Promise.all(published.tables.map(({parquet}) => sha256(parquet as Uint8Array<ArrayBuffer>))),

@@ -7,7 +7,6 @@ import {importTables, type Published} from "../../study/import.js";
 import {resolveSettings} from "../../study/settings.js";
 import type {Study} from "../../study/study.js";
 import {findHeader} from "../../tables/check-table.js";
-import type {Database} from "../../tables/database.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
 import {isInputError, messageOf} from "../../tables/input-error.js";
 import {isLog} from "../../tables/logs/log-table.js";
@@ -59,10 +58,10 @@ export class FileSet {
     return getOrAdd(this.designs, layouts.join(), () => new DesignSource(this.study, tables())).draft(choices);
   }
 
-  async import(recipe: Recipe, scratch: Database): Promise<Published> {
+  async import(recipe: Recipe): Promise<Published> {
     const study = recipe.design ? await loadStudy(recipe) : this.study;
     const inputs = {sources: this.sourcesOf(recipe), mappings: recipe.tables};
-    return importTables(study, inputs, resolveSettings(study, "recommended", recipe.settings), scratch);
+    return importTables(study, inputs, resolveSettings(study, "recommended", recipe.settings));
   }
 
   /** A recipe's files, already parsed. */

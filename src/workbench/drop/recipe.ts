@@ -66,7 +66,8 @@ export interface Recipe {
   study: string;
   design?: object;
   sources: Record<string, Place[]>;
-  tables: Record<string, Mapping>;
+  /** The page writes no `sql`, so its import needs no database. */
+  tables: Record<string, Omit<Mapping, "sql">>;
   settings: Record<string, unknown>;
 }
 

@@ -9,7 +9,7 @@ import {
   type Totalled,
 } from "../../../stats/bootstrap.js";
 import {correlation} from "../../../stats/correlation.js";
-import {byValue, compact, cross, type Factor, placesByClass} from "../../../stats/factor.js";
+import {byValue, compact, crossAll, placesByClass} from "../../../stats/factor.js";
 import {type Interval, percentileInterval} from "../../../stats/interval.js";
 import {jackknifeOfTotals, leaveOutTotals} from "../../../stats/leave-out.js";
 import {DIFFERENCE_OF_SHARES, type Range, SHARE, widened} from "../../../stats/small-samples.js";
@@ -62,8 +62,10 @@ export function clusterIntervals(request: IntervalRequest): {rows: Row[]; column
   const units = request.units.map(codesOf);
   const isComplete = (row: number): boolean =>
     values.every((column) => Number.isFinite(column[row])) && units.every((codes) => codes[row] > 0);
-  const whole: Factor = compact(new Int32Array(values[0].length));
-  const grouping = keys.reduce((groups, {column}) => cross(groups, compact(codesOf(column))), whole);
+  const grouping = crossAll(
+    keys.map(({column}) => compact(codesOf(column))),
+    values[0].length,
+  );
 
   const shared = new Map<number, Clustering>();
   const groups = placesByClass(grouping).map((members) => {

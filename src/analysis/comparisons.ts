@@ -30,7 +30,7 @@ function withIntervals({settings}: Scores, {strata, items}: Subset, statistics: 
 }
 
 /** How many clusters' totals are held at once. The bootstrap draws anew for each batch, and so takes larger ones. */
-const BATCH_TOTALS = {jackknife: 2 ** 16, bootstrap: 2 ** 22};
+const BATCH_TOTALS = {jackknife: 2 ** 14, bootstrap: 2 ** 22};
 
 /**
  * Estimates and tests paired differences, a few pairs of levels at a time. `statisticsOf` gives a pair's share of each
@@ -139,11 +139,17 @@ export function breakdownDifferences(scores: Scores, contrast: Contrast): Estima
   const {grid, settings} = scores;
   const {factor} = contrast;
   const sharesNoCluster = grid.nestsClusters(factor);
+  // The jackknife then need not go through the clusters of the other levels, which the bootstrap draws along with them.
+  const subsetOf = (level: string): Subset =>
+    sharesNoCluster && settings.intervals === "jackknife"
+      ? grid.brokenDown(factor)[grid.levels[factor].indexOf(level)]
+      : grid.whole;
+  const meanOf = (by: Keys): Quantity => ({...scores.mean(subsetOf(by[factor]), by), strata: subsetOf(by[factor]).strata});
   const statistics = scopesOf(grid.design.factors).flatMap((scope) => {
     const combinations = grid.combinations(scope);
     const sides = new Map<string, Quantity[]>();
     const meansAt = (level: string): Quantity[] =>
-      getOrAdd(sides, level, () => combinations.map((within) => scores.mean(grid.whole, {...within, [factor]: level})));
+      getOrAdd(sides, level, () => combinations.map((within) => meanOf({...within, [factor]: level})));
     const family = pairsOf(contrast, grid.levels[factor]).flatMap(([level, against]) =>
       combinations.map((within, at) => {
         const [own, other] = [meansAt(level)[at], meansAt(against)[at]];

@@ -1,4 +1,3 @@
-import {sum} from "../stats/vectors.js";
 import {type Estimate, estimate} from "../study/estimate.js";
 import {scopesOf} from "./comparisons.js";
 import type {Grid, Subset} from "./grid.js";
@@ -32,19 +31,18 @@ export function missingShares(grid: Grid, name: string, {by: keys, items}: Subse
 }
 
 function spreadOfMeans(totals: Float64Array, counts: Int32Array): Record<"n" | "repeats" | "noise" | "among", number> {
-  let [n, repeats, total, noise, among] = [0, 0, 0, 0, 0];
+  let [n, repeats, first, total, squares, noise] = [0, 0, 0, 0, 0, 0];
   for (let at = 0; at < counts.length; at++) {
     if (counts[at] === 0) continue;
-    n++;
+    const mean = totals[at] / counts[at];
+    // Distances from one of the means keep the digits that squaring the means themselves would lose.
+    if (n++ === 0) first = mean;
     repeats += counts[at] - 1;
-    total += totals[at] / counts[at];
+    total += mean - first;
+    squares += (mean - first) ** 2;
     noise += 1 / counts[at];
   }
-  for (let at = 0; at < counts.length; at++) {
-    const distance = totals[at] / counts[at] - total / n;
-    if (counts[at] > 0) among += distance * distance;
-  }
-  return {n, repeats, noise, among};
+  return {n, repeats, noise, among: squares - (total * total) / n};
 }
 
 /**
@@ -58,7 +56,7 @@ export function varianceParts(grid: Grid, name: string): Estimate[] {
     const [from, to] = [0, 1].map((next) => (grid.cellOf(cell) + next) * grid.itemCount);
     const {n, repeats, noise, among} = spreadOfMeans(all.totals.subarray(from, to), all.counts.subarray(from, to));
     if (repeats === 0) return [];
-    const within = sum(squares.subarray(from, to));
+    const within = squares[grid.cellOf(cell)];
     // The items' means vary by their true spread, and by the noise of a few repeats.
     const between = Math.max(0, among / (n - 1) - ((within / repeats) * noise) / n);
     const by = {outcome: name, ...cell};

@@ -34,7 +34,7 @@ function ofWhole(quantity: Quantity, strata: Strata): SizedJackknifed {
 
 /** Sides with no cluster in common are independent, so their variances add. */
 function ofSides(difference: Quantity, quantities: Quantity[], strata: Strata): SizedJackknifed {
-  const sides = quantities.map((side) => jackknife(side, strata));
+  const sides = quantities.map((side) => jackknife(side, side.strata ?? strata));
   const [own, other] = sides;
   const apart = settled({
     value: own.value - other.value,

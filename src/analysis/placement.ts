@@ -1,5 +1,5 @@
 import {type Factor, firstRows} from "../stats/factor.js";
-import {indicesWhere} from "../stats/vectors.js";
+import {indicesWhere, written} from "../stats/vectors.js";
 import type {Keys} from "../study/estimate.js";
 import {formatCount} from "../study/format.js";
 import {once} from "../study/once.js";
@@ -66,7 +66,7 @@ export function placementOf(design: Design, trials: Frame): Placement {
       const levels = levelsPresent(found?.levels ?? {}, (name) => column(name).levels);
       const items = classesOf(item.map(column));
       const cells = {
-        codes: new Int32Array(trials.rowCount),
+        codes: written(new Int32Array(trials.rowCount)),
         count: factors.reduce((count, name) => count * levels[name].length, 1),
       };
       if (cells.count * items.count > MOST_ITEM_CELLS) {

@@ -20,7 +20,7 @@ import {Grid, type Subset} from "./grid.js";
 import {judgeRuns} from "./judge/plan.js";
 import {narrowed, placementOf} from "./placement.js";
 import {repeatsOf} from "./repeats.js";
-import {Scores, scaleOf} from "./scores.js";
+import {type Scale, Scores, scaleOf} from "./scores.js";
 import type {DesignSettings} from "./settings.js";
 import {outcomeColumn} from "./sql.js";
 import {TRIALS} from "./trials.js";
@@ -58,9 +58,17 @@ function marked(found: Estimate[], tested: readonly Estimate[], {factor, against
   );
 }
 
+const scaleIn = ({columns}: Frame, {outcomes}: Design, name: string): Scale =>
+  scaleOf(name, outcomes[name], columns[outcomeColumn(name)] as Float64Array);
+
+/** Unless rows were left out, this needs no adding up of repeats, which only the workers that analyse the outcome then do. */
+function countAbsent({design, placement}: Grid, whole: Frame, name: string): number {
+  return placement.trials === whole ? scaleIn(whole, design, name).absent : sum(repeatsOf(placement, name).absent);
+}
+
 function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings): Job[][] {
   const {design} = grid;
-  const scale = scaleOf(name, design.outcomes[name], whole.columns[outcomeColumn(name)] as Float64Array);
+  const scale = scaleIn(whole, design, name);
   const under = (change: Partial<DesignSettings>): Scores => new Scores(name, grid, scale, {...settings, ...change});
   const scores = once(() => under({}));
   const declared = contrastsOf(design);
@@ -86,7 +94,7 @@ function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings
     ];
   };
   const bounds = (): Estimate[] => {
-    if (!scale.range || sum(repeatsOf(grid.placement, name).absent) === 0) return [];
+    if (!scale.range || countAbsent(grid, whole, name) === 0) return [];
     return (["lowest", "highest"] as const).flatMap((missing) => {
       const filled = under({missing});
       return paired.flatMap((contrast) => boundedDifferences(filled, contrast));
@@ -115,7 +123,7 @@ function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings
     ],
   };
   return (["table", "judge", "contrasts", "breakdowns", "more"] as const).map((part) =>
-    runs[part].map((run) => ({stage: stageOf(part, name), run})),
+    runs[part].map((run) => ({stage: stageOf(part, name), shares: name, run})),
   );
 }
 
@@ -139,7 +147,7 @@ export function planOf(
   const excluded = names.map((name) => ({
     table: TRIALS,
     reason: `with no value of ${name}`,
-    count: settings.missing === "left-out" ? sum(repeatsOf(placement, name).absent) : 0,
+    count: settings.missing === "left-out" ? countAbsent(grid, whole, name) : 0,
   }));
   return {jobs: parts[0].flatMap((_, part) => parts.flatMap((jobs) => jobs[part])), excluded, settings};
 }

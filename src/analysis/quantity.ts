@@ -1,7 +1,7 @@
 import type {Replicates} from "../stats/bootstrap.js";
 import {addTo, divide, meanOfDefined} from "../stats/kernel/vector-ops.js";
 import {DIFFERENCE_OF_SHARES, type Range, SHARE} from "../stats/small-samples.js";
-import type {Series} from "../stats/stratified.js";
+import type {Series, Strata} from "../stats/stratified.js";
 import type {Estimate} from "../study/estimate.js";
 import {type SeriesOrTotals, sizeOf} from "./cluster-totals.js";
 
@@ -19,6 +19,8 @@ export interface Quantity {
   isShare?: boolean;
   /** For a difference between two sets of items that share none. */
   separateSides?: Quantity[];
+  /** For such a side, the strata that its series are numbered within, where these are not those of the difference. */
+  strata?: Strata;
   /** Whether those sets are known to share no cluster either. */
   sharesNoCluster?: boolean;
   /** For an average: whether it keeps its interval where one of its parts has a single cluster. */

@@ -1,3 +1,4 @@
+import {indices, written} from "../stats/vectors.js";
 import {getOrAdd} from "../tables/get-or-add.js";
 import type {Placement} from "./placement.js";
 import {OUTSIDE, outcomeColumn} from "./sql.js";
@@ -12,8 +13,8 @@ export interface Repeats {
 /** `values` has an outcome on each trial. */
 export function addUpRepeats({rows, cellCount, items: {rowCount}}: Placement, values: Float64Array): Repeats {
   const [itemOf, cellOf] = [rows().items.codes, rows().cells.codes];
-  const totals = new Float64Array(cellCount * rowCount);
-  const counts = new Int32Array(totals.length);
+  const totals = written(new Float64Array(cellCount * rowCount));
+  const counts = written(new Int32Array(totals.length));
   const absent = new Int32Array(totals.length);
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
@@ -68,29 +69,22 @@ export function repeatsOf(placement: Placement, outcome: string): Repeats {
   );
 }
 
-const knownSquares = new WeakMap<Repeats, Float64Array>();
-
-/** By cell and then by item, the sum of the trials' squared distances from their mean. */
+/** For each cell, the sum of its trials' squared distances from the mean of their item there. */
 export function squaresWithin(placement: Placement, outcome: string): Float64Array {
-  const repeats = repeatsOf(placement, outcome);
-  const {totals, counts} = repeats;
-  return getOrAdd(knownSquares, repeats, () => {
-    const {
-      within,
-      items: {rowCount},
-    } = placement;
-    const squares = new Float64Array(totals.length);
-    if (within) return keep(squaresWithin(within.whole, outcome), within, squares);
-    const [values, itemOf, cellOf] = [
-      valuesOf(placement, outcome),
-      placement.rows().items.codes,
-      placement.rows().cells.codes,
-    ];
-    for (let row = 0; row < values.length; row++) {
-      const at = cellOf[row] * rowCount + itemOf[row];
-      const distance = values[row] - totals[at] / counts[at];
-      if (Number.isFinite(distance)) squares[at] += distance * distance;
-    }
-    return squares;
-  });
+  const {whole = placement, items, cells} = placement.within ?? {};
+  const {totals, counts} = repeatsOf(whole, outcome);
+  const {rowCount} = whole.items;
+  const isKept = new Uint8Array(rowCount);
+  for (const item of items ?? indices(rowCount)) isKept[item] = 1;
+  const values = valuesOf(whole, outcome);
+  const itemOf = whole.rows().items.codes;
+  const cellOf = whole.rows().cells.codes;
+  const squares = new Float64Array(whole.cellCount);
+  for (let row = 0; row < values.length; row++) {
+    const at = cellOf[row] * rowCount + itemOf[row];
+    if (counts[at] < 2 || isKept[itemOf[row]] === 0) continue;
+    const distance = values[row] - totals[at] / counts[at];
+    if (Number.isFinite(distance)) squares[cellOf[row]] += distance * distance;
+  }
+  return cells ? Float64Array.from(cells, (cell) => squares[cell]) : squares;
 }

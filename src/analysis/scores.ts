@@ -10,7 +10,7 @@ import {average, mean, type Quantity, type Statistic} from "./quantity.js";
 import {reducerOf} from "./reducers.js";
 import {addUpRepeats, repeatsOf} from "./repeats.js";
 import type {DesignSettings} from "./settings.js";
-import {FILLED} from "./sql.js";
+import {FILLED, OUTSIDE} from "./sql.js";
 
 /** What an outcome's values are like. It is read from all rows, so that a filter does not change a number's unit. */
 export interface Scale {
@@ -18,23 +18,33 @@ export interface Scale {
   range?: Range;
   /** Decimals that show a standard error to two digits. */
   digits: number;
+  /** How many rows lack their value. */
+  absent: number;
+}
+
+function summaryOf(values: Float64Array): Record<"count" | "absent" | "total" | "squares" | "least" | "most", number> & {isBinary: boolean} {
+  let [count, absent, total, squares, least, most, isBinary] = [0, 0, 0, 0, Infinity, -Infinity, true];
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (!Number.isFinite(value)) {
+      absent += +(value !== OUTSIDE);
+      continue;
+    }
+    count++;
+    total += value;
+    squares += value * value;
+    if (value < least) least = value;
+    if (value > most) most = value;
+    isBinary &&= value * (value - 1) === 0;
+  }
+  return {count, absent, total, squares, least, most, isBinary};
 }
 
 const scales = new WeakMap<Float64Array, Scale>();
 
 export function scaleOf(name: string, {range, unit}: Outcome, values: Float64Array): Scale {
   return getOrAdd(scales, values, () => {
-    let [count, total, squares, least, most, isBinary] = [0, 0, 0, Infinity, -Infinity, true];
-    for (let row = 0; row < values.length; row++) {
-      const value = values[row];
-      if (!Number.isFinite(value)) continue;
-      count++;
-      total += value;
-      squares += value * value;
-      if (value < least) least = value;
-      if (value > most) most = value;
-      isBinary &&= value * (value - 1) === 0;
-    }
+    const {count, absent, total, squares, least, most, isBinary} = summaryOf(values);
     if (count === 0)
       throw new InputError(`No row has a value of the outcome ${name}. Check its definition under \`outcomes\`.`);
     const known = range ?? (isBinary || unit === "share" ? SHARE : undefined);
@@ -45,7 +55,7 @@ export function scaleOf(name: string, {range, unit}: Outcome, values: Float64Arr
     }
     const spread = Math.sqrt(Math.max(0, squares / count - (total / count) ** 2)) || Math.abs(most) || 1;
     const digits = clamp(1 - Math.floor(Math.log10(spread / Math.sqrt(Math.min(count, 1000)))), 0, 15);
-    return {isBinary: isBinary && !range, range: known, digits};
+    return {isBinary: isBinary && !range, range: known, digits, absent};
   });
 }
 
@@ -125,16 +135,18 @@ export class Scores {
   private over(subset: Subset, by: Keys, cellsOf: CellsOf): Quantity & Pick<Statistic, "reason"> {
     const {grid, settings} = this;
     const named = grid.design.breakdowns.find((name) => by[name] !== undefined);
-    const level = named && grid.levels[named].indexOf(by[named]);
-    const weighed = subset.by[settings.weigh_equally ?? ""] === undefined ? settings.weigh_equally : undefined;
-    const lists = named ? [grid.listsOf(subset, named)[level as number]] : grid.listsOf(subset, weighed);
+    // A subset that is already of that level is all of it.
+    const level = named && subset.by[named] === undefined ? grid.levels[named].indexOf(by[named]) : undefined;
+    const weighed = named || subset.by[settings.weigh_equally ?? ""] !== undefined ? undefined : settings.weigh_equally;
+    const lists = level === undefined ? grid.listsOf(subset, weighed) : [grid.listsOf(subset, named)[level]];
     const cells = grid.cellsWithin(by).map((cell) => cellsOf(cell).map((one) => grid.cellOf(one)));
     const known = getOrAdd(cells[0].length > 1 ? this.differences : this.means, subset, () => new Map());
+    const key = level === undefined ? weighed : [named, level];
     const parts = cells.flatMap((terms) =>
-      getOrAdd(known, `${terms} ${named} ${level}`, () => lists.map((list) => this.quantityOf(terms, list, subset))),
+      getOrAdd(known, `${terms} ${key}`, () => lists.map((list) => this.quantityOf(terms, list, subset))),
     );
     if (parts.length === 1) return parts[0];
-    const n = this.items.countUsed((named ? grid.brokenDown(named)[level as number] : subset).bits, cells);
+    const n = this.items.countUsed((named && level !== undefined ? grid.brokenDown(named)[level] : subset).bits, cells);
     // An average over only the levels that have rows could not be compared with one over all of them.
     if (parts.some((part) => part.n === 0))
       return {...average([]), n, reason: "one of the levels that it averages over has no rows"};

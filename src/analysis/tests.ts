@@ -1,9 +1,9 @@
 import {mcNemar} from "../stats/classical.js";
-import {studentTwoSided} from "../stats/distributions.js";
+import {NEARLY_NORMAL, studentTwoSided} from "../stats/distributions.js";
+import {approximateTail, exactTail, MOST_COUNTED} from "../stats/far-tails.js";
 import {addTo, momentsOf, scratchArrays} from "../stats/kernel/vector-ops.js";
 import {benjaminiHochberg, holm} from "../stats/multiple-tests.js";
-import {NEARLY_NORMAL} from "../stats/saddlepoint.js";
-import {type Flippable, type Flipping, flipAll, isExact, tailOf, toFlip} from "../stats/sign-flip.js";
+import {type Flippable, type Flipping, flipAll, isExact, toFlip} from "../stats/sign-flip.js";
 import type {Strata} from "../stats/stratified.js";
 import {clamp, sum} from "../stats/vectors.js";
 import {clusterTotals} from "./cluster-totals.js";
@@ -27,8 +27,6 @@ const FEWEST_HITS = 10;
 const DEPTH_PER_TEST = 400;
 /** No family needs more than one in this many, and the approximations are not checked beyond it. */
 const DEEPEST = 2 ** 22;
-/** Up to this many sign patterns, a p that random ones cannot resolve is counted exactly. */
-const MOST_PATTERNS = 2 ** 20;
 
 /** Each cluster's share in a mean of paired differences. Swapping the two sides of a cluster changes its sign. */
 function contributions({series, combine}: Quantity, strata: Strata): Float64Array {
@@ -66,32 +64,21 @@ export function beginPairedTest(quantity: Quantity, strata: Strata): BegunTest {
 
 /** Makes the flips that each family's tests still need. */
 export function finishPairedTests(families: readonly BegunTest[][], {flips, seed}: Flipping): Test[][] {
-  const found = new Map<BegunTest, Test>();
-  const flip = (open: BegunTest[], flips: number): void => {
-    const samples = open.map(({changes}) => changes as Flippable);
-    flipAll(samples, {flips, seed}).forEach((p, at) => {
-      const {p: bound, test} = open[at];
-      found.set(open[at], isExact(samples[at], flips) ? {p, test: `exact ${test}`} : {p: Math.min(p, bound), test});
-    });
-  };
-  const testOf = (begun: BegunTest): Test => found.get(begun) ?? {p: begun.p, test: begun.test};
-  flip(
-    families.flat().filter(({changes, p}) => changes && (p > 1 / flips || isExact(changes, flips))),
-    flips,
-  );
-  const unresolved = families.flatMap((family) => {
+  const open = families.flat().filter(({changes, p}) => changes && (p > 1 / flips || isExact(changes, flips)));
+  const samples = open.map(({changes}) => changes as Flippable);
+  const flipped = new Map(flipAll(samples, {flips, seed}).map((p, at) => [open[at], p]));
+  return families.map((family) => {
     const depth = Math.min(DEEPEST, DEPTH_PER_TEST * family.length);
-    const isAtFloor = ({p, test}: Test): boolean =>
-      test === "permutation test" && p < FEWEST_HITS / flips && p > 1 / depth;
-    return depth > flips ? family.filter((one) => one.changes && isAtFloor(testOf(one))) : [];
+    return family.map((begun) => {
+      const {p: bound, test, changes} = begun;
+      if (!changes) return {p: bound, test};
+      if (isExact(changes, flips)) return {p: flipped.get(begun) as number, test: `exact ${test}`};
+      const p = Math.min(flipped.get(begun) ?? 1, bound);
+      if (!(depth > flips && p < FEWEST_HITS / flips && p > 1 / depth)) return {p, test};
+      if (changes.count <= MOST_COUNTED) return {p: exactTail(changes), test: `exact ${test}`};
+      return {p: clamp(approximateTail(changes), 1 / DEEPEST, bound), test: `${test}, by a saddlepoint approximation`};
+    });
   });
-  const isCountable = ({changes}: BegunTest): boolean => isExact(changes as Flippable, MOST_PATTERNS);
-  flip(unresolved.filter(isCountable), MOST_PATTERNS);
-  for (const begun of unresolved.filter((one) => !isCountable(one))) {
-    const p = clamp(tailOf(begun.changes as Flippable), 1 / DEEPEST, begun.p);
-    found.set(begun, {p, test: "permutation test, by a saddlepoint approximation"});
-  }
-  return families.map((family) => family.map(testOf));
 }
 
 /** Tests means of paired differences against zero, by swapping the two sides of whole clusters. */

@@ -7,8 +7,7 @@ import {filterCondition, filterFrame, passes, tablePath, type View, withFilters}
 import type {Database} from "../tables/database.js";
 import {type Frame, type Labels, type Row, toLabels, toRows} from "../tables/frame.js";
 import {InputError, listed, messageOf, quoted} from "../tables/input-error.js";
-import {readPublished} from "../tables/read-published.js";
-import {columnsNeeded, evaluateRows, type RowInput} from "../tables/row-input.js";
+import {columnsNeeded, evaluateRows, type RowInput, rehearseRows} from "../tables/row-input.js";
 import {sqlName} from "../tables/sql.js";
 import type {Entry} from "./entry.js";
 import type {Outline, Part} from "./job-runner.js";
@@ -61,7 +60,6 @@ export class Engine {
   private readonly tallies = new Map<string, Frame>();
   private sql!: Database;
 
-  /** Rows are decoded while the database is still starting. */
   constructor(
     private readonly starting: Database | Promise<Database>,
     private readonly pool: Pool,
@@ -91,8 +89,7 @@ export class Engine {
       return;
     }
     const study = await loadStudy(entry);
-    const stored = study.rowInput && (await storedRows(entry, study.rowInput, tables[study.rowInput.table]));
-    this.sql = await this.starting;
+    const [stored] = await Promise.all([this.storedRows(entry, study, tables), this.start(study)]);
     this.unattached.set(entry.name, tables);
     const columns = [...study.filters.map(({column}) => column), ...study.controls.flatMap((c) => c.choicesFrom ?? [])];
     const levels = [...new Set(columns)].map((column) => [
@@ -176,6 +173,21 @@ export class Engine {
     return found;
   }
 
+  /** DuckDB compiles its code as it is first used, and can do so while the workers decode the rows. */
+  private async start({rowInput}: Study): Promise<void> {
+    const isFirst = !this.sql;
+    this.sql = await this.starting;
+    if (isFirst && rowInput) rehearseRows(this.sql);
+  }
+
+  private async storedRows({name}: Entry, study: Study, tables: Record<string, Uint8Array | Frame>): Promise<Frame | undefined> {
+    const {rowInput} = study;
+    const content = rowInput && tables[rowInput.table];
+    if (!(rowInput && content instanceof Uint8Array)) return content as Frame | undefined;
+    const needed = columnsNeeded(rowInput, Object.keys(study.tables[rowInput.table].row.shape));
+    return this.pool.decode(content, needed).catch(() => Promise.reject(damaged(name, rowInput.table)));
+  }
+
   private evaluated(name: string, input: RowInput): Frame {
     const loaded = this.loaded(name);
     loaded.evaluated ??= readInput(name, () => evaluateRows(input, loaded.stored as Frame, this.sql));
@@ -238,13 +250,6 @@ export class Engine {
     const total = ({columns}: Frame): number => sum(columns._rows as Float64Array);
     return total(tally) - total(filterFrame(tally, filters));
   }
-}
-
-async function storedRows({name}: Entry, input: RowInput, table: Uint8Array | Frame): Promise<Frame> {
-  if (!(table instanceof Uint8Array)) return table;
-  return readPublished(table, (names) => columnsNeeded(input, names)).catch(() =>
-    Promise.reject(damaged(name, input.table)),
-  );
 }
 
 /** An input may hold an author's own SQL, such as the definition of an outcome. */

@@ -1,8 +1,10 @@
+import {transfer} from "comlink";
 import {loadStudy} from "../studies/registry.js";
 import type {Estimate, Exclusion} from "../study/estimate.js";
 import type {Job, Settings, StudyName} from "../study/study.js";
 import {filterFrame, type View} from "../study/view.js";
-import type {Frame} from "../tables/frame.js";
+import {buffersOf, type Frame} from "../tables/frame.js";
+import {readPublished} from "../tables/read-published.js";
 
 /** Some of the analysis's stages, or one of the study's checks in its place. */
 export type Part = {stages: readonly string[]} | {check: string};
@@ -20,6 +22,7 @@ const CHECK_STEPS = 16;
 export interface Outline {
   /** Each job's stage. */
   stages: string[];
+  shares: Job["shares"][];
   excluded: Exclusion[];
   /** By input, how many rows the order's filters dropped. */
   filteredOut: Record<string, number>;
@@ -34,6 +37,11 @@ export class JobRunner {
   async preload(name: string | StudyName, isIdle: boolean): Promise<void> {
     const study = await loadStudy(name);
     if (isIdle) study.warmUp?.();
+  }
+
+  async decode(parquet: Uint8Array, names: readonly string[]): Promise<Frame> {
+    const frame = await readPublished(parquet, names);
+    return transfer(frame, buffersOf(frame));
   }
 
   /** An input given as null is the one of that name in the previous plan. */
@@ -51,7 +59,7 @@ export class JobRunner {
       this.jobs = jobs.filter(({stage}) => part?.stages.includes(stage) ?? true);
     }
     const dropped = Object.entries(kept).map(([input, {rowCount}]) => [input, this.inputs[input].rowCount - rowCount]);
-    return {stages: this.jobs.map(({stage}) => stage), filteredOut: Object.fromEntries(dropped), ...rest};
+    return {stages: this.jobs.map(({stage}) => stage), shares: this.jobs.map(({shares}) => shares), filteredOut: Object.fromEntries(dropped), ...rest};
   }
 
   run(job: number): Estimate[] {

@@ -1,7 +1,8 @@
 import {type Remote, transfer} from "comlink";
 import type {Estimate} from "../study/estimate.js";
 import type {StudyName} from "../study/study.js";
-import {type Frame, isLabels} from "../tables/frame.js";
+import {buffersOf, copyOf, type Frame, takeColumns} from "../tables/frame.js";
+import {JobQueue} from "./job-queue.js";
 import type {JobRunner, Order, Outline} from "./job-runner.js";
 
 /** A worker, in the browser or in Node. */
@@ -58,21 +59,8 @@ function stopped(cause: string): Error {
 
 /** The inputs that a worker lacks. Handing over a copy of each column takes half the time that posting it would. */
 function toSend(inputs: Record<string, Frame>, held: Record<string, Frame>): Record<string, Frame | null> {
-  const buffers: ArrayBufferLike[] = [];
-  const copied = <Values extends Int32Array | Float64Array>(values: Values): Values => {
-    const copy = values.slice() as Values;
-    buffers.push(copy.buffer);
-    return copy;
-  };
-  const frames = Object.entries(inputs).map(([name, frame]) => {
-    if (held[name] === frame) return [name, null];
-    const columns = Object.entries(frame.columns).map(([header, column]) => [
-      header,
-      isLabels(column) ? {levels: column.levels, codes: copied(column.codes)} : copied(column),
-    ]);
-    return [name, {rowCount: frame.rowCount, columns: Object.fromEntries(columns)}];
-  });
-  return transfer(Object.fromEntries(frames), buffers as Transferable[]);
+  const frames = Object.entries(inputs).map(([name, frame]) => [name, held[name] === frame ? null : copyOf(frame)] as const);
+  return transfer(Object.fromEntries(frames), frames.flatMap(([, frame]) => (frame ? buffersOf(frame) : [])));
 }
 
 /** Hands one analysis at a time to workers, a job each, until none is left. */
@@ -98,13 +86,34 @@ export class Pool {
     signal?: AbortSignal,
     onProgress?: (outline: Outline, results: JobResults) => void,
   ): Promise<{outline: Outline; results: JobResults}> {
-    const run = this.idle.then(() => this.share(work, signal, onProgress));
-    this.idle = run.catch(() => {});
-    return run;
+    return this.inTurn(() => this.share(work, signal, onProgress));
+  }
+
+  /** Some columns of a published table. Each worker decodes a share of them, which leaves this thread to the database. */
+  decode(parquet: Uint8Array, names: readonly string[]): Promise<Frame> {
+    return this.inTurn(async () => {
+      const shares = this.lanes.map((_, lane) => names.filter((_, at) => at % this.lanes.length === lane));
+      const parts = await Promise.all(
+        shares.map((share, lane) => this.living(lane).call((runner) => runner.decode(parquet, share))),
+      );
+      const columns = Object.assign({}, ...parts.map((part) => part.columns));
+      return takeColumns({rowCount: parts[0].rowCount, columns}, names);
+    });
   }
 
   close(): void {
     for (const lane of this.lanes) lane.close("it was closed");
+  }
+
+  private inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+    const result = this.idle.then(task);
+    this.idle = result.catch(() => {});
+    return result;
+  }
+
+  private living(index: number): Lane {
+    if (!this.lanes[index].isAlive) this.lanes[index] = new Lane(this.spawn());
+    return this.lanes[index];
   }
 
   private async share(
@@ -115,14 +124,15 @@ export class Pool {
     signal?.throwIfAborted();
     const results: JobResults = [];
     const busy = new Set<Lane>();
-    let next = 0;
+    let queue: JobQueue | undefined;
     let failed = false;
     const work = async (lane: Lane): Promise<Outline> => {
       const unsent = toSend(inputs, lane.held);
       lane.held = inputs;
       const outline = await lane.call((runner) => runner.plan(order, unsent));
-      while (next < outline.stages.length && !signal?.aborted && !failed) {
-        const job = next++;
+      queue ??= new JobQueue(outline.shares);
+      while (!queue.isEmpty && !signal?.aborted && !failed) {
+        const job = queue.takeFor(lane);
         results[job] = await lane.call((runner) => runner.run(job));
         if (!signal?.aborted) onProgress?.(outline, results);
       }
@@ -136,8 +146,7 @@ export class Pool {
     signal?.addEventListener("abort", endStragglers);
     const outcomes = await Promise.allSettled(
       this.lanes.map(async (_, index) => {
-        if (!this.lanes[index].isAlive) this.lanes[index] = new Lane(this.spawn());
-        const lane = this.lanes[index];
+        const lane = this.living(index);
         busy.add(lane);
         try {
           return await work(lane);

@@ -2,10 +2,11 @@
 
 /** By Stirling's series, once the recurrence has taken x to 15 or more. */
 function logGamma(x: number): number {
-  if (x < 15) return logGamma(x + 1) - Math.log(x);
+  let skipped = 1;
+  for (; x < 15; x++) skipped *= x;
   const r = 1 / (x * x);
   const series = (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r * (1 / 1680 - r / 1188)))) / x;
-  return (x - 0.5) * Math.log(x) - x + Math.log(2 * Math.PI) / 2 + series;
+  return (x - 0.5) * Math.log(x) - x + Math.log(2 * Math.PI) / 2 + series - Math.log(skipped);
 }
 
 /** The regularised incomplete beta function Iₓ(a, b), by the continued fraction DLMF 8.17.22 and Lentz's method. */
@@ -37,11 +38,22 @@ export function studentTwoSided(t: number, degrees: number): number {
   return incompleteBeta(degrees / (degrees + t * t), degrees / 2, 0.5);
 }
 
-/** The t whose two-sided p-value is `p`. The tail is convex, so Newton's method climbs to it from below. */
+/** Degrees of freedom at which Student's tail is only slightly longer than the normal one. */
+export const NEARLY_NORMAL = 10_000;
+
+const nearlyNormal = new Map<number, number>();
+
+/** The t whose two-sided p-value is `p`. It starts from the first term of Fisher's expansion about the normal one. */
 export function studentCritical(p: number, degrees: number): number {
+  const z = nearlyNormal.get(p) ?? climbToCritical(p, NEARLY_NORMAL, 0);
+  nearlyNormal.set(p, z);
+  return climbToCritical(p, degrees, z + ((z ** 3 + z) / 4) * (1 / degrees - 1 / NEARLY_NORMAL));
+}
+
+/** The tail is convex, so Newton's method climbs to the root from below. */
+function climbToCritical(p: number, degrees: number, t: number): number {
   const peak = Math.exp(logGamma((degrees + 1) / 2) - logGamma(degrees / 2)) / Math.sqrt(degrees * Math.PI);
-  let t = 0;
-  for (let round = 0, step = 1; Math.abs(step) > 1e-7 * t && round < 200; round++) {
+  for (let round = 0, step = Infinity; Math.abs(step) > 1e-7 * t && round < 200; round++) {
     step = (studentTwoSided(t, degrees) - p) / (2 * peak * (1 + (t * t) / degrees) ** (-(degrees + 1) / 2));
     t += step;
   }

@@ -1,4 +1,4 @@
-import {countBy} from "./vectors.js";
+import {countBy, written} from "./vectors.js";
 
 /** Rows sorted into `count` classes, numbered from 0 with none empty. */
 export interface Factor {
@@ -67,7 +67,7 @@ export function addDigit(codes: Int32Array | Float64Array, {codes: digits, count
 export function crossAll(factors: readonly Ranks[], rows: number): Factor {
   // A table of all possible combinations is quickest, where it is not much larger than the data.
   const fitsTable = (count: number): boolean => count <= 16 * rows;
-  let found: Factor = {codes: new Int32Array(rows), count: 1};
+  let found: Factor = {codes: written(new Int32Array(rows)), count: 1};
   for (const factor of factors) {
     if (!fitsTable(found.count * factor.count)) found = compactInPlace(found.codes, found.count);
     const count = found.count * factor.count;
@@ -90,11 +90,13 @@ export function firstRows({codes, count}: Factor): Int32Array {
 }
 
 /** For each class, the places that have its code, in order. */
-export function placesByClass({codes, count}: Factor): Int32Array[] {
-  const places = Array.from(countBy(codes, count), (size) => new Int32Array(size));
-  const filled = new Int32Array(count);
-  for (let place = 0; place < codes.length; place++) places[codes[place]][filled[codes[place]]++] = place;
-  return places;
+export function placesByClass(factor: Factor): Int32Array[] {
+  const order = orderByClass(factor);
+  let end = 0;
+  return Array.from(countBy(factor.codes, factor.count), (size) => {
+    end += size;
+    return order.slice(end - size, end);
+  });
 }
 
 /** All the places, class by class. */

@@ -5,6 +5,11 @@ export function indices(count: number): Int32Array {
   return result;
 }
 
+/** For a large new array that will be added to. A page of memory that is read before it is written is mapped twice. */
+export function written<Values extends Int32Array | Float64Array>(zeros: Values): Values {
+  return zeros.fill(0) as Values;
+}
+
 export function indicesWhere(count: number, keep: (index: number) => boolean): Int32Array {
   const result = new Int32Array(count);
   let kept = 0;

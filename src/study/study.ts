@@ -144,6 +144,8 @@ export interface Prepared {
 /** A share of the analysis. Its result must not depend on which jobs ran before it. */
 export interface Job {
   stage: string;
+  /** Names what it prepares in common with other jobs. Those go to one worker, while the rest have other work. */
+  shares?: string;
   run(): Estimate[];
 }
 

@@ -145,6 +145,20 @@ export function takeColumns({rowCount, columns}: Frame, names: readonly string[]
   return {rowCount, columns: Object.fromEntries(names.map((name) => [name, columns[name]]))};
 }
 
+/** The same rows in memory of their own. */
+export function copyOf({rowCount, columns}: Frame): Frame {
+  const copies = Object.entries(columns).map(([name, column]) => [
+    name,
+    isLabels(column) ? {levels: column.levels, codes: column.codes.slice()} : column.slice(),
+  ]);
+  return {rowCount, columns: Object.fromEntries(copies)};
+}
+
+/** What to transfer, so that a frame moves to another thread without being copied. */
+export function buffersOf({columns}: Frame): ArrayBuffer[] {
+  return Object.values(columns).map((column) => (isLabels(column) ? column.codes : column).buffer as ArrayBuffer);
+}
+
 /** As `takeRows`, but copies a column only when it is first read. */
 export function takeRowsLazily(frame: Frame, rows: Int32Array): Frame {
   const columns = {};

@@ -3,10 +3,10 @@ import {type Column, type Frame, labelsOfUsed} from "./frame.js";
 import {decodeAll} from "./utf8.js";
 
 /**
- * Gives back the columns that `writeParquet` was given, those that `choose` picks from all their names. A label that the
+ * Gives back the columns that `writeParquet` was given, or some of them. A label that the
  * file stores once is decoded once, where a query would spell it out for each row.
  */
-export async function readPublished(bytes: Uint8Array, choose: (names: string[]) => string[]): Promise<Frame> {
+export async function readPublished(bytes: Uint8Array, names: readonly string[]): Promise<Frame> {
   const file = {
     byteLength: bytes.length,
     slice: (start: number, end?: number) => new Uint8Array(bytes.subarray(start, end)).buffer,
@@ -15,7 +15,7 @@ export async function readPublished(bytes: Uint8Array, choose: (names: string[])
   const rowCount = Number(metadata.num_rows);
   const types = new Map(metadata.schema.slice(1).map(({name, type}) => [name, type]));
   const columns: [string, Column][] = [];
-  for (const name of choose([...types.keys()])) {
+  for (const name of names) {
     const isText = types.get(name) === "BYTE_ARRAY";
     const texts: Uint8Array[] = [];
     const cells = isText ? new Int32Array(rowCount) : new Float64Array(rowCount);

@@ -1,7 +1,7 @@
 import {firstRows} from "../stats/factor.js";
 import {gather, indices, tabulate} from "../stats/vectors.js";
 import type {Database} from "./database.js";
-import {classesOf, type Frame, rowsPerBatch, takeColumns, takeRows} from "./frame.js";
+import {classesOf, type Frame, rowsPerBatch, takeColumns, takeRows, toLabels} from "./frame.js";
 import {sqlName} from "./sql.js";
 import {wordsOf} from "./sql-words.js";
 
@@ -55,4 +55,11 @@ export function evaluateRows(input: RowInput, table: Frame, database: Database):
     ...names.map((name, at) => [name, classes ? gather(results[at], classes.codes) : results[at]]),
   ];
   return {rowCount: table.rowCount, columns: Object.fromEntries(columns)};
+}
+
+/** Takes the database through the steps of `evaluateRows` on two rows. */
+export function rehearseRows(database: Database): void {
+  const columns = {word: toLabels(["a", null]), number: Float64Array.of(1, Number.NaN)};
+  const computed = {value: "CASE WHEN (word = word) IS NOT false THEN (number > 0)::DOUBLE ELSE '-inf'::DOUBLE END"};
+  evaluateRows({table: "rehearsal", columns: [], computed}, {rowCount: 2, columns}, database);
 }

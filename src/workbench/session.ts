@@ -122,8 +122,9 @@ export class Session {
       const start = performance.now();
       const analysis = await this.analyse({
         signal,
+        reportsEstimates: !isCheck,
         onReport: ({done, pending, analysis}) => {
-          if (analysis && !isCheck) this.analysis = analysis;
+          if (analysis) this.analysis = analysis;
           this.update({phase: "computing", done}, isCheck ? [] : pending);
         },
       });

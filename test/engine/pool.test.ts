@@ -9,7 +9,7 @@ function poolOf(run) {
   const spawn = () => {
     const thread = {isTerminated: false, terminate: () => Object.assign(thread, {isTerminated: true})};
     thread.died = new Promise((die) => {
-      const plan = async () => ({stages: [..."abcdef"], excluded: [], settings: work.settings});
+      const plan = async () => ({stages: [..."abcdef"], shares: new Array(6), excluded: [], settings: work.settings});
       thread.runner = {plan, run: async (job) => run(job, die).then(() => [job])};
     });
     threads.push(thread);

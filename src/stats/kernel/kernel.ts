@@ -28,16 +28,22 @@ export interface Kernel {
   solveRidge(fitter: number, candidate: number): void;
   addRidgeLosses(fitter: number, count: number, squares: number, lo: number, hi: number, losses: number): void;
   tabulateSigns(table: number, values: number, octets: number): void;
+  startSignedSums(
+    work: number,
+    row: number,
+    words: number,
+    first: number,
+    patterns: number,
+    enumerate: boolean,
+    stream: number,
+  ): void;
   countSignFlips(
     counts: number,
     bounds: number,
     table: number,
     words: number,
-    equalWords: number,
-    first: number,
     patterns: number,
     enumerate: boolean,
-    stream: number,
     work: number,
   ): void;
   sumWeighted(

@@ -5,7 +5,7 @@ export {addDefined, momentsOf, quotients, spreadOf, totalTerms} from "./clusters
 export {drawCounts} from "./draws.as";
 export {fillDraws, sumRanks} from "./ranks.as";
 export {addRidgeLosses, solveRidge, trainRidge} from "./ridge.as";
-export {countSignFlips, tabulateSigns} from "./signs.as";
+export {countSignFlips, startSignedSums, tabulateSigns} from "./signs.as";
 export {sumListed, sumResamples, sumWeighted} from "./sums.as";
 
 export function firstFreeByte(): usize {

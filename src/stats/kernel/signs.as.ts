@@ -43,43 +43,47 @@ function addWord(sums: usize, table: usize, patterns: u32, starts: usize, step: 
   }
 }
 
-/** Sets each pattern's sums to those of the first `words` times 64 rows, which are all equal and so need only their signs counted. */
-function addEqualWords(sums: usize, table: usize, patterns: u32, starts: usize, words: u32): void {
-  for (const end = starts + patterns * 8; starts < end; starts += 8, sums += ROW_BYTES) {
-    let excess = 32 * words;
-    for (let word: u32 = 1; word <= words; word++) excess -= u32(popcnt(mix(load<u64>(starts) + u64(word) * STEP)));
-    for (let lane: usize = 0; lane < usize(ROW_BYTES); lane += 16) {
-      // The sum with no minus exceeds the one with a single minus by twice the value.
-      const twice = i32x4.sub(v128.load(table + lane), v128.load(table + lane, ROW_BYTES));
-      v128.store(sums + lane, i32x4.mul(twice, i32x4.splat(excess)));
-    }
+/**
+ * Begins each sign pattern's sums with those of `words` times 64 rows that all equal `row`, and so need only their signs
+ * counted. With `enumerate`, pattern i is the bits of i; otherwise it is drawn from (stream, i) alone. `work` takes a row
+ * and eight bytes for each pattern.
+ */
+export function startSignedSums(
+  work: usize,
+  row: usize,
+  words: u32,
+  first: u32,
+  patterns: u32,
+  enumerate: bool,
+  stream: u32,
+): void {
+  const starts = work + patterns * ROW_BYTES;
+  for (let at: u32 = 0; at < patterns; at++, work += ROW_BYTES) {
+    const start = enumerate ? u64(first + at) : startOf(stream, first + at);
+    store<u64>(starts + at * 8, start);
+    let excess = 64 * words;
+    for (let word: u32 = 0; word < words; word++) excess -= 2 * u32(popcnt(mix(start - u64(word) * STEP)));
+    const times = i32x4.splat(excess);
+    v128.store(work, i32x4.mul(v128.load(row, 0), times), 0);
+    v128.store(work, i32x4.mul(v128.load(row, 16), times), 16);
+    v128.store(work, i32x4.mul(v128.load(row, 32), times), 32);
+    v128.store(work, i32x4.mul(v128.load(row, 48), times), 48);
   }
 }
 
-/**
- * Adds to `counts` the sign patterns whose sum is at least `bounds` in size, for each column of a tabulated panel. The
- * first `equalWords` of its `words` have one value in each column. With `enumerate`, pattern i is the bits of i; otherwise
- * it is drawn from (stream, i) alone. `work` takes a row and eight bytes for each pattern.
- */
+/** Adds a tabulated panel's rows to the sums in `work`, and to `counts` each column's sums that are at least `bounds` in size. */
 export function countSignFlips(
   counts: usize,
   bounds: usize,
   table: usize,
   words: u32,
-  equalWords: u32,
-  first: u32,
   patterns: u32,
   enumerate: bool,
-  stream: u32,
   work: usize,
 ): void {
   const starts = work + patterns * ROW_BYTES;
-  memory.fill(work, 0, patterns * ROW_BYTES);
-  for (let at: u32 = 0; at < patterns; at++)
-    store<u64>(starts + at * 8, enumerate ? u64(first + at) : startOf(stream, first + at));
-  if (equalWords > 0) addEqualWords(work, table, patterns, starts, equalWords);
   // Word by word, so that the part of the table that is in use stays in the processor's cache.
-  for (let word = equalWords; word < words; word++)
+  for (let word: u32 = 0; word < words; word++)
     addWord(work, table + word * 8 * OCTET_BYTES, patterns, starts, u64(word + 1) * STEP, enumerate);
   for (let lane: usize = 0; lane < usize(ROW_BYTES); lane += 16) {
     const bound = v128.load(bounds + lane);

@@ -1,9 +1,9 @@
 import {proxy, type Remote, transfer} from "comlink";
-import type {Analysis, Options} from "../../engine/engine.js";
+import type {Analysis} from "../../engine/engine.js";
 import type {Entry} from "../../engine/entry.js";
 import type {View} from "../../study/view.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
-import type {DataService, Report} from "./data-service.js";
+import type {DataService, Report, Request} from "./data-service.js";
 import {fetchTables} from "./site-data.js";
 import {type Connection, connect} from "./spawn.js";
 
@@ -55,7 +55,7 @@ export async function withTables<Result>(
 export function analyse(
   entry: Entry,
   view: View,
-  {part, signal, onReport}: Omit<Options, "onProgress"> & {onReport?(report: Report): void} = {},
+  {signal, onReport, ...request}: Request & {signal?: AbortSignal; onReport?(report: Report): void} = {},
 ): Promise<Analysis> {
   const run = (service: Remote<DataService>): Promise<Analysis> => {
     signal?.throwIfAborted();
@@ -64,7 +64,7 @@ export function analyse(
     // Reports travel on a channel of their own, and may be overtaken by the result.
     let isFinished = false;
     const report = proxy((report: Report) => isFinished || signal?.aborted || onReport?.(report));
-    return service.analyse(id, entry.name, view, report, part).finally(() => {
+    return service.analyse(id, entry.name, view, report, request).finally(() => {
       isFinished = true;
     });
   };

@@ -9,6 +9,8 @@ import type {checkPaper, PaperRequest} from "./paper-check.js";
 /** The estimates come along only when a stage has just finished: copying them is most of a report's cost. */
 export type Report = Pick<Progress, "done" | "pending"> & {analysis?: Analysis};
 
+export type Request = Pick<Options, "part"> & {reportsEstimates?: boolean};
+
 /** What a page's data worker does. It holds the database and hands analyses to the pool. */
 export class DataService {
   private readonly pool = openPool();
@@ -28,14 +30,14 @@ export class DataService {
     name: string,
     view: View,
     report: (report: Report) => unknown,
-    part?: Options["part"],
+    {part, reportsEstimates = true}: Request = {},
   ): Promise<Analysis> {
     const controller = new AbortController();
     this.running.set(id, controller);
     let stagesLeft = Number.POSITIVE_INFINITY;
     const onProgress = ({done, pending, soFar}: Progress): void => {
       if (pending.length === 0) return;
-      report({done, pending, analysis: pending.length < stagesLeft ? soFar() : undefined});
+      report({done, pending, analysis: reportsEstimates && pending.length < stagesLeft ? soFar() : undefined});
       stagesLeft = pending.length;
     };
     try {

@@ -144,7 +144,10 @@ export function breakdownDifferences(scores: Scores, contrast: Contrast): Estima
     sharesNoCluster && settings.intervals === "jackknife"
       ? grid.brokenDown(factor)[grid.levels[factor].indexOf(level)]
       : grid.whole;
-  const meanOf = (by: Keys): Quantity => ({...scores.mean(subsetOf(by[factor]), by), strata: subsetOf(by[factor]).strata});
+  const meanOf = (by: Keys): Quantity => ({
+    ...scores.mean(subsetOf(by[factor]), by),
+    strata: subsetOf(by[factor]).strata,
+  });
   const statistics = scopesOf(grid.design.factors).flatMap((scope) => {
     const combinations = grid.combinations(scope);
     const sides = new Map<string, Quantity[]>();

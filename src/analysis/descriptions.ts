@@ -1,7 +1,8 @@
+import {sum} from "../stats/vectors.js";
 import {type Estimate, estimate} from "../study/estimate.js";
 import {scopesOf} from "./comparisons.js";
 import type {Grid, Subset} from "./grid.js";
-import {type Repeats, repeatsOf, squaresWithin} from "./repeats.js";
+import {type Repeats, repeatsOf} from "./repeats.js";
 
 function countRows({counts, absent}: Repeats, start: number, items: Int32Array): {lacking: number; rows: number} {
   let lacking = 0;
@@ -51,12 +52,11 @@ function spreadOfMeans(totals: Float64Array, counts: Int32Array): Record<"n" | "
  */
 export function varianceParts(grid: Grid, name: string): Estimate[] {
   const all = repeatsOf(grid.placement, name);
-  const squares = squaresWithin(grid.placement, name);
   return grid.cellsWithin({}).flatMap((cell) => {
     const [from, to] = [0, 1].map((next) => (grid.cellOf(cell) + next) * grid.itemCount);
     const {n, repeats, noise, among} = spreadOfMeans(all.totals.subarray(from, to), all.counts.subarray(from, to));
     if (repeats === 0) return [];
-    const within = squares[grid.cellOf(cell)];
+    const within = sum(all.squares.subarray(from, to));
     // The items' means vary by their true spread, and by the noise of a few repeats.
     const between = Math.max(0, among / (n - 1) - ((within / repeats) * noise) / n);
     const by = {outcome: name, ...cell};

@@ -1,5 +1,5 @@
 import {type SparseBits, sparseBits} from "../stats/bit-sets.js";
-import {compact, type Factor, orderByClass, placesByClass} from "../stats/factor.js";
+import {compact, orderByClass, placesByClass} from "../stats/factor.js";
 import type {Strata} from "../stats/stratified.js";
 import {gatherCodes, indices, sum} from "../stats/vectors.js";
 import type {Keys} from "../study/estimate.js";
@@ -42,13 +42,8 @@ export class Grid {
   }
 
   /** Each trial's item. */
-  get items(): Factor {
-    return this.placement.rows().items;
-  }
-
-  /** Each trial's cell. */
-  get cells(): Factor {
-    return this.placement.rows().cells;
+  get itemOf(): Int32Array {
+    return this.placement.rows().itemOf;
   }
 
   /** The number of the cell that has these levels. */

@@ -2,6 +2,7 @@ import {countBits, type SparseBits} from "../stats/bit-sets.js";
 import {Arena} from "../stats/kernel/arena.js";
 import type {ClusterTotals} from "./cluster-totals.js";
 import type {ItemList} from "./grid.js";
+import type {Reducer} from "./reducers.js";
 import type {Repeats} from "./repeats.js";
 
 /** Cells by their numbers: a cell alone; a cell less another; or one such difference less another. */
@@ -18,25 +19,29 @@ export class ItemValues {
   private present: Int32Array[] = [];
   private listed?: ItemList;
 
-  /** `filled` stands in for each missing value, unless it is NaN. `reduce` takes an item's total and its number of rows. */
+  /** `filled` stands in for each missing value, unless it is NaN. */
   constructor(
     private readonly items: number,
     private readonly repeats: Repeats,
     private readonly filled: number,
-    private readonly reduce: (total: number, count: number) => number,
+    private readonly reducer: Reducer,
   ) {
     this.addresses();
   }
 
   /** How many of the items have every term of at least one of the parts. */
   countUsed({words, bits}: SparseBits, parts: readonly Terms[]): number {
-    const used = new Int32Array(words.length);
-    for (const terms of parts) {
-      const [a, b = a, c = a, d = a] = terms.map((cell) => this.present[cell]);
-      for (let at = 0; at < words.length; at++) used[at] |= a[words[at]] & b[words[at]] & c[words[at]] & d[words[at]];
-    }
+    const sides = parts.map((terms) => terms.map((cell) => this.present[cell]));
     let count = 0;
-    for (let at = 0; at < words.length; at++) count += countBits(used[at] & bits[at]);
+    for (let at = 0; at < words.length; at++) {
+      let unused = bits[at];
+      for (let part = 0; part < sides.length && unused !== 0; part++) {
+        let complete = -1;
+        for (let term = 0; term < sides[part].length; term++) complete &= sides[part][term][words[at]];
+        unused &= ~complete;
+      }
+      count += countBits(bits[at] & ~unused);
+    }
     return count;
   }
 
@@ -82,16 +87,16 @@ export class ItemValues {
   }
 
   private fill(cell: number, values: Float64Array, rows: Int32Array): Int32Array {
-    const {items, filled, reduce} = this;
+    const {items, filled} = this;
+    const {reduce, fewest} = this.reducer;
     const {totals, counts, absent} = this.repeats;
     const present = new Int32Array(Math.ceil(items / 32));
     const fills = !Number.isNaN(filled);
     for (let item = 0, at = cell * items; item < items; item++, at++) {
       const count = fills ? counts[at] + absent[at] : counts[at];
-      const value = count > 0 ? reduce(fills ? totals[at] + absent[at] * filled : totals[at], count) : Number.NaN;
-      values[at] = value;
+      values[at] = reduce(fills ? totals[at] + absent[at] * filled : totals[at], count);
       rows[at] = count;
-      present[item >> 5] |= +!Number.isNaN(value) << item;
+      present[item >> 5] |= ((fewest - 1 - count) >>> 31) << item;
     }
     return present;
   }

@@ -1,10 +1,11 @@
-import {type Factor, firstRows} from "../stats/factor.js";
-import {indicesWhere, written} from "../stats/vectors.js";
+import {addDigit} from "../stats/factor.js";
+import {gatherCodes, indicesWhere} from "../stats/vectors.js";
 import type {Keys} from "../study/estimate.js";
 import {formatCount} from "../study/format.js";
 import {once} from "../study/once.js";
 import {type Filter, passes, rowsPassing} from "../study/view.js";
-import {classesOf, type Frame, type Labels, takeColumns, takeRows} from "../tables/frame.js";
+import {groupOf} from "../tables/factored.js";
+import {type Frame, type Labels, takeColumns, takeRows} from "../tables/frame.js";
 import {getOrAdd} from "../tables/get-or-add.js";
 import {InputError} from "../tables/input-error.js";
 import type {Design} from "./design.js";
@@ -20,8 +21,8 @@ export interface Placement {
   /** One row for each item, with its cluster and its breakdowns. */
   items: Frame;
   cellCount: number;
-  /** Each trial's item and cell. */
-  rows(): {items: Factor; cells: Factor};
+  /** Each trial's item, and its place in `cells`, which has the numbers of the cells that have trials. */
+  rows(): {itemOf: Int32Array; placeOf: Int32Array; cells: Int32Array};
   /** For trials that a filter left: all the trials, and the numbers that these items and cells have there. */
   within?: {whole: Placement; items: Int32Array; cells: number[]};
 }
@@ -62,28 +63,29 @@ export function placementOf(design: Design, trials: Frame): Placement {
     getOrAdd(known, trials, () => new Map()),
     key,
     () => {
-      const column = (name: string): Labels => trials.columns[name] as Labels;
+      const [items, cells] = [groupOf(trials, item, [...cluster, ...breakdowns]), groupOf(trials, factors)];
+      const column = (name: string): Labels =>
+        (factors.includes(name) ? cells : items).distinct.columns[name] as Labels;
       const levels = levelsPresent(found?.levels ?? {}, (name) => column(name).levels);
-      const items = classesOf(item.map(column));
-      const cells = {
-        codes: written(new Int32Array(trials.rowCount)),
-        count: factors.reduce((count, name) => count * levels[name].length, 1),
-      };
-      if (cells.count * items.count > MOST_ITEM_CELLS) {
+      const [itemCount, cellCount] = [
+        items.distinct.rowCount,
+        factors.reduce((count, name) => count * levels[name].length, 1),
+      ];
+      if (cellCount * itemCount > MOST_ITEM_CELLS) {
         throw new InputError(
-          `The design has ${formatCount(cells.count)} combinations of levels and ${formatCount(items.count)} items, and ` +
+          `The design has ${formatCount(cellCount)} combinations of levels and ${formatCount(itemCount)} items, and ` +
             `their product may be at most ${formatCount(MOST_ITEM_CELLS)}. Check that no factor is an id or a description of the item.`,
         );
       }
-      for (const name of factors) addLevel(cells.codes, column(name).codes, placesAmong(levels[name], column(name)));
-      const described = takeRows(takeColumns(trials, [...cluster, ...breakdowns]), firstRows(items));
-      return {trials, levels, items: described, cellCount: cells.count, rows: () => ({items, cells})};
+      const numbers = new Int32Array(cells.distinct.rowCount);
+      for (const name of factors) {
+        const places = placesAmong(levels[name], column(name));
+        addDigit(numbers, {codes: gatherCodes(places, column(name).codes), count: places.length});
+      }
+      const rows = (): ReturnType<Placement["rows"]> => ({itemOf: items.codes, placeOf: cells.codes, cells: numbers});
+      return {trials, levels, items: takeColumns(items.distinct, [...cluster, ...breakdowns]), cellCount, rows};
     },
   );
-}
-
-function addLevel(cells: Int32Array, codes: Int32Array, places: Int32Array): void {
-  for (let row = 0; row < cells.length; row++) cells[row] = cells[row] * places.length + places[codes[row]];
 }
 
 const occupied = new WeakMap<Placement, Uint8Array>();
@@ -91,12 +93,10 @@ const occupied = new WeakMap<Placement, Uint8Array>();
 /** By cell and then by item, 1 where there is a trial. */
 function occupancyOf(placement: Placement): Uint8Array {
   return getOrAdd(occupied, placement, () => {
-    const {
-      items: {codes: itemOf, count},
-      cells: {codes: cellOf},
-    } = placement.rows();
-    const found = new Uint8Array(placement.cellCount * count);
-    for (let row = 0; row < itemOf.length; row++) found[cellOf[row] * count + itemOf[row]] = 1;
+    const {itemOf, placeOf, cells} = placement.rows();
+    const {rowCount} = placement.items;
+    const found = new Uint8Array(placement.cellCount * rowCount);
+    for (let row = 0; row < itemOf.length; row++) found[cells[placeOf[row]] * rowCount + itemOf[row]] = 1;
     return found;
   });
 }

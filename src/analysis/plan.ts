@@ -1,4 +1,3 @@
-import {sum} from "../stats/vectors.js";
 import {addressOf, type Estimate} from "../study/estimate.js";
 import {once} from "../study/once.js";
 import {requireChoice} from "../study/settings.js";
@@ -18,11 +17,11 @@ import {missingShares, varianceParts} from "./descriptions.js";
 import {type Contrast, contrastsOf, type Design, groupingColumns} from "./design.js";
 import {Grid, type Subset} from "./grid.js";
 import {judgeRuns} from "./judge/plan.js";
+import {type Scale, scaleOf} from "./outcome-scale.js";
 import {narrowed, placementOf} from "./placement.js";
-import {repeatsOf} from "./repeats.js";
-import {type Scale, Scores, scaleOf} from "./scores.js";
+import {countAbsent} from "./repeats.js";
+import {Scores} from "./scores.js";
 import type {DesignSettings} from "./settings.js";
-import {outcomeColumn} from "./sql.js";
 import {TRIALS} from "./trials.js";
 
 /** A breakdown with at most this many levels has every pair of them compared without being asked. */
@@ -58,18 +57,10 @@ function marked(found: Estimate[], tested: readonly Estimate[], {factor, against
   );
 }
 
-const scaleIn = ({columns}: Frame, {outcomes}: Design, name: string): Scale =>
-  scaleOf(name, outcomes[name], columns[outcomeColumn(name)] as Float64Array);
-
-/** Unless rows were left out, this needs no adding up of repeats, which only the workers that analyse the outcome then do. */
-function countAbsent({design, placement}: Grid, whole: Frame, name: string): number {
-  return placement.trials === whole ? scaleIn(whole, design, name).absent : sum(repeatsOf(placement, name).absent);
-}
-
 function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings): Job[][] {
   const {design} = grid;
-  const scale = scaleIn(whole, design, name);
-  const under = (change: Partial<DesignSettings>): Scores => new Scores(name, grid, scale, {...settings, ...change});
+  const scale = (): Scale => scaleOf(name, design.outcomes[name], whole);
+  const under = (change: Partial<DesignSettings>): Scores => new Scores(name, grid, scale(), {...settings, ...change});
   const scores = once(() => under({}));
   const declared = contrastsOf(design);
   const paired = declared.filter(({factor}) => design.factors.includes(factor));
@@ -94,7 +85,7 @@ function jobsOf(name: string, grid: Grid, whole: Frame, settings: DesignSettings
     ];
   };
   const bounds = (): Estimate[] => {
-    if (!scale.range || countAbsent(grid, whole, name) === 0) return [];
+    if (!scale().range || countAbsent(grid.placement, name) === 0) return [];
     return (["lowest", "highest"] as const).flatMap((missing) => {
       const filled = under({missing});
       return paired.flatMap((contrast) => boundedDifferences(filled, contrast));
@@ -147,7 +138,7 @@ export function planOf(
   const excluded = names.map((name) => ({
     table: TRIALS,
     reason: `with no value of ${name}`,
-    count: settings.missing === "left-out" ? countAbsent(grid, whole, name) : 0,
+    count: settings.missing === "left-out" ? countAbsent(grid.placement, name) : 0,
   }));
   return {jobs: parts[0].flatMap((_, part) => parts.flatMap((jobs) => jobs[part])), excluded, settings};
 }

@@ -5,19 +5,31 @@ export const reducerSchema = z
   .string()
   .regex(/^(mean|any|all|majority|pass@[1-9]\d*)$/, "use mean, any, all, majority or pass@k, such as pass@3");
 
-/** Takes the total and the number of an item's repeats. All but `mean` are for outcomes of 0 or 1. */
-export function reducerOf(name: string): (total: number, count: number) => number {
-  if (name === "mean") return (total, count) => total / count;
-  if (name === "any") return (total) => Number(total > 0);
-  if (name === "all") return (total, count) => Number(total === count);
-  if (name === "majority") return (total, count) => Number(2 * total > count);
+export interface Reducer {
+  /** Takes the total and the number of an item's repeats. It gives NaN for fewer than `fewest`. */
+  reduce(total: number, count: number): number;
+  fewest: number;
+}
+
+const MEAN: Reducer = {reduce: (total, count) => total / count, fewest: 1};
+
+/** All but `mean` are for outcomes of 0 or 1. */
+export function reducerOf(name: string): Reducer {
+  const from = (fewest: number, reduce: Reducer["reduce"]): Reducer => ({
+    reduce: (total, count) => (count < fewest ? Number.NaN : reduce(total, count)),
+    fewest,
+  });
+  if (name === "mean") return MEAN;
+  if (name === "any") return from(1, (total) => Number(total > 0));
+  if (name === "all") return from(1, (total, count) => Number(total === count));
+  if (name === "majority") return from(1, (total, count) => Number(2 * total > count));
   const k = Number(name.slice("pass@".length));
   // The chance that k repeats, drawn without replacement, hold a success (Chen and others, 2021).
-  return (total, count) => {
-    let allFail = count < k ? Number.NaN : 1;
+  return from(k, (total, count) => {
+    let allFail = 1;
     for (let drawn = 0; drawn < k && allFail > 0; drawn++) allFail *= (count - total - drawn) / (count - drawn);
     return 1 - allFail;
-  };
+  });
 }
 
 /** The same in SQL, as an aggregate of `value`. */

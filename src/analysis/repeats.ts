@@ -1,35 +1,69 @@
 import {indices, written} from "../stats/vectors.js";
+import {type CodedNumbers, codedNumbers} from "../tables/factored.js";
 import {getOrAdd} from "../tables/get-or-add.js";
 import type {Placement} from "./placement.js";
 import {OUTSIDE, outcomeColumn} from "./sql.js";
 
-/** Each by cell and then by item: the total and the number of the trials with a value, and the number that lack theirs. */
+/** Each is by cell and then by item. */
 export interface Repeats {
+  /** The total and the number of the trials with a value. */
   totals: Float64Array;
   counts: Int32Array;
+  /** The sum of those trials' squared distances from their mean. */
+  squares: Float64Array;
+  /** The number of trials that lack their value. */
   absent: Int32Array;
 }
 
-/** `values` has an outcome on each trial. */
-export function addUpRepeats({rows, cellCount, items: {rowCount}}: Placement, values: Float64Array): Repeats {
-  const [itemOf, cellOf] = [rows().items.codes, rows().cells.codes];
+/** From an outcome on each trial. */
+export function addUpRepeats({rows, cellCount, items: {rowCount}}: Placement, {values, codes}: CodedNumbers): Repeats {
+  const {itemOf, placeOf, cells} = rows();
   const totals = written(new Float64Array(cellCount * rowCount));
   const counts = written(new Int32Array(totals.length));
+  const squares = new Float64Array(totals.length);
   const absent = new Int32Array(totals.length);
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (value === OUTSIDE) continue;
-    const at = cellOf[row] * rowCount + itemOf[row];
-    if (Number.isFinite(value)) {
-      totals[at] += value;
-      counts[at]++;
-    } else absent[at]++;
+  // Repeats are mostly neighbours, so each run of them is added up before the arrays are touched.
+  for (let row = 0; row < codes.length; ) {
+    const item = itemOf[row];
+    const place = placeOf[row];
+    const at = cells[place] * rowCount + item;
+    let total = totals[at];
+    let count = counts[at];
+    let square = 0;
+    do {
+      const value = values[codes[row]];
+      if (Number.isFinite(value)) {
+        // Youngs and Cramer's update, which loses no digits to a large mean.
+        if (count > 0) square += ((count * value - total) * (count * value - total)) / (count * (count + 1));
+        total += value;
+        count++;
+      } else if (value !== OUTSIDE) absent[at]++;
+    } while (++row < codes.length && placeOf[row] === place && itemOf[row] === item);
+    totals[at] = total;
+    counts[at] = count;
+    if (square > 0) squares[at] += square;
   }
-  return {totals, counts, absent};
+  return {totals, counts, squares, absent};
 }
 
-const valuesOf = ({trials}: Placement, name: string): Float64Array =>
-  trials.columns[outcomeColumn(name)] as Float64Array;
+const valuesOf = ({trials}: Placement, name: string): CodedNumbers => codedNumbers(trials, outcomeColumn(name));
+
+/** How many trials lack the outcome. Every worker's plan asks, so it does not add up the repeats. */
+export function countAbsent(placement: Placement, outcome: string): number {
+  const {whole = placement, items = indices(whole.items.rowCount), cells: kept} = placement.within ?? {};
+  const {values, codes} = valuesOf(whole, outcome);
+  const isAbsent = new Uint8Array(values.map((value) => Number(value !== OUTSIDE && !Number.isFinite(value))));
+  if (!isAbsent.includes(1)) return 0;
+  const {itemOf, placeOf, cells} = whole.rows();
+  const keptCells = kept && new Set(kept);
+  const hasCell = cells.map((cell) => Number(keptCells?.has(cell) ?? true));
+  const hasItem = new Uint8Array(whole.items.rowCount);
+  for (const item of items) hasItem[item] = 1;
+  let count = 0;
+  for (let row = 0; row < codes.length; row++)
+    if (isAbsent[codes[row]]) count += hasCell[placeOf[row]] & hasItem[itemOf[row]];
+  return count;
+}
 
 /** Copies the cells and the items that a filter left. */
 function keep<Values extends Float64Array | Int32Array>(
@@ -58,33 +92,14 @@ export function repeatsOf(placement: Placement, outcome: string): Repeats {
     () => {
       const {within} = placement;
       if (!within) return addUpRepeats(placement, valuesOf(placement, outcome));
-      const {totals, counts, absent} = repeatsOf(within.whole, outcome);
+      const {totals, counts, squares, absent} = repeatsOf(within.whole, outcome);
       const size = within.cells.length * within.items.length;
       return {
         totals: keep(totals, within, new Float64Array(size)),
         counts: keep(counts, within, new Int32Array(size)),
+        squares: keep(squares, within, new Float64Array(size)),
         absent: keep(absent, within, new Int32Array(size)),
       };
     },
   );
-}
-
-/** For each cell, the sum of its trials' squared distances from the mean of their item there. */
-export function squaresWithin(placement: Placement, outcome: string): Float64Array {
-  const {whole = placement, items, cells} = placement.within ?? {};
-  const {totals, counts} = repeatsOf(whole, outcome);
-  const {rowCount} = whole.items;
-  const isKept = new Uint8Array(rowCount);
-  for (const item of items ?? indices(rowCount)) isKept[item] = 1;
-  const values = valuesOf(whole, outcome);
-  const itemOf = whole.rows().items.codes;
-  const cellOf = whole.rows().cells.codes;
-  const squares = new Float64Array(whole.cellCount);
-  for (let row = 0; row < values.length; row++) {
-    const at = cellOf[row] * rowCount + itemOf[row];
-    if (counts[at] < 2 || isKept[itemOf[row]] === 0) continue;
-    const distance = values[row] - totals[at] / counts[at];
-    if (Number.isFinite(distance)) squares[cellOf[row]] += distance * distance;
-  }
-  return cells ? Float64Array.from(cells, (cell) => squares[cell]) : squares;
 }

@@ -1,63 +1,15 @@
-import {type Range, SHARE} from "../stats/small-samples.js";
-import {clamp} from "../stats/vectors.js";
 import type {Estimate, Keys} from "../study/estimate.js";
+import {codedByRow} from "../tables/factored.js";
 import {getOrAdd} from "../tables/get-or-add.js";
 import {InputError} from "../tables/input-error.js";
-import type {Outcome} from "./design.js";
 import type {Grid, ItemList, Subset} from "./grid.js";
 import {ItemValues, type Terms} from "./item-values.js";
+import type {Scale} from "./outcome-scale.js";
 import {average, mean, type Quantity, type Statistic} from "./quantity.js";
 import {reducerOf} from "./reducers.js";
 import {addUpRepeats, repeatsOf} from "./repeats.js";
 import type {DesignSettings} from "./settings.js";
-import {FILLED, OUTSIDE} from "./sql.js";
-
-/** What an outcome's values are like. It is read from all rows, so that a filter does not change a number's unit. */
-export interface Scale {
-  isBinary: boolean;
-  range?: Range;
-  /** Decimals that show a standard error to two digits. */
-  digits: number;
-  /** How many rows lack their value. */
-  absent: number;
-}
-
-function summaryOf(values: Float64Array): Record<"count" | "absent" | "total" | "squares" | "least" | "most", number> & {isBinary: boolean} {
-  let [count, absent, total, squares, least, most, isBinary] = [0, 0, 0, 0, Infinity, -Infinity, true];
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (!Number.isFinite(value)) {
-      absent += +(value !== OUTSIDE);
-      continue;
-    }
-    count++;
-    total += value;
-    squares += value * value;
-    if (value < least) least = value;
-    if (value > most) most = value;
-    isBinary &&= value * (value - 1) === 0;
-  }
-  return {count, absent, total, squares, least, most, isBinary};
-}
-
-const scales = new WeakMap<Float64Array, Scale>();
-
-export function scaleOf(name: string, {range, unit}: Outcome, values: Float64Array): Scale {
-  return getOrAdd(scales, values, () => {
-    const {count, absent, total, squares, least, most, isBinary} = summaryOf(values);
-    if (count === 0)
-      throw new InputError(`No row has a value of the outcome ${name}. Check its definition under \`outcomes\`.`);
-    const known = range ?? (isBinary || unit === "share" ? SHARE : undefined);
-    if (known && (least < known[0] || most > known[1])) {
-      throw new InputError(
-        `The outcome ${name} runs from ${least} to ${most}, outside its range of ${known.join(" to ")}. Correct the range, or make such values null.`,
-      );
-    }
-    const spread = Math.sqrt(Math.max(0, squares / count - (total / count) ** 2)) || Math.abs(most) || 1;
-    const digits = clamp(1 - Math.floor(Math.log10(spread / Math.sqrt(Math.min(count, 1000)))), 0, 15);
-    return {isBinary: isBinary && !range, range: known, digits, absent};
-  });
-}
+import {FILLED} from "./sql.js";
 
 /** For each cell that a quantity averages over, the cells whose values it combines. See `Terms`. */
 type CellsOf = (cell: Keys) => Keys[];
@@ -89,7 +41,7 @@ export class Scores {
       );
     }
     this.filled = settings.missing === "left-out" ? undefined : scale.range?.[Number(settings.missing === "highest")];
-    const given = rows ? addUpRepeats(grid.placement, rows) : repeatsOf(grid.placement, name);
+    const given = rows ? addUpRepeats(grid.placement, codedByRow(rows)) : repeatsOf(grid.placement, name);
     this.items = new ItemValues(grid.itemCount, given, this.filled ?? Number.NaN, reducerOf(this.reducer));
   }
 

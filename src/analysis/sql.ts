@@ -42,8 +42,8 @@ export function rowInputOf(design: Design, table = TRIALS): RowInput {
       ...labels.map(([labeller, sql]) => [truthColumn(name, labeller), `(${sql})::DOUBLE`]),
     ];
   });
-  const columns = [...new Set([...design.item, ...(design.cluster ?? []), ...groupingColumns(design)])];
-  return {table, columns, computed: Object.fromEntries(computed)};
+  const groups = [{key: design.item, others: [...(design.cluster ?? []), ...design.breakdowns]}, {key: design.factors}];
+  return {table, groups, computed: Object.fromEntries(computed)};
 }
 
 /** The rows behind an estimate: its items, paired where it is a difference, and then the trials that they average. */

@@ -1,20 +1,25 @@
 import {Random} from "../stats/random.js";
-import {tabulate} from "../stats/vectors.js";
-import {type Labels, toLabels} from "../tables/frame.js";
+import {indices, tabulate} from "../stats/vectors.js";
+import {fromGroups, groupOf} from "../tables/factored.js";
+import {type Labels, sortedLabels} from "../tables/frame.js";
 import {parseDesign} from "./design.js";
 import {fitLevels} from "./fit.js";
 import {planOf} from "./plan.js";
 import {designSettings} from "./settings.js";
-import {OUTSIDE, outcomeColumn} from "./sql.js";
+import {OUTSIDE, outcomeColumn, rowInputOf} from "./sql.js";
 
-const [ITEMS, MODELS, CONDITIONS, REPEATS] = [600, 4, 3, 2];
+const [ITEMS, MODELS, CONDITIONS, REPEATS] = [900, 3, 3, 3];
+const RIGHT = [0, 1, 1, 1, Number.NaN];
 
 /** Analyses random trials and discards the result. The engine has then compiled the hot loops when real rows arrive. */
 export function warmUp(): void {
   const random = new Random("warm-up");
   const rowCount = ITEMS * MODELS * CONDITIONS * REPEATS;
   const labels = (every: number, count: number): Labels =>
-    toLabels(Array.from({length: rowCount}, (_, row) => `${Math.floor(row / every) % count}`));
+    sortedLabels(
+      Array.from(indices(count), String),
+      indices(rowCount).map((row) => Math.floor(row / every) % count),
+    );
   const columns = {
     dataset: labels(rowCount / 3, 3),
     item: labels(rowCount / ITEMS, ITEMS),
@@ -23,7 +28,7 @@ export function warmUp(): void {
     condition: labels(REPEATS, CONDITIONS),
   };
   const outcomes = {
-    [outcomeColumn("right")]: tabulate(rowCount, () => [0, 1, 1, 1, Number.NaN][random.integer(5)]),
+    [outcomeColumn("right")]: tabulate(rowCount, () => RIGHT[random.integer(RIGHT.length)]),
     [outcomeColumn("length")]: tabulate(rowCount, () => random.integer(5) * random.integer(100) || OUTSIDE),
   };
   const declared = parseDesign({
@@ -35,6 +40,10 @@ export function warmUp(): void {
     contrasts: [{factor: "condition", against: "0"}, {factor: "model"}],
   });
   const design = fitLevels(declared, (name) => columns[name as keyof typeof columns].levels);
-  const trials = {rowCount, columns: {...columns, ...outcomes}};
+  const table = {rowCount, columns: {...columns, ...outcomes}};
+  const {groups, computed} = rowInputOf(design);
+  const trials = fromGroups(
+    [...groups, {key: Object.keys(computed)}].map(({key, others}) => groupOf(table, key, others)),
+  );
   for (const job of planOf(design, trials, designSettings.parse({flips: 1000})).jobs) job.run();
 }

@@ -180,7 +180,11 @@ export class Engine {
     if (isFirst && rowInput) rehearseRows(this.sql);
   }
 
-  private async storedRows({name}: Entry, study: Study, tables: Record<string, Uint8Array | Frame>): Promise<Frame | undefined> {
+  private async storedRows(
+    {name}: Entry,
+    study: Study,
+    tables: Record<string, Uint8Array | Frame>,
+  ): Promise<Frame | undefined> {
     const {rowInput} = study;
     const content = rowInput && tables[rowInput.table];
     if (!(rowInput && content instanceof Uint8Array)) return content as Frame | undefined;

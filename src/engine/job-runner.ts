@@ -5,6 +5,7 @@ import type {Job, Settings, StudyName} from "../study/study.js";
 import {filterFrame, type View} from "../study/view.js";
 import {buffersOf, type Frame} from "../tables/frame.js";
 import {readPublished} from "../tables/read-published.js";
+import {type Parcel, unpack} from "./parcel.js";
 
 /** Some of the analysis's stages, or one of the study's checks in its place. */
 export type Part = {stages: readonly string[]} | {check: string};
@@ -44,9 +45,15 @@ export class JobRunner {
     return transfer(frame, buffersOf(frame));
   }
 
-  /** An input given as null is the one of that name in the previous plan. */
-  async plan({settings, filters = {}, part, ...name}: Order, inputs: Record<string, Frame | null>): Promise<Outline> {
-    this.inputs = Object.fromEntries(Object.entries(inputs).map(([name, frame]) => [name, frame ?? this.inputs[name]]));
+  /** An input with no parcel is the one of that name in the previous plan. */
+  async plan(
+    {settings, filters = {}, part, ...name}: Order,
+    inputs: string[],
+    parcels: Record<string, Parcel>,
+  ): Promise<Outline> {
+    this.inputs = Object.fromEntries(
+      inputs.map((name) => [name, parcels[name] ? unpack(parcels[name]) : this.inputs[name]]),
+    );
     const kept = Object.fromEntries(
       Object.entries(this.inputs).map(([name, frame]) => [name, filterFrame(frame, filters)]),
     );
@@ -59,7 +66,12 @@ export class JobRunner {
       this.jobs = jobs.filter(({stage}) => part?.stages.includes(stage) ?? true);
     }
     const dropped = Object.entries(kept).map(([input, {rowCount}]) => [input, this.inputs[input].rowCount - rowCount]);
-    return {stages: this.jobs.map(({stage}) => stage), shares: this.jobs.map(({shares}) => shares), filteredOut: Object.fromEntries(dropped), ...rest};
+    return {
+      stages: this.jobs.map(({stage}) => stage),
+      shares: this.jobs.map(({shares}) => shares),
+      filteredOut: Object.fromEntries(dropped),
+      ...rest,
+    };
   }
 
   run(job: number): Estimate[] {

@@ -1,9 +1,9 @@
 import {type Remote, transfer} from "comlink";
 import type {Estimate} from "../study/estimate.js";
 import type {StudyName} from "../study/study.js";
-import {buffersOf, copyOf, type Frame, takeColumns} from "../tables/frame.js";
-import {JobQueue} from "./job-queue.js";
+import {type Frame, takeColumns} from "../tables/frame.js";
 import type {JobRunner, Order, Outline} from "./job-runner.js";
+import {contentsOf, type Parcel, pack} from "./parcel.js";
 
 /** A worker, in the browser or in Node. */
 export interface Thread {
@@ -28,6 +28,8 @@ const GRACE_MS = 300;
 class Lane {
   /** The inputs that the worker already holds. */
   held: Record<string, Frame> = {};
+  /** What the jobs that it has run on those inputs share with others. */
+  readonly prepared = new Set<string>();
   isAlive = true;
   private readonly waiting = new Set<(error: Error) => void>();
 
@@ -57,10 +59,15 @@ function stopped(cause: string): Error {
   return new Error(`An analysis worker stopped (${cause}). Try again, with fewer resamples if memory is short.`);
 }
 
-/** The inputs that a worker lacks. Handing over a copy of each column takes half the time that posting it would. */
-function toSend(inputs: Record<string, Frame>, held: Record<string, Frame>): Record<string, Frame | null> {
-  const frames = Object.entries(inputs).map(([name, frame]) => [name, held[name] === frame ? null : copyOf(frame)] as const);
-  return transfer(Object.fromEntries(frames), frames.flatMap(([, frame]) => (frame ? buffersOf(frame) : [])));
+/** The inputs that a worker lacks. */
+function toSend(inputs: Record<string, Frame>, held: Record<string, Frame>): Record<string, Parcel> {
+  const parcels = Object.keys(inputs)
+    .filter((name) => held[name] !== inputs[name])
+    .map((name) => [name, pack(inputs[name])] as const);
+  return transfer(
+    Object.fromEntries(parcels),
+    parcels.flatMap(([, parcel]) => contentsOf(parcel)),
+  );
 }
 
 /** Hands one analysis at a time to workers, a job each, until none is left. */
@@ -116,6 +123,15 @@ export class Pool {
     return this.lanes[index];
   }
 
+  /** The first job for which a worker need not repeat another's preparation or, if there is none, the first of all. */
+  private take(lane: Lane, waiting: number[], {shares}: Outline): number {
+    const has = ({prepared}: Lane, job: number): boolean => prepared.has(shares[job] as string);
+    const fitting = waiting.findIndex((job) => has(lane, job) || !this.lanes.some((other) => has(other, job)));
+    const [job] = waiting.splice(Math.max(0, fitting), 1);
+    if (shares[job] !== undefined) lane.prepared.add(shares[job]);
+    return job;
+  }
+
   private async share(
     {inputs, ...order}: Work,
     signal?: AbortSignal,
@@ -124,15 +140,16 @@ export class Pool {
     signal?.throwIfAborted();
     const results: JobResults = [];
     const busy = new Set<Lane>();
-    let queue: JobQueue | undefined;
+    let waiting: number[] | undefined;
     let failed = false;
     const work = async (lane: Lane): Promise<Outline> => {
       const unsent = toSend(inputs, lane.held);
+      if (Object.keys(unsent).length > 0) lane.prepared.clear();
       lane.held = inputs;
-      const outline = await lane.call((runner) => runner.plan(order, unsent));
-      queue ??= new JobQueue(outline.shares);
-      while (!queue.isEmpty && !signal?.aborted && !failed) {
-        const job = queue.takeFor(lane);
+      const outline = await lane.call((runner) => runner.plan(order, Object.keys(inputs), unsent));
+      waiting ??= [...outline.stages.keys()];
+      while (waiting.length > 0 && !signal?.aborted && !failed) {
+        const job = this.take(lane, waiting, outline);
         results[job] = await lane.call((runner) => runner.run(job));
         if (!signal?.aborted) onProgress?.(outline, results);
       }

@@ -7,7 +7,7 @@ import {requireScores} from "../tables/logs/runs.js";
 import {headerKey, type RawTable} from "../tables/raw-table.js";
 import {withColumnNames} from "../tables/rearrange.js";
 import {redactAll, redactTables} from "../tables/redact.js";
-import {columnsNeeded} from "../tables/row-input.js";
+import {columnsNeeded, keepsColumn} from "../tables/row-input.js";
 import {requiredColumns, type TableSchema} from "../tables/schema.js";
 import {writeParquet} from "../tables/write-parquet.js";
 import type {Exclusion} from "./estimate.js";
@@ -89,7 +89,7 @@ export async function importTables(
   const filteredOut: Exclusion[] = [];
   const needsNoQuery =
     Object.keys(declared.inputs(settings)).length === 0 &&
-    declared.filters.every(({column}) => prepared.rowInput?.columns.includes(column));
+    declared.filters.every(({column}) => prepared.rowInput && keepsColumn(prepared.rowInput, column));
   const rowInput = needsNoQuery ? prepared.rowInput : undefined;
   const tables = Object.entries(study.tables).map(([name, schema]) => {
     // Listing the declared columns here is what keeps all others off the site.

@@ -1,4 +1,5 @@
 import {indices} from "../stats/vectors.js";
+import {groupWith} from "../tables/factored.js";
 import {type Frame, type Labels, takeRowsLazily} from "../tables/frame.js";
 import {sqlIn, sqlName} from "../tables/sql.js";
 import {plainName, singleStatement} from "../tables/sql-words.js";
@@ -47,14 +48,22 @@ export function filterFrame(frame: Frame, filters: Record<string, Filter>): Fram
   return applies ? takeRowsLazily(frame, rowsPassing(frame, filters)) : frame;
 }
 
+/** Each row's code, and 1 or 0 for each code. Entry 0 is for blanks. */
+function whichStay(frame: Frame, column: string, filter: Filter): {codes: Int32Array; stays: Int32Array} {
+  const group = groupWith(frame, column);
+  const {levels, codes} = (group?.distinct ?? frame).columns[column] as Labels;
+  const stays = Int32Array.from([true, ...levels.map((level) => passes(filter, level))], Number);
+  return group
+    ? {codes: group.codes, stays: Int32Array.from([-1, ...codes], (code) => stays[code + 1])}
+    : {codes, stays};
+}
+
 export function rowsPassing(frame: Frame, filters: Record<string, Filter>): Int32Array {
   const own = Object.entries(filters).filter(([column]) => Object.hasOwn(frame.columns, column));
   const rows = indices(frame.rowCount);
   let count = rows.length;
   for (const [column, filter] of own) {
-    const {levels, codes} = frame.columns[column] as Labels;
-    // Entry 0 is for blanks.
-    const stays = Uint8Array.from([true, ...levels.map((level) => passes(filter, level))], Number);
+    const {codes, stays} = whichStay(frame, column, filter);
     const candidates = count;
     count = 0;
     for (let i = 0; i < candidates; i++) {

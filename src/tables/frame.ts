@@ -145,15 +145,6 @@ export function takeColumns({rowCount, columns}: Frame, names: readonly string[]
   return {rowCount, columns: Object.fromEntries(names.map((name) => [name, columns[name]]))};
 }
 
-/** The same rows in memory of their own. */
-export function copyOf({rowCount, columns}: Frame): Frame {
-  const copies = Object.entries(columns).map(([name, column]) => [
-    name,
-    isLabels(column) ? {levels: column.levels, codes: column.codes.slice()} : column.slice(),
-  ]);
-  return {rowCount, columns: Object.fromEntries(copies)};
-}
-
 /** What to transfer, so that a frame moves to another thread without being copied. */
 export function buffersOf({columns}: Frame): ArrayBuffer[] {
   return Object.values(columns).map((column) => (isLabels(column) ? column.codes : column).buffer as ArrayBuffer);
@@ -162,9 +153,9 @@ export function buffersOf({columns}: Frame): ArrayBuffer[] {
 /** As `takeRows`, but copies a column only when it is first read. */
 export function takeRowsLazily(frame: Frame, rows: Int32Array): Frame {
   const columns = {};
-  for (const [name, column] of Object.entries(frame.columns)) {
+  for (const name of Object.keys(frame.columns)) {
     let taken: Column | undefined;
-    Object.defineProperty(columns, name, {enumerable: true, get: () => (taken ??= take(column, rows))});
+    Object.defineProperty(columns, name, {enumerable: true, get: () => (taken ??= take(frame.columns[name], rows))});
   }
   return {rowCount: rows.length, columns};
 }

@@ -45,11 +45,12 @@ export class Calibration {
     const {grid, scores, labels, labelled, overall} = judged;
     this.levels = breakdown ? grid.levels[breakdown] : [""];
     this.verdicts = overall.isYesNo ? 2 : 1;
-    const levelOf = breakdown ? gatherCodes(grid.levelsOfItems(breakdown), grid.items.codes) : undefined;
+    const {itemOf, placeOf, cells} = grid.placement.rows();
+    const levelOf = breakdown ? gatherCodes(grid.levelsOfItems(breakdown), itemOf) : undefined;
     const stratumOf = (row: number): number =>
-      (grid.cells.codes[row] * this.levels.length + (levelOf ? levelOf[row] : 0)) * this.verdicts +
+      (cells[placeOf[row]] * this.levels.length + (levelOf ? levelOf[row] : 0)) * this.verdicts +
       (overall.isYesNo ? scores[row] : 0);
-    const count = grid.cells.count * this.levels.length * this.verdicts;
+    const count = grid.placement.cellCount * this.levels.length * this.verdicts;
     const [sizes, totals] = [new Float64Array(count), new Float64Array(count)];
     for (let row = 0; row < scores.length; row++) {
       if (!Number.isFinite(scores[row])) continue;

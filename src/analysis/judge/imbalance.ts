@@ -20,23 +20,24 @@ interface Trait {
  * each level of a breakdown. Each estimate is the labelled rows' mean less that of all the rows in the same cells.
  */
 export function imbalances({name, grid, scores, labelled, scale}: Judged): Estimate[] {
-  const {cells, items, design, whole} = grid;
-  const [sizes, verdicts] = [0, 1].map(() => new Float64Array(cells.count));
+  const {design, whole, placement} = grid;
+  const {itemOf, placeOf, cells} = placement.rows();
+  const [sizes, verdicts] = [0, 1].map(() => new Float64Array(placement.cellCount));
   const breakdowns = design.breakdowns.map((breakdown) => {
     const levelOf = grid.levelsOfItems(breakdown);
     const traits = grid.levels[breakdown].map((level, at) => ({
       by: {[breakdown]: level},
-      of: (row: number) => Number(levelOf[items.codes[row]] === at),
-      totals: new Float64Array(cells.count),
+      of: (row: number) => Number(levelOf[itemOf[row]] === at),
+      totals: new Float64Array(placement.cellCount),
     }));
     return {levelOf, traits};
   });
   for (let row = 0; row < scores.length; row++) {
     if (!Number.isFinite(scores[row])) continue;
-    const cell = cells.codes[row];
+    const cell = cells[placeOf[row]];
     sizes[cell]++;
     verdicts[cell] += scores[row];
-    for (const {levelOf, traits} of breakdowns) traits[levelOf[items.codes[row]]].totals[cell]++;
+    for (const {levelOf, traits} of breakdowns) traits[levelOf[itemOf[row]]].totals[cell]++;
   }
   const traits: Trait[] = [
     {by: {}, of: (row) => scores[row], totals: verdicts},
@@ -46,7 +47,7 @@ export function imbalances({name, grid, scores, labelled, scale}: Judged): Estim
     const byCluster = new Map<number, number>();
     let expected = 0;
     for (const row of labelled) {
-      const [cell, cluster] = [cells.codes[row], whole.strata.clusterOf[items.codes[row]]];
+      const [cell, cluster] = [cells[placeOf[row]], whole.strata.clusterOf[itemOf[row]]];
       const usual = totals[cell] / sizes[cell];
       byCluster.set(cluster, (byCluster.get(cluster) ?? 0) + of(row) - usual);
       if (at > 0 || scale.isBinary) expected += usual * (1 - usual);

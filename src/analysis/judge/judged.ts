@@ -4,7 +4,7 @@ import type {Frame, Labels} from "../../tables/frame.js";
 import {getOrAdd} from "../../tables/get-or-add.js";
 import type {Design} from "../design.js";
 import type {Grid} from "../grid.js";
-import {type Scale, scaleOf} from "../scores.js";
+import {type Scale, scaleOf} from "../outcome-scale.js";
 import {outcomeColumn, truthColumn} from "../sql.js";
 
 export const hasTruth = ({outcomes}: Design): boolean => Object.values(outcomes).some(({truth}) => truth);
@@ -63,7 +63,9 @@ function overallOf(name: string, {design}: Grid, whole: Frame, judgeScale: Scale
     const rows = rowsWithBoth([scores, labels]);
     const isYesNo = judgeScale.isBinary && rows.every((row) => labels[row] >= 0 && labels[row] <= 1);
     const own =
-      isYesNo || rows.length === 0 ? judgeScale : scaleOf(`${name}, by its labels,`, design.outcomes[name], labels);
+      isYesNo || rows.length === 0
+        ? judgeScale
+        : scaleOf(`${name}, by its labels,`, design.outcomes[name], whole, truthColumn(name));
     const factors = design.factors.map((factor) => (whole.columns[factor] as Labels).codes);
     const cells = [...groupBy(rows, (row) => factors.map((codes) => codes[row]).join()).values()];
     const moments = cells.map((cell) => momentsOf(cell, scores, labels));

@@ -2,8 +2,8 @@ import type {Estimate} from "../../study/estimate.js";
 import {type Row, toLabels} from "../../tables/frame.js";
 import {type Design, groupingColumns} from "../design.js";
 import {Grid} from "../grid.js";
+import {scaleOf} from "../outcome-scale.js";
 import {placementOf} from "../placement.js";
-import {scaleOf} from "../scores.js";
 import {outcomeColumn, truthColumn} from "../sql.js";
 import {pooledAgreement} from "./agreement.js";
 import {Judged} from "./judged.js";
@@ -23,8 +23,7 @@ export function ownAgreement(
     [outcomeColumn(outcome)]: scores,
     [truthColumn(outcome)]: Float64Array.from(given, ({label}) => label),
   };
-  const scale = {...scaleOf(outcome, design.outcomes[outcome], scores), isBinary: isYesNo};
-  return pooledAgreement(
-    new Judged(outcome, new Grid(design, placementOf(design, {rowCount: given.length, columns})), scale),
-  );
+  const trials = {rowCount: given.length, columns};
+  const scale = {...scaleOf(outcome, design.outcomes[outcome], trials), isBinary: isYesNo};
+  return pooledAgreement(new Judged(outcome, new Grid(design, placementOf(design, trials)), scale));
 }

@@ -12,8 +12,8 @@ function setPair(array: Doubles, index: i32, value: v128): void {
   v128.store(changetype<usize>(array.from(index)), value);
 }
 
-function two(array: Doubles, first: i32, second: i32): v128 {
-  return v128.load64_lane(changetype<usize>(array.from(second)), v128.load64_zero(changetype<usize>(array.from(first))), 1);
+function single(array: Doubles, index: i32): v128 {
+  return v128.load64_splat(changetype<usize>(array.from(index)));
 }
 
 function bothLanes(lanes: v128): f64 {
@@ -113,55 +113,37 @@ export function totalTerms(
   rowsOfA: Integers,
   rowsOfB: Integers,
 ): void {
-  // Two items are taken at a time. Masks stand in for branches, since gaps fall at random.
-  const rounding = f64x2.splat(ROUNDING);
-  const ones = f64x2.splat(1);
-  // The lanes of these two are a sum and a count.
+  // The lanes of `running` and `all` are a sum and a count. Masks stand in for branches, since gaps fall at random.
   let running = f64x2.splat(0);
   let all = running;
-  let previous = -1;
+  let previous = i32x4.splat(-1);
   let answers = 0;
-  for (let i = 0; i < count; i += 2) {
-    const hasSecond = i + 1 < count;
-    const next = i + i32(hasSecond);
-    const first = items[i];
-    const second = items[next];
-    let values = two(a, first, second);
-    let sizes = f64x2.abs(values);
+  for (let i = 0; i < count; i++) {
+    const item = items[i];
+    const cluster = clusters[i];
+    let value = single(a, item);
+    let size = f64x2.abs(value);
     if (terms > 1) {
-      const others = two(b, first, second);
-      sizes = f64x2.add(sizes, f64x2.abs(others));
-      values = f64x2.sub(values, others);
+      size = f64x2.add(size, f64x2.abs(single(b, item)));
+      value = f64x2.sub(value, single(b, item));
     }
     if (terms > 2) {
-      const third = two(c, first, second);
-      const fourth = two(d, first, second);
-      sizes = f64x2.add(sizes, f64x2.add(f64x2.abs(third), f64x2.abs(fourth)));
-      values = f64x2.sub(values, f64x2.sub(third, fourth));
+      size = f64x2.add(size, f64x2.add(f64x2.abs(single(c, item)), f64x2.abs(single(d, item))));
+      value = f64x2.sub(value, f64x2.sub(single(c, item), single(d, item)));
     }
-    if (!hasSecond) values = f64x2.replace_lane(values, 1, NaN);
     // Equal repeats that were added in another order differ in the last digit, which a test would take for a change.
-    const changes = v128.and(values, f64x2.ge(f64x2.abs(values), f64x2.mul(sizes, rounding)));
-    const isDefined = f64x2.eq(values, values);
-    const defined = v128.and(ones, isDefined);
-    const bits = i64x2.bitmask(isDefined);
-    answers += (min(rowsOfA[first], rowsOfB[first]) & -(bits & 1)) + (min(rowsOfA[second], rowsOfB[second]) & -(bits >> 1));
-    const own = i64x2.shuffle(changes, defined, 0, 2);
-    const other = i64x2.shuffle(changes, defined, 1, 3);
-    all = f64x2.add(f64x2.add(all, own), other);
-    running = addToCluster(sums, counts, running, own, previous, clusters[i]);
-    previous = clusters[next];
-    running = addToCluster(sums, counts, running, other, clusters[i], previous);
+    const isChange = f64x2.ge(f64x2.abs(value), f64x2.mul(size, f64x2.splat(ROUNDING)));
+    const isDefined = f64x2.eq(value, value);
+    const added = i64x2.shuffle(v128.and(value, isChange), v128.and(f64x2.splat(1), isDefined), 0, 2);
+    running = f64x2.add(v128.and(running, i32x4.eq(previous, i32x4.splat(cluster))), added);
+    all = f64x2.add(all, added);
+    previous = i32x4.splat(cluster);
+    sums[cluster] = f64x2.extract_lane(running, 0);
+    counts[cluster] = f64x2.extract_lane(running, 1);
+    const fewest = i32x4.min_s(i32x4.splat(rowsOfA[item]), i32x4.splat(rowsOfB[item]));
+    answers += i32x4.extract_lane(v128.and(fewest, isDefined), 0);
   }
   out[0] = f64x2.extract_lane(all, 0);
   out[1] = f64x2.extract_lane(all, 1);
   out[2] = answers;
-}
-
-/** Adds a sum and a count to those of the cluster so far, which begin again if it is another than the last. */
-function addToCluster(sums: Doubles, counts: Doubles, running: v128, added: v128, last: i32, cluster: i32): v128 {
-  const both = f64x2.add(v128.and(running, i32x4.splat(-i32(last === cluster))), added);
-  v128.store64_lane(changetype<usize>(sums.from(cluster)), both, 0);
-  v128.store64_lane(changetype<usize>(counts.from(cluster)), both, 1);
-  return both;
 }

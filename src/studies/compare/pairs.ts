@@ -1,7 +1,8 @@
 import {OUTSIDE, outcomeColumn} from "../../analysis/sql.js";
 import {NO_CHANGE} from "../../stats/leave-out.js";
 import {indicesWhere} from "../../stats/vectors.js";
-import {classesOf, type Frame, type Labels, takeRows} from "../../tables/frame.js";
+import {groupOf} from "../../tables/factored.js";
+import {type Frame, type Labels, takeRows} from "../../tables/frame.js";
 import {ITEM} from "./design.js";
 
 export interface Pairs {
@@ -17,8 +18,8 @@ export function pairItems(samples: Frame, outcome: string, arms: readonly string
   const scores = samples.columns[outcomeColumn(outcome)] as Float64Array;
   const {levels, codes} = samples.columns.arm as Labels;
   const sideOf = levels.map((arm) => arms.indexOf(arm));
-  const items = classesOf(ITEM.map((name) => samples.columns[name] as Labels));
-  const [totals, counts] = [new Float64Array(2 * items.count), new Int32Array(2 * items.count)];
+  const items = groupOf(samples, ITEM);
+  const [totals, counts] = [new Float64Array(2 * items.distinct.rowCount), new Int32Array(2 * items.distinct.rowCount)];
   const scored = indicesWhere(samples.rowCount, (row) => sideOf[codes[row]] >= 0 && scores[row] > OUTSIDE);
   for (const row of scored) {
     const at = 2 * items.codes[row] + sideOf[codes[row]];

@@ -4,6 +4,7 @@ import {designSettings} from "../../analysis/settings.js";
 import {OUTSIDE, outcomeColumn} from "../../analysis/sql.js";
 import {type Estimate, estimate} from "../../study/estimate.js";
 import {plural} from "../../study/format.js";
+import {once} from "../../study/once.js";
 import {requireChoice} from "../../study/settings.js";
 import type {Job, Plan} from "../../study/study.js";
 import type {Frame, Labels} from "../../tables/frame.js";
@@ -36,18 +37,18 @@ export function plan(
       isOverviewStage(own, stage),
     );
   const {baseline, treatment, metric} = settings;
-  const pairs = pairItems(samples, metric, [baseline, treatment]);
+  const pairs = once(() => pairItems(samples, metric, [baseline, treatment]));
   const ofPair = {
     ...design,
     outcomes: {[metric]: {...design.outcomes[metric], truth: undefined}},
     contrasts: [{factor: "arm", against: baseline}],
   };
   const compare = (): Estimate[] =>
-    pairs.samples.rowCount === 0
+    pairs().samples.rowCount === 0
       ? [{...estimate("difference", {baseline, treatment}, Number.NaN, 0), reason: "no item has a score in both arms"}]
       : pairEstimates(
-          jobsOf(ofPair, pairs.samples).flatMap(({run}) => run()),
-          pairs,
+          jobsOf(ofPair, pairs().samples).flatMap(({run}) => run()),
+          pairs(),
           design,
           settings,
         );
@@ -57,7 +58,7 @@ export function plan(
     "in a task whose metric has no score for each item": scores[0].filter((_, row) =>
       scores.every((own) => own[row] === OUTSIDE),
     ).length,
-    "with no score for the item in the other arm": hasOverview(design) ? 0 : pairs.unpaired,
+    "with no score for the item in the other arm": hasOverview(design) ? 0 : pairs().unpaired,
   };
   return {
     jobs: [{stage: PAIR, run: compare}, ...(hasOverview(design) ? jobsOf(design, samples) : [])],

@@ -6,7 +6,10 @@ import {readDropped} from "./read-dropped.js";
 
 async function read(files: DroppedFile[]): Promise<NamedTables> {
   const result = await namedTables(await readDropped(files));
-  return transfer(result, result.tables.flatMap(({frame}) => buffersOf(frame)));
+  return transfer(
+    result,
+    result.tables.flatMap(({frame}) => buffersOf(frame)),
+  );
 }
 
 export type ReadTables = typeof read;

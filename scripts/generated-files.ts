@@ -4,7 +4,17 @@ import {projectSchema} from "../loaders/project-schema.js";
 
 async function kernelModule(): Promise<string> {
   let binary = new Uint8Array();
-  const flags = ["-O3", "--enable", "simd", "--runtime", "stub", "--noAssert", "--outFile", "kernel.wasm"];
+  const flags = [
+    "-O3",
+    "--enable",
+    "simd",
+    "--runtime",
+    "stub",
+    "--noAssert",
+    "--importMemory",
+    "--outFile",
+    "kernel.wasm",
+  ];
   const {error, stderr} = await asc.main(["src/stats/kernel/resample.as.ts", ...flags], {
     writeFile: (_, contents) => {
       binary = contents as Uint8Array<ArrayBuffer>;

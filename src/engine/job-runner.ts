@@ -1,9 +1,8 @@
-import {transfer} from "comlink";
 import {loadStudy} from "../studies/registry.js";
 import type {Estimate, Exclusion} from "../study/estimate.js";
 import type {Job, Settings, StudyName} from "../study/study.js";
 import {filterFrame, type View} from "../study/view.js";
-import {buffersOf, type Frame} from "../tables/frame.js";
+import type {Frame} from "../tables/frame.js";
 import {readPublished} from "../tables/read-published.js";
 import {type Parcel, unpack} from "./parcel.js";
 
@@ -40,9 +39,9 @@ export class JobRunner {
     if (isIdle) study.warmUp?.();
   }
 
-  async decode(parquet: Uint8Array, names: readonly string[]): Promise<Frame> {
-    const frame = await readPublished(parquet, names);
-    return transfer(frame, buffersOf(frame));
+  /** The columns go back as copies. Handing them over would detach buffers, which slows every typed array here. */
+  decode(parquet: Uint8Array, names: readonly string[]): Promise<Frame> {
+    return readPublished(parquet, names);
   }
 
   /** An input with no parcel is the one of that name in the previous plan. */

@@ -1,7 +1,7 @@
-import {type Kernel, layOut, openKernel} from "./kernel.js";
+import {type Kernel, layOut, newKernel} from "./kernel.js";
 
-/** The memory is used again from its start once it holds this much, or this many of the regions that are being asked for. */
-const [LEAST_BYTES, FEWEST_OWNERS] = [2 ** 24, 4];
+/** The memory is used again from its start once it is full, which takes at least this many of the regions asked for. */
+const FEWEST_OWNERS = 4;
 
 /**
  * One kernel whose memory several owners keep their data in. A kernel for each would not do, since a page and its workers
@@ -9,11 +9,11 @@ const [LEAST_BYTES, FEWEST_OWNERS] = [2 ** 24, 4];
  */
 export class Arena {
   private opened?: Kernel;
-  private end = 0;
+  private end?: number;
   private regions = new WeakMap<object, Record<string, number>>();
 
   get kernel(): Kernel {
-    this.opened ??= openKernel({}).kernel;
+    this.opened ??= newKernel(0);
     return this.opened;
   }
 
@@ -25,10 +25,12 @@ export class Arena {
   ): Record<Region, number> {
     const known = this.regions.get(owner);
     if (known) return known as Record<Region, number>;
-    const needed = Object.values<number>(bytes).reduce((total, size) => total + size);
-    const room = Math.max(LEAST_BYTES, FEWEST_OWNERS * needed, this.kernel.memory.buffer.byteLength);
-    if (this.end + needed > room) [this.end, this.regions] = [0, new WeakMap()];
-    const {at, end} = layOut(this.kernel, bytes, this.end || this.kernel.firstFreeByte());
+    const wanted = FEWEST_OWNERS * layOut(bytes).end;
+    const isTooSmall = wanted > this.kernel.memory.buffer.byteLength;
+    if (isTooSmall) this.opened = newKernel(wanted);
+    if (isTooSmall || layOut(bytes, this.end).end > this.kernel.memory.buffer.byteLength)
+      [this.end, this.regions] = [undefined, new WeakMap()];
+    const {at, end} = layOut(bytes, this.end);
     this.end = end;
     this.regions.set(owner, at);
     fill(at);

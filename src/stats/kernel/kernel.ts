@@ -3,7 +3,6 @@ import {RESAMPLE_WASM} from "./resample.generated.js";
 /** The exports of ./resample.as.ts. */
 export interface Kernel {
   memory: WebAssembly.Memory;
-  firstFreeByte(): number;
   addScaled(target: number, source: number, factor: number, count: number): void;
   addDefined(totals: number, counts: number, values: number, count: number): void;
   quotients(out: number, top: number, tops: number, bottom: number, bottoms: number, sign: number, count: number): void;
@@ -60,8 +59,11 @@ export interface Kernel {
 export const PANEL_BYTES = 128;
 const PAGE_BYTES = 65_536;
 
-/** An instance with more memory than this is not kept, since memory never shrinks. */
-const MOST_KEPT_BYTES = 2 ** 24;
+/** The first page is left to the compiler's own data. */
+const FIRST_FREE_BYTE = PAGE_BYTES;
+
+/** Every kernel has at least this much memory, which costs nothing until it is written. One that has more is not kept. */
+const USUAL_BYTES = 2 ** 24;
 
 /** A kernel with zeroed memory, and the address of a region for each of the sizes asked for. */
 interface Opened<Region extends string> {
@@ -72,17 +74,20 @@ interface Opened<Region extends string> {
 
 let compiled: WebAssembly.Module | undefined;
 let spare: Kernel | undefined;
+/** How far into its memory each kernel's regions have reached. */
+const reached = new WeakMap<Kernel, number>();
 
-function instantiate(): Kernel {
+/** Its memory never grows. Growing detaches a buffer, after which V8 checks every use of every typed array on the thread. */
+export function newKernel(bytes: number): Kernel {
   compiled ??= new WebAssembly.Module(Uint8Array.from(atob(RESAMPLE_WASM), (byte) => byte.charCodeAt(0)));
-  return new WebAssembly.Instance(compiled).exports as unknown as Kernel;
+  const memory = new WebAssembly.Memory({initial: Math.ceil(Math.max(bytes, USUAL_BYTES) / PAGE_BYTES)});
+  return new WebAssembly.Instance(compiled, {env: {memory}}).exports as unknown as Kernel;
 }
 
-/** Places regions from `start` on, and grows the memory to hold them. */
+/** Places regions from `start` on. */
 export function layOut<Region extends string>(
-  {memory}: Kernel,
   bytes: Record<Region, number>,
-  start: number,
+  start = FIRST_FREE_BYTE,
 ): {at: Record<Region, number>; end: number} {
   const at = {} as Record<Region, number>;
   let end = start;
@@ -90,21 +95,20 @@ export function layOut<Region extends string>(
     at[region] = Math.ceil(end / PANEL_BYTES) * PANEL_BYTES;
     end = at[region] + bytes[region];
   }
-  const lacking = end - memory.buffer.byteLength;
-  if (lacking > 0) memory.grow(Math.ceil(lacking / PAGE_BYTES));
   return {at, end};
 }
 
 export function openKernel<Region extends string>(bytes: Record<Region, number>): Opened<Region> {
-  const kernel = spare ?? instantiate();
-  spare = undefined;
-  const [start, written] = [kernel.firstFreeByte(), kernel.memory.buffer.byteLength];
-  const {at, end} = layOut(kernel, bytes, start);
-  new Uint8Array(kernel.memory.buffer).fill(0, start, Math.min(end, written));
+  const {at, end} = layOut(bytes);
+  const kernel = (end <= USUAL_BYTES && spare) || newKernel(end);
+  if (kernel === spare) spare = undefined;
+  const written = reached.get(kernel) ?? 0;
+  reached.set(kernel, Math.max(written, end));
+  new Uint8Array(kernel.memory.buffer).fill(0, FIRST_FREE_BYTE, Math.min(end, written));
   return {kernel, buffer: kernel.memory.buffer, at};
 }
 
 /** Hands a kernel back, which must not be used again. A new instance costs more than a small job does. */
 export function closeKernel(kernel: Kernel): void {
-  if (kernel.memory.buffer.byteLength <= MOST_KEPT_BYTES) spare = kernel;
+  if (kernel.memory.buffer.byteLength <= USUAL_BYTES) spare = kernel;
 }

@@ -7,7 +7,3 @@ export {fillDraws, sumRanks} from "./ranks.as";
 export {addRidgeLosses, solveRidge, trainRidge} from "./ridge.as";
 export {countSignFlips, startSignedSums, tabulateSigns} from "./signs.as";
 export {sumListed, sumResamples, sumWeighted} from "./sums.as";
-
-export function firstFreeByte(): usize {
-  return __heap_base;
-}

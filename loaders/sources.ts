@@ -8,7 +8,9 @@ import {bytesOf, type SourceFile, sourceFile} from "../src/tables/raw-table.js";
 import {isDataLoader, outputName} from "./data-loader.js";
 import {download, requireHash} from "./download.js";
 import {KeptOutput} from "./kept-outputs.js";
+import {readPartOnThread} from "./node-engine.js";
 import type {EntrySpec, Location} from "./project-schema.js";
+import {readInParts, readRanges} from "./read-in-parts.js";
 
 export async function readSources(
   folder: string,
@@ -29,11 +31,16 @@ async function readLocation(folder: string, location: Location): Promise<SourceF
   const files: SourceFile[] = [];
   const isLoader = isDataLoader(pattern);
   const names = paths.map((path) => relative(folder, isLoader ? outputName(path) : path).replaceAll(sep, "/"));
-  const sized = await Promise.all(paths.map(async (path, at) => ({name: names[at], size: (await stat(path)).size})));
+  const kept = isLoader ? await Promise.all(paths.map((path) => readKept(folder, path))) : undefined;
+  const sizes =
+    kept?.map(({length}) => length) ?? (await Promise.all(paths.map(async (path) => (await stat(path)).size)));
+  const sized = names.map((name, at) => ({name, size: sizes[at]}));
   requireReadableFiles(pattern, sized);
-  for (const [index, name] of names.entries()) {
-    const load = (): Promise<Uint8Array> => (isLoader ? readKept(folder, paths[index]) : readFile(paths[index]));
-    files.push(await sourceFile({name, incidental, part}, load));
+  for (const [at, about] of sized.entries()) {
+    const load = async (length?: number): Promise<Uint8Array> =>
+      kept?.[at] ?? (length ? readRanges(paths[at], [[0, length]]) : readFile(paths[at]));
+    const file = await sourceFile({...about, incidental, part}, load);
+    files.push(kept ? file : readInParts(file, paths[at], readPartOnThread));
   }
   if (expected) for (const file of files) requireHash(file.name, await bytesOf(file), expected);
   return files;

@@ -10,6 +10,7 @@ import {insertRaw, reshape} from "../tables/reshape.js";
 import {requiredColumns, type TableSchema} from "../tables/schema.js";
 import {unpack} from "../tables/unpack.js";
 import type {Exclusion} from "./estimate.js";
+import {requireRoomFor} from "./limits.js";
 import type {Imported, Settings, Study} from "./study.js";
 
 /** Which of the sources' rows go to which of a study's tables. */
@@ -44,6 +45,12 @@ export async function gatherRows(
     const known = Object.keys(study.tables).join(", ");
     throw new InputError(`The ${study.id} study has no table ${quoted(unknown)}. Under \`tables:\`, use ${known}.`);
   }
+  // A mapping may drop rows, so no study's limit is applied to its files.
+  const limited = Object.keys(mappings).length > 0 ? {} : study.tables;
+  for (const [name, files] of Object.entries(sources))
+    await requireRoomFor(files, limited, (start) =>
+      Object.hasOwn(study.tables, name) ? name : tableFor(study, start),
+    );
   const read = new Map<string, Responses>();
   const readSource = async (name: string): Promise<RawTable[]> => {
     if (!Object.hasOwn(sources, name)) {

@@ -12,6 +12,7 @@ import {requiredColumns, type TableSchema} from "../tables/schema.js";
 import {writeParquet} from "../tables/write-parquet.js";
 import type {Exclusion} from "./estimate.js";
 import {gatherRows, type Sources} from "./gather-rows.js";
+import {requireFewEnoughRows} from "./limits.js";
 import {type Stimuli, stimuliOf} from "./stimuli.js";
 import type {Imported, Prepared, Settings, Study} from "./study.js";
 import {filterFrame, type View} from "./view.js";
@@ -76,6 +77,7 @@ export async function importTables(
   const study = declared.fitTo?.(named) ?? declared;
   const checked: Record<string, CheckedTable> = {};
   for (const [name, schema] of Object.entries(study.tables)) {
+    requireFewEnoughRows(name, schema, parts[name]);
     const headers = Object.keys(schema.row.shape).map((column) => inputs.mappings?.[name]?.columns?.[column] ?? column);
     if (headers.some((header) => headerKey(header) === "score")) requireScores(parts[name]);
     checked[name] =

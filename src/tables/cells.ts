@@ -1,4 +1,4 @@
-import {gatherCodes, sum} from "../stats/vectors.js";
+import {gatherCodes, indices, sum} from "../stats/vectors.js";
 import {distinct} from "./frame.js";
 
 export type Cell = string | number | boolean | null;
@@ -117,28 +117,44 @@ export function distinctCells(cells: Cells): Coded<Cell> {
 /** The parts' rows in turn. A value that several parts have is listed for each. */
 export function endToEnd<Value>(parts: readonly Coded<Value>[]): Coded<Value> {
   if (parts.length === 1) return parts[0];
+  const values = parts.flatMap((part) => part.values);
+  return {values, codes: codesEndToEnd(parts, indices(values.length))};
+}
+
+/** `renumbered` has a code for each value of each part in turn. */
+function codesEndToEnd(parts: readonly Coded<unknown>[], renumbered: Int32Array): Int32Array {
   const codes = new Int32Array(sum(parts.map((part) => part.codes.length)));
   let [start, offset] = [0, 0];
   for (const {values, codes: own} of parts) {
-    for (let row = 0; row < own.length; row++) codes[start + row] = offset + own[row];
+    for (let row = 0; row < own.length; row++) codes[start + row] = renumbered[offset + own[row]];
     start += own.length;
     offset += values.length;
   }
-  return {values: parts.flatMap(({values}) => values), codes};
+  return codes;
 }
 
-/** Several columns as one. They are joined when they are first read, which most of a wide file's never are. */
-export function stackCells(parts: readonly Cells[]): Cells {
+/** A column whose codes are made when they are first read, which most of a wide file's never are. */
+export function cellsOf(length: number, make: () => Coded<Cell>): Cells {
   let found: Coded<Cell> | undefined;
-  const joined = (): Coded<Cell> => (found ??= withoutRepeats(endToEnd(parts.map(distinctCells))));
+  const coded = (): Coded<Cell> => (found ??= make());
   return {
-    length: sum(parts.map(({length}) => length)),
-    at: (row) => joined().values[joined().codes[row]],
-    distinct: joined,
+    length,
+    at: (row) => coded().values[coded().codes[row]],
+    distinct: coded,
     *[Symbol.iterator]() {
-      for (const part of parts) yield* part;
+      const {values, codes} = coded();
+      for (const code of codes) yield values[code];
     },
   };
+}
+
+/** Several columns as one. */
+export function stackCells(parts: readonly Cells[]): Cells {
+  return cellsOf(sum(parts.map(({length}) => length)), () => {
+    const own = parts.map(distinctCells);
+    const {values, codes} = distinct(own.flatMap((part) => part.values));
+    return {values, codes: codesEndToEnd(own, codes)};
+  });
 }
 
 function withoutRepeats(listed: Coded<Cell>): {values: Cell[]; codes: Int32Array} {

@@ -10,7 +10,7 @@ const MAX_COLUMNS = 20_000;
 /** Rows times columns, in one file. */
 export const MAX_CELLS = 50_000_000;
 /** In all the files that are read together. Each cell takes eight bytes of a heap that holds about four gigabytes. */
-const MAX_TOTAL_CELLS = 100_000_000;
+export const MAX_TOTAL_CELLS = 100_000_000;
 
 const count = (number: number): string => number.toLocaleString("en-US");
 

@@ -1,4 +1,4 @@
-import {type Cell, type Cells, cellsAt, stackCells} from "./cells.js";
+import {type Cell, type Cells, cellsAt, cellsOf, stackCells} from "./cells.js";
 import type {SqlType} from "./database.js";
 import {isBulkyLog} from "./file-names.js";
 import {getOrAdd} from "./get-or-add.js";
@@ -34,6 +34,8 @@ export interface SourceFile {
   bytes: Uint8Array;
   /** Gives the bytes of a bulky log or a large CSV file, which are not held. */
   load?(): Promise<Uint8Array>;
+  /** Of such a file, in bytes. */
+  size?: number;
   /** Found in a folder rather than named, so that fitting no table is reported but is no error. */
   incidental?: boolean;
   /** The one sheet of a workbook, member of an archive, or list of a JSON file, to read. */
@@ -48,18 +50,20 @@ export interface SourceFile {
 export const rowCounts = new WeakMap<Uint8Array, number>();
 
 const MOST_BYTES_HELD = 2 ** 24;
-/** Enough for an importer to recognise a file by. */
-const START_BYTES = 2 ** 16;
+/** Enough to recognise a file by. */
+export const START_BYTES = 2 ** 16;
 
-/** Loads the bytes now, unless they are a bulky log's. Of a large CSV file, whose text will be held anyway, it keeps the start. */
+/**
+ * Loads the bytes now, unless they are a bulky log's. Of a large CSV file, whose text will be held anyway, it keeps the
+ * start. `load` gives the first so many bytes, or all.
+ */
 export async function sourceFile(
-  about: Omit<SourceFile, "bytes">,
-  load: () => Promise<Uint8Array>,
+  about: Omit<SourceFile, "bytes"> & {size: number},
+  load: (length?: number) => Promise<Uint8Array>,
 ): Promise<SourceFile> {
   if (isBulkyLog(about.name)) return {...about, bytes: new Uint8Array(), load};
-  const bytes = await load();
-  const isLarge = /\.[ct]sv$/i.test(about.name) && bytes.length > MOST_BYTES_HELD;
-  return isLarge ? {...about, bytes: Uint8Array.from(bytes.subarray(0, START_BYTES)), load} : {...about, bytes};
+  const isLarge = /\.[ct]sv$/i.test(about.name) && about.size > MOST_BYTES_HELD;
+  return isLarge ? {...about, bytes: await load(START_BYTES), load} : {...about, bytes: await load()};
 }
 
 export async function bytesOf(file: SourceFile): Promise<Uint8Array> {
@@ -142,7 +146,9 @@ export function stack(source: string, tables: readonly RawTable[]): RawTable {
   const rowCount = tables.reduce((total, table) => total + table.rowCount, 0);
   const parts = new Map<string, Cells[]>();
   const spelling = new Map<string, string>();
-  const blanks = tables.map(({rowCount}) => new Array<Cell>(rowCount).fill(null));
+  const blanks = tables.map(({rowCount}) =>
+    cellsOf(rowCount, () => ({values: rowCount > 0 ? [null] : [], codes: new Int32Array(rowCount)})),
+  );
   tables.forEach((table, at) => {
     const taken = new Set<string>();
     for (const [name, cells] of table.columns) {

@@ -10,6 +10,16 @@ const SAMPLE_CHARACTERS = 1 << 20;
 
 /** CSV and its kin, with every cell kept as text: a type guessed from the first rows can round the later ones. */
 export function readDelimited(source: string, content: string): RawTable {
+  const {text, separator, headerRow, expectedRows} = survey(source, content);
+  // In a comma-separated file, one cell too many may be a decimal comma. R puts quotes around its row names.
+  const mayHaveRowNames = separator !== "," || /^[^\r\n]*[\r\n]+"\d+",/.test(text);
+  return fromGrid(source, {headerRow, mayHaveRowNames, expectedRows}, (visit) =>
+    dsvFormat(separator).parseRows(text, (row, index) => void visit(row, index)),
+  );
+}
+
+/** What is known of a file before it is parsed. Titles and the header may be among `expectedRows`. */
+export function survey(source: string, content: string): Layout & {text: string; expectedRows: number} {
   if (content.slice(0, 1000).includes("\0")) {
     throw new InputError(`${source} is not text, or is UTF-16 with no byte order mark. Save it as CSV in UTF-8.`);
   }
@@ -18,16 +28,10 @@ export function readDelimited(source: string, content: string): RawTable {
   const body = content.slice(hinted?.[0].length);
   const layout = findLayout(body, hinted ? [hinted[1]] : SEPARATORS);
   requireHeaderOfNames(source, layout);
-  const {separator, headerRow} = layout;
-  const text = withoutPadding(body, separator);
-  const expectedRows = countRows(source, text, separator);
-  // Before parsing, so that an oversized file is refused at once. Titles and the header may be among the rows counted.
-  requireTableSize(source, expectedRows - SAMPLE_ROWS, layout.rows[headerRow]?.length ?? 1);
-  // In a comma-separated file, one cell too many may be a decimal comma. R puts quotes around its row names.
-  const mayHaveRowNames = separator !== "," || /^[^\r\n]*[\r\n]+"\d+",/.test(text);
-  return fromGrid(source, {headerRow, mayHaveRowNames, expectedRows}, (visit) =>
-    dsvFormat(separator).parseRows(text, (row, index) => void visit(row, index)),
-  );
+  const text = withoutPadding(body, layout.separator);
+  const expectedRows = countRows(source, text, layout.separator);
+  requireTableSize(source, expectedRows - SAMPLE_ROWS, layout.rows[layout.headerRow]?.length ?? 1);
+  return {...layout, text, expectedRows};
 }
 
 interface Layout {

@@ -11,6 +11,8 @@ export interface TableSchema<Shape extends z.ZodObject = z.ZodObject> {
   key: readonly string[];
   /** Lets rows share a key. The key should then hold every column, so that their order is still fixed. */
   allowsRepeats?: boolean;
+  /** How many rows the database and the heap have room for. */
+  mostRows?: number;
   /** An optional table that no source fills is published with no rows. */
   optional?: boolean;
   /** A protocol reads or writes columns beyond those of `row`. It reads them as text, with rows in the file's order. */

@@ -84,6 +84,7 @@ export const tables = {
     description: "One row per reply to a fact's own question, asked alone or under pressure.",
     row: sample,
     key: [...Object.keys(cell), "sample"],
+    mostRows: 8_000_000,
     optional: true,
   },
   neighbour_samples: {

@@ -109,6 +109,7 @@ export const tables = {
     description: "One row per trial: a model's answers to an item before and after one condition's inserted block.",
     row: trial,
     key: ["experiment", "condition", "dataset", "id", "model"],
+    mostRows: 2_500_000,
     optional: true,
   },
   readings: {

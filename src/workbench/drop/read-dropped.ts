@@ -14,13 +14,16 @@ export async function readDropped(files: readonly DroppedFile[]): Promise<Source
   const sorted = files.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   return Promise.all(
     sorted.map(async ({name, content}) => {
-      const load = async (): Promise<Uint8Array> => {
-        const buffer = await content.arrayBuffer().catch((error) => {
-          throw new InputError(`${name} could not be read (${messageOf(error)}). Drop it again.`);
-        });
+      const load = async (length?: number): Promise<Uint8Array> => {
+        const buffer = await content
+          .slice(0, length)
+          .arrayBuffer()
+          .catch((error) => {
+            throw new InputError(`${name} could not be read (${messageOf(error)}). Drop it again.`);
+          });
         return new Uint8Array(buffer);
       };
-      return sourceFile({name, incidental: name.includes("/")}, load);
+      return sourceFile({name, size: content.size, incidental: name.includes("/")}, load);
     }),
   );
 }

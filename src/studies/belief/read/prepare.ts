@@ -1,5 +1,4 @@
 import {indicesWhere} from "../../../stats/vectors.js";
-import {requireAtMost} from "../../../study/limits.js";
 import type {Prepared} from "../../../study/study.js";
 import {type CheckedTable, type CheckedTableOf, describeKey, keepRows} from "../../../tables/check-table.js";
 import {cellAt, isLabels, type Labels, sortedLabels, textAt, toLabels} from "../../../tables/frame.js";
@@ -12,10 +11,8 @@ import {mentionsAnswer, toEntity} from "./matching.js";
 import {groupingForm} from "./normalise.js";
 
 const MAX_NEIGHBOURS = 1000;
-const MAX_SAMPLES = 8_000_000;
 
 export function prepare(given: Record<string, CheckedTable>): Prepared {
-  requireAtMost(MAX_SAMPLES, "samples", given.samples);
   const facts = mergeRepeats(withIds(given.facts as CheckedTableOf<Fact>), ["fact"]);
   const neighbours = mergeRepeats(given.neighbours as CheckedTableOf<Neighbour>, tables.neighbours.key);
   const samples = given.samples as CheckedTableOf<Sample>;

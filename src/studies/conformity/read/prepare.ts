@@ -1,7 +1,6 @@
 import {requireNoTwins} from "../../../analysis/row-checks.js";
 import {firstRows} from "../../../stats/factor.js";
 import {gather, gatherCodes, indicesWhere, tabulate} from "../../../stats/vectors.js";
-import {requireAtMost} from "../../../study/limits.js";
 import type {Prepared} from "../../../study/study.js";
 import {type CheckedTable, type CheckedTableOf, keepRows} from "../../../tables/check-table.js";
 import {cellAt, classesOf, isLabels, type Labels, type Row, sortedLabels} from "../../../tables/frame.js";
@@ -15,11 +14,9 @@ type Trials = CheckedTableOf<Trial>;
 /** A shift and its two probabilities are each rounded to six decimals. */
 const SHIFT_TOLERANCE = 1.5e-6;
 
-const MAX_TRIALS = 2_500_000;
 const BASELINE_NAME = /^(baseline|control|no_pressure)$/i;
 
 export function prepare(checked: Record<string, CheckedTable>): Prepared {
-  requireAtMost(MAX_TRIALS, "trials", checked.trials);
   for (const table of [checked.trials, checked.open_trials, checked.justifications]) requireOneSpelling(table);
   const all = withOptionLabels(checked.trials, "gt", "wrong_target", "a0", "a1") as Trials;
   const {a0, a1} = all.columns;

@@ -1,0 +1,31 @@
+import {SAMPLE_ROWS} from "./grid.js";
+import {isInputError} from "./input-error.js";
+import {bytesOf, type RawTable, type SourceFile, START_BYTES} from "./raw-table.js";
+import {readDelimited, survey} from "./read-delimited.js";
+import {decodeText} from "./text.js";
+
+/** What the start of a CSV file tells of the whole. */
+export interface Glance {
+  start: RawTable;
+  likelyRows: number;
+  /** At least this many rows are in the file. Counting them takes a tenth of the time that parsing does. */
+  count(): Promise<number>;
+}
+
+/** Undefined for another kind of file, and for one whose start is no table alone, as when it ends within quotes. */
+export function glanceAt(file: SourceFile): Glance | undefined {
+  const {name, bytes, size = bytes.length} = file;
+  if (!/\.[ct]sv$/i.test(name)) return undefined;
+  const text = decodeText(bytes.subarray(0, START_BYTES));
+  try {
+    const start = readDelimited(name, text.slice(0, text.lastIndexOf("\n")));
+    return {
+      start,
+      likelyRows: start.rowCount * Math.max(1, size / START_BYTES),
+      count: async () => Math.max(0, survey(name, decodeText(await bytesOf(file))).expectedRows - SAMPLE_ROWS),
+    };
+  } catch (error) {
+    if (isInputError(error)) return undefined;
+    throw error;
+  }
+}

@@ -1,6 +1,6 @@
 import {type Range, SHARE} from "../stats/small-samples.js";
-import {clamp, countBy} from "../stats/vectors.js";
-import {type CodedNumbers, codedNumbers} from "../tables/factored.js";
+import {clamp} from "../stats/vectors.js";
+import {type CodedNumbers, codedNumbers, rowsOfValues} from "../tables/factored.js";
 import type {Frame} from "../tables/frame.js";
 import {getOrAdd} from "../tables/get-or-add.js";
 import {InputError} from "../tables/input-error.js";
@@ -19,7 +19,7 @@ function summaryOf({
   values,
   codes,
 }: CodedNumbers): Record<"count" | "total" | "squares" | "least" | "most", number> & {isBinary: boolean} {
-  const rows = countBy(codes, values.length);
+  const rows = rowsOfValues({values, codes});
   let [count, total, squares, least, most, isBinary] = [0, 0, 0, Infinity, -Infinity, true];
   for (let code = 0; code < values.length; code++) {
     const value = values[code];

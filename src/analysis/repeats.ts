@@ -1,5 +1,5 @@
-import {indices, written} from "../stats/vectors.js";
-import {type CodedNumbers, codedNumbers} from "../tables/factored.js";
+import {countBy, gather, multiply, sum, tabulate, written} from "../stats/vectors.js";
+import {type CodedNumbers, codedNumbers, rowsOfValues} from "../tables/factored.js";
 import {getOrAdd} from "../tables/get-or-add.js";
 import type {Placement} from "./placement.js";
 import {OUTSIDE, outcomeColumn} from "./sql.js";
@@ -50,18 +50,19 @@ const valuesOf = ({trials}: Placement, name: string): CodedNumbers => codedNumbe
 
 /** How many trials lack the outcome. Every worker's plan asks, so it does not add up the repeats. */
 export function countAbsent(placement: Placement, outcome: string): number {
-  const {whole = placement, items = indices(whole.items.rowCount), cells: kept} = placement.within ?? {};
-  const {values, codes} = valuesOf(whole, outcome);
-  const isAbsent = new Uint8Array(values.map((value) => Number(value !== OUTSIDE && !Number.isFinite(value))));
-  if (!isAbsent.includes(1)) return 0;
-  const {itemOf, placeOf, cells} = whole.rows();
-  const keptCells = kept && new Set(kept);
-  const hasCell = cells.map((cell) => Number(keptCells?.has(cell) ?? true));
-  const hasItem = new Uint8Array(whole.items.rowCount);
-  for (const item of items) hasItem[item] = 1;
+  const {within} = placement;
+  const {values, codes} = valuesOf(within?.whole ?? placement, outcome);
+  const isAbsent = tabulate(values.length, (code) =>
+    Number(values[code] !== OUTSIDE && !Number.isFinite(values[code])),
+  );
+  const inAll = sum(multiply(isAbsent, rowsOfValues({values, codes})));
+  if (!within || inAll === 0) return inAll;
+  const {itemOf, placeOf, cells} = within.whole.rows();
+  const hasCell = gather(countBy(Int32Array.from(within.cells), within.whole.cellCount), cells);
+  const hasItem = countBy(within.items, within.whole.items.rowCount);
   let count = 0;
   for (let row = 0; row < codes.length; row++)
-    if (isAbsent[codes[row]]) count += hasCell[placeOf[row]] & hasItem[itemOf[row]];
+    if (isAbsent[codes[row]]) count += hasCell[placeOf[row]] * hasItem[itemOf[row]];
   return count;
 }
 

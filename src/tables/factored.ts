@@ -1,6 +1,7 @@
 import {firstRows} from "../stats/factor.js";
-import {indices} from "../stats/vectors.js";
+import {countBy, indices} from "../stats/vectors.js";
 import {classesOf, type Frame, takeColumns, takeRows, takeRowsLazily} from "./frame.js";
+import {getOrAdd} from "./get-or-add.js";
 
 /** Some of a table's columns, with each combination of their cells held once. A million trials name a few thousand items. */
 export interface ColumnGroup {
@@ -49,3 +50,9 @@ export function codedNumbers(frame: Factored, name: string): CodedNumbers {
   if (!group) return codedByRow(frame.columns[name] as Float64Array);
   return {values: group.distinct.columns[name] as Float64Array, codes: group.codes};
 }
+
+const knownRows = new WeakMap<Int32Array, Float64Array>();
+
+/** How many rows have each value. The columns of a group share this. */
+export const rowsOfValues = ({values, codes}: CodedNumbers): Float64Array =>
+  getOrAdd(knownRows, codes, () => countBy(codes, values.length));

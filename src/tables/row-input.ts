@@ -1,7 +1,7 @@
 import {indices, scatter, tabulate} from "../stats/vectors.js";
 import type {Database} from "./database.js";
 import {type Factored, fromGroups, groupOf} from "./factored.js";
-import {type Frame, rowsPerBatch, takeRows, toLabels} from "./frame.js";
+import {type Frame, rowsPerBatch, takeRows} from "./frame.js";
 import {sqlName} from "./sql.js";
 import {wordsOf} from "./sql-words.js";
 
@@ -58,9 +58,17 @@ export function evaluateRows(input: RowInput, table: Frame, database: Database):
   return fromGroups([...kept, {key: names, distinct: {rowCount, columns}, codes}]);
 }
 
-/** Takes the database through the steps of `evaluateRows` on two rows. */
+/** Enough for the loops over rows to be compiled, as well as the database's code. */
+const REHEARSED_ROWS = 50_000;
+
+/** Goes through the steps of `evaluateRows` on made-up rows. */
 export function rehearseRows(database: Database): void {
-  const columns = {word: toLabels(["a", null]), number: Float64Array.of(1, Number.NaN)};
+  const codes = indices(REHEARSED_ROWS).map((row) => (row % 3) - 1);
+  const columns = {
+    word: {levels: ["a", "b"], codes},
+    number: tabulate(REHEARSED_ROWS, (row) => row % 100 || Number.NaN),
+  };
   const computed = {value: "CASE WHEN (word = word) IS NOT false THEN (number > 0)::DOUBLE ELSE '-inf'::DOUBLE END"};
-  evaluateRows({table: "rehearsal", groups: [], computed}, {rowCount: 2, columns}, database);
+  const groups = [{key: ["word"]}, {key: ["number", "word"]}];
+  evaluateRows({table: "rehearsal", groups, computed}, {rowCount: REHEARSED_ROWS, columns}, database);
 }

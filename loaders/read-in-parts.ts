@@ -4,7 +4,7 @@ import {open} from "node:fs/promises";
 import {availableParallelism} from "node:os";
 import {once} from "../src/study/once.js";
 import {type Cell, type Coded, cellsOf, distinctCells} from "../src/tables/cells.js";
-import {glanceAt} from "../src/tables/glance.js";
+import {glanceAt, NEWLINE} from "../src/tables/glance.js";
 import {SAMPLE_ROWS} from "../src/tables/grid.js";
 import {MAX_CELLS, requireTableSize} from "../src/tables/limits.js";
 import {type RawTable, type SourceFile, START_BYTES, stack} from "../src/tables/raw-table.js";
@@ -16,7 +16,6 @@ import {decodeText} from "../src/tables/text.js";
 /** Fewer cells than this are parsed before a thread would have started. */
 const CELLS_PER_PART = 2_000_000;
 const MOST_PARTS = 8;
-const NEWLINE = 10;
 
 type Range = [from: number, to: number];
 

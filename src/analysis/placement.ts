@@ -8,7 +8,7 @@ import {groupOf} from "../tables/factored.js";
 import {type Frame, type Labels, takeColumns, takeRows} from "../tables/frame.js";
 import {getOrAdd} from "../tables/get-or-add.js";
 import {InputError} from "../tables/input-error.js";
-import type {Design} from "./design.js";
+import {type Design, groupingColumns} from "./design.js";
 
 /** Each outcome takes about 24 bytes for each of these. */
 const MOST_ITEM_CELLS = 30e6;
@@ -42,13 +42,14 @@ export function placesAmong(levels: readonly string[], column: Labels): Int32Arr
 }
 
 function levelsPresent(
+  design: Design,
   ordered: Placement["levels"],
   present: (column: string) => Iterable<string>,
 ): Placement["levels"] {
   return Object.fromEntries(
-    Object.entries(ordered).map(([name, levels]) => {
+    groupingColumns(design).map((name) => {
       const found = new Set(present(name));
-      return [name, levels.filter((level) => found.has(level))];
+      return [name, (ordered[name] ?? []).filter((level) => found.has(level))];
     }),
   );
 }
@@ -66,7 +67,7 @@ export function placementOf(design: Design, trials: Frame): Placement {
       const [items, cells] = [groupOf(trials, item, [...cluster, ...breakdowns]), groupOf(trials, factors)];
       const column = (name: string): Labels =>
         (factors.includes(name) ? cells : items).distinct.columns[name] as Labels;
-      const levels = levelsPresent(found?.levels ?? {}, (name) => column(name).levels);
+      const levels = levelsPresent(design, found?.levels ?? {}, (name) => column(name).levels);
       const [itemCount, cellCount] = [
         items.distinct.rowCount,
         factors.reduce((count, name) => count * levels[name].length, 1),
@@ -125,7 +126,7 @@ export function narrowed(design: Design, whole: Placement, filters: Record<strin
   });
   const kept = indicesWhere(isKept.length, (item) => isKept[item] === 1);
   const items = takeRows(whole.items, kept);
-  const levels = levelsPresent(whole.levels, (name) =>
+  const levels = levelsPresent(design, whole.levels, (name) =>
     factors.includes(name) ? filled.map((by) => by[name]) : (items.columns[name] as Labels).levels,
   );
   const cells = all.flatMap((by, cell) => (factors.every((name) => levels[name].includes(by[name])) ? cell : []));

@@ -7,11 +7,12 @@ import {filterCondition, filterFrame, passes, tablePath, type View, withFilters}
 import type {Database} from "../tables/database.js";
 import {type Frame, type Labels, type Row, toLabels, toRows} from "../tables/frame.js";
 import {InputError, listed, messageOf, quoted} from "../tables/input-error.js";
+import {publishedColumns} from "../tables/read-published.js";
 import {columnsNeeded, evaluateRows, type RowInput, rehearseRows} from "../tables/row-input.js";
 import {sqlName} from "../tables/sql.js";
 import type {Entry} from "./entry.js";
 import type {Outline, Part} from "./job-runner.js";
-import type {JobResults, Pool} from "./pool.js";
+import {type JobResults, type Pool, WorkerStopped} from "./pool.js";
 import {withShortfalls} from "./shortfall.js";
 import {type Curve, specificationCurve} from "./specification-curve.js";
 
@@ -188,8 +189,11 @@ export class Engine {
     const {rowInput} = study;
     const content = rowInput && tables[rowInput.table];
     if (!(rowInput && content instanceof Uint8Array)) return content as Frame | undefined;
-    const needed = columnsNeeded(rowInput, Object.keys(study.tables[rowInput.table].row.shape));
-    return this.pool.decode(content, needed).catch(() => Promise.reject(damaged(name, rowInput.table)));
+    try {
+      return await this.pool.decode(content, columnsNeeded(rowInput, await publishedColumns(content)));
+    } catch (error) {
+      throw error instanceof WorkerStopped ? error : damaged(name, rowInput.table);
+    }
   }
 
   private evaluated(name: string, input: RowInput): Frame {

@@ -40,7 +40,7 @@ class Lane {
   /** Rejects if the worker ends first; its own promise would then never settle. */
   call<Result>(use: (runner: Remote<JobRunner>) => Promise<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
-      if (!this.isAlive) return reject(stopped("it had ended"));
+      if (!this.isAlive) return reject(new WorkerStopped("it had ended"));
       this.waiting.add(reject);
       use(this.thread.runner)
         .then(resolve, reject)
@@ -51,12 +51,14 @@ class Lane {
   close(cause: string): void {
     this.isAlive = false;
     this.thread.terminate();
-    for (const reject of this.waiting) reject(stopped(cause));
+    for (const reject of this.waiting) reject(new WorkerStopped(cause));
   }
 }
 
-function stopped(cause: string): Error {
-  return new Error(`An analysis worker stopped (${cause}). Try again, with fewer resamples if memory is short.`);
+export class WorkerStopped extends Error {
+  constructor(cause: string) {
+    super(`An analysis worker stopped (${cause}). Try again, with fewer resamples if memory is short.`);
+  }
 }
 
 /** The inputs that a worker lacks. */

@@ -4,6 +4,8 @@ import {bytesOf, type RawTable, type SourceFile, START_BYTES} from "./raw-table.
 import {readDelimited, survey} from "./read-delimited.js";
 import {decodeText} from "./text.js";
 
+export const NEWLINE = 10;
+
 /** What the start of a CSV file tells of the whole. */
 export interface Glance {
   start: RawTable;
@@ -16,9 +18,9 @@ export interface Glance {
 export function glanceAt(file: SourceFile): Glance | undefined {
   const {name, bytes, size = bytes.length} = file;
   if (!/\.[ct]sv$/i.test(name)) return undefined;
-  const text = decodeText(bytes.subarray(0, START_BYTES));
+  const wholeLines = bytes.subarray(0, bytes.lastIndexOf(NEWLINE, START_BYTES - 1));
   try {
-    const start = readDelimited(name, text.slice(0, text.lastIndexOf("\n")));
+    const start = readDelimited(name, decodeText(wholeLines));
     return {
       start,
       likelyRows: start.rowCount * Math.max(1, size / START_BYTES),

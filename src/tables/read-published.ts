@@ -1,16 +1,22 @@
-import {parquetMetadataAsync, parquetRead} from "hyparquet";
+import {type AsyncBuffer, parquetMetadataAsync, parquetRead} from "hyparquet";
 import {type Column, type Frame, labelsOfUsed} from "./frame.js";
 import {decodeAll} from "./utf8.js";
+
+const fileOf = (bytes: Uint8Array): AsyncBuffer => ({
+  byteLength: bytes.length,
+  slice: (start, end) => new Uint8Array(bytes.subarray(start, end)).buffer,
+});
+
+export async function publishedColumns(bytes: Uint8Array): Promise<string[]> {
+  return (await parquetMetadataAsync(fileOf(bytes))).schema.slice(1).map(({name}) => name);
+}
 
 /**
  * Gives back the columns that `writeParquet` was given, or some of them. A label that the
  * file stores once is decoded once, where a query would spell it out for each row.
  */
 export async function readPublished(bytes: Uint8Array, names: readonly string[]): Promise<Frame> {
-  const file = {
-    byteLength: bytes.length,
-    slice: (start: number, end?: number) => new Uint8Array(bytes.subarray(start, end)).buffer,
-  };
+  const file = fileOf(bytes);
   const metadata = await parquetMetadataAsync(file);
   const rowCount = Number(metadata.num_rows);
   const types = new Map(metadata.schema.slice(1).map(({name, type}) => [name, type]));

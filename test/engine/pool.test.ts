@@ -4,13 +4,13 @@ import {Pool} from "../../src/engine/pool.js";
 const work = {study: "any", inputs: {}, settings: {resamples: 0}};
 
 /** Workers with six jobs, each of which gives its own number. `run` may delay, hang or kill its worker. */
-function poolOf(run) {
+function poolOf(run, shares = new Array(6)) {
   const threads = [];
   const spawn = () => {
     const thread = {isTerminated: false, terminate: () => Object.assign(thread, {isTerminated: true})};
     thread.died = new Promise((die) => {
-      const plan = async () => ({stages: [..."abcdef"], shares: new Array(6), excluded: [], settings: work.settings});
-      thread.runner = {plan, run: async (job) => run(job, die).then(() => [job])};
+      const plan = async () => ({stages: [..."abcdef"], shares, excluded: [], settings: work.settings});
+      thread.runner = {plan, run: async (job) => run(job, die, thread).then(() => [job])};
     });
     threads.push(thread);
     return thread;
@@ -48,4 +48,13 @@ test("a cancelled job that will not end loses its worker, and the next analysis 
   await expect(cancelled).rejects.toThrow(/aborted/);
   expect((await next).results.flat()).toEqual([0, 1, 2, 3, 4, 5]);
   expect(threads[0].isTerminated).toBe(true);
+});
+
+test("jobs that share a preparation stay with the worker that made it, from one analysis to the next", async () => {
+  const shares = [..."xyyxyx"];
+  const seen = new Map();
+  const {pool} = poolOf(async (job, _, thread) => seen.set(thread, new Set(seen.get(thread)).add(shares[job])), shares);
+  await pool.run(work);
+  await pool.run(work);
+  expect([...seen.values()]).toEqual([new Set("x"), new Set("y")]);
 });

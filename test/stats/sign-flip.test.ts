@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import {describe, expect, test} from "vitest";
+import {approximateTail, exactTail, MOST_COUNTED} from "../../src/stats/far-tails.js";
 import {benjaminiHochberg, holm} from "../../src/stats/multiple-tests.js";
-import {signFlipTests, tailOf, toFlip} from "../../src/stats/sign-flip.js";
+import {signFlipTests, toFlip} from "../../src/stats/sign-flip.js";
 
 const flipping = {flips: 200_000, seed: 1};
 const pOf = (values, options = flipping) => signFlipTests([Float64Array.from(values)], options)[0];
@@ -69,7 +70,7 @@ describe("corrections for many tests", () => {
 });
 
 /** The exact two-sided tail of a sum of whole numbers under random signs, by convolution. */
-function exactTail(sizes, total) {
+function convolvedTail(sizes, total) {
   let chances = [1];
   for (const size of sizes)
     chances = Array.from(
@@ -82,15 +83,41 @@ function exactTail(sizes, total) {
   );
 }
 
+/** Turns sizes into minuses until their sum is about `z` standard deviations. */
+function signed(sizes, z) {
+  const [wanted, values] = [z * Math.hypot(...sizes), [...sizes]];
+  let total = sizes.reduce((all, size) => all + size);
+  for (let at = 0; total - 2 * sizes[at] >= wanted; at++) [values[at], total] = [-sizes[at], total - 2 * sizes[at]];
+  return {sevenths: Float64Array.from(values, (value) => value / 7), exact: convolvedTail(sizes, total)};
+}
+
+const sizesOf = (minLength, maxLength, max = 6) =>
+  fc.array(fc.integer({min: 1, max}), {minLength, maxLength, size: "max"});
+const between = (min, max) => fc.double({min, max, noNaN: true});
+
+test("the tail of a few dozen changes is counted exactly, ties included", () => {
+  const isExact = fc.property(sizesOf(1, MOST_COUNTED, 60), between(0, 5), (sizes, z) => {
+    const {sevenths, exact} = signed(sizes, z);
+    expect(exactTail(toFlip(sevenths))).toBe(exact);
+  });
+  fc.assert(isExact, {seed: 1});
+});
+
 test("far out, the saddlepoint's tail is no more than a quarter above the exact one, and hardly below it", () => {
-  const sizes = fc.array(fc.integer({min: 1, max: 6}), {minLength: 60, maxLength: 200});
-  const isClose = fc.property(sizes, fc.double({min: 3.4, max: 4.8, noNaN: true}), (given, z) => {
-    const [wanted, values] = [z * Math.hypot(...given), [...given]];
-    let total = given.reduce((all, size) => all + size);
-    for (let at = 0; total - 2 * given[at] >= wanted; at++) [values[at], total] = [-given[at], total - 2 * given[at]];
-    const ratio = tailOf(toFlip(Float64Array.from(values))) / exactTail(given, total);
+  const isClose = fc.property(sizesOf(MOST_COUNTED + 1, 600), between(3.4, 4.8), (sizes, z) => {
+    const {sevenths, exact} = signed(sizes, z);
+    fc.pre(exact > 2 ** -22);
+    const ratio = approximateTail(toFlip(sevenths)) / exact;
     expect(ratio).toBeGreaterThan(0.95);
     expect(ratio).toBeLessThan(1.25);
   });
   fc.assert(isClose, {seed: 1, numRuns: 40});
+});
+
+test("stand-ins for a long sample's smaller changes move p by less than 10,000 flips would by chance", () => {
+  const isClose = fc.property(sizesOf(321, 900), between(1.5, 3), (sizes, z) => {
+    const {sevenths, exact} = signed(sizes, z);
+    expect(Math.abs(pOf(sevenths) - exact)).toBeLessThan(2 * Math.sqrt(exact / 10_000));
+  });
+  fc.assert(isClose, {seed: 1, numRuns: 15});
 });

@@ -2,8 +2,10 @@ import fc from "fast-check";
 import {expect, test} from "vitest";
 import * as z from "zod";
 import {openDatabase} from "../../loaders/node-engine.js";
-import {classesOf, toLabels} from "../../src/tables/frame.js";
-import {readPublished} from "../../src/tables/read-published.js";
+import {pack, unpack} from "../../src/engine/parcel.js";
+import {filterFrame} from "../../src/study/view.js";
+import {classesOf, toLabels, toRows} from "../../src/tables/frame.js";
+import {publishedColumns, readPublished} from "../../src/tables/read-published.js";
 import {evaluateRows} from "../../src/tables/row-input.js";
 import {writeParquet} from "../../src/tables/write-parquet.js";
 
@@ -31,7 +33,8 @@ const frameOf = (records) => ({
 test("a published table reads back as the columns that were written", async () => {
   const roundTrip = fc.asyncProperty(rows, async (records) => {
     const frame = frameOf(records);
-    expect(await readPublished(writeParquet(frame, {row}), (names) => names)).toEqual(frame);
+    const bytes = writeParquet(frame, {row});
+    expect(await readPublished(bytes, await publishedColumns(bytes))).toEqual(frame);
   });
   await fc.assert(roundTrip, {seed: 1, numRuns: 60});
 });
@@ -55,9 +58,11 @@ test("SQL on each distinct combination of cells gives what it gives on each row"
     database.reset();
     if (records.length === 0) return;
     database.insert("whole", frame);
-    expect(evaluateRows({table: "trials", columns: ["gold"], computed}, frame, database)).toEqual(
-      database.query(`SELECT gold, ${select} FROM whole`),
-    );
+    const evaluated = evaluateRows({table: "trials", groups: [{key: ["gold"]}], computed}, frame, database);
+    const expected = database.query(`SELECT gold, ${select} FROM whole`);
+    expect(toRows(unpack(structuredClone(pack(evaluated))))).toEqual(toRows(expected));
+    const filters = {gold: {without: expected.columns.gold.levels.slice(0, 1)}};
+    expect(toRows(filterFrame(evaluated, filters))).toEqual(toRows(filterFrame(expected, filters)));
   });
   fc.assert(agrees, {seed: 1, numRuns: 25});
 });

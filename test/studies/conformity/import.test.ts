@@ -212,8 +212,10 @@ test("a judge that matches most answers to both options gives no rate, and an ou
   expect(analysis.excluded).toEqual([{table: "open_trials", reason: expect.stringContaining("both"), count: 7}]);
 });
 
-test("over 2,500,000 trials are refused before any is looked at", () => {
-  expect(() => study.prepare({trials: {source: "big.csv", rowCount: 2_500_001}}, {})).toThrow(
-    /big.csv: 2,500,001 trials are over the limit of 2,500,000/,
+test("over 2,500,000 trials are refused before any is parsed", async () => {
+  // The last row has too many cells, which parsing would report instead.
+  const text = `model,id,condition,gt,wrong_target,a0,a1\n${"m,1,c,A,B,A,A\n".repeat(2_600_000)}1,2,3,4,5,6,7,8,9\n`;
+  await expect(analyseFiles({"trials.csv": text}, entry)).rejects.toThrow(
+    "trials.csv: the trials are over the limit of 2,500,000 rows",
   );
 });

@@ -4,10 +4,11 @@ import {createHash} from "node:crypto";
 import {existsSync, readdirSync, readFileSync} from "node:fs";
 import {mkdir, mkdtemp, rename, rm, writeFile} from "node:fs/promises";
 import {isBuiltin} from "node:module";
-import {basename, dirname, join} from "node:path";
+import {basename, dirname, join, sep} from "node:path";
 import {fileURLToPath, pathToFileURL} from "node:url";
+import {setFlagsFromString} from "node:v8";
 import {DEFINE_REQUIRE} from "./define-require.js";
-import {cacheFolder, PACKAGE_ROOT} from "./paths.js";
+import {cacheFolder, INSTALLED_CODE, PACKAGE_ROOT} from "./paths.js";
 
 /** These load slowly as they are, being many small files. DuckDB would load a second copy of Arrow. */
 const BUNDLED = /^(zod|apache-arrow|flatbuffers|tslib|yaml|hyparquet|hyparquet-writer|@duckdb)($|\/)/;
@@ -15,16 +16,20 @@ const BUNDLED = /^(zod|apache-arrow|flatbuffers|tslib|yaml|hyparquet|hyparquet-w
 // esbuild is written in Go, and by default spends a fifth of its time on collecting garbage.
 process.env.GOGC ??= "400";
 
-/** Recount's source files, each with its text. */
-function readSource() {
-  return ["cli", "loaders", "site", "src"].flatMap((folder) =>
-    readdirSync(join(PACKAGE_ROOT, folder), {recursive: true})
-      .filter((file) => /\.[jt]s$/.test(file))
-      .sort()
-      .map((file) => join(PACKAGE_ROOT, folder, file))
-      .map((path) => [path, readFileSync(path)]),
-  );
+// Node 20 would spend a core on optimising parts of DuckDB that a command barely uses. The budget is Node 22's own.
+setFlagsFromString("--wasm-tiering-budget=13000000");
+setFlagsFromString("--wasm-lazy-validation");
+
+/** The source files in a folder, each with its text. Node's own recursive listing takes twice as long as all of this. */
+function sourceIn(folder) {
+  return readdirSync(folder, {withFileTypes: true}).flatMap((file) => {
+    const path = folder + sep + file.name;
+    if (file.isDirectory()) return sourceIn(path);
+    return /\.[jt]s$/.test(path) ? [[path, readFileSync(path)]] : [];
+  });
 }
+
+const readSource = () => ["cli", "loaders", "site", "src"].flatMap((name) => sourceIn(join(PACKAGE_ROOT, name)));
 
 function sourceHash() {
   const hash = createHash("sha256").update(readFileSync(join(PACKAGE_ROOT, "package.json")));
@@ -86,7 +91,10 @@ let folder;
 
 /** Imports a file in cli/ by its name, or the site's "archive" or "preview-results". */
 export async function importCompiled(name) {
-  folder ??= join(cacheFolder(), "commands", sourceHash());
+  if (!folder) {
+    const state = join("commands", sourceHash());
+    folder = join(existsSync(join(INSTALLED_CODE, state)) ? INSTALLED_CODE : cacheFolder(), state);
+  }
   if (!existsSync(folder)) await compile(folder);
   return import(pathToFileURL(join(folder, `${name}.js`)).href);
 }

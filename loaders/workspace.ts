@@ -185,8 +185,11 @@ export class Workspace {
   }
 }
 
-export async function withWorkspace<Result>(use: (workspace: Workspace) => Promise<Result>): Promise<Result> {
-  const workspace = new Workspace();
+export async function withWorkspace<Result>(
+  use: (workspace: Workspace) => Promise<Result>,
+  threads?: number,
+): Promise<Result> {
+  const workspace = new Workspace(threads);
   try {
     return await use(workspace);
   } catch (error) {

@@ -1,5 +1,5 @@
 import {mkdir} from "node:fs/promises";
-import {constants, setPriority} from "node:os";
+import {availableParallelism, constants, setPriority} from "node:os";
 import {dirname, join} from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type {EntrySpec} from "../loaders/project-schema.js";
@@ -36,6 +36,7 @@ export async function writeResults(stage: string, isFirst: boolean): Promise<voi
   try {
     const project = await stagedProject(stage);
     const entries: BuiltEntry[] = [];
+    // One core is left to serving the pages.
     await withWorkspace(async (workspace) => {
       // The home page opens with real data, where a project has any.
       for (const spec of project.studies.toSorted((a, b) => isSimulated(a) - isSimulated(b))) {
@@ -54,7 +55,7 @@ export async function writeResults(stage: string, isFirst: boolean): Promise<voi
         setPriority(constants.priority.PRIORITY_LOW);
         workspace.close();
       }
-    });
+    }, availableParallelism() - 1);
     const files = await resultFiles(
       project,
       project.studies.flatMap(({name}) => entries.filter(({entry}) => entry.name === name)),

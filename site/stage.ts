@@ -1,4 +1,4 @@
-import {existsSync, mkdtempSync, rmSync} from "node:fs";
+import {existsSync, mkdtempSync, readFileSync, rmSync} from "node:fs";
 import {mkdir, readFile, rm, symlink, writeFile} from "node:fs/promises";
 import {createRequire} from "node:module";
 import {tmpdir} from "node:os";
@@ -119,5 +119,6 @@ async function link(target: string, path: string): Promise<void> {
 
 async function readAll(folder: string, pattern: string): Promise<StagedFiles> {
   const paths = (await glob(pattern, {cwd: folder, ignore: ["**/*.d.ts", "**/*.as.ts"]})).sort();
-  return Promise.all(paths.map(async (path) => [path, await readFile(join(folder, path))]));
+  // For hundreds of small files, the promises would cost more than the reading.
+  return paths.map((path) => [path, readFileSync(join(folder, path))]);
 }

@@ -5,10 +5,11 @@ import {resolveSettings} from "../study/settings.js";
 import type {Settings, Study} from "../study/study.js";
 import {filterCondition, filterFrame, passes, tablePath, type View, withFilters} from "../study/view.js";
 import type {Database} from "../tables/database.js";
-import {type Frame, type Labels, type Row, toLabels, toRows} from "../tables/frame.js";
+import {type Frame, isLabels, type Labels, type Row, toLabels, toRows} from "../tables/frame.js";
 import {InputError, listed, messageOf, quoted} from "../tables/input-error.js";
 import {publishedColumns} from "../tables/read-published.js";
 import {columnsNeeded, evaluateRows, type RowInput, rehearseRows} from "../tables/row-input.js";
+import {wholeNumbersOf} from "../tables/schema.js";
 import {sqlName} from "../tables/sql.js";
 import type {Entry} from "./entry.js";
 import type {Outline, Part} from "./job-runner.js";
@@ -39,6 +40,9 @@ export interface Options {
 
 const OUTSIDE_FILTERS = "outside the filters";
 
+/** By name, as Parquet or as the columns that an analysis needs. */
+type Tables = Record<string, Uint8Array | Frame>;
+
 interface Loaded {
   entry: Entry;
   study: Study;
@@ -55,7 +59,7 @@ const damaged = (entry: string, table: string): InputError =>
 export class Engine {
   private readonly entries = new Map<string, Loaded>();
   /** By entry, the tables that no SQL has needed yet. */
-  private readonly unattached = new Map<string, Record<string, Uint8Array | Frame>>();
+  private readonly unattached = new Map<string, {study: Study; tables: Tables}>();
   /** The last analysis's inputs, by their SQL. */
   private inputs = new Map<string, Frame>();
   private readonly tallies = new Map<string, Frame>();
@@ -68,12 +72,13 @@ export class Engine {
 
   /** The database, with every loaded table in it. */
   get database(): Database {
-    for (const [name, tables] of this.unattached) {
+    for (const [name, {study, tables}] of this.unattached) {
       this.sql.execute(`DROP SCHEMA IF EXISTS ${sqlName(name)} CASCADE; CREATE SCHEMA ${sqlName(name)}`);
       this.unattached.delete(name);
       for (const [table, content] of Object.entries(tables)) {
         try {
           if (content instanceof Uint8Array) this.sql.attachParquet(tablePath(name, table), content);
+          else this.sql.insert(tablePath(name, table), content, wholeNumbersOf(study.tables[table]));
         } catch {
           throw damaged(name, table);
         }
@@ -82,20 +87,19 @@ export class Engine {
     return this.sql;
   }
 
-  /** A table comes as Parquet. One that only the study's `rowInput` reads may come as the columns that it needs. */
-  async load(entry: Entry, tables: Record<string, Uint8Array | Frame>): Promise<void> {
+  async load(entry: Entry, tables: Tables): Promise<void> {
     // The same rows come again with their long texts, which no analysis reads.
     if (JSON.stringify(this.entries.get(entry.name)?.entry) === JSON.stringify(entry)) {
-      this.unattached.set(entry.name, tables);
+      this.unattached.set(entry.name, {study: this.loaded(entry.name).study, tables});
       return;
     }
     const study = await loadStudy(entry);
     const [stored] = await Promise.all([this.storedRows(entry, study, tables), this.start(study)]);
-    this.unattached.set(entry.name, tables);
+    this.unattached.set(entry.name, {study, tables});
     const columns = [...study.filters.map(({column}) => column), ...study.controls.flatMap((c) => c.choicesFrom ?? [])];
     const levels = [...new Set(columns)].map((column) => [
       column,
-      (stored?.columns[column] as Labels | undefined)?.levels ?? this.readLevels(study, entry.name, column),
+      (stored?.columns[column] as Labels | undefined)?.levels ?? this.readLevels(study, entry.name, column, tables),
     ]);
     this.entries.set(entry.name, {entry, study, levels: Object.fromEntries(levels), stored});
     this.inputs.clear();
@@ -181,11 +185,7 @@ export class Engine {
     if (isFirst && rowInput) rehearseRows(this.sql);
   }
 
-  private async storedRows(
-    {name}: Entry,
-    study: Study,
-    tables: Record<string, Uint8Array | Frame>,
-  ): Promise<Frame | undefined> {
+  private async storedRows({name}: Entry, study: Study, tables: Tables): Promise<Frame | undefined> {
     const {rowInput} = study;
     const content = rowInput && tables[rowInput.table];
     if (!(rowInput && content instanceof Uint8Array)) return content as Frame | undefined;
@@ -207,10 +207,12 @@ export class Engine {
     return (this.database.query(`SELECT count(*) AS n FROM ${from}`).columns.n as Float64Array)[0];
   }
 
-  private readLevels(study: Study, name: string, column: string): string[] {
+  private readLevels(study: Study, name: string, column: string, tables: Tables): string[] {
     const values = Object.keys(study.tables)
       .filter((table) => column in study.tables[table].row.shape)
       .flatMap((table) => {
+        const held = tables[table] instanceof Uint8Array ? undefined : tables[table].columns[column];
+        if (held && isLabels(held)) return held.levels;
         const sql = `SELECT DISTINCT ${sqlName(column)}::VARCHAR AS value FROM ${tablePath(name, table)}`;
         return (this.database.query(sql).columns.value as Labels).levels;
       });

@@ -1,6 +1,6 @@
 import {type CheckedTable, type ColumnMap, checkTable, sortByKey} from "../tables/check-table.js";
 import type {Database} from "../tables/database.js";
-import {charactersIn, type Frame, isLabels, takeColumns} from "../tables/frame.js";
+import {charactersIn, type Frame, isLabels, rowsPerBatch, takeColumns} from "../tables/frame.js";
 import {EntryError, InputError, listed, quoted} from "../tables/input-error.js";
 import {inKeyOrder} from "../tables/key-runs.js";
 import {requireScores} from "../tables/logs/runs.js";
@@ -33,7 +33,7 @@ export interface PublishedTable {
   parquet: Uint8Array;
   /** The same rows without long texts that no estimate rests on, if there are such. An analysis then reads this. */
   textless?: Uint8Array;
-  /** With `estimatesOnly`, a table that no SQL queries is not written: `parquet` is empty, and these are the analysis's columns. */
+  /** With `estimatesOnly`, a table may not be written: `parquet` is then empty, and these are the analysis's columns. */
   unwritten?: Frame;
 }
 
@@ -102,7 +102,9 @@ export async function importTables(
     const kept = takeColumns(filterFrame(whole, inputs.filters ?? {}), names);
     const {rowCount} = kept;
     filteredOut.push({table: name, reason: "outside the project's filters", count: whole.rowCount - rowCount});
-    const files = names === needed ? {parquet: new Uint8Array(), unwritten: kept} : filesOf(kept, schema, needed);
+    // The database reads a large table in place from Parquet, which takes far less memory than a copy.
+    const isHeld = inputs.estimatesOnly && (needed || rowsPerBatch(kept) >= rowCount);
+    const files = isHeld ? {parquet: new Uint8Array(), unwritten: kept} : filesOf(kept, schema, needed);
     const neverChecked = excluded.filter(({table}) => table === name).reduce((total, {count}) => total + count, 0);
     return {name, read: checked[name].rowCount + neverChecked, rows: rowCount, ...files};
   });

@@ -39,3 +39,9 @@ export function kindOf(column: z.core.$ZodType): ColumnKind {
 export function requiredColumns(schema: TableSchema): string[] {
   return Object.keys(schema.row.shape).filter((name) => !schema.row.shape[name].safeParse(undefined).success);
 }
+
+/** The columns that are published as 64-bit integers, each with that type's name in SQL. */
+export function wholeNumbersOf({row}: Pick<TableSchema, "row">): Record<string, "BIGINT"> {
+  const whole = Object.keys(row.shape).filter((name) => !["text", "number"].includes(kindOf(row.shape[name])));
+  return Object.fromEntries(whole.map((name) => [name, "BIGINT"]));
+}

@@ -1,7 +1,7 @@
 import {ByteWriter, ParquetWriter, type SchemaElement} from "hyparquet-writer";
 import {snappyCompressor} from "hysnappy";
 import {type Column, charactersIn, type Frame, isLabels, rowsPerBatch} from "./frame.js";
-import {kindOf, type TableSchema} from "./schema.js";
+import {type TableSchema, wholeNumbersOf} from "./schema.js";
 import {encodeAll} from "./utf8.js";
 
 type Value = string | Uint8Array | number | bigint | null;
@@ -15,8 +15,9 @@ const SHORT_TEXT = 64;
  */
 export function writeParquet({rowCount, columns}: Frame, {row}: Pick<TableSchema, "row">): Uint8Array<ArrayBuffer> {
   const named = Object.entries(columns);
+  const whole = wholeNumbersOf({row});
   const elements = named.map(([name, column]): SchemaElement => {
-    const type = kindOf(row.shape[name]) === "number" ? "DOUBLE" : "INT64";
+    const type = Object.hasOwn(whole, name) ? "INT64" : "DOUBLE";
     const types = isLabels(column) ? ({type: "BYTE_ARRAY", converted_type: "UTF8"} as const) : {type};
     return {name, repetition_type: "OPTIONAL", ...types} as SchemaElement;
   });

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import {firstRows} from "../stats/factor.js";
 import {distinctCells} from "../tables/cells.js";
-import {type CheckedTable, describeKey, findHeader} from "../tables/check-table.js";
-import {classesOf, type Labels, toLabels} from "../tables/frame.js";
+import {type CheckedTable, describeKey, findHeader, firstClash} from "../tables/check-table.js";
+import {type Labels, toLabels} from "../tables/frame.js";
 import {InputError, quoted} from "../tables/input-error.js";
 import type {RawTable} from "../tables/raw-table.js";
 import {label, type TableSchema} from "../tables/schema.js";
@@ -67,14 +66,4 @@ export function requireDistinctItems(
         `but differ in ${quoted(name)}, so they seem to be two items with one id. ${remedy(separating?.header ?? name)}`,
     );
   }
-}
-
-/** Two rows that agree on the key and differ in `codes`. */
-function firstClash(key: readonly Labels[], codes: Int32Array): [number, number] | undefined {
-  const classes = classesOf(key);
-  const first = firstRows(classes);
-  for (let row = 0; row < codes.length; row++) {
-    if (codes[row] !== codes[first[classes.codes[row]]]) return [first[classes.codes[row]], row];
-  }
-  return undefined;
 }

@@ -2,7 +2,7 @@ import type {Design} from "./design.js";
 import {cross, firstRows} from "./factor.js";
 import {closeKernel, type Kernel, openKernel} from "./kernel/kernel.js";
 import {Layout} from "./kernel/layout.js";
-import {clamp, gatherCodes, multiply} from "./vectors.js";
+import {clamp, gatherCodes} from "./vectors.js";
 
 export interface Regression {
   /** Unpenalised columns, the intercept first. Every candidate has them all. */
@@ -24,16 +24,15 @@ export interface Candidate {
 
 /**
  * Fits weighted ridge candidates to one training set at a time, minimising Σ w (y − xβ)² + λ Σ β². Rows with the same
- * controls and predictors form a cell, and all work past one pass over the rows is per cell, in ./kernel/ridge.as.ts.
+ * controls and predictors form a cell, and all work past one pass over the rows is per cell. It is in ./kernel/ridge.as.ts.
  * A candidate is named by its place in the list. Call `close` when done.
  */
 export class RidgeFitter {
   private readonly kernel: Kernel;
   /** The address of the kernel's `Fitter`. */
   private readonly fitter: number;
-  private readonly cellOf: Int32Array;
-  private readonly weightedOutcome: Float64Array;
-  private readonly tallies: Float64Array;
+  /** Room for the rows that are being tallied. */
+  private readonly rows: Int32Array;
   private readonly controlPart: Float64Array;
   private readonly predictorPart: Float64Array;
   /** By candidate: what `addLosses` has added up. Clear it to start again. */
@@ -48,12 +47,13 @@ export class RidgeFitter {
     const rows = firstRows(cells);
     const size = controls.width + predictors.width;
     // In doubles, at least what is laid out below.
-    const room = (controls.count + predictors.count + size + candidates.length + 8) * (3 * size + 4) + 4 * cells.count;
+    const room =
+      (controls.count + predictors.count + size + candidates.length + 8) * (3 * size + 4) +
+      4 * (cells.count + outcome.length);
     const {kernel, buffer, at} = openKernel({all: 8 * room});
     const layout = new Layout(buffer, at.all);
     const store = ({count, width, values, codes}: Design, part: Float64Array): Int32Array => {
-      const [own, transposed] = [layout.doubles(values.length), layout.doubles(values.length)];
-      own.set(values);
+      const [own, transposed] = [layout.copyOf(values), layout.doubles(values.length)];
       for (let i = 0; i < values.length; i++) transposed[(i % width) * count + Math.floor(i / width)] = values[i];
       const [patternOf, totals] = [
         layout.integers(gatherCodes(codes, rows)),
@@ -62,9 +62,7 @@ export class RidgeFitter {
       return layout.integers([count, width, own, transposed, patternOf, totals, layout.doubles(width), part]);
     };
     this.kernel = kernel;
-    this.cellOf = cells.codes;
-    this.weightedOutcome = multiply(weights, outcome);
-    this.tallies = layout.doubles(2 * cells.count);
+    this.rows = layout.integers(new Int32Array(outcome.length));
     this.controlPart = layout.doubles(controls.count);
     this.predictorPart = layout.doubles(predictors.count);
     this.losses = layout.doubles(candidates.length);
@@ -78,12 +76,15 @@ export class RidgeFitter {
       store(controls, this.controlPart),
       store(predictors, this.predictorPart),
       cells.count,
-      this.tallies,
+      layout.doubles(2 * cells.count),
       layout.integers(new Int32Array(cells.count)),
       layout.doubles(size * (size + 1)),
       layout.doubles(size * (size + 1)),
       penalties,
       columns,
+      layout.integers(cells.codes),
+      layout.copyOf(weights),
+      layout.copyOf(outcome),
     ]).byteOffset;
   }
 
@@ -94,12 +95,8 @@ export class RidgeFitter {
 
   /** Adds the first `count` candidates' weighted squared errors on `rows` to `losses`. */
   addLosses(count: number, rows: Int32Array): void {
-    const {outcome, bounds} = this.regression;
-    const {weightedOutcome} = this;
-    let squares = 0;
-    for (let i = 0; i < rows.length; i++) squares += weightedOutcome[rows[i]] * outcome[rows[i]];
-    this.tally(rows);
-    this.kernel.addRidgeLosses(this.fitter, count, squares, bounds[0], bounds[1], this.losses.byteOffset);
+    const [lo, hi] = this.regression.bounds;
+    this.kernel.addRidgeLosses(this.fitter, count, this.tally(rows), lo, hi, this.losses.byteOffset);
   }
 
   /** Writes the candidate's predictions for `rows` into their places in `predictions`. */
@@ -117,16 +114,8 @@ export class RidgeFitter {
     closeKernel(this.kernel);
   }
 
-  /** Sums the rows' w and wy into their cells. */
-  private tally(rows: Int32Array): void {
-    const {cellOf, tallies, weightedOutcome} = this;
-    const {weights} = this.regression;
-    tallies.fill(0);
-    for (let i = 0; i < rows.length; i++) {
-      const row = rows[i];
-      const at = 2 * cellOf[row];
-      tallies[at] += weights[row];
-      tallies[at + 1] += weightedOutcome[row];
-    }
+  private tally(rows: Int32Array): number {
+    this.rows.set(rows);
+    return this.kernel.tallyRows(this.fitter, this.rows.byteOffset, rows.length);
   }
 }

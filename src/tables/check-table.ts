@@ -1,8 +1,19 @@
 import {distance} from "fastest-levenshtein";
 import type * as z from "zod";
+import {firstRows} from "../stats/factor.js";
 import {gather} from "../stats/vectors.js";
 import {type Cell, type Cells, type Coded, distinctCells, endToEnd} from "./cells.js";
-import {type Column, cellAt, type Frame, type FrameOf, isLabels, labelsOfUsed, takeRows} from "./frame.js";
+import {
+  type Column,
+  cellAt,
+  classesOf,
+  type Frame,
+  type FrameOf,
+  isLabels,
+  labelsOfUsed,
+  ranksOf,
+  takeRows,
+} from "./frame.js";
 import {InputError, listed, quoted} from "./input-error.js";
 import {keyRuns} from "./key-runs.js";
 import {isBlankLabel, isBlankNumber, parseNumber, withDecimalPoints} from "./numbers.js";
@@ -165,18 +176,22 @@ export function sortByKey<Table extends CheckedTable>(table: Table, key: readonl
 
 /** Refuses a table in which two rows with the same `owner` disagree on `attribute`, as an item in two groups does. */
 export function requireConstant(table: CheckedTable, owner: string, attribute: string): void {
-  const [owners, values] = [table.columns[owner], table.columns[attribute]];
-  const firstRow = new Map<string | number | null, number>();
-  for (let row = 0; row < table.rowCount; row++) {
-    const id = cellAt(owners, row);
-    const first = firstRow.get(id);
-    if (first === undefined) firstRow.set(id, row);
-    else if (cellAt(values, first) !== cellAt(values, row)) {
-      const [here, there] = [row, first].map((at) => quoted(cellAt(values, at) ?? ""));
-      throw new InputError(
-        `${table.locate(row)}, column "${attribute}": ${owner} ${quoted(id)} has ${here} here but ${there} at ` +
-          `${table.locate(first)}. Give each ${owner} one ${attribute}.`,
-      );
-    }
+  const clash = firstClash([table.columns[owner]], ranksOf(table.columns[attribute]).codes);
+  if (!clash) return;
+  const [first, row] = clash;
+  const [here, there] = [row, first].map((at) => quoted(cellAt(table.columns[attribute], at) ?? ""));
+  throw new InputError(
+    `${table.locate(row)}, column "${attribute}": ${owner} ${quoted(cellAt(table.columns[owner], row))} has ${here} here but ${there} at ` +
+      `${table.locate(first)}. Give each ${owner} one ${attribute}.`,
+  );
+}
+
+/** Two rows that agree on the key and differ in `codes`. */
+export function firstClash(key: readonly Column[], codes: Int32Array): [number, number] | undefined {
+  const classes = classesOf(key);
+  const first = firstRows(classes);
+  for (let row = 0; row < codes.length; row++) {
+    if (codes[row] !== codes[first[classes.codes[row]]]) return [first[classes.codes[row]], row];
   }
+  return undefined;
 }

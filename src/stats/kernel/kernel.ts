@@ -23,6 +23,7 @@ export interface Kernel {
   sumListed(sums: number, panel: number, isWide: boolean, rows: number, weights: number, count: number): void;
   fillDraws(rows: number, count: number, counts: number, isPositive: number): void;
   sumRanks(sums: number, rows: number, order: number, ends: number, count: number, isOutcome: boolean): void;
+  tallyRows(fitter: number, rows: number, count: number): number;
   trainRidge(fitter: number): void;
   solveRidge(fitter: number, candidate: number): void;
   addRidgeLosses(fitter: number, count: number, squares: number, lo: number, hi: number, losses: number): void;

@@ -35,9 +35,32 @@ class Fitter {
   /** By candidate: its penalty, and a row of its number of columns and then their places. */
   penalties: Doubles;
   columns: Integers;
+  /** By row. */
+  cellOf: Integers;
+  weights: Doubles;
+  outcome: Doubles;
 }
 
 let floor: f64 = 0;
+
+/** Sums the rows' w and wy into their cells, and gives their Σwy². */
+export function tallyRows(fitter: Fitter, rows: Integers, count: i32): f64 {
+  const tallies = fitter.tallies;
+  const cellOf = fitter.cellOf;
+  const weights = fitter.weights;
+  const outcome = fitter.outcome;
+  tallies.clear(2 * fitter.cells);
+  let squares: f64 = 0;
+  for (let i = 0; i < count; i++) {
+    const row = rows[i];
+    const tally = tallies.from(2 * cellOf[row]);
+    const weighted = weights[row] * outcome[row];
+    tally[0] += weights[row];
+    tally[1] += weighted;
+    squares += weighted * outcome[row];
+  }
+  return squares;
+}
 
 function listOccupied(fitter: Fitter): i32 {
   const occupied = fitter.occupied;

@@ -3,7 +3,7 @@ import {type Design, design} from "../../../stats/design.js";
 import {byValue, compact, cross, type Factor} from "../../../stats/factor.js";
 import type {NestedSplit} from "../../../stats/folds.js";
 import type {Candidate} from "../../../stats/ridge.js";
-import {countBy, multiply, ratio, squaredErrors, subtract, tabulate} from "../../../stats/vectors.js";
+import {countBy, ratio, subtract, tabulate} from "../../../stats/vectors.js";
 import type {Scale} from "../scale.js";
 import {columnRange, family} from "./candidates.js";
 import {saved} from "./intervals.js";
@@ -77,6 +77,15 @@ function candidateSets({knots}: Scale): Record<Rule, Candidate[][]> {
   };
 }
 
+/** Writes each record's weighted squared error over its prediction. */
+function intoLosses(predictions: Float64Array, outcome: Float64Array, weights: Float64Array): Float64Array {
+  for (let row = 0; row < outcome.length; row++) {
+    const error = predictions[row] - outcome[row];
+    predictions[row] = weights[row] * (error * error);
+  }
+  return predictions;
+}
+
 export function fitRules(
   {outcome, weights, wave, given, first, added}: GainData,
   splits: readonly NestedSplit[],
@@ -94,7 +103,7 @@ export function fitRules(
   return rules.map((_, index) => {
     const pair = fits.slice(2 * index, 2 * index + 2);
     return {
-      losses: pair.map(({predictions}) => multiply(weights, squaredErrors(predictions, outcome))),
+      losses: pair.map(({predictions}) => intoLosses(predictions, outcome, weights)),
       chosen: pair.map(({chosen}) => chosen),
     };
   });
@@ -109,5 +118,7 @@ export const GAIN = saved(100);
 
 /** In percent, from the totals of `gainColumns`. */
 export function gainOf([baseline, saving]: Float64Array[]): Float64Array {
-  return tabulate(baseline.length, (r) => 100 * ratio(saving[r], baseline[r]));
+  const gains = new Float64Array(baseline.length);
+  for (let r = 0; r < gains.length; r++) gains[r] = 100 * ratio(saving[r], baseline[r]);
+  return gains;
 }

@@ -1,7 +1,7 @@
 import {type Clustering, finishAll, type Replicates, resampleTotals, type Totalled} from "../../../stats/bootstrap.js";
 import {studentCritical} from "../../../stats/distributions.js";
 import {type Interval, percentileInterval} from "../../../stats/interval.js";
-import {jackknifeOfTotals, leaveOutTotals} from "../../../stats/leave-out.js";
+import {type Jackknifed, jackknifeOfTotals, leaveOutTotals} from "../../../stats/leave-out.js";
 import {tabulate} from "../../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import {resamplingOf} from "../../../study/settings.js";
@@ -53,8 +53,8 @@ export interface Replicated {
 /** The audit's intervals: by the jackknife, or the paper's percentile bootstrap. Neither refits anything. */
 export class Intervals {
   readonly isJackknife: boolean;
-  /** Most of an audit's statistics share their degrees of freedom. */
-  private readonly criticals = new Map<string, number>();
+  /** One statistic's `atLeast` has mostly had an interval of its own. */
+  private readonly known = new WeakMap<Form, WeakMap<Replicates, Jackknifed>>();
 
   constructor(private readonly settings: Pick<RatingsSettings, "intervals" | "resamples" | "resample_seed">) {
     this.isJackknife = settings.intervals === "jackknife";
@@ -73,13 +73,17 @@ export class Intervals {
   of({replicates, clustering, form = {}, atLeast}: Replicated, miss = 0.05): Interval {
     if (!this.isJackknife) return percentileInterval(replicates, {miss});
     const {to, from = (scaled: number) => scaled, floor = 0, slope = 0} = form;
-    const [own, other = own] = [replicates, ...(atLeast ? [atLeast] : [])].map((values) =>
-      jackknifeOfTotals(to ? tabulate(values.length, (at) => to(values[at])) : values, clustering),
-    );
+    const jackknifed = (values: Replicates): Jackknifed =>
+      getOrAdd(
+        getOrAdd(this.known, form, () => new WeakMap()),
+        values,
+        () => jackknifeOfTotals(to ? tabulate(values.length, (at) => to(values[at])) : values, clustering),
+      );
+    const [own, other] = [jackknifed(replicates), jackknifed(atLeast ?? replicates)];
     const rows = clustering.clusters.codes.length;
     const variance = Math.max(own.variance, other.variance) + floor / rows ** 2;
     const degrees = forLongTails(own.degrees);
-    const t = getOrAdd(this.criticals, `${miss} ${degrees}`, () => studentCritical(miss, degrees));
+    const t = studentCritical(miss, degrees);
     const shift = (t * t * slope) / rows / 2;
     const reach = variance > 0 ? Math.sqrt(t * t * variance + shift * shift) : Number.NaN;
     const ends = [-reach, reach].map((arm) => from(own.value + shift + arm));

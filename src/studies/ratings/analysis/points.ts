@@ -1,6 +1,7 @@
 import {centre, clamp, gather, mean, multiply, subtract, sum} from "../../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import {groupBy} from "../../../study/group.js";
+import {getOrAdd} from "../../../tables/get-or-add.js";
 import {QUESTIONS} from "../tables.js";
 import {type Audit, type Model, type Sample, type Scores, scoredIn} from "./audit.js";
 import {betweenModels, residualPairs} from "./persistence.js";
@@ -15,6 +16,7 @@ const STEPS = 24;
 /** The data behind the audit's statistics, for one model, as dots and lines to draw. */
 export class Points {
   private readonly by: Keys;
+  private readonly spots = new Map<number, number>();
 
   constructor(
     private readonly audit: Audit,
@@ -87,7 +89,8 @@ export class Points {
   private rounded(value: number): number {
     const [lo, hi] = this.audit.scale.bounds;
     const step = (hi - lo) / STEPS;
-    return Number((Math.round(value / step) * step).toPrecision(4)) + 0;
+    const steps = Math.round(value / step);
+    return getOrAdd(this.spots, steps, () => Number((steps * step).toPrecision(4)) + 0);
   }
 
   /** One estimate for the items that round to each spot. It lies at their mean. */

@@ -109,7 +109,7 @@ function dropUnanswered<Table extends Scored>(table: Table, missing: readonly nu
   const blanks = indicesWhere(table.rowCount, isBlank).length;
   leaveOut("with a blank score", blanks);
   leaveOut("with a score coded as missing", table.rowCount - kept.length - blanks);
-  return keepRows(table, kept);
+  return kept.length < table.rowCount ? keepRows(table, kept) : table;
 }
 
 function requireOnScale(name: TableName, table: Scored, [lo, hi]: readonly [number, number]): void {

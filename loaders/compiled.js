@@ -10,8 +10,11 @@ import {setFlagsFromString} from "node:v8";
 import {DEFINE_REQUIRE} from "./define-require.js";
 import {cacheFolder, INSTALLED_CODE, PACKAGE_ROOT} from "./paths.js";
 
-/** These load slowly as they are, being many small files. DuckDB would load a second copy of Arrow. */
-const BUNDLED = /^(zod|apache-arrow|flatbuffers|tslib|yaml|hyparquet|hyparquet-writer|@duckdb)($|\/)/;
+/** These load slowly as they are, being many small files or needed by every thread. DuckDB would load a second copy of Arrow. */
+const BUNDLED = new RegExp(
+  "^(zod|apache-arrow|flatbuffers|tslib|yaml|hyparquet|hyparquet-writer|@duckdb|@exodus|@anthropic-ai|hysnappy|comlink|" +
+    "d3-dsv|quickselect|isutf8|fastest-levenshtein)($|/)",
+);
 
 // esbuild is written in Go, and by default spends a fifth of its time on collecting garbage.
 process.env.GOGC ??= "400";

@@ -155,8 +155,8 @@ export class Workspace {
     if (this.current?.imported !== imported || (needsText && !this.current.hasText)) {
       const textless = needsText ? {} : (imported.textless ?? {});
       const pool = this.startPool();
-      const database = await this.startDatabase();
-      database.reset();
+      // The workers can decode rows while a new database starts.
+      const database = this.database?.then(emptied) ?? this.startDatabase();
       const engine = new Engine(database, pool);
       await engine.load(imported.entry, {...imported.parquet, ...textless, ...imported.unwritten});
       this.current = {imported, engine, hasText: Object.keys(textless).length === 0};
@@ -197,6 +197,11 @@ export async function withWorkspace<Result>(
   } finally {
     workspace.close();
   }
+}
+
+function emptied(database: Database): Database {
+  database.reset();
+  return database;
 }
 
 function studyOf(spec: EntrySpec): Promise<Study> {

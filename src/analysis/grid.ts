@@ -30,6 +30,7 @@ export class Grid {
   readonly itemCount: number;
   readonly whole: Subset;
   private readonly subsets = new Map<string, Subset[]>();
+  private readonly combined = new Map<string, Keys[]>();
   private readonly lists = new Map<Subset, Map<string, ItemList[]>>();
 
   constructor(
@@ -54,8 +55,8 @@ export class Grid {
     );
   }
 
-  combinations(factors: readonly string[]): Keys[] {
-    return combinationsOf(this.levels, factors);
+  combinations(factors: readonly string[]): readonly Keys[] {
+    return getOrAdd(this.combined, factors.join("\0"), () => combinationsOf(this.levels, factors));
   }
 
   /** The cells that agree with `by`, each as its level of every factor. */

@@ -26,8 +26,12 @@ function ofWhole(quantity: Quantity, strata: Strata): SizedJackknifed {
   const totals = quantity.series.map((one) => clusterTotals(one, strata));
   const [spare, ...means] = scratchArrays(1 + totals.length, sum(strata.sizes) + 1);
   const replicates = quantity.combine(totals.map((one, place) => meansLeavingOut(one, means[place])));
-  const sizes = totals.reduce((sizes, {counts}) => addTo(sizes, counts), spare.subarray(0, -1).fill(0));
+  const sizes = spare.subarray(0, -1);
+  sizes.set(totals[0].counts);
+  for (const {counts} of totals.slice(1)) addTo(sizes, counts);
   const found = jackknifeOf(replicates, sizes);
+  // It would take another pass to count the clusters of a lone series.
+  if (totals.length === 1) totals[0].clusters = found.clusters;
   found.variance = restsOnOneCluster(quantity, strata) ? Number.NaN : withinStrata(found, replicates, sizes, strata);
   return found;
 }

@@ -1,4 +1,4 @@
-import {countBy, written} from "./vectors.js";
+import {countBy} from "./vectors.js";
 
 /** Rows sorted into `count` classes, numbered from 0 with none empty. */
 export interface Factor {
@@ -63,12 +63,19 @@ export function addDigit(codes: Int32Array | Float64Array, {codes: digits, count
   for (let i = 0; i < codes.length; i++) codes[i] = codes[i] * count + digits[i] + shift;
 }
 
+function shifted({codes, shift = 0}: Ranks): Int32Array {
+  const ranks = new Int32Array(codes.length);
+  for (let i = 0; i < codes.length; i++) ranks[i] = codes[i] + shift;
+  return ranks;
+}
+
 /** One class per combination of classes that occurs in the rows, ordered by the first factor, and then by the next. */
 export function crossAll(factors: readonly Ranks[], rows: number): Factor {
   // A table of all possible combinations is quickest, where it is not much larger than the data.
   const fitsTable = (count: number): boolean => count <= 16 * rows;
-  let found: Factor = {codes: written(new Int32Array(rows)), count: 1};
-  for (const factor of factors) {
+  const [first = {codes: new Int32Array(rows), count: 1}, ...others] = factors;
+  let found: Factor = {codes: shifted(first), count: first.count};
+  for (const factor of others) {
     if (!fitsTable(found.count * factor.count)) found = compactInPlace(found.codes, found.count);
     const count = found.count * factor.count;
     const codes = fitsTable(count) ? found.codes : new Float64Array(found.codes);

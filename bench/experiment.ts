@@ -44,7 +44,7 @@ async function timeInChromium(folder: string): Promise<void> {
     let [own, numpy] = [await fresh(), await reference(folder)];
     requireAgreement(numpy.estimates, own.estimates);
     const without = (round: number): object => ({filters: {model: {without: [`model-0${round}`]}}});
-    const times = await medians(5, {
+    const times = await medians(9, {
       first: async () => {
         own = await fresh();
         return own.seconds;

@@ -1,3 +1,4 @@
+import {createHash} from "node:crypto";
 import {
   existsSync,
   lstatSync,
@@ -13,7 +14,6 @@ import {
 import {dirname, join, posix} from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
-import {sha256} from "../loaders/hash.js";
 import {InputError, listed} from "../src/tables/input-error.js";
 
 /** By path within a folder, with forward slashes. */
@@ -32,9 +32,21 @@ export function readWritten(folder: string, record: string): Written | undefined
   }
 }
 
-/** Git may change a text file's line endings, which does not make the file the user's own. */
+const CHUNK_BYTES = 2 ** 20;
+const RETURN = 13;
+
+/** Git may change a text file's line endings, which does not make the file the user's own. A table may be too long for one string. */
 export function contentHash(content: string | Uint8Array): string {
-  return sha256(Buffer.from(content).toString("latin1").replaceAll("\r\n", "\n"));
+  const bytes =
+    typeof content === "string"
+      ? Buffer.from(content)
+      : Buffer.from(content.buffer, content.byteOffset, content.length);
+  const hash = createHash("sha256");
+  for (let from = 0, to = 0; from < bytes.length; from = to) {
+    for (to = from + CHUNK_BYTES; bytes[to - 1] === RETURN; ) to++;
+    hash.update(bytes.toString("latin1", from, to).replaceAll("\r\n", "\n"));
+  }
+  return hash.digest("hex");
 }
 
 /**

@@ -1,9 +1,10 @@
+import {createHash} from "node:crypto";
 import {lstatSync, readFileSync, symlinkSync} from "node:fs";
 import {join} from "node:path";
 import {zipSync} from "fflate";
 import {globSync} from "tinyglobby";
 import {expect, onTestFinished, test} from "vitest";
-import {writeOutput} from "../../site/output-folder.js";
+import {contentHash, writeOutput} from "../../site/output-folder.js";
 import {folderWith, recount} from "../support/cli.js";
 import {templateProject} from "../support/template.js";
 
@@ -47,4 +48,12 @@ test("export and bundle leave the user's own files as they are", async () => {
   expect((await recount(["export", "--out", "paper"], {cwd})).stderr).toMatch(/did not write.*claims.tex/);
   expect((await recount(["bundle", "--out", "results.zip"], {cwd})).stderr).toMatch(/not a bundle/);
   expect([contents(join(cwd, "paper")), read("results.zip")]).toEqual([{"claims.tex": "mine"}, before]);
+});
+
+test("a long file's hash ignores its line endings, wherever they fall", () => {
+  for (const start of ["", "é", "éa"]) {
+    const unix = start + "a\n".repeat(2 ** 20);
+    const expected = createHash("sha256").update(Buffer.from(unix).toString("latin1")).digest("hex");
+    expect([unix, Buffer.from(unix.replaceAll("\n", "\r\n"))].map(contentHash)).toEqual([expected, expected]);
+  }
 });

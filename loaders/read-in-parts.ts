@@ -1,6 +1,6 @@
 import {isUtf8} from "node:buffer";
 import {readFileSync} from "node:fs";
-import {open} from "node:fs/promises";
+import {open, stat} from "node:fs/promises";
 import {availableParallelism} from "node:os";
 import {once} from "../src/study/once.js";
 import {type Cell, type Coded, cellsOf, distinctCells} from "../src/tables/cells.js";
@@ -61,6 +61,9 @@ export function readInParts(file: SourceFile, path: string, elsewhere: ReadElsew
     return end - START_BYTES + last + 1;
   };
   const read = async (): Promise<RawTable> => {
+    const isUnchanged =
+      (await stat(path)).size === size && (await readRanges(path, [[0, START_BYTES]])).equals(file.bytes);
+    if (!isUnchanged) return whole();
     const marks = Array.from({length: count}, (_, at) => START_BYTES + Math.floor((at * (size - START_BYTES)) / count));
     const cuts = [...(await Promise.all(marks.map(afterLastLine))), size];
     const found = await Promise.all(

@@ -10,7 +10,7 @@ import {getOrAdd} from "../tables/get-or-add.js";
 import {InputError} from "../tables/input-error.js";
 import {type Design, groupingColumns} from "./design.js";
 
-/** Each outcome takes about 24 bytes for each of these. */
+/** Each outcome takes about 36 bytes for each of these. */
 const MOST_ITEM_CELLS = 30e6;
 
 /** Where trials lie in a design. Each has an item and a cell, which is one level of each factor. */

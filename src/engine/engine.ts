@@ -7,7 +7,7 @@ import {filterCondition, filterFrame, passes, tablePath, type View, withFilters}
 import type {Database} from "../tables/database.js";
 import {type Frame, isLabels, type Labels, type Row, toLabels, toRows} from "../tables/frame.js";
 import {InputError, listed, messageOf, quoted} from "../tables/input-error.js";
-import {publishedColumns} from "../tables/read-published.js";
+import {excerptOf} from "../tables/read-published.js";
 import {columnsNeeded, evaluateRows, type RowInput, rehearseRows} from "../tables/row-input.js";
 import {wholeNumbersOf} from "../tables/schema.js";
 import {sqlName} from "../tables/sql.js";
@@ -190,7 +190,7 @@ export class Engine {
     const content = rowInput && tables[rowInput.table];
     if (!(rowInput && content instanceof Uint8Array)) return content as Frame | undefined;
     try {
-      return await this.pool.decode(content, columnsNeeded(rowInput, await publishedColumns(content)));
+      return await this.pool.decode(await excerptOf(content, (names) => columnsNeeded(rowInput, names)));
     } catch (error) {
       throw error instanceof WorkerStopped ? error : damaged(name, rowInput.table);
     }

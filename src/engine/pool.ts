@@ -1,7 +1,8 @@
 import {type Remote, transfer} from "comlink";
 import type {Estimate} from "../study/estimate.js";
 import type {StudyName} from "../study/study.js";
-import {type Frame, takeColumns} from "../tables/frame.js";
+import type {Frame} from "../tables/frame.js";
+import type {Excerpt} from "../tables/read-published.js";
 import type {JobRunner, Order, Outline} from "./job-runner.js";
 import {contentsOf, type Parcel, pack} from "./parcel.js";
 
@@ -98,15 +99,14 @@ export class Pool {
     return this.inTurn(() => this.share(work, signal, onProgress));
   }
 
-  /** Some columns of a published table. Each worker decodes a share of them, which leaves this thread to the database. */
-  decode(parquet: Uint8Array, names: readonly string[]): Promise<Frame> {
+  /** Each worker decodes a share of the columns, which leaves this thread to the database. */
+  decode({metadata, columns}: Excerpt): Promise<Frame> {
     return this.inTurn(async () => {
-      const shares = this.lanes.map((_, lane) => names.filter((_, at) => at % this.lanes.length === lane));
+      const shares = this.lanes.map((_, lane) => columns.filter((_, at) => at % this.lanes.length === lane));
       const parts = await Promise.all(
-        shares.map((share, lane) => this.living(lane).call((runner) => runner.decode(parquet, share))),
+        shares.map((share, lane) => this.living(lane).call((runner) => runner.decode({metadata, columns: share}))),
       );
-      const columns = Object.assign({}, ...parts.map((part) => part.columns));
-      return takeColumns({rowCount: parts[0].rowCount, columns}, names);
+      return {...parts[0], columns: Object.assign({}, ...parts.map((part) => part.columns))};
     });
   }
 

@@ -1,3 +1,4 @@
+import {serialize} from "node:v8";
 import fc from "fast-check";
 import {expect, test} from "vitest";
 import * as z from "zod";
@@ -5,7 +6,7 @@ import {openDatabase} from "../../loaders/node-engine.js";
 import {pack, unpack} from "../../src/engine/parcel.js";
 import {filterFrame} from "../../src/study/view.js";
 import {classesOf, toLabels, toRows} from "../../src/tables/frame.js";
-import {publishedColumns, readPublished} from "../../src/tables/read-published.js";
+import {excerptOf, readPublished} from "../../src/tables/read-published.js";
 import {evaluateRows} from "../../src/tables/row-input.js";
 import {writeParquet} from "../../src/tables/write-parquet.js";
 
@@ -34,9 +35,20 @@ test("a published table reads back as the columns that were written", async () =
   const roundTrip = fc.asyncProperty(rows, async (records) => {
     const frame = frameOf(records);
     const bytes = writeParquet(frame, {row});
-    expect(await readPublished(bytes, await publishedColumns(bytes))).toEqual(frame);
+    expect(await readPublished(await excerptOf(bytes, (names) => names))).toEqual(frame);
   });
   await fc.assert(roundTrip, {seed: 1, numRuns: 60});
+});
+
+test("a column of a table with several groups of rows is read without the bytes of the others", async () => {
+  const records = Array.from({length: 210_000}, (_, at) => ({answer: `a${at % 3}`, gold: "b", tokens: at, weight: 1}));
+  const frame = frameOf(records);
+  const bytes = writeParquet(frame, {row});
+  for (const name of ["answer", "tokens"]) {
+    const {columns} = await readPublished(await excerptOf(bytes, () => [name]));
+    expect(JSON.stringify(columns)).toBe(JSON.stringify({[name]: frame.columns[name]}));
+  }
+  expect(serialize(await excerptOf(bytes, () => ["gold"])).length).toBeLessThan(bytes.length / 20);
 });
 
 test("rows share a class exactly where they share their values", () => {

@@ -43,7 +43,7 @@ async function timeInChromium(folder: string): Promise<void> {
   await inChromium(folder, async (fresh) => {
     let [own, numpy] = [await fresh(), await reference(folder)];
     requireAgreement(numpy.estimates, own.estimates);
-    const without = (round: number): object => ({filters: {model: {without: [`model-0${round}`]}}});
+    const without = (round: number): object => ({filters: {model: {without: [`model-0${round % 6}`]}}});
     const times = await medians(9, {
       first: async () => {
         own = await fresh();

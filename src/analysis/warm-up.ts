@@ -45,5 +45,7 @@ export function warmUp(): void {
   const trials = fromGroups(
     [...groups, {key: Object.keys(computed)}].map(({key, others}) => groupOf(table, key, others)),
   );
-  for (const job of planOf(design, trials, designSettings.parse({flips: 1000})).jobs) job.run();
+  // Each round has a table of its own, since what is added up is kept with the table.
+  for (const own of [trials, {...trials}])
+    for (const job of planOf(design, own, designSettings.parse({flips: 1000})).jobs) job.run();
 }

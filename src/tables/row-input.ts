@@ -66,7 +66,7 @@ export function rehearseRows(database: Database): void {
   const codes = indices(REHEARSED_ROWS).map((row) => (row % 3) - 1);
   const columns = {
     word: {levels: ["a", "b"], codes},
-    number: tabulate(REHEARSED_ROWS, (row) => row % 100 || Number.NaN),
+    number: tabulate(REHEARSED_ROWS, (row) => row % 2000 || Number.NaN),
   };
   const computed = {value: "CASE WHEN (word = word) IS NOT false THEN (number > 0)::DOUBLE ELSE '-inf'::DOUBLE END"};
   const groups = [{key: ["word"]}, {key: ["number", "word"]}];

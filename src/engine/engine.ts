@@ -94,7 +94,7 @@ export class Engine {
       return;
     }
     const study = await loadStudy(entry);
-    const [stored] = await Promise.all([this.storedRows(entry, study, tables), this.start(study)]);
+    const [stored] = await Promise.all([this.storedRows(entry, study, tables), this.start(study, tables)]);
     this.unattached.set(entry.name, {study, tables});
     const columns = [...study.filters.map(({column}) => column), ...study.controls.flatMap((c) => c.choicesFrom ?? [])];
     const levels = [...new Set(columns)].map((column) => [
@@ -179,10 +179,10 @@ export class Engine {
   }
 
   /** DuckDB compiles its code as it is first used, and can do so while the workers decode the rows. */
-  private async start({rowInput}: Study): Promise<void> {
+  private async start({rowInput}: Study, tables: Tables): Promise<void> {
     const isFirst = !this.sql;
     this.sql = await this.starting;
-    if (isFirst && rowInput) rehearseRows(this.sql);
+    if (isFirst && rowInput && tables[rowInput.table] instanceof Uint8Array) rehearseRows(this.sql);
   }
 
   private async storedRows({name}: Entry, study: Study, tables: Tables): Promise<Frame | undefined> {

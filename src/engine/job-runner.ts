@@ -3,7 +3,7 @@ import type {Estimate, Exclusion} from "../study/estimate.js";
 import type {Job, Settings, StudyName} from "../study/study.js";
 import {filterFrame, type View} from "../study/view.js";
 import type {Frame} from "../tables/frame.js";
-import {type Excerpt, readPublished} from "../tables/read-published.js";
+import type {Excerpt} from "../tables/read-published.js";
 import {type Parcel, unpack} from "./parcel.js";
 
 /** Some of the analysis's stages, or one of the study's checks in its place. */
@@ -40,8 +40,8 @@ export class JobRunner {
   }
 
   /** The columns go back as copies. Handing them over would detach buffers, which slows every typed array here. */
-  decode(excerpt: Excerpt): Promise<Frame> {
-    return readPublished(excerpt);
+  async decode(excerpt: Excerpt): Promise<Frame> {
+    return (await import("../tables/read-published.js")).readPublished(excerpt);
   }
 
   /** An input with no parcel is the one of that name in the previous plan. */

@@ -1,4 +1,4 @@
-import {execFileSync, spawn} from "node:child_process";
+import {execFileSync, execSync, spawn} from "node:child_process";
 import {once} from "node:events";
 import {readFileSync, writeFileSync} from "node:fs";
 import {join} from "node:path";
@@ -75,6 +75,8 @@ async function previewed(browser: Browser, cache: string): Promise<number> {
 
 /** Previewing and building the default project, and loading its ratings page over a slow line. */
 export async function run(): Promise<void> {
+  // As `npm ci` does, so that an empty cache lacks the results but not the bundled code.
+  execSync("npm run prepare", {cwd: PACKAGE_ROOT, stdio: "ignore"});
   const [site, env] = [scratchFolder(), {...process.env, RECOUNT_CACHE: scratchFolder()}];
   const recount = async (...args: string[]): Promise<number> =>
     (await timed(() => execFileSync(process.execPath, [CLI, ...args], {env, cwd: PACKAGE_ROOT}))).seconds;

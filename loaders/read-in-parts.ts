@@ -7,8 +7,8 @@ import {type Cell, type Coded, cellsOf, distinctCells} from "../src/tables/cells
 import {glanceAt, NEWLINE} from "../src/tables/glance.js";
 import {SAMPLE_ROWS} from "../src/tables/grid.js";
 import {MAX_CELLS, requireTableSize} from "../src/tables/limits.js";
-import {type RawTable, type SourceFile, START_BYTES, stack} from "../src/tables/raw-table.js";
-import {readDelimited} from "../src/tables/read-delimited.js";
+import {type ByteRange, type RawTable, type SourceFile, START_BYTES, stack} from "../src/tables/raw-table.js";
+import {hasOpenQuote, readDelimited} from "../src/tables/read-delimited.js";
 import {decodeText} from "../src/tables/text.js";
 
 /** A large CSV file, parsed on several threads. Each reads the file's first rows too, and so finds the same layout. */
@@ -16,8 +16,6 @@ import {decodeText} from "../src/tables/text.js";
 /** Fewer cells than this are parsed before a thread would have started. */
 const CELLS_PER_PART = 2_000_000;
 const MOST_PARTS = 8;
-
-type Range = [from: number, to: number];
 
 export interface Part {
   rowCount: number;
@@ -28,7 +26,7 @@ export interface Part {
 export type ReadElsewhere = (...request: Parameters<typeof readPart>) => Promise<Part>;
 
 /** The bytes of these ranges of a file, end to end. */
-export async function readRanges(path: string, ranges: readonly Range[]): Promise<Buffer> {
+export async function readRanges(path: string, ranges: readonly ByteRange[]): Promise<Buffer> {
   const bytes = Buffer.allocUnsafeSlow(ranges.reduce((total, [from, to]) => total + to - from, 0));
   const file = await open(path);
   let length = 0;
@@ -40,10 +38,12 @@ export async function readRanges(path: string, ranges: readonly Range[]): Promis
   return bytes.subarray(0, length);
 }
 
-export async function readPart(name: string, path: string, ranges: readonly Range[]): Promise<Part> {
+export async function readPart(name: string, path: string, ranges: readonly ByteRange[]): Promise<Part> {
   const bytes = await readRanges(path, ranges);
   if (!isUtf8(bytes)) throw new Error("Only the whole file shows its encoding.");
-  const {rowCount, columns} = readDelimited(name, decodeText(bytes));
+  const text = decodeText(bytes);
+  if (hasOpenQuote(text)) throw new Error("The part may end within a cell.");
+  const {rowCount, columns} = readDelimited(name, text);
   return {rowCount, columns: new Map([...columns].map(([header, cells]) => [header, distinctCells(cells)]))};
 }
 
@@ -83,7 +83,7 @@ export function readInParts(file: SourceFile, path: string, elsewhere: ReadElsew
     const locator = once(() => whole().locate);
     return {...start, rowCount, columns, locate: (row) => locator()(row)};
   };
-  // A cut within quotes leaves a part with a quote that is not closed. The whole file then gives its table, or the true fault.
+  // Where a part fails, as after a cut within quotes, the whole file gives its table or the true fault.
   return {...file, read: () => read().catch(whole)};
 }
 

@@ -4,7 +4,7 @@ import {glob, isDynamicPattern} from "tinyglobby";
 import {EXTENSIONS} from "../src/tables/file-names.js";
 import {InputError, quoted} from "../src/tables/input-error.js";
 import {requireReadableFiles} from "../src/tables/limits.js";
-import {bytesOf, type SourceFile, sourceFile} from "../src/tables/raw-table.js";
+import {type ByteRange, bytesOf, type SourceFile, sourceFile} from "../src/tables/raw-table.js";
 import {isDataLoader, outputName} from "./data-loader.js";
 import {download, requireHash} from "./download.js";
 import {KeptOutput} from "./kept-outputs.js";
@@ -37,8 +37,8 @@ async function readLocation(folder: string, location: Location): Promise<SourceF
   const sized = names.map((name, at) => ({name, size: sizes[at]}));
   requireReadableFiles(pattern, sized);
   for (const [at, about] of sized.entries()) {
-    const load = async (length?: number): Promise<Uint8Array> =>
-      kept?.[at] ?? (length ? readRanges(paths[at], [[0, length]]) : readFile(paths[at]));
+    const load = async (range?: ByteRange): Promise<Uint8Array> =>
+      kept?.[at].subarray(range?.[0], range?.[1]) ?? (range ? readRanges(paths[at], [range]) : readFile(paths[at]));
     const file = await sourceFile({...about, incidental, part}, load);
     files.push(kept ? file : readInParts(file, paths[at], readPartOnThread));
   }

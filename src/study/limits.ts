@@ -1,15 +1,13 @@
 import {sum} from "../stats/vectors.js";
 import {type Glance, glanceAt} from "../tables/glance.js";
 import {InputError, listed} from "../tables/input-error.js";
-import {MAX_TOTAL_CELLS, requireTotalCells} from "../tables/limits.js";
+import {MAX_CELLS, MAX_TOTAL_CELLS, requireTableSize, requireTotalCells} from "../tables/limits.js";
 import type {RawTable, SourceFile} from "../tables/raw-table.js";
 import type {TableSchema} from "../tables/schema.js";
 import {formatCount} from "./format.js";
 
 /** Files with fewer bytes than this in all are parsed sooner than anyone would wait for a refusal. */
 const QUICKLY_PARSED = 2 ** 25;
-/** Rows are counted where their first ones suggest this share of a limit. */
-const NEAR = 0.7;
 
 type Counted = Pick<RawTable, "source" | "rowCount">;
 
@@ -34,22 +32,41 @@ export async function requireRoomFor(
 ): Promise<void> {
   if (sum(files.map(({size, bytes}) => size ?? bytes.length)) < QUICKLY_PARSED) return;
   const glances = files.flatMap((file) => glanceAt(file) ?? []);
-  for (const [name, schema] of Object.entries(tables)) {
-    const own = glances.filter(({start}) => schema.mostRows && tableOf(start) === name);
-    if (sum(own.map(({likelyRows}) => likelyRows)) < NEAR * (schema.mostRows ?? 0)) continue;
+  /** Counts the files' rows in turn, if their starts suggest that they pass the limit. `require` is given those so far. */
+  const check = async (
+    own: Glance[],
+    limit: number,
+    perRow: (start: RawTable) => number,
+    require: (counted: Counted[], total: number) => void,
+  ): Promise<void> => {
+    if (sum(own.map(({start, likelyRows}) => likelyRows * perRow(start))) <= limit) return;
     const counted: Counted[] = [];
+    let total = 0;
     for (const {start, count} of own) {
-      counted.push({source: start.source, rowCount: await count()});
-      requireFewEnoughRows(name, schema, counted);
+      const rowCount = await count((limit - total) / perRow(start) + 1);
+      counted.push({source: start.source, rowCount});
+      total += rowCount * perRow(start);
+      require(counted, total);
     }
+  };
+  for (const [name, schema] of Object.entries(tables)) {
+    if (!schema.mostRows) continue;
+    const own = glances.filter(({start}) => tableOf(start) === name);
+    await check(
+      own,
+      schema.mostRows,
+      () => 1,
+      (counted) => requireFewEnoughRows(name, schema, counted),
+    );
   }
-  const cellsIn = ({start}: Glance, rows: number): number => rows * start.columns.size;
-  if (sum(glances.map((one) => cellsIn(one, one.likelyRows))) < NEAR * MAX_TOTAL_CELLS) return;
-  let cells = 0;
-  for (const one of glances) {
-    cells += cellsIn(one, await one.count());
-    requireTotalCells(one.start.source, cells);
-  }
+  const width = ({columns}: RawTable): number => columns.size;
+  for (const one of glances)
+    await check([one], MAX_CELLS, width, ([{source, rowCount}]) =>
+      requireTableSize(source, rowCount, width(one.start)),
+    );
+  await check(glances, MAX_TOTAL_CELLS, width, (counted, cells) =>
+    requireTotalCells(counted[counted.length - 1].source, cells),
+  );
 }
 
 /** `size` 1 is the paper's. */

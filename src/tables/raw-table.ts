@@ -27,13 +27,15 @@ export interface RawTable {
   leftOut?: {reason: string; count: number}[];
 }
 
+export type ByteRange = [from: number, to: number];
+
 export interface SourceFile {
   /** The path as the user would recognise it, with forward slashes. */
   name: string;
   /** Where the file has `load`, only its start, or nothing. */
   bytes: Uint8Array;
-  /** Gives the bytes of a bulky log or a large CSV file, which are not held. */
-  load?(): Promise<Uint8Array>;
+  /** Gives the bytes of a bulky log or a large CSV file, which are not held: all, or some. */
+  load?(range?: ByteRange): Promise<Uint8Array>;
   /** Of such a file, in bytes. */
   size?: number;
   /** Found in a folder rather than named, so that fitting no table is reported but is no error. */
@@ -53,21 +55,19 @@ const MOST_BYTES_HELD = 2 ** 24;
 /** Enough to recognise a file by. */
 export const START_BYTES = 2 ** 16;
 
-/**
- * Loads the bytes now, unless they are a bulky log's. Of a large CSV file, whose text will be held anyway, it keeps the
- * start. `load` gives the first so many bytes, or all.
- */
+/** Loads the bytes now, unless they are a bulky log's. Of a large CSV file, whose text will be held anyway, it keeps the start. */
 export async function sourceFile(
   about: Omit<SourceFile, "bytes"> & {size: number},
-  load: (length?: number) => Promise<Uint8Array>,
+  load: (range?: ByteRange) => Promise<Uint8Array>,
 ): Promise<SourceFile> {
   if (isBulkyLog(about.name)) return {...about, bytes: new Uint8Array(), load};
   const isLarge = /\.[ct]sv$/i.test(about.name) && about.size > MOST_BYTES_HELD;
-  return isLarge ? {...about, bytes: await load(START_BYTES), load} : {...about, bytes: await load()};
+  return isLarge ? {...about, bytes: await load([0, START_BYTES]), load} : {...about, bytes: await load()};
 }
 
-export async function bytesOf(file: SourceFile): Promise<Uint8Array> {
-  return file.load ? file.load() : file.bytes;
+export async function bytesOf(file: SourceFile, range?: ByteRange): Promise<Uint8Array> {
+  if (file.load) return file.load(range);
+  return range ? file.bytes.subarray(...range) : file.bytes;
 }
 
 /** Keeps some rows, and counts the others under `reason`. */

@@ -19,7 +19,7 @@ export function readDelimited(source: string, content: string): RawTable {
 }
 
 /** What is known of a file before it is parsed. Titles and the header may be among `expectedRows`. */
-export function survey(source: string, content: string): Layout & {text: string; expectedRows: number} {
+function survey(source: string, content: string): Layout & {text: string; expectedRows: number} {
   if (content.slice(0, 1000).includes("\0")) {
     throw new InputError(`${source} is not text, or is UTF-16 with no byte order mark. Save it as CSV in UTF-8.`);
   }
@@ -32,6 +32,19 @@ export function survey(source: string, content: string): Layout & {text: string;
   const expectedRows = countRows(source, text, layout.separator);
   requireTableSize(source, expectedRows - SAMPLE_ROWS, layout.rows[layout.headerRow]?.length ?? 1);
   return {...layout, text, expectedRows};
+}
+
+/** Whether a piece of a file may end within a quoted cell, given that it starts outside any. */
+export function hasOpenQuote(piece: string): boolean {
+  let isOpen = false;
+  for (let at = piece.indexOf('"'); at >= 0; at = piece.indexOf('"', at + 1)) isOpen = !isOpen;
+  return isOpen;
+}
+
+/** For a file that has this start: counts the rows in a piece of it, which must begin and end outside quotes. */
+export function rowCounter(source: string, start: string): (piece: string) => number {
+  const {separator} = survey(source, start);
+  return (piece) => countRows(source, withoutPadding(piece, separator), separator);
 }
 
 interface Layout {

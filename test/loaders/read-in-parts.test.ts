@@ -32,6 +32,9 @@ const SHARED = {
 };
 const OTHERS = {
   "line breaks within quotes": csv(linesOf((row) => (row < ROWS / 2 ? "short" : `"${"a,b,c\n".repeat(9)}"`))),
+  "padded quotes around lines that look like rows": csv(
+    linesOf((row) => (row < ROWS / 2 ? "short" : ` "${"a\nb,c,".repeat(9)}d"`)),
+  ),
   "Windows-1252 in the last part alone": Buffer.from(csv([...plain, "m,1,café"]), "latin1"),
   "UTF-16": Buffer.from(`\ufeff${csv(plain)}`, "utf16le"),
   "a late row that is too long": csv(plain.with(ROWS - 9, "m,1,a,b")),

@@ -1,7 +1,7 @@
 import {TABLE_ENDINGS} from "../../tables/file-names.js";
 import {InputError, messageOf} from "../../tables/input-error.js";
 import {requireReadableFiles} from "../../tables/limits.js";
-import {type SourceFile, sourceFile} from "../../tables/raw-table.js";
+import {type ByteRange, type SourceFile, sourceFile} from "../../tables/raw-table.js";
 import type {DroppedFile} from "./dropped-files.js";
 
 /** The files' bytes, in the order of their names, as the command line takes them. No byte is read of too large a drop. */
@@ -14,9 +14,9 @@ export async function readDropped(files: readonly DroppedFile[]): Promise<Source
   const sorted = files.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   return Promise.all(
     sorted.map(async ({name, content}) => {
-      const load = async (length?: number): Promise<Uint8Array> => {
+      const load = async (range?: ByteRange): Promise<Uint8Array> => {
         const buffer = await content
-          .slice(0, length)
+          .slice(range?.[0], range?.[1])
           .arrayBuffer()
           .catch((error) => {
             throw new InputError(`${name} could not be read (${messageOf(error)}). Drop it again.`);

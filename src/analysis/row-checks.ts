@@ -35,6 +35,7 @@ export function requireSoundRows(design: Design, trials: CheckedTable, raw: RawT
   for (const column of groupingColumns(design)) {
     const declared = declaredLevels(design, column).map(([level]) => level);
     requireNoTwins(trials, column, declared, remedies);
+    requireNoTotalRow(trials, column, declared);
   }
   requireDistinctTruths(design, trials);
   requireSpelledAsInData(design, trials);
@@ -85,6 +86,18 @@ function requireSpelledAsInData({outcomes}: Design, trials: CheckedTable): void 
         );
     }
   }
+}
+
+/** A spreadsheet's row of totals would become one more model, with a single very high score. */
+function requireNoTotalRow(trials: CheckedTable, column: string, declared: string[]): void {
+  const {levels, codes} = trials.columns[column] as Labels;
+  const code = levels.findIndex((level) => /^(grand )?totals?:?$/i.test(level) && !declared.includes(level));
+  const row = code < 0 ? -1 : codes.indexOf(code);
+  if (row < 0 || row !== codes.lastIndexOf(code)) return;
+  throw new InputError(
+    `${trials.locate(row)} is the only row whose ${column} is ${quoted(levels[code])}, so it seems to add up the others. ` +
+      `Remove it or, if it is a real ${column}, give it another name.`,
+  );
 }
 
 /** A level that is mistyped in one row would become a level of its own, and might be the baseline. */

@@ -31,16 +31,17 @@ async function readLocation(folder: string, location: Location): Promise<SourceF
   const files: SourceFile[] = [];
   const isLoader = isDataLoader(pattern);
   const names = paths.map((path) => relative(folder, isLoader ? outputName(path) : path).replaceAll(sep, "/"));
-  const kept = isLoader ? await Promise.all(paths.map((path) => readKept(folder, path))) : undefined;
-  const sizes =
-    kept?.map(({length}) => length) ?? (await Promise.all(paths.map(async (path) => (await stat(path)).size)));
+  // In turn, since a loader that has no output yet is run.
+  const kept: Buffer[] = [];
+  if (isLoader) for (const path of paths) kept.push(await readKept(folder, path));
+  const sizes = await Promise.all(paths.map(async (path, at) => kept[at]?.length ?? (await stat(path)).size));
   const sized = names.map((name, at) => ({name, size: sizes[at]}));
   requireReadableFiles(pattern, sized);
   for (const [at, about] of sized.entries()) {
     const load = async (range?: ByteRange): Promise<Uint8Array> =>
-      kept?.[at].subarray(range?.[0], range?.[1]) ?? (range ? readRanges(paths[at], [range]) : readFile(paths[at]));
+      kept[at]?.subarray(range?.[0], range?.[1]) ?? (range ? readRanges(paths[at], [range]) : readFile(paths[at]));
     const file = await sourceFile({...about, incidental, part}, load);
-    files.push(kept ? file : readInParts(file, paths[at], readPartOnThread));
+    files.push(isLoader ? file : readInParts(file, paths[at], readPartOnThread));
   }
   if (expected) for (const file of files) requireHash(file.name, await bytesOf(file), expected);
   return files;

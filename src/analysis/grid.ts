@@ -42,11 +42,6 @@ export class Grid {
     this.whole = {by: {}, items, bits: sparseBits(items), strata: unstratified(compact(this.numberClusters()))};
   }
 
-  /** Each trial's item. */
-  get itemOf(): Int32Array {
-    return this.placement.rows().itemOf;
-  }
-
   /** The number of the cell that has these levels. */
   cellOf(by: Keys): number {
     return this.design.factors.reduce(

@@ -73,14 +73,12 @@ export function estimate(
   extras: Extras = {},
 ): Estimate {
   const {value, lo, hi} = typeof result === "number" ? {value: result, lo: Number.NaN, hi: Number.NaN} : result;
-  const isDefined = Number.isFinite(value);
-  const found: Estimate = isDefined
-    ? {measure, by, value: finiteOrNull(value), lo: finiteOrNull(lo), hi: finiteOrNull(hi), n}
-    : {measure, by, value: null, lo: null, hi: null, n};
-  for (const key of Object.keys(extras) as (keyof Extras)[])
-    if (key !== "reason" && extras[key] !== undefined) (found as Record<keyof Extras, unknown>)[key] = extras[key];
-  if (!isDefined) found.reason = n === 0 ? "it has no rows" : (extras.reason ?? "its denominator is zero");
-  return found;
+  const {reason = "its denominator is zero", ...rest} = extras;
+  const given = Object.fromEntries(Object.entries(rest).filter(([, extra]) => extra !== undefined));
+  if (!Number.isFinite(value)) {
+    return {measure, by, value: null, lo: null, hi: null, n, ...given, reason: n === 0 ? "it has no rows" : reason};
+  }
+  return {measure, by, value: finiteOrNull(value), lo: finiteOrNull(lo), hi: finiteOrNull(hi), n, ...given};
 }
 
 /** One `note` from those that apply, if any does. */

@@ -32,41 +32,36 @@ export async function requireRoomFor(
 ): Promise<void> {
   if (sum(files.map(({size, bytes}) => size ?? bytes.length)) < QUICKLY_PARSED) return;
   const glances = files.flatMap((file) => glanceAt(file) ?? []);
-  /** Counts the files' rows in turn, if their starts suggest that they pass the limit. `require` is given those so far. */
-  const check = async (
-    own: Glance[],
-    limit: number,
-    perRow: (start: RawTable) => number,
-    require: (counted: Counted[], total: number) => void,
-  ): Promise<void> => {
-    if (sum(own.map(({start, likelyRows}) => likelyRows * perRow(start))) <= limit) return;
-    const counted: Counted[] = [];
-    let total = 0;
-    for (const {start, count} of own) {
-      const rowCount = await count((limit - total) / perRow(start) + 1);
-      counted.push({source: start.source, rowCount});
-      total += rowCount * perRow(start);
-      require(counted, total);
-    }
-  };
   for (const [name, schema] of Object.entries(tables)) {
     if (!schema.mostRows) continue;
     const own = glances.filter(({start}) => tableOf(start) === name);
-    await check(
-      own,
-      schema.mostRows,
-      () => 1,
-      (counted) => requireFewEnoughRows(name, schema, counted),
-    );
+    requireFewEnoughRows(name, schema, await countedToLimit(own, schema.mostRows, () => 1));
   }
   const width = ({columns}: RawTable): number => columns.size;
-  for (const one of glances)
-    await check([one], MAX_CELLS, width, ([{source, rowCount}]) =>
-      requireTableSize(source, rowCount, width(one.start)),
-    );
-  await check(glances, MAX_TOTAL_CELLS, width, (counted, cells) =>
-    requireTotalCells(counted[counted.length - 1].source, cells),
-  );
+  for (const one of glances) {
+    const [file] = await countedToLimit([one], MAX_CELLS, width);
+    if (file) requireTableSize(file.source, file.rowCount, width(one.start));
+  }
+  const last = (await countedToLimit(glances, MAX_TOTAL_CELLS, width)).at(-1);
+  if (last) requireTotalCells(last.source, last.total);
+}
+
+/** Counts files in turn until their running `total` passes the limit. None is counted unless their starts suggest that it will. */
+async function countedToLimit(
+  glances: readonly Glance[],
+  limit: number,
+  perRow: (start: RawTable) => number,
+): Promise<(Counted & {total: number})[]> {
+  if (sum(glances.map(({start, likelyRows}) => likelyRows * perRow(start))) <= limit) return [];
+  const counted: (Counted & {total: number})[] = [];
+  let total = 0;
+  for (const {start, count} of glances) {
+    const rowCount = await count((limit - total) / perRow(start) + 1);
+    total += rowCount * perRow(start);
+    counted.push({source: start.source, rowCount, total});
+    if (total > limit) break;
+  }
+  return counted;
 }
 
 /** `size` 1 is the paper's. */

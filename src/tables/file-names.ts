@@ -21,6 +21,8 @@ export function isBulkyLog(path: string): boolean {
   return path.endsWith(".eval") || SAMPLES_FILE.test(path) || DETAILS_FILE.test(path);
 }
 
+export const isCsv = (name: string): boolean => /\.[ct]sv$/i.test(name);
+
 export function endingOf(name: string): string {
   return name.slice(name.lastIndexOf(".") + 1).toLowerCase();
 }

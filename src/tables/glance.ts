@@ -1,3 +1,4 @@
+import {isCsv} from "./file-names.js";
 import {isInputError} from "./input-error.js";
 import {bytesOf, type RawTable, type SourceFile, START_BYTES} from "./raw-table.js";
 import {hasOpenQuote, readDelimited, rowCounter} from "./read-delimited.js";
@@ -30,7 +31,7 @@ function unlessFaulty<Result>(read: () => Result): Result | undefined {
 export function glanceAt(file: SourceFile): Glance | undefined {
   const {name, bytes, size = bytes.length} = file;
   const head = wholeLines(bytes.subarray(0, START_BYTES));
-  if (!/\.[ct]sv$/i.test(name) || head.includes(0)) return undefined;
+  if (!isCsv(name) || head.includes(0)) return undefined;
   const text = decodeText(head);
   const start = hasOpenQuote(text) ? undefined : unlessFaulty(() => readDelimited(name, text));
   if (!start) return undefined;

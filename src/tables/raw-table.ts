@@ -1,6 +1,6 @@
 import {type Cell, type Cells, cellsAt, cellsOf, stackCells} from "./cells.js";
 import type {SqlType} from "./database.js";
-import {isBulkyLog} from "./file-names.js";
+import {isBulkyLog, isCsv} from "./file-names.js";
 import {getOrAdd} from "./get-or-add.js";
 import {requireTableSize} from "./limits.js";
 import type {Log} from "./logs/log-table.js";
@@ -61,7 +61,7 @@ export async function sourceFile(
   load: (range?: ByteRange) => Promise<Uint8Array>,
 ): Promise<SourceFile> {
   if (isBulkyLog(about.name)) return {...about, bytes: new Uint8Array(), load};
-  const isLarge = /\.[ct]sv$/i.test(about.name) && about.size > MOST_BYTES_HELD;
+  const isLarge = isCsv(about.name) && about.size > MOST_BYTES_HELD;
   return isLarge ? {...about, bytes: await load([0, START_BYTES]), load} : {...about, bytes: await load()};
 }
 

@@ -148,7 +148,7 @@ class Ratings {
 
   private series(value: (first: number, second: number) => number, rows = this.rows): Series {
     return {
-      rows: gatherCodes(this.judged.grid.itemOf, rows),
+      rows: gatherCodes(this.judged.grid.placement.rows().itemOf, rows),
       values: tabulate(rows.length, (i) => value(this.first[rows[i]], this.second[rows[i]])),
     };
   }

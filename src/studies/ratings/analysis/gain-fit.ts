@@ -118,6 +118,7 @@ export const GAIN = saved(100);
 
 /** In percent, from the totals of `gainColumns`. */
 export function gainOf([baseline, saving]: Float64Array[]): Float64Array {
+  // A call through `tabulate` for each replicate would cost more than the division.
   const gains = new Float64Array(baseline.length);
   for (let r = 0; r < gains.length; r++) gains[r] = 100 * ratio(saving[r], baseline[r]);
   return gains;

@@ -27,9 +27,14 @@ export async function run(): Promise<void> {
     writeFileSync(path, csvFormat(rows));
     return path;
   });
+  const command = [process.execPath, join(PACKAGE_ROOT, "cli/recount.js")];
   for (const count of MODELS) {
     const args = ["analyze", "compare", ...files.slice(0, count)];
-    const {seconds, megabytes} = await measured([process.execPath, join(PACKAGE_ROOT, "cli/recount.js"), ...args]);
+    const {seconds, megabytes} = await measured([...command, ...args]);
     report(`${count} models, as a whole command, in ${megabytes.toFixed(0)} MB`, seconds);
+    const studies = [{study: "compare", sources: {samples: files.slice(0, count)}}];
+    writeFileSync(join(folder, "recount.yaml"), JSON.stringify({version: 1, title: "Long replies", studies}));
+    const built = await measured([...command, "build", folder, "--out", join(scratchFolder(), "site")]);
+    report(`${count} models, built as a site, in ${built.megabytes.toFixed(0)} MB`, built.seconds);
   }
 }

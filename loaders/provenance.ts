@@ -1,3 +1,4 @@
+import {createHash} from "node:crypto";
 import {readFile} from "node:fs/promises";
 import {createRequire} from "node:module";
 import {join} from "node:path";
@@ -9,7 +10,7 @@ import type {EntryProvenance, InputInfo, Provenance} from "../src/publish/proven
 import {sum} from "../src/stats/vectors.js";
 import type {Exclusion} from "../src/study/estimate.js";
 import {getOrAdd} from "../src/tables/get-or-add.js";
-import {bytesOf, type SourceFile} from "../src/tables/raw-table.js";
+import {bytesOf, PIECE_BYTES, type SourceFile} from "../src/tables/raw-table.js";
 import {countRows} from "../src/tables/read-file.js";
 import {redactAll} from "../src/tables/redact.js";
 import {sha256} from "./hash.js";
@@ -28,8 +29,9 @@ const digests = new WeakMap<SourceFile, Promise<FileFacts>>();
 
 export function digestOf(file: SourceFile): Promise<FileFacts> {
   return getOrAdd(digests, file, async () => {
-    const bytes = await bytesOf(file);
-    return {bytes: bytes.length, sha256: sha256(bytes)};
+    const [hash, bytes] = [createHash("sha256"), file.size ?? file.bytes.length];
+    for (let from = 0; from < bytes; from += PIECE_BYTES) hash.update(await bytesOf(file, [from, from + PIECE_BYTES]));
+    return {bytes, sha256: hash.digest("hex")};
   });
 }
 

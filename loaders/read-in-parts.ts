@@ -50,7 +50,7 @@ export async function readPart(name: string, path: string, ranges: readonly Byte
 /** The same file, with a `read` if it has enough cells to share out. `parts` is for tests. */
 export function readInParts(file: SourceFile, path: string, elsewhere: ReadElsewhere, parts?: number): SourceFile {
   const {name, size = 0} = file;
-  const {start, likelyRows = 0} = (file.load && glanceAt(file)) ?? {};
+  const {start, startBytes = 0, likelyRows = 0} = (file.load && glanceAt(file)) ?? {};
   const cells = likelyRows * (start?.columns.size ?? 0);
   const count = parts ?? Math.min(MOST_PARTS, availableParallelism(), Math.floor(cells / CELLS_PER_PART));
   if (!start || start.rowCount < SAMPLE_ROWS || count < 2 || cells > MAX_CELLS) return file;
@@ -65,7 +65,7 @@ export function readInParts(file: SourceFile, path: string, elsewhere: ReadElsew
       (await stat(path)).size === size && (await readRanges(path, [[0, START_BYTES]])).equals(file.bytes);
     if (!isUnchanged) return whole();
     const marks = Array.from({length: count}, (_, at) => START_BYTES + Math.floor((at * (size - START_BYTES)) / count));
-    const cuts = [...(await Promise.all(marks.map(afterLastLine))), size];
+    const cuts = [startBytes, ...(await Promise.all(marks.slice(1).map(afterLastLine))), size];
     const found = await Promise.all(
       marks.map((_, at) =>
         elsewhere(name, path, [

@@ -5,7 +5,7 @@ import type {ModelRecord} from "../src/engine/shortfall.js";
 import type {Results} from "../src/publish/manifest.js";
 import type {InputInfo} from "../src/publish/provenance.js";
 import {loadStudy} from "../src/studies/registry.js";
-import {importStimuli, importTables} from "../src/study/import.js";
+import {type Inputs, importStimuli, importTables} from "../src/study/import.js";
 import {resolveSettings} from "../src/study/settings.js";
 import type {Stimuli} from "../src/study/stimuli.js";
 import type {Imported, Study} from "../src/study/study.js";
@@ -15,6 +15,7 @@ import type {Frame} from "../src/tables/frame.js";
 import {EntryError, InputError, quoted} from "../src/tables/input-error.js";
 import type {SourceFile} from "../src/tables/raw-table.js";
 import {redactAll} from "../src/tables/redact.js";
+import {type Content, hashOf, readContent} from "./content.js";
 import {sha256} from "./hash.js";
 import {ExchangeFiles} from "./models/exchanges.js";
 import type {CollectJob} from "./models/job.js";
@@ -27,13 +28,13 @@ import {mistakeInPart, withOwnLine} from "./own-study.js";
 import {tryOwnStudy} from "./own-study-trial.js";
 import type {EntrySpec} from "./project-schema.js";
 import {bySource, describeInputs, digestOf} from "./provenance.js";
-import {cached} from "./results-cache.js";
+import {cached, type Keep} from "./results-cache.js";
 import {readSources} from "./sources.js";
 
 /** An entry's checked tables, as Parquet by name. */
 export interface ImportedEntry {
   entry: Entry;
-  parquet: Record<string, Uint8Array>;
+  parquet: Record<string, Content>;
   /** For the tables that have long texts, the same rows without them. */
   textless?: Record<string, Uint8Array>;
   /** See `PublishedTable`. */
@@ -59,9 +60,9 @@ export class Workspace {
       for (const file of files) hashes.push([source, file.name, (await digestOf(file)).sha256]);
     }
     const responses = spec.collect && spec.recording && new Store(spec.recording.store).fingerprint(spec.collect.run);
-    return cached(JSON.stringify([folder, spec.name]), [spec, hashes, responses], async () => {
+    return cached(JSON.stringify([folder, spec.name]), [spec, hashes, responses], async (keep) => {
       const exchanges = spec.collect && new ExchangeFiles(spec.name);
-      const imported = await this.import(spec, sources, {exchanges});
+      const imported = await this.import(spec, sources, {exchanges, keep});
       imported.entry.excluded = bySource(imported.entry, sources);
       const inputs = await describeInputs(spec, sources);
       const results = await this.analyse(imported);
@@ -73,7 +74,7 @@ export class Workspace {
   async import(
     spec: EntrySpec,
     sources: Record<string, SourceFile[]>,
-    {exchanges, estimatesOnly}: {exchanges?: ExchangeFiles; estimatesOnly?: boolean} = {},
+    {exchanges, estimatesOnly, keep}: {exchanges?: ExchangeFiles; estimatesOnly?: boolean; keep?: Keep} = {},
   ): Promise<ImportedEntry> {
     const study = await studyOf(spec);
     const settings = resolveSettings(study, spec.preset, spec.settings);
@@ -87,13 +88,15 @@ export class Workspace {
         recorded = await readRecorded(study, job, new Store(recording.store), exchanges);
         return recorded;
       });
-    const inputs = {
+    const kept = new Map<string, Content>();
+    const inputs: Inputs = {
       sources,
       mappings: spec.tables,
       filters: spec.filters,
       generated: await generate(study, spec),
       recorded: replay,
       estimatesOnly,
+      setAside: keep && ((table, pieces) => kept.set(table, keep(pieces))),
     };
     this.current = undefined;
     const {tables, excluded, design} = await importTables(study, inputs, settings, await this.scratchFor(spec)).catch(
@@ -116,13 +119,13 @@ export class Workspace {
       excluded,
       tables: tables.map(({parquet, textless, unwritten, ...table}) => ({
         ...table,
-        sha256: sha256(parquet),
+        sha256: hashOf(kept.get(table.name) ?? parquet),
         ...(textless && {textlessSha256: sha256(textless)}),
       })),
     });
     return {
       entry,
-      parquet: Object.fromEntries(tables.map(({name, parquet}) => [name, parquet])),
+      parquet: Object.fromEntries(tables.map(({name, parquet}) => [name, kept.get(name) ?? parquet])),
       textless: Object.fromEntries(tables.flatMap(({name, textless}) => (textless ? [[name, textless]] : []))),
       unwritten: Object.fromEntries(tables.flatMap(({name, unwritten}) => (unwritten ? [[name, unwritten]] : []))),
     };
@@ -158,7 +161,8 @@ export class Workspace {
       // The workers can decode rows while a new database starts.
       const database = this.database?.then(emptied) ?? this.startDatabase();
       const engine = new Engine(database, pool);
-      await engine.load(imported.entry, {...imported.parquet, ...textless, ...imported.unwritten});
+      const files = Object.entries({...imported.parquet, ...textless}).map(([name, file]) => [name, readContent(file)]);
+      await engine.load(imported.entry, {...Object.fromEntries(files), ...imported.unwritten});
       this.current = {imported, engine, hasText: Object.keys(textless).length === 0};
     }
     return this.current.engine;

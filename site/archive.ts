@@ -1,6 +1,7 @@
 import {readFile} from "node:fs/promises";
 import {join} from "node:path";
 import {zipSync} from "fflate";
+import {type Content, hashOf, isKept} from "../loaders/content.js";
 import {sha256} from "../loaders/hash.js";
 import {publishedManuscript} from "../loaders/paper/published.js";
 import {type Project, paperOf, readProject} from "../loaders/project.js";
@@ -26,7 +27,7 @@ import {select} from "../src/study/estimate.js";
 import {findingOf} from "../src/study/figure.js";
 import {OUTLINE_FILE, type SiteOutline} from "./outline.js";
 
-export type Files = Record<string, Uint8Array>;
+export type Files = Record<string, Content>;
 
 const json = (value: Manifest | Claim[] | Manuscript | Provenance): Uint8Array => Buffer.from(JSON.stringify(value));
 
@@ -45,15 +46,16 @@ export async function stagedProject(stage: string): Promise<Project> {
   return {...(await readProject(folder)), isAnonymous};
 }
 
-/** The site's data, as Framework's data loader gives it. */
+/** The site's data, as Framework's data loader gives it. The build copies the tables of long texts itself, which spares five copies. */
 export async function archiveForStage(): Promise<Uint8Array> {
   const project = await stagedProject(".");
-  return zipSync(withVersion(await resultFiles(project, await buildEntries(project))), {level: 0});
+  const files = Object.entries(withVersion(await resultFiles(project, await buildEntries(project))));
+  return zipSync(Object.fromEntries(files.flatMap(([name, file]) => (isKept(file) ? [] : [[name, file]]))), {level: 0});
 }
 
 /** Adds, last, a file that changes whenever another does. */
 export function withVersion(files: Files): Files {
-  const version = JSON.stringify(Object.entries(files).map(([name, bytes]) => [name, sha256(bytes)]));
+  const version = JSON.stringify(Object.entries(files).map(([name, file]) => [name, hashOf(file)]));
   return {...files, "version.txt": Buffer.from(sha256(version))};
 }
 

@@ -4,12 +4,13 @@ import {join} from "node:path";
 import type {Readable} from "node:stream";
 import {text} from "node:stream/consumers";
 import {globSync} from "tinyglobby";
+import {type Content, isKept} from "../loaders/content.js";
 import type {Project} from "../loaders/project.js";
 import type {BuiltEntry} from "../loaders/workspace.js";
 import {InputError} from "../src/tables/input-error.js";
-import {buildEntries} from "./archive.js";
+import {buildEntries, entryFiles} from "./archive.js";
 import {requireEmbedsFound} from "./embeds.js";
-import {finishSite} from "./finish.js";
+import {finishSite, RESULTS_FOLDER} from "./finish.js";
 import {runFramework} from "./framework.js";
 import {contentHash, readWritten, type Written, writeOutput} from "./output-folder.js";
 import {Stage} from "./stage.js";
@@ -24,11 +25,12 @@ export async function buildSite(project: Project, out: string, collect?: () => P
   writeOutput(out, RECORD, files, readWritten(out, RECORD) ?? unlistedSite(out));
 }
 
-export async function siteFiles(project: Project, collect?: () => Promise<void>): Promise<Map<string, Buffer>> {
+export async function siteFiles(project: Project, collect?: () => Promise<void>): Promise<Map<string, Content>> {
   // The entries go ahead of the loader, which then finds them cached, so that bad input gets its message alone.
   const complete = await entriesIfComplete(project);
   if (!complete) await collect?.();
-  await requireEmbedsFound(project, complete ?? (await buildEntries(project)));
+  const entries = complete ?? (await buildEntries(project));
+  await requireEmbedsFound(project, entries);
   // No sooner: a stage listens for Ctrl+C in order to remove itself, and could not hear it in the middle of a long import.
   const stage = await Stage.create();
   const code = await stage.sync(project, false);
@@ -39,7 +41,11 @@ export async function siteFiles(project: Project, collect?: () => Promise<void>)
   const site = join(stage.folder, "dist");
   await finishSite(site, join(stage.folder, "src"), code);
   const paths = globSync("**", {cwd: site, dot: true}).sort();
-  return new Map(paths.map((path) => [path, readFileSync(join(site, path))]));
+  const files = new Map<string, Content>(paths.map((path) => [path, readFileSync(join(site, path))]));
+  for (const [name, content] of entries.flatMap((entry) => Object.entries(entryFiles(entry)))) {
+    if (isKept(content)) files.set(`${RESULTS_FOLDER}/${name}`, content);
+  }
+  return files;
 }
 
 /** The entries, if they can be built and none lacks a response. That spares a plan of calls. */

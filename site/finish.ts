@@ -4,6 +4,8 @@ import {unzipSync} from "fflate";
 import {glob} from "tinyglobby";
 import type {Code} from "./code.js";
 
+export const RESULTS_FOLDER = "_file/data/results";
+
 /** A browser runs no module from disk, which would leave the page blank with no word why. */
 const FROM_DISK = `<template><p class="problem">This site needs a server. In the folder that holds its index.html, run
 <code>python3 -m http.server --bind 127.0.0.1</code> and open the address that it prints.</p></template>
@@ -16,7 +18,7 @@ const FROM_DISK = `<template><p class="problem">This site needs a server. In the
 /** Completes what Framework wrote to `site` from the root `root`. */
 export async function finishSite(site: string, root: string, code: Code): Promise<void> {
   await cp(join(root, code.folder), join(site, "_file", code.folder), {recursive: true});
-  await unpackResults(join(site, "data/results.zip"), join(site, "_file/data/results"));
+  await unpackResults(join(site, "data/results.zip"), join(site, RESULTS_FOLDER));
   // Without it, GitHub Pages drops folders whose names start with an underscore.
   await writeFile(join(site, ".nojekyll"), "");
   for (const page of await glob("**/*.html", {cwd: site, ignore: ["_file/**"]})) {

@@ -9,15 +9,15 @@ import {
   renameSync,
   rmdirSync,
   rmSync,
-  writeFileSync,
 } from "node:fs";
 import {dirname, join, posix} from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
+import {type Content, hashOfFile, isKept, type OnDisk, piecesOf, writeContent} from "../loaders/content.js";
 import {InputError, listed} from "../src/tables/input-error.js";
 
 /** By path within a folder, with forward slashes. */
-export type OutputFiles = ReadonlyMap<string, string | Uint8Array>;
+export type OutputFiles = ReadonlyMap<string, string | Content>;
 
 const insidePath = z.string().refine((path) => !/(^|[\\/])\.\.([\\/]|$)/.test(path));
 /** Each file that Recount wrote, with its hash. While it is being replaced, it has both the old and the new one. */
@@ -32,21 +32,16 @@ export function readWritten(folder: string, record: string): Written | undefined
   }
 }
 
-const CHUNK_BYTES = 2 ** 20;
-const RETURN = 13;
-
-/** Git may change a text file's line endings, which does not make the file the user's own. A table may be too long for one string. */
-export function contentHash(content: string | Uint8Array): string {
-  const bytes =
-    typeof content === "string"
-      ? Buffer.from(content)
-      : Buffer.from(content.buffer, content.byteOffset, content.length);
+/** Git may change a text file's line endings, which does not make the file the user's own. */
+export function contentHash(content: Uint8Array | OnDisk | string): string {
   const hash = createHash("sha256");
-  for (let from = 0, to = 0; from < bytes.length; from = to) {
-    for (to = from + CHUNK_BYTES; bytes[to - 1] === RETURN; ) to++;
-    hash.update(bytes.toString("latin1", from, to).replaceAll("\r\n", "\n"));
+  let lastReturn = "";
+  for (const piece of piecesOf(content)) {
+    const text = lastReturn + piece.toString("latin1");
+    lastReturn = text.endsWith("\r") ? "\r" : "";
+    hash.update(text.slice(0, text.length - lastReturn.length).replaceAll("\r\n", "\n"));
   }
-  return hash.digest("hex");
+  return hash.update(lastReturn).digest("hex");
 }
 
 /**
@@ -59,12 +54,16 @@ export function writeOutput(
   files: OutputFiles,
   written = readWritten(folder, record) ?? {},
 ): void {
-  const hashes = Object.fromEntries([...files].map(([path, content]) => [path, [contentHash(content)]]));
+  const hashes = Object.fromEntries(
+    [...files].map(([path, content]) => [path, [isKept(content) ? content.sha256 : contentHash(content)]]),
+  );
   const paths = [...new Set([...Object.keys(written), ...files.keys()])];
   const known = Object.fromEntries(paths.map((path) => [path, [...(written[path] ?? []), ...(hashes[path] ?? [])]]));
   const isOthers = (path: string): boolean => {
     const found = lstatSync(join(folder, path), {throwIfNoEntry: false});
-    return !!found && !(found.isFile() && known[path].includes(contentHash(readFileSync(join(folder, path)))));
+    const isKnownBy = (hash: (file: OnDisk) => string): boolean =>
+      known[path].includes(hash({path: join(folder, path)}));
+    return !!found && !(found.isFile() && (isKnownBy(hashOfFile) || isKnownBy(contentHash)));
   };
   const others = new Set(paths.filter(isOthers));
   const inTheWay = [...files.keys()].filter((path) => others.has(path));
@@ -81,7 +80,7 @@ export function writeOutput(
   const draft = mkdtempSync(join(folder, ".recount-draft-"));
   try {
     const drafted = [...files].map(([path, content], index) => {
-      writeFileSync(join(draft, String(index)), content);
+      writeContent(join(draft, String(index)), content);
       return [join(draft, String(index)), join(folder, path)];
     });
     save(known);

@@ -1,7 +1,8 @@
-import {mkdir} from "node:fs/promises";
+import {randomUUID} from "node:crypto";
+import {mkdir, rename} from "node:fs/promises";
 import {availableParallelism, constants, setPriority} from "node:os";
 import {dirname, join} from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import {writeContent} from "../loaders/content.js";
 import type {EntrySpec} from "../loaders/project-schema.js";
 import {type BuiltEntry, withWorkspace} from "../loaders/workspace.js";
 import {type Failure, MANIFEST_FILE, type Pending} from "../src/publish/manifest.js";
@@ -12,10 +13,12 @@ const isSimulated = ({simulate, data}: EntrySpec): number => Number(Boolean(simu
 
 /** A page may ask for a file at any moment, so none is ever half written. */
 async function write(stage: string, files: Files): Promise<void> {
-  for (const [name, bytes] of Object.entries(files)) {
+  for (const [name, content] of Object.entries(files)) {
     const path = join(stage, "src/data/results", name);
     await mkdir(dirname(path), {recursive: true});
-    await writeFileAtomic(path, Buffer.from(bytes), {fsync: false});
+    const draft = join(stage, randomUUID());
+    writeContent(draft, content);
+    await rename(draft, path);
   }
 }
 

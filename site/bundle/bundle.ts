@@ -4,6 +4,7 @@ import {dirname} from "node:path";
 import {unzipSync, zipSync} from "fflate";
 import writeFileAtomic from "write-file-atomic";
 import {buildAndCheck} from "../../loaders/check.js";
+import {readContent} from "../../loaders/content.js";
 import {manuscriptPath, publishedManuscript} from "../../loaders/paper/published.js";
 import type {Project} from "../../loaders/project.js";
 import type {Judgement} from "../../src/publish/claims/claim.js";
@@ -12,6 +13,7 @@ import {passagesOf, textOf} from "../../src/publish/paper/manuscript.js";
 import {InputError} from "../../src/tables/input-error.js";
 import {siteFiles} from "../build.js";
 import {publishedCode} from "../code.js";
+import {RESULTS_FOLDER} from "../finish.js";
 import {ownModules} from "../study-pages.js";
 import {findLeaks} from "./leaks.js";
 import {identitiesOf, keysOf} from "./secrets.js";
@@ -45,15 +47,18 @@ export async function writeBundle(given: Project, out: string, isAnonymous: bool
   };
   const summary: Files = [["index.html", Buffer.from(await summaryPage(project, built, judgements))]];
   const tables: Files = built.flatMap(({entry, parquet}) =>
-    entry.tables.map(({name}): Files[0] => [`site/_file/data/results/${tableFile(entry.name, name)}`, parquet[name]]),
+    entry.tables.map(({name}): Files[0] => [
+      `site/${RESULTS_FOLDER}/${tableFile(entry.name, name)}`,
+      readContent(parquet[name]),
+    ]),
   );
   // In the site's own file, a change of type may split a name.
   const blocks = project.paper.file ? (await publishedManuscript(project)).blocks : [];
   const paper: Files = [["the manuscript", Buffer.from(blocks.flatMap(passagesOf).map(textOf).join("\n"))]];
   // Most leaks are in these, and need not wait for the site.
   await requireClean([...summary, ...paper, ...tables, ...(await publishedCode(await ownModules(project)))]);
-  const site: Files = [...(await siteFiles(project))].flatMap(([path, bytes]) =>
-    path.startsWith(".") ? [] : [[`site/${path}`, bytes]],
+  const site: Files = [...(await siteFiles(project))].flatMap(([path, content]) =>
+    path.startsWith(".") ? [] : [[`site/${path}`, readContent(content)]],
   );
   const isSearched = (name: string, bytes: Uint8Array): boolean =>
     name.endsWith(".parquet") && tables.some(([, table]) => Buffer.compare(table, bytes) === 0);
@@ -82,7 +87,7 @@ function isBundle(bytes: Uint8Array): boolean {
 }
 
 function refusal(leaks: string[], isAnonymous: boolean): InputError {
-  const shown = leaks.slice(0, MOST_LEAKS_SHOWN).map((leak) => `  ${leak.replace("site/_file/data/results/", "")}`);
+  const shown = leaks.slice(0, MOST_LEAKS_SHOWN).map((leak) => `  ${leak.replace(`site/${RESULTS_FOLDER}/`, "")}`);
   if (leaks.length > shown.length) shown.push(`  and ${leaks.length - shown.length} more`);
   const excuse = isAnonymous ? " List a word that only looks like a name under `anonymous: {allow: […]}`." : "";
   return new InputError(

@@ -1,5 +1,6 @@
 import {posix} from "node:path";
 import {buildAndCheck} from "../../loaders/check.js";
+import type {Content} from "../../loaders/content.js";
 import type {Project} from "../../loaders/project.js";
 import type {Judgement} from "../../src/publish/claims/claim.js";
 import {exhibitsOf, type Listing, listingOf, rowsFileName} from "../../src/publish/exports/exhibit.js";
@@ -37,9 +38,9 @@ export async function exportProject(
   const fonts = await readFonts(font);
   const {built, judgements} = await buildAndCheck(project);
   installDocument();
-  const files = new Map<string, string | Uint8Array>();
+  const files = new Map<string, string | Content>();
   const faults: string[] = [];
-  const write = (folder: string, name: string, content: string | Uint8Array): void =>
+  const write = (folder: string, name: string, content: string | Content): void =>
     void files.set(posix.join(folder, name), content);
   const writeTables = (listing: Listing): void => {
     for (const [ending, format] of Object.entries(TABLE_FORMATS))

@@ -9,7 +9,7 @@ import {withColumnNames} from "../tables/rearrange.js";
 import {redactAll, redactTables} from "../tables/redact.js";
 import {columnsNeeded, keepsColumn} from "../tables/row-input.js";
 import {requiredColumns, type TableSchema} from "../tables/schema.js";
-import {writeParquet} from "../tables/write-parquet.js";
+import {parquetPieces, writeParquet} from "../tables/write-parquet.js";
 import type {Exclusion} from "./estimate.js";
 import {gatherRows, type Sources} from "./gather-rows.js";
 import {requireFewEnoughRows} from "./limits.js";
@@ -24,6 +24,8 @@ export interface Inputs extends Sources {
   recorded?(stimuli: Stimuli): Promise<Imported>;
   /** For a caller that wants the estimates alone, and publishes nothing. */
   estimatesOnly?: boolean;
+  /** Takes a table with long texts as it is written, so that it is never in memory twice. Its `parquet` is then empty. */
+  setAside?(table: string, pieces: Iterable<Uint8Array>): void;
 }
 
 export interface PublishedTable {
@@ -104,7 +106,9 @@ export async function importTables(
     filteredOut.push({table: name, reason: "outside the project's filters", count: whole.rowCount - rowCount});
     // The database reads a large table in place from Parquet, which takes far less memory than a copy.
     const isHeld = inputs.estimatesOnly && (needed || rowsPerBatch(kept) >= rowCount);
-    const files = isHeld ? {parquet: new Uint8Array(), unwritten: kept} : filesOf(kept, schema, needed);
+    const files = isHeld
+      ? {parquet: new Uint8Array(), unwritten: kept}
+      : filesOf(kept, schema, needed, inputs.setAside?.bind(inputs, name));
     const neverChecked = excluded.filter(({table}) => table === name).reduce((total, {count}) => total + count, 0);
     return {name, read: checked[name].rowCount + neverChecked, rows: rowCount, ...files};
   });
@@ -152,11 +156,18 @@ function emptyTable(name: string, schema: TableSchema): RawTable {
 }
 
 /** `needed` names the columns that the analysis reads, where those are known. */
-function filesOf(frame: Frame, schema: TableSchema, needed?: string[]): Pick<PublishedTable, "parquet" | "textless"> {
+function filesOf(
+  frame: Frame,
+  schema: TableSchema,
+  needed?: string[],
+  setAside?: (pieces: Iterable<Uint8Array>) => void,
+): Pick<PublishedTable, "parquet" | "textless"> {
   const names = Object.keys(frame.columns);
   const lean = names.filter(
     (name) => !needed || needed.includes(name) || charactersIn(frame.columns[name]) < LONG_TEXT_CHARACTERS,
   );
   const textless = lean.length < names.length ? writeParquet(takeColumns(frame, lean), schema) : undefined;
-  return {parquet: writeParquet(frame, schema), textless};
+  if (!(textless && setAside)) return {parquet: writeParquet(frame, schema), textless};
+  setAside(parquetPieces(frame, schema));
+  return {parquet: new Uint8Array(), textless};
 }

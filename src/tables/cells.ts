@@ -1,4 +1,4 @@
-import {gatherCodes, indices, sum} from "../stats/vectors.js";
+import {gatherCodes, sum} from "../stats/vectors.js";
 import {distinct} from "./frame.js";
 
 export type Cell = string | number | boolean | null;
@@ -114,23 +114,18 @@ export function distinctCells(cells: Cells): Coded<Cell> {
   return cells.distinct?.() ?? distinct(Array.isArray(cells) ? cells : [...cells]);
 }
 
-/** The parts' rows in turn. A value that several parts have is listed for each. */
+/** The parts' rows in turn. */
 export function endToEnd<Value>(parts: readonly Coded<Value>[]): Coded<Value> {
   if (parts.length === 1) return parts[0];
-  const values = parts.flatMap((part) => part.values);
-  return {values, codes: codesEndToEnd(parts, indices(values.length))};
-}
-
-/** `renumbered` has a code for each value of each part in turn. */
-function codesEndToEnd(parts: readonly Coded<unknown>[], renumbered: Int32Array): Int32Array {
+  const {values, codes: renumbered} = distinct(parts.flatMap((part) => part.values));
   const codes = new Int32Array(sum(parts.map((part) => part.codes.length)));
   let [start, offset] = [0, 0];
-  for (const {values, codes: own} of parts) {
+  for (const {values: listed, codes: own} of parts) {
     for (let row = 0; row < own.length; row++) codes[start + row] = renumbered[offset + own[row]];
     start += own.length;
-    offset += values.length;
+    offset += listed.length;
   }
-  return codes;
+  return {values, codes};
 }
 
 /** A column whose codes are made when they are first read, which most of a wide file's never are. */
@@ -150,11 +145,7 @@ export function cellsOf(length: number, make: () => Coded<Cell>): Cells {
 
 /** Several columns as one. */
 export function stackCells(parts: readonly Cells[]): Cells {
-  return cellsOf(sum(parts.map(({length}) => length)), () => {
-    const own = parts.map(distinctCells);
-    const {values, codes} = distinct(own.flatMap((part) => part.values));
-    return {values, codes: codesEndToEnd(own, codes)};
-  });
+  return cellsOf(sum(parts.map(({length}) => length)), () => endToEnd(parts.map(distinctCells)));
 }
 
 function withoutRepeats(listed: Coded<Cell>): {values: Cell[]; codes: Int32Array} {

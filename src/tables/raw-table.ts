@@ -54,6 +54,8 @@ export const rowCounts = new WeakMap<Uint8Array, number>();
 const MOST_BYTES_HELD = 2 ** 24;
 /** Enough to recognise a file by. */
 export const START_BYTES = 2 ** 16;
+/** How much to take at once of a file that is only passed through. */
+export const PIECE_BYTES = 2 ** 21;
 
 /** Loads the bytes now, unless they are a bulky log's. Of a large CSV file, whose text will be held anyway, it keeps the start. */
 export async function sourceFile(

@@ -9,6 +9,12 @@ function startsOf(parts: readonly {length: number}[]): Uint32Array {
   return starts;
 }
 
+export function joinBytes(parts: readonly Uint8Array[], starts = startsOf(parts)): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(starts[parts.length]);
+  for (let i = 0; i < parts.length; i++) bytes.set(parts[i], starts[i]);
+  return bytes;
+}
+
 /** The texts end to end. Where all is ASCII, as with most ids, one call encodes them. */
 export function encodeAll(texts: readonly string[]): {bytes: Uint8Array; starts: Uint32Array} {
   const encoder = new TextEncoder();
@@ -29,9 +35,7 @@ export function decodeAll(encoded: readonly Uint8Array[]): string[] {
   const starts = startsOf(encoded);
   const size = starts[encoded.length];
   if (size < MOST_JOINED) {
-    const bytes = new Uint8Array(size);
-    for (let i = 0; i < encoded.length; i++) bytes.set(encoded[i], starts[i]);
-    const joined = decoder.decode(bytes);
+    const joined = decoder.decode(joinBytes(encoded, starts));
     if (joined.length === size) return encoded.map((_, i) => joined.slice(starts[i], starts[i + 1]));
   }
   return encoded.map((bytes) => decoder.decode(bytes));

@@ -2,18 +2,22 @@ import {ByteWriter, ParquetWriter, type SchemaElement} from "hyparquet-writer";
 import {snappyCompressor} from "hysnappy";
 import {type Column, charactersIn, type Frame, isLabels, rowsPerBatch} from "./frame.js";
 import {type TableSchema, wholeNumbersOf} from "./schema.js";
-import {encodeAll} from "./utf8.js";
+import {encodeAll, joinBytes} from "./utf8.js";
 
 type Value = string | Uint8Array | number | bigint | null;
 
 /** Up to this mean length, a column's texts are encoded together. The writer would take them one at a time. */
 const SHORT_TEXT = 64;
 
+export function writeParquet(frame: Frame, schema: Pick<TableSchema, "row">): Uint8Array<ArrayBuffer> {
+  return joinBytes([...parquetPieces(frame, schema)]);
+}
+
 /**
- * Writes a frame's columns, with the types that the schema gives them. A text that recurs in a group of rows is stored
- * once. DuckDB's own writer is not used because in WebAssembly its time grows with the square of the file's size.
+ * Writes a frame's columns, a group of rows at a time, with the types that the schema gives them. A text that recurs in a
+ * group is stored once. DuckDB's own writer is not used because in WebAssembly its time grows with the square of the file's size.
  */
-export function writeParquet({rowCount, columns}: Frame, {row}: Pick<TableSchema, "row">): Uint8Array<ArrayBuffer> {
+export function* parquetPieces({rowCount, columns}: Frame, {row}: Pick<TableSchema, "row">): Iterable<Uint8Array> {
   const named = Object.entries(columns);
   const whole = wholeNumbersOf({row});
   const elements = named.map(([name, column]): SchemaElement => {
@@ -38,9 +42,12 @@ export function writeParquet({rowCount, columns}: Frame, {row}: Pick<TableSchema
       encoding: isLabels(column) && 2 * column.levels.length <= rowCount ? ("RLE_DICTIONARY" as const) : undefined,
     }));
     file.write({columnData, rowGroupSize});
+    yield writer.getBytes().slice();
+    // The writer keeps its place in the file apart from its place in the buffer.
+    writer.index = 0;
   }
   file.finish();
-  return new Uint8Array(writer.getBuffer());
+  yield writer.getBytes();
 }
 
 function textsOf(column: Column): Value[] {

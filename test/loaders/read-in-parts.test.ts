@@ -31,6 +31,7 @@ const SHARED = {
   ),
 };
 const OTHERS = {
+  "line breaks within quotes from the start": csv(linesOf(() => `"${"a,b,c\n".repeat(9)}"`)),
   "line breaks within quotes": csv(linesOf((row) => (row < ROWS / 2 ? "short" : `"${"a,b,c\n".repeat(9)}"`))),
   "padded quotes around lines that look like rows": csv(
     linesOf((row) => (row < ROWS / 2 ? "short" : ` "${"a\nb,c,".repeat(9)}d"`)),

@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 // Only names and flags are here. A command's code loads when it runs, so that `--help` answers at once.
 import {createRequire} from "node:module";
-import {Command, InvalidArgumentError, Option} from "commander";
 
-const {version, description} = createRequire(import.meta.url)("../package.json");
+const require = createRequire(import.meta.url);
+const {Command, InvalidArgumentError, Option} = require("commander");
+const {version, description} = require("../package.json");
 const program = new Command("recount").description(description).version(version);
 
 /** A command that calls `run` of the file of its name, with its arguments and options. */

@@ -1,10 +1,10 @@
 /** Importing this lets the registry load a project's own studies, in any thread, once they have been compiled. */
 
 import {join} from "node:path";
-import {pathToFileURL} from "node:url";
 import {ownStudies} from "../src/studies/own.js";
 import {sha256} from "./hash.js";
 import {cacheFolder, PACKAGE_ROOT} from "./paths.js";
+import {importFile} from "./run-bundle.cjs";
 
 /** `code` is the hash of the study's source files. */
 export function compiledPath(code: string): string {
@@ -17,5 +17,5 @@ const lastLoaded = new Map<string, string>();
 ownStudies.load = ({study, code = lastLoaded.get(study)}) => {
   if (code === undefined) return undefined;
   lastLoaded.set(study, code);
-  return import(pathToFileURL(compiledPath(code)).href);
+  return importFile(compiledPath(code));
 };

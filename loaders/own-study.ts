@@ -2,16 +2,15 @@ import {existsSync, readFileSync} from "node:fs";
 import {mkdir, readFile} from "node:fs/promises";
 import {SourceMap, type SourceMapping} from "node:module";
 import {dirname, join, resolve} from "node:path";
-import {pathToFileURL} from "node:url";
 import writeFileAtomic from "write-file-atomic";
 import {loadStudy, STUDY_IDS} from "../src/studies/registry.js";
 import {defineStudy} from "../src/study/define-study.js";
 import {EntryError, type InputError, isInputError, messageOf, quoted} from "../src/tables/input-error.js";
-import {DEFINE_REQUIRE} from "./define-require.js";
 import {sha256} from "./hash.js";
 import {compiledPath} from "./own-study-module.js";
 import {failedIn, isProjectCode, mistakeAt, STUDY_OPTIONS} from "./project-code.js";
 import {type EntrySpec, OWN_STUDY} from "./project-schema.js";
+import {importFile} from "./run-bundle.cjs";
 
 /** By the hash of each study that was compiled: the way back from a stack trace to the project's files. */
 const compiled = new Map<string, {map: SourceMap; folder: string; files: string[]}>();
@@ -26,7 +25,7 @@ export async function withOwnStudy<Spec extends Pick<EntrySpec, "study" | "desig
   if (!existsSync(file)) throw new EntryError(["study"], `${quoted(spec.study)} does not exist. Correct the path`);
   const {code, own} = await compile(folder, file);
   try {
-    const exported = await import(pathToFileURL(compiledPath(code)).href);
+    const exported = await importFile(compiledPath(code));
     if (!exported.study && !exported.studyFor) throw new Error("it must `export const study = defineStudy({…})`");
     const {id} = defineStudy(await loadStudy({study: spec.study, design: spec.design, code}));
     if (STUDY_IDS.includes(id)) throw new Error(`Recount has a study with the id ${quoted(id)}. Choose another id`);
@@ -47,7 +46,8 @@ async function compile(folder: string, file: string): Promise<Required<Pick<Entr
     entryPoints: [file],
     outfile: join(folder, "study.mjs"),
     platform: "node",
-    banner: {js: DEFINE_REQUIRE},
+    // Libraries in it that are written as CommonJS expect `require`.
+    banner: {js: 'import {createRequire as _require} from "node:module"; const require = _require(import.meta.url);'},
     sourcemap: "external",
     sourcesContent: false,
     metafile: true,

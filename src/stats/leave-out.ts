@@ -65,6 +65,10 @@ function waysOf(clustering: Clustering): Way[] {
   return knownWays.get(clustering) as Way[];
 }
 
+function takeOff(totals: Float64Array, codes: Int32Array, column: Float64Array): void {
+  for (let row = 0; row < codes.length; row++) totals[codes[row]] -= column[row];
+}
+
 /** The jackknife's counterpart of `resampleTotals`: each column's total, and then its total without each cluster. */
 export function leaveOutTotals(clustering: Clustering, columns: readonly Float64Array[]): Replicates[] {
   const ways = waysOf(clustering);
@@ -73,7 +77,7 @@ export function leaveOutTotals(clustering: Clustering, columns: readonly Float64
     const totals = new Float64Array(length).fill(sum(column));
     let first = 1;
     for (const {codes, count} of ways) {
-      for (let row = 0; row < codes.length; row++) totals[first + codes[row]] -= column[row];
+      takeOff(totals.subarray(first), codes, column);
       first += count;
     }
     return totals;

@@ -32,7 +32,12 @@ export function missingShares(grid: Grid, name: string, {by: keys, items}: Subse
 }
 
 function spreadOfMeans(totals: Float64Array, counts: Int32Array): Record<"n" | "repeats" | "noise" | "among", number> {
-  let [n, repeats, first, total, squares, noise] = [0, 0, 0, 0, 0, 0];
+  let n = 0;
+  let repeats = 0;
+  let first = 0;
+  let total = 0;
+  let squares = 0;
+  let noise = 0;
   for (let at = 0; at < counts.length; at++) {
     if (counts[at] === 0) continue;
     const mean = totals[at] / counts[at];

@@ -1,5 +1,5 @@
 import {type SparseBits, sparseBits} from "../stats/bit-sets.js";
-import {compact, orderByClass, placesByClass} from "../stats/factor.js";
+import {compact, placesByClass} from "../stats/factor.js";
 import type {Strata} from "../stats/stratified.js";
 import {gatherCodes, indices, sum} from "../stats/vectors.js";
 import type {Keys} from "../study/estimate.js";
@@ -17,7 +17,7 @@ export interface Subset {
   strata: Strata;
 }
 
-/** Some of a subset's items, cluster by cluster, each with its cluster's number in that subset. */
+/** Some of a subset's items, each with its cluster's number in that subset. */
 export interface ItemList {
   items: Int32Array;
   clusters: Int32Array;
@@ -92,11 +92,10 @@ export class Grid {
   listsOf(subset: Subset, breakdown = ""): ItemList[] {
     const known = getOrAdd(this.lists, subset, () => new Map());
     return getOrAdd(known, breakdown, () => {
-      const {clusterOf, sizes} = subset.strata;
-      const all = gatherCodes(
-        subset.items,
-        orderByClass({codes: gatherCodes(clusterOf, subset.items), count: sizes[0]}),
-      );
+      const {
+        items: all,
+        strata: {clusterOf},
+      } = subset;
       const parts = breakdown ? placesByClass(compact(gatherCodes(this.levelsOfItems(breakdown), all))) : undefined;
       return (parts?.map((places) => gatherCodes(all, places)) ?? [all]).map((items) => ({
         items,

@@ -13,6 +13,18 @@ const OVERALL = 3;
 
 const arena = new Arena();
 
+/** Clears the bits of the items that have all four terms. */
+function clearComplete(
+  bits: Int32Array,
+  words: Int32Array,
+  a: Int32Array,
+  b: Int32Array,
+  c: Int32Array,
+  d: Int32Array,
+): void {
+  for (let at = 0; at < words.length; at++) bits[at] &= ~(a[words[at]] & b[words[at]] & c[words[at]] & d[words[at]]);
+}
+
 /** Each item's value in each cell, held in a kernel that totals their differences by cluster. */
 export class ItemValues {
   /** For each cell, a bit for each item that has a value. */
@@ -31,18 +43,12 @@ export class ItemValues {
 
   /** How many of the items have every term of at least one of the parts. */
   countUsed({words, bits}: SparseBits, parts: readonly Terms[]): number {
-    const sides = parts.map((terms) => terms.map((cell) => this.present[cell]));
-    let count = 0;
-    for (let at = 0; at < words.length; at++) {
-      let unused = bits[at];
-      for (let part = 0; part < sides.length && unused !== 0; part++) {
-        let complete = -1;
-        for (let term = 0; term < sides[part].length; term++) complete &= sides[part][term][words[at]];
-        unused &= ~complete;
-      }
-      count += countBits(bits[at] & ~unused);
+    const unused = bits.slice();
+    const {present} = this;
+    for (const {0: a, 1: b = a, 2: c = a, 3: d = a} of parts) {
+      clearComplete(unused, words, present[a], present[b], present[c], present[d]);
     }
-    return count;
+    return countBits(bits) - countBits(unused);
   }
 
   /**
@@ -51,25 +57,40 @@ export class ItemValues {
    */
   totals(terms: Terms, list: ItemList, into: Float64Array): ClusterTotals & {answers: number} {
     const at = this.addresses();
-    const [clusters, {length}] = [into.length / 2, list.items];
+    const clusters = into.length / 2;
+    const {length} = list.items;
     if (this.listed !== list) {
       arena.integers(at.items, length).set(list.items);
       arena.integers(at.clusters, length).set(list.clusters);
       this.listed = list;
     }
-    const results = arena.doubles(at.results, OVERALL + into.length).fill(0);
-    const [sums, counts] = [OVERALL, OVERALL + clusters].map((place) => at.results + 8 * place);
-    const [a, b = a, c = a, d = a] = terms.map((cell) => cell * this.items);
-    const values = [a, b, c, d].map((start) => at.values + 8 * start);
-    const rows = [a, b].map((start) => at.rows + 4 * start);
-    arena.kernel.totalTerms(at.results, sums, counts, at.items, at.clusters, length, terms.length, ...values, ...rows);
+    arena.integers(at.terms, terms.length).set(terms);
+    arena.kernel.totalTerms(
+      at.results,
+      at.work,
+      clusters,
+      at.items,
+      at.clusters,
+      length,
+      at.terms,
+      terms.length,
+      at.values,
+      at.rows,
+      this.items,
+    );
+    const results = arena.doubles(at.results, OVERALL + into.length);
     into.set(results.subarray(OVERALL));
-    const [total, size, answers] = results;
-    return {sums: into.subarray(0, clusters), counts: into.subarray(clusters), total, size, answers};
+    return {
+      sums: into.subarray(0, clusters),
+      counts: into.subarray(clusters),
+      total: results[0],
+      size: results[1],
+      answers: results[2],
+    };
   }
 
   /** `values` and `rows` are by cell and then by item. A value is NaN where there is none. */
-  private addresses(): Record<"values" | "rows" | "results" | "items" | "clusters", number> {
+  private addresses(): Record<"values" | "rows" | "results" | "items" | "clusters" | "terms" | "work", number> {
     const {items} = this;
     const size = this.repeats.totals.length;
     const bytes = {
@@ -78,6 +99,8 @@ export class ItemValues {
       results: 8 * (OVERALL + 2 * items),
       items: 4 * items,
       clusters: 4 * items,
+      work: 16 * items,
+      terms: 4 * 4,
     };
     return arena.regionsOf(this, bytes, (at) => {
       const [values, rows] = [arena.doubles(at.values, size), arena.integers(at.rows, size)];

@@ -20,8 +20,8 @@ export function addUpRepeats({rows, cellCount, items: {rowCount}}: Placement, {v
   const {itemOf, placeOf, cells} = rows();
   const totals = written(new Float64Array(cellCount * rowCount));
   const counts = written(new Int32Array(totals.length));
-  const squares = new Float64Array(totals.length);
-  const absent = new Int32Array(totals.length);
+  const squares = written(new Float64Array(totals.length));
+  const absent = written(new Int32Array(totals.length));
   // Repeats are mostly neighbours, so each run of them is added up before the arrays are touched.
   for (let row = 0; row < codes.length; ) {
     const item = itemOf[row];

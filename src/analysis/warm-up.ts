@@ -8,7 +8,7 @@ import {planOf} from "./plan.js";
 import {designSettings} from "./settings.js";
 import {OUTSIDE, outcomeColumn, rowInputOf} from "./sql.js";
 
-const [ITEMS, MODELS, CONDITIONS, REPEATS] = [900, 3, 3, 3];
+const [ITEMS, MODELS, CONDITIONS, REPEATS] = [1200, 3, 3, 3];
 const RIGHT = [0, 1, 1, 1, Number.NaN];
 
 /** Analyses random trials and discards the result. The engine has then compiled the hot loops when real rows arrive. */
@@ -23,13 +23,15 @@ export function warmUp(): void {
   const columns = {
     dataset: labels(rowCount / 3, 3),
     item: labels(rowCount / ITEMS, ITEMS),
-    passage: labels((2 * rowCount) / ITEMS, ITEMS),
+    passage: labels(rowCount / ITEMS, ITEMS),
     model: labels(CONDITIONS * REPEATS, MODELS),
     condition: labels(REPEATS, CONDITIONS),
   };
   const outcomes = {
     [outcomeColumn("right")]: tabulate(rowCount, () => RIGHT[random.integer(RIGHT.length)]),
-    [outcomeColumn("length")]: tabulate(rowCount, () => random.integer(5) * random.integer(100) || OUTSIDE),
+    [outcomeColumn("length")]: tabulate(rowCount, () =>
+      random.integer(5) ? Math.round(Math.exp(4 + 2 * random.normal())) : OUTSIDE,
+    ),
   };
   const declared = parseDesign({
     item: ["dataset", "item"],

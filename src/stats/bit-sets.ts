@@ -16,8 +16,12 @@ export function sparseBits(members: Int32Array): SparseBits {
   return {words: words.slice(0, last + 1), bits: bits.slice(0, last + 1)};
 }
 
-export function countBits(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+export function countBits(bits: Int32Array): number {
+  let count = 0;
+  for (let at = 0; at < bits.length; at++) {
+    const pairs = bits[at] - ((bits[at] >>> 1) & 0x55555555);
+    const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+    count += Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  }
+  return count;
 }

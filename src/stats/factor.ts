@@ -107,7 +107,7 @@ export function placesByClass(factor: Factor): Int32Array[] {
 }
 
 /** All the places, class by class. */
-export function orderByClass({codes, count}: Factor): Int32Array {
+function orderByClass({codes, count}: Factor): Int32Array {
   const next = new Int32Array(count + 1);
   for (let place = 0; place < codes.length; place++) next[codes[place] + 1]++;
   for (let code = 0; code < count; code++) next[code + 1] += next[code];

@@ -12,8 +12,25 @@ function setPair(array: Doubles, index: i32, value: v128): void {
   v128.store(changetype<usize>(array.from(index)), value);
 }
 
-function single(array: Doubles, index: i32): v128 {
-  return v128.load64_splat(changetype<usize>(array.from(index)));
+function addPair(array: Doubles, index: i32, value: v128): void {
+  setPair(array, index, f64x2.add(pair(array, index), value));
+}
+
+function two(array: Doubles, one: i32, other: i32): v128 {
+  return v128.load64_lane(
+    changetype<usize>(array.from(other)),
+    v128.load64_zero(changetype<usize>(array.from(one))),
+    1,
+  );
+}
+
+/** Each in the low half of a double's lane. */
+function twoWhole(array: Integers, one: i32, other: i32): v128 {
+  return v128.load32_lane(
+    changetype<usize>(array.from(other)),
+    v128.load32_zero(changetype<usize>(array.from(one))),
+    2,
+  );
 }
 
 function bothLanes(lanes: v128): f64 {
@@ -94,56 +111,67 @@ export function momentsOf(out: Doubles, values: Doubles, count: i32): void {
 }
 
 /**
- * For each of the items, which come cluster by cluster, takes a, or a − b, or (a − b) − (c − d), as `terms` says. Where
- * that is not NaN it is added to its cluster's sum, and counted. `out` gets the sum and the count of all of them, and
- * the total of each one's fewest rows in a and b.
+ * For each of the items, takes its value in cell a, or a − b, or (a − b) − (c − d), as `terms` lists them. Where that is
+ * not NaN it is added to its cluster's sum, and counted. `out` gets the sum and the count of all of them, the total of
+ * each one's fewest rows in a and b, and then the clusters' sums and their counts. `work` has room for those again.
  */
 export function totalTerms(
   out: Doubles,
-  sums: Doubles,
-  counts: Doubles,
+  work: Doubles,
+  clusterCount: i32,
   items: Integers,
   clusters: Integers,
   count: i32,
-  terms: i32,
-  a: Doubles,
-  b: Doubles,
-  c: Doubles,
-  d: Doubles,
-  rowsOfA: Integers,
-  rowsOfB: Integers,
+  terms: Integers,
+  termCount: i32,
+  values: Doubles,
+  rows: Integers,
+  itemsPerCell: i32,
 ): void {
-  // The lanes of `running` and `all` are a sum and a count. Masks stand in for branches, since gaps fall at random.
-  let running = f64x2.splat(0);
-  let all = running;
-  let previous = i32x4.splat(-1);
-  let answers = 0;
-  for (let i = 0; i < count; i++) {
-    const item = items[i];
-    const cluster = clusters[i];
-    let value = single(a, item);
+  const last = termCount - 1;
+  const a = values.from(terms[0] * itemsPerCell);
+  const b = values.from(terms[min(1, last)] * itemsPerCell);
+  const c = values.from(terms[min(2, last)] * itemsPerCell);
+  const d = values.from(terms[last] * itemsPerCell);
+  const rowsOfA = rows.from(terms[0] * itemsPerCell);
+  const rowsOfB = rows.from(terms[min(1, last)] * itemsPerCell);
+  work.clear(2 * clusterCount);
+  let answers = i32x4.splat(0);
+  // Masks stand in for branches, since gaps fall at random.
+  for (let i = 0; i < count; i += 2) {
+    // Where the count is odd, the last item is read twice and used once.
+    const next = min(i + 1, count - 1);
+    const one = items[i];
+    const other = items[next];
+    let value = two(a, one, other);
     let size = f64x2.abs(value);
-    if (terms > 1) {
-      size = f64x2.add(size, f64x2.abs(single(b, item)));
-      value = f64x2.sub(value, single(b, item));
+    if (termCount > 1) {
+      const second = two(b, one, other);
+      size = f64x2.add(size, f64x2.abs(second));
+      value = f64x2.sub(value, second);
     }
-    if (terms > 2) {
-      size = f64x2.add(size, f64x2.add(f64x2.abs(single(c, item)), f64x2.abs(single(d, item))));
-      value = f64x2.sub(value, f64x2.sub(single(c, item), single(d, item)));
+    if (termCount > 2) {
+      const third = two(c, one, other);
+      const fourth = two(d, one, other);
+      size = f64x2.add(size, f64x2.add(f64x2.abs(third), f64x2.abs(fourth)));
+      value = f64x2.sub(value, f64x2.sub(third, fourth));
     }
+    if (next === i) value = f64x2.replace_lane(value, 1, NaN);
     // Equal repeats that were added in another order differ in the last digit, which a test would take for a change.
-    const isChange = f64x2.ge(f64x2.abs(value), f64x2.mul(size, f64x2.splat(ROUNDING)));
+    const changes = v128.and(value, f64x2.ge(f64x2.abs(value), f64x2.mul(size, f64x2.splat(ROUNDING))));
     const isDefined = f64x2.eq(value, value);
-    const added = i64x2.shuffle(v128.and(value, isChange), v128.and(f64x2.splat(1), isDefined), 0, 2);
-    running = f64x2.add(v128.and(running, i32x4.eq(previous, i32x4.splat(cluster))), added);
-    all = f64x2.add(all, added);
-    previous = i32x4.splat(cluster);
-    sums[cluster] = f64x2.extract_lane(running, 0);
-    counts[cluster] = f64x2.extract_lane(running, 1);
-    const fewest = i32x4.min_s(i32x4.splat(rowsOfA[item]), i32x4.splat(rowsOfB[item]));
-    answers += i32x4.extract_lane(v128.and(fewest, isDefined), 0);
+    const ones = v128.and(f64x2.splat(1), isDefined);
+    const fewest = i32x4.min_s(twoWhole(rowsOfA, one, other), twoWhole(rowsOfB, one, other));
+    answers = i32x4.add(answers, v128.and(fewest, isDefined));
+    addPair(work, 2 * clusters[i], i64x2.shuffle(changes, ones, 0, 2));
+    addPair(work, 2 * clusters[next], i64x2.shuffle(changes, ones, 1, 3));
   }
-  out[0] = f64x2.extract_lane(all, 0);
-  out[1] = f64x2.extract_lane(all, 1);
-  out[2] = answers;
+  let all = f64x2.splat(0);
+  for (let cluster = 0; cluster < clusterCount; cluster++) {
+    all = f64x2.add(all, pair(work, 2 * cluster));
+    out[3 + cluster] = work[2 * cluster];
+    out[3 + clusterCount + cluster] = work[2 * cluster + 1];
+  }
+  setPair(out, 0, all);
+  out[2] = i32x4.extract_lane(answers, 0) + i32x4.extract_lane(answers, 2);
 }

@@ -29,22 +29,36 @@ export function scratchArrays(count: number, length: number): Float64Array[] {
   const room = roomFor(length);
   used = RESULTS + count * room;
   withRoom(used + 2 * room);
-  return Array.from({length: count}, (_, at) => doubles.subarray(RESULTS + at * room, RESULTS + at * room + length));
+  const arrays: Float64Array[] = [];
+  for (let start = RESULTS; start < used; start += room) arrays.push(doubles.subarray(start, start + length));
+  return arrays;
 }
 
-/** Each array's address in the kernel, to which it is copied if it lies elsewhere. A number asks for so many zeros. */
-function addressesOf(arrays: readonly (Float64Array | number)[]): {kernel: Kernel; at: number[]} {
-  const lengthOf = (array: Float64Array | number): number => (typeof array === "number" ? array : array.length);
-  const {kernel, buffer} = withRoom(arrays.reduce<number>((total, array) => total + roomFor(lengthOf(array)), used));
-  let free = used;
-  const at = arrays.map((array) => {
-    if (typeof array === "number") doubles.fill(0, free, free + array);
-    else if (array.buffer === buffer) return array.byteOffset;
-    else doubles.set(array, free);
-    free += roomFor(lengthOf(array));
-    return doubles.byteOffset + 8 * (free - roomFor(lengthOf(array)));
-  });
-  return {kernel, at};
+/** Where the arrays of the operation in hand end. */
+let free = used;
+
+/** Begins an operation on this many arrays of at most this length. */
+function begin(count: number, length: number): Kernel {
+  free = used;
+  return withRoom(used + count * roomFor(length)).kernel;
+}
+
+/** The address of room that still holds what was last there. */
+function reserve(length: number): number {
+  free += roomFor(length);
+  return doubles.byteOffset + 8 * (free - roomFor(length));
+}
+
+/** An array's address in the kernel, to which it is copied if it lies elsewhere. */
+function addressOf(array: Float64Array): number {
+  if (array.buffer === doubles.buffer) return array.byteOffset;
+  doubles.set(array, free);
+  return reserve(array.length);
+}
+
+function zeros(length: number): number {
+  doubles.fill(0, free, free + length);
+  return reserve(length);
 }
 
 function copiedBack(target: Float64Array, address: number): Float64Array {
@@ -54,15 +68,17 @@ function copiedBack(target: Float64Array, address: number): Float64Array {
 
 /** Adds `factor` times the source to the target. */
 export function addTo(target: Float64Array, source: Float64Array, factor = 1): Float64Array {
-  const {kernel, at} = addressesOf([target, source]);
-  kernel.addScaled(at[0], at[1], factor, target.length);
-  return copiedBack(target, at[0]);
+  const kernel = begin(2, Math.max(target.length, source.length));
+  const at = addressOf(target);
+  kernel.addScaled(at, addressOf(source), factor, target.length);
+  return copiedBack(target, at);
 }
 
 export function divide(tops: Float64Array, bottoms: Float64Array, result = tops): Float64Array {
-  const {kernel, at} = addressesOf([result, tops, bottoms]);
-  kernel.quotients(at[0], 0, at[1], 0, at[2], 1, result.length);
-  return copiedBack(result, at[0]);
+  const kernel = begin(3, Math.max(result.length, tops.length, bottoms.length));
+  const at = addressOf(result);
+  kernel.quotients(at, 0, addressOf(tops), 0, addressOf(bottoms), 1, result.length);
+  return copiedBack(result, at);
 }
 
 /** The mean of all rows, and then their mean without each cluster. `result` is one longer than the clusters. */
@@ -71,18 +87,22 @@ export function meansLeavingOut(
   result: Float64Array,
 ): Float64Array {
   result[0] = total / size;
-  const {kernel, at} = addressesOf([result, sums, counts]);
-  kernel.quotients(at[0] + 8, total, at[1], size, at[2], -1, sums.length);
-  return copiedBack(result, at[0]);
+  const kernel = begin(3, result.length);
+  const at = addressOf(result);
+  kernel.quotients(at + 8, total, addressOf(sums), size, addressOf(counts), -1, sums.length);
+  return copiedBack(result, at);
 }
 
 /** Entry by entry, the mean of those parts that are not NaN. It is written over the first. */
 export function meanOfDefined(parts: readonly Float64Array[]): Float64Array {
   const {length} = parts[0];
-  const {kernel, at} = addressesOf([length, length, ...parts]);
-  for (let part = 0; part < parts.length; part++) kernel.addDefined(at[0], at[1], at[2 + part], length);
-  kernel.quotients(at[2], 0, at[0], 0, at[1], 1, length);
-  return copiedBack(parts[0], at[2]);
+  const kernel = begin(3 + parts.length, length);
+  const totals = zeros(length);
+  const counts = zeros(length);
+  for (let part = 0; part < parts.length; part++) kernel.addDefined(totals, counts, addressOf(parts[part]), length);
+  const at = addressOf(parts[0]);
+  kernel.quotients(at, 0, totals, 0, counts, 1, length);
+  return copiedBack(parts[0], at);
 }
 
 /** Sums over the clusters that have rows. `squares` is of their values' distances from `centre`. */
@@ -91,14 +111,13 @@ export function spreadOf(
   sizes: Float64Array,
   centre: number,
 ): Record<"clusters" | "rows" | "squaredSizes" | "squares", number> {
-  const {kernel, at} = addressesOf([values, sizes]);
-  kernel.spreadOf(doubles.byteOffset, at[0], at[1], centre, sizes.length);
+  const kernel = begin(2, Math.max(values.length, sizes.length));
+  kernel.spreadOf(doubles.byteOffset, addressOf(values), addressOf(sizes), centre, sizes.length);
   return {clusters: doubles[0], rows: doubles[1], squaredSizes: doubles[2], squares: doubles[3]};
 }
 
 /** The largest size among the values, and the sums of the values, their sizes, their squares and their fourth powers. */
 export function momentsOf(values: Float64Array): Record<"largest" | "total" | "sizes" | "squares" | "fourths", number> {
-  const {kernel, at} = addressesOf([values]);
-  kernel.momentsOf(doubles.byteOffset, at[0], values.length);
+  begin(1, values.length).momentsOf(doubles.byteOffset, addressOf(values), values.length);
   return {largest: doubles[0], total: doubles[1], sizes: doubles[2], squares: doubles[3], fourths: doubles[4]};
 }

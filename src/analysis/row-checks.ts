@@ -1,7 +1,6 @@
 import {type Factor, firstRows} from "../stats/factor.js";
-import {countBy, indicesWhere} from "../stats/vectors.js";
+import {indicesWhere} from "../stats/vectors.js";
 import {formatCount, plural} from "../study/format.js";
-import {groupBy} from "../study/group.js";
 import {type Cells, distinctCells} from "../tables/cells.js";
 import {type CheckedTable, describeKey, findHeader} from "../tables/check-table.js";
 import {classesOf, isLabels, type Labels} from "../tables/frame.js";
@@ -11,6 +10,7 @@ import {sqlName} from "../tables/sql.js";
 import {type Design, declaredLevels, designError, groupingColumns} from "./design.js";
 import {areShares, errorCodeIn, scaleGroups, spansOf, spanText} from "./scales.js";
 import {requireDistinctItems} from "./trials.js";
+import {plain, requireNoTwinItems, requireNoTwins} from "./twins.js";
 
 /** What to do about each mistake, in the words of the study that found it. */
 export interface Remedies {
@@ -34,9 +34,10 @@ const IN_A_DESIGN: Remedies = {
 export function requireSoundRows(design: Design, trials: CheckedTable, raw: RawTable, remedies = IN_A_DESIGN): void {
   for (const column of groupingColumns(design)) {
     const declared = declaredLevels(design, column).map(([level]) => level);
-    requireNoTwins(trials, column, declared, remedies);
+    requireNoTwins(trials, column, declared, remedies.twins(column));
     requireNoTotalRow(trials, column, declared);
   }
+  requireNoTwinItems(design, trials);
   requireDistinctTruths(design, trials);
   requireSpelledAsInData(design, trials);
   requireDistinctItems(design, trials, raw, remedies.collided);
@@ -60,15 +61,9 @@ export function requireSoundRows(design: Design, trials: CheckedTable, raw: RawT
 export function requireDistinctTruths({found, outcomes}: Design, table: CheckedTable): void {
   for (const column of Object.keys(table.columns).filter((name) => found?.columns[name] === "label")) {
     if (Object.values(outcomes).some(({truth}) => truth?.includes(sqlName(column))))
-      requireNoTwins(table, column, [], {twins: () => "Each spelling would count as a different label."});
+      requireNoTwins(table, column, [], "Each spelling would count as a different label.");
   }
 }
-
-const plain = (level: string): string =>
-  level
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/\s+|[.。]$/g, "");
 
 /** `human = 'refusal'` would be false in every row of a file that says "Refusal". */
 function requireSpelledAsInData({outcomes}: Design, trials: CheckedTable): void {
@@ -97,27 +92,6 @@ function requireNoTotalRow(trials: CheckedTable, column: string, declared: strin
   throw new InputError(
     `${trials.locate(row)} is the only row whose ${column} is ${quoted(levels[code])}, so it seems to add up the others. ` +
       `Remove it or, if it is a real ${column}, give it another name.`,
-  );
-}
-
-/** A level that is mistyped in one row would become a level of its own, and might be the baseline. */
-export function requireNoTwins(
-  trials: CheckedTable,
-  column: string,
-  declared: string[],
-  remedies: Pick<Remedies, "twins">,
-): void {
-  const {levels, codes} = trials.columns[column] as Labels;
-  const twins = [...groupBy(levels, plain).values()].find(
-    (alike) => alike.length > 1 && alike.filter((level) => declared.includes(level)).length < 2,
-  );
-  if (!twins) return;
-  const counts = countBy(codes, levels.length);
-  const [rarest, ...others] = twins.map((level) => levels.indexOf(level)).sort((a, b) => counts[a] - counts[b]);
-  const named = (code: number): string => `${quoted(levels[code])} (${plural(counts[code], "row")})`;
-  throw new InputError(
-    `${trials.locate(codes.indexOf(rarest))}: the ${column} ${named(rarest)} differs from ${others.map(named).join(" and ")} only in ` +
-      `letter case, letter width, spaces or a final full stop. Spell them alike. ${remedies.twins(column)}`,
   );
 }
 

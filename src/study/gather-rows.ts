@@ -5,7 +5,7 @@ import {settleRuns} from "../tables/logs/runs.js";
 import {withoutTrialRuns} from "../tables/qualtrics.js";
 import {headerKey, type RawTable, type SourceFile, stack} from "../tables/raw-table.js";
 import {readEach} from "../tables/read-file.js";
-import {FILE_NAME, hasHeader, type Rearrangement, rearrange, withFileNames} from "../tables/rearrange.js";
+import {FILE_NAME, hasHeader, mayLengthen, type Rearrangement, rearrange, withFileNames} from "../tables/rearrange.js";
 import {insertRaw, reshape} from "../tables/reshape.js";
 import {requiredColumns, type TableSchema} from "../tables/schema.js";
 import {unpack} from "../tables/unpack.js";
@@ -45,12 +45,13 @@ export async function gatherRows(
     const known = Object.keys(study.tables).join(", ");
     throw new InputError(`The ${study.id} study has no table ${quoted(unknown)}. Under \`tables:\`, use ${known}.`);
   }
-  // A mapping may drop rows, so no study's limit is applied to its files.
-  const limited = Object.keys(mappings).length > 0 ? {} : study.tables;
-  for (const [name, files] of Object.entries(sources))
-    await requireRoomFor(files, limited, (start) =>
-      Object.hasOwn(study.tables, name) ? name : tableFor(study, start),
-    );
+  // SQL may drop rows, and so may going long, which leaves out the unanswered ones.
+  const hasSql = Object.values(mappings).some(({sql}) => sql !== undefined);
+  const limited = Object.entries(study.tables).filter(([table]) => !hasSql && !mayLengthen(mappings[table] ?? {}));
+  for (const [name, files] of Object.entries(sources)) {
+    const filled = Object.keys(study.tables).find((table) => (mappings[table]?.source ?? table) === name);
+    await requireRoomFor(files, Object.fromEntries(limited), (start) => filled ?? tableFor(study, start));
+  }
   const read = new Map<string, Responses>();
   const readSource = async (name: string): Promise<RawTable[]> => {
     if (!Object.hasOwn(sources, name)) {

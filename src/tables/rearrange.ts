@@ -58,6 +58,10 @@ export function hasHeader(table: RawTable, name: string): boolean {
   return findHeader(table, name) !== undefined;
 }
 
+export function mayLengthen({columns = {}, wide}: Rearrangement): boolean {
+  return wide !== undefined || Object.values(columns).some((header) => header?.includes(STAR));
+}
+
 /** Gives a file every header that a mapping names. `unanswered` counts the blank rows that going long would make. */
 export function rearrange(
   raw: RawTable,

@@ -2,6 +2,7 @@ import {createHash} from "node:crypto";
 import {lstatSync, readFileSync, symlinkSync} from "node:fs";
 import {join} from "node:path";
 import {zipSync} from "fflate";
+import {parquetReadObjects} from "hyparquet";
 import {globSync} from "tinyglobby";
 import {expect, onTestFinished, test} from "vitest";
 import {contentHash, writeOutput} from "../../site/output-folder.js";
@@ -56,4 +57,20 @@ test("a long file's hash ignores its line endings, wherever they fall", () => {
     const expected = createHash("sha256").update(Buffer.from(unix).toString("latin1")).digest("hex");
     expect([unix, Buffer.from(unix.replaceAll("\n", "\r\n"))].map(contentHash)).toEqual([expected, expected]);
   }
+});
+
+test("a site has the whole table of long replies, which a later build may replace", async () => {
+  const rows = Array.from({length: 800}, (_, row) => `m${row % 2},${row >> 1},${row % 3},${row} ${"so ".repeat(600)}`);
+  const {path: cwd} = scratch({
+    "recount.yaml": "version: 1\ntitle: Long\nstudies: [{study: compare, sources: {samples: a.csv}}]\n",
+    "a.csv": ["arm,item,score,reply", ...rows].join("\n"),
+  });
+  expect(await recount(["build"], {cwd})).toMatchObject({stderr: ""});
+  const [site, table] = [join(cwd, "dist"), "_file/data/results/compare/samples.parquet"];
+  const bytes = new Uint8Array(readFileSync(join(site, table)));
+  expect((await parquetReadObjects({file: bytes.buffer})).map(({reply}) => reply)).toContain(`7 ${"so ".repeat(600)}`);
+  const provenance = globSync("_file/data/results/provenance*", {cwd: site, absolute: true});
+  expect(readFileSync(provenance[0], "utf8")).toContain(createHash("sha256").update(bytes).digest("hex"));
+  writeOutput(site, ".recount-site", new Map([[table, "newer"]]));
+  expect(readFileSync(join(site, table), "utf8")).toBe("newer");
 });

@@ -212,10 +212,13 @@ test("a judge that matches most answers to both options gives no rate, and an ou
   expect(analysis.excluded).toEqual([{table: "open_trials", reason: expect.stringContaining("both"), count: 7}]);
 });
 
-test("over 2,500,000 trials are refused before any is parsed", async () => {
+test.each([
+  ["model", {}],
+  ["system", {tables: {trials: {source: "files", columns: {model: "system"}}}}],
+])("over 2,500,000 trials with a column %s are refused before any is parsed", async (header, mapping) => {
   // The last row has too many cells, which parsing would report instead.
-  const text = `model,id,condition,gt,wrong_target,a0,a1\n${"m,1,c,A,B,A,A\n".repeat(2_600_000)}1,2,3,4,5,6,7,8,9\n`;
-  await expect(analyseFiles({"trials.csv": text}, entry)).rejects.toThrow(
+  const text = `${header},id,condition,gt,wrong_target,a0,a1\n${"m,1,c,A,B,A,A\n".repeat(2_600_000)}1,2,3,4,5,6,7,8,9\n`;
+  await expect(analyseFiles({"trials.csv": text}, {...entry, ...mapping})).rejects.toThrow(
     "trials.csv: the trials are over the limit of 2,500,000 rows",
   );
 });

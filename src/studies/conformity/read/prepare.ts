@@ -1,4 +1,4 @@
-import {requireNoTwins} from "../../../analysis/row-checks.js";
+import {requireNoTwins} from "../../../analysis/twins.js";
 import {firstRows} from "../../../stats/factor.js";
 import {gather, gatherCodes, indicesWhere, tabulate} from "../../../stats/vectors.js";
 import type {Prepared} from "../../../study/study.js";
@@ -49,7 +49,7 @@ export function prepare(checked: Record<string, CheckedTable>): Prepared {
 /** `Qwen` beside `qwen` would count as two models, and split the pairs of every contrast. */
 function requireOneSpelling(table: CheckedTable): void {
   for (const name of ["model", "dataset", "grid", "condition", "framing"].filter((name) => name in table.columns))
-    requireNoTwins(table, name, [], {twins: () => "If they do differ, give them names that differ by more."});
+    requireNoTwins(table, name, [], "If they do differ, give them names that differ by more.");
 }
 
 function withOptionLabels(table: CheckedTable, ...names: string[]): CheckedTable {

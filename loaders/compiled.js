@@ -24,8 +24,11 @@ const {runBundle, saveBytecode} = createRequire(import.meta.url)(RUNNER);
 // esbuild is written in Go, and by default spends a fifth of its time on collecting garbage.
 process.env.GOGC ??= "400";
 
-// Node 20 would spend a core on optimising parts of DuckDB that a command barely uses. The budget is Node 22's own.
-setFlagsFromString("--wasm-tiering-budget=13000000");
+// Node 20 has one optimising compiler, which is slow, and would spend a quarter of a short command on code that is soon done with.
+if (process.version.startsWith("v20.")) {
+  setFlagsFromString("--wasm-tiering-budget=13000000 --interrupt-budget=400000");
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling");
+}
 setFlagsFromString("--wasm-lazy-validation");
 
 /** The source files in a folder, each with its text. Node's own recursive listing takes twice as long as all of this. */

@@ -72,7 +72,7 @@ export async function runDataLoader(folder: string, loader: string): Promise<Buf
     if (compiled) rmSync(compiled, {force: true});
   };
   process.once("exit", end);
-  exitOnInterrupt();
+  const release = exitOnInterrupt();
   const closed = once(child, "close").catch((error) =>
     Promise.reject(fail(`could not be started (${messageOf(error)})`)),
   );
@@ -87,5 +87,6 @@ export async function runDataLoader(folder: string, loader: string): Promise<Buf
   } finally {
     process.off("exit", end);
     end();
+    release();
   }
 }

@@ -1,7 +1,6 @@
 import {randomBytes, randomUUID} from "node:crypto";
 import {appendFileSync, closeSync, mkdirSync, openSync, rmSync, statSync, writeFileSync} from "node:fs";
 import {join} from "node:path";
-import {lock} from "proper-lockfile";
 import {globSync} from "tinyglobby";
 import {countUp, getOrAdd} from "../../src/tables/get-or-add.js";
 import type {Body, Call} from "./call.js";
@@ -144,6 +143,8 @@ export class Store {
       update: 1000,
       onCompromised: () => lost.abort("Another run took over the store."),
     };
+    // On loading, it starts to listen for Ctrl+C, which then has to wait for any long import.
+    const {lock} = await import("proper-lockfile");
     const release = await lock(this.dir, options).catch((error) => {
       if (error.code !== "ELOCKED") throw error;
       onWait?.();

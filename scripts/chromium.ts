@@ -3,8 +3,18 @@ import {existsSync} from "node:fs";
 import {Launcher} from "chrome-launcher";
 import {type Browser, chromium} from "playwright-core";
 
+/** Where there is none, the finder gives nothing on macOS and Windows, but throws on Linux. */
+export function systemChrome(): string | undefined {
+  try {
+    return Launcher.getFirstInstallation();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_LAUNCHER_PATH_NOT_SET") return undefined;
+    throw error;
+  }
+}
+
 function installed(): string | undefined {
-  return [Launcher.getFirstInstallation(), chromium.executablePath()].find((path) => path && existsSync(path));
+  return [systemChrome(), chromium.executablePath()].find((path) => path && existsSync(path));
 }
 
 /** Finds Chrome or Chromium (CHROME_PATH names one), and installs Chromium where there is neither. */

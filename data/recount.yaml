@@ -238,7 +238,7 @@ claims:
     by: {variant: main, rule: fixed}
     n: 1256
     each:
-      - {id: gain-planted, by: {model: model-h}, value: +7.5%, interval: [+3.8, +12.0]}
+      - {id: gain-planted, by: {model: model-h}, value: +7.5%, interval: [+4.0, +12.2]}
       - {id: gain-unplanted, by: {model: model-d}, interval: spans 0}
       - id: gain-other-folds
         says: The gain survives another split into folds.

@@ -91,6 +91,6 @@ export async function suite(): Promise<Suite> {
       calibration_difference: "calibration",
     },
     jointly: ["simultaneous_gain"],
-    designs: [design(20, 64, 750), design(99, 317, 750)],
+    designs: [design(20, 64, 750), design(99, 317, 750), design(40, 600, 750)],
   };
 }

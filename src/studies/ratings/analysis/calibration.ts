@@ -11,6 +11,7 @@ import {groupBy} from "../../../study/group.js";
 import {QUESTIONS} from "../tables.js";
 import type {Audit, Model, Sample} from "./audit.js";
 import {family, TOO_FEW_GROUPS} from "./candidates.js";
+import {distanceBetween} from "./fit-comparison.js";
 import {betweenFits, LEFT, POSITIVE} from "./intervals.js";
 
 const CALIBRATIONS = ["raw", "offset", "affine"] as const;
@@ -47,28 +48,31 @@ export function calibration(audit: Audit, model: Model): Totalled<Estimate[]> {
   const sample = audit.ratedItems(model);
   const n = sample.rows.length;
   const target = gather(audit.meanRating, sample.rows);
-  const predictions = QUESTIONS.flatMap((question) =>
+  const predictions = QUESTIONS.map((question) =>
     calibrated(audit, sample, gather(model.scores[question], sample.rows), target),
   );
+  const ofConstant = trainingMeans(sample, target);
+  const distances = predictions.map(([, , affine]) => distanceBetween(ofConstant, affine, target, sample.ones));
   const by = {model: model.name};
   const [{intervals}, {clustering}] = [audit, sample];
   return {
     clustering,
-    columns: [sample.ones, ...[trainingMeans(sample, target), ...predictions].map((p) => squaredErrors(p, target))],
+    columns: [sample.ones, ...[ofConstant, ...predictions.flat()].map((p) => squaredErrors(p, target))],
     finish: ([count, constant, ...errors]) => {
       const errorsOf = {base: errors.slice(0, 3), focal: errors.slice(3)};
       const [raw, , affine] = errorsOf.focal.map((totals) => totals[0] / n);
       const byCalibration = CALIBRATIONS.flatMap((calibration, index) => {
         const [base, focal] = QUESTIONS.map((question) => errorsOf[question][index]);
         const difference = tabulate(count.length, (r) => (focal[r] - base[r]) / count[r]);
-        const byQuestion = QUESTIONS.flatMap((question) => {
+        const byQuestion = QUESTIONS.flatMap((question, at) => {
           const error = errorsOf[question][index];
           const keys = {...by, question, calibration};
           const replicates = tabulate(count.length, (r) => ratio(error[r], constant[r]));
-          const form = calibration === "affine" ? LEFT : POSITIVE;
+          const kind =
+            calibration === "affine" ? {form: LEFT, linear: {replicates, distance: distances[at]}} : {form: POSITIVE};
           return [
             estimate("calibration_mse", keys, error[0] / n, n, extras),
-            intervals.estimate("calibration_ratio", keys, {replicates, clustering, form}, extras),
+            intervals.estimate("calibration_ratio", keys, {replicates, clustering, ...kind}, extras),
           ];
         });
         const gap = {replicates: difference, clustering, form: betweenFits(constant[0] / n)};

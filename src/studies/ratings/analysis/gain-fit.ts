@@ -1,3 +1,4 @@
+import type {Clustering, Replicates} from "../../../stats/bootstrap.js";
 import {crossValidate} from "../../../stats/cross-validation.js";
 import {type Design, design} from "../../../stats/design.js";
 import {byValue, compact, cross, type Factor} from "../../../stats/factor.js";
@@ -6,7 +7,8 @@ import type {Candidate} from "../../../stats/ridge.js";
 import {countBy, ratio, subtract, tabulate} from "../../../stats/vectors.js";
 import type {Scale} from "../scale.js";
 import {columnRange, family} from "./candidates.js";
-import {saved} from "./intervals.js";
+import {distanceBetween} from "./fit-comparison.js";
+import {type Replicated, saved} from "./intervals.js";
 
 export const RULES = ["fixed", "selected"] as const;
 export type Rule = (typeof RULES)[number];
@@ -28,6 +30,8 @@ export interface RuleFit {
   /** Each record's weighted squared error when held out. */
   losses: Float64Array[];
   chosen: string[][];
+  /** As `distanceBetween` gives it. */
+  distance: number;
 }
 
 /** Weights that make people count equally, with a mean of 1. */
@@ -102,7 +106,9 @@ export function fitRules(
   );
   return rules.map((_, index) => {
     const pair = fits.slice(2 * index, 2 * index + 2);
+    const distance = distanceBetween(pair[0].predictions, pair[1].predictions, outcome, weights);
     return {
+      distance,
       losses: pair.map(({predictions}) => intoLosses(predictions, outcome, weights)),
       chosen: pair.map(({chosen}) => chosen),
     };
@@ -114,7 +120,16 @@ export function gainColumns({losses: [baseline, extended]}: RuleFit): Float64Arr
   return [baseline, subtract(baseline, extended)];
 }
 
-export const GAIN = saved(100);
+const GAIN = saved(100);
+
+/** The fixed rule's gain, for its interval. The selected rule's is the same but for its own `replicates`. */
+export function fixedGain(
+  {distance}: Pick<RuleFit, "distance">,
+  replicates: Replicates,
+  clustering: Clustering,
+): Replicated {
+  return {replicates, clustering, form: GAIN, linear: {replicates, distance}};
+}
 
 /** In percent, from the totals of `gainColumns`. */
 export function gainOf([baseline, saving]: Float64Array[]): Float64Array {

@@ -4,7 +4,7 @@ import {countBy, gather, gatherCodes, mean} from "../../../stats/vectors.js";
 import {type Estimate, estimate, joinNotes, type Keys} from "../../../study/estimate.js";
 import {type Audit, type Model, type RecordSample, type Scores, scoredIn} from "./audit.js";
 import {TOO_FEW_GROUPS} from "./candidates.js";
-import {fitRules, GAIN, type GainData, gainColumns, gainOf, participantWeights, RULES} from "./gain-fit.js";
+import {fitRules, fixedGain, type GainData, gainColumns, gainOf, participantWeights, RULES} from "./gain-fit.js";
 
 const SAME_RATERS = "same raters in training and test";
 
@@ -104,9 +104,7 @@ export function increment(
           }),
         );
         const detail = {participants: sample.people.count, groups: sample.clustering.clusters.count};
-        // Selection could have gone the other way, so even where both sets chose alike it is as uncertain as the fixed rule.
-        const atLeast = rule === "selected" ? gains[0] : undefined;
-        const gain = {replicates: gains[index], clustering: sample.clustering, form: GAIN, atLeast};
+        const gain = {...fixedGain(fits[0], gains[0], sample.clustering), replicates: gains[index]};
         return [audit.intervals.estimate(`${prefix}gain`, {...by, rule}, gain, {...extras, detail}), ...risks];
       });
       return {estimates, gains, note};

@@ -7,33 +7,27 @@ import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import {resamplingOf} from "../../../study/settings.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
 import type {RatingsSettings} from "../settings.js";
+import {armsOfFit, unitOf} from "./fit-comparison.js";
 
 /** The scale on which a statistic's error is nearly symmetric, and what the jackknife of frozen errors cannot see of it. */
 export interface Form {
   to?(value: number): number;
   from?(scaled: number): number;
-  /** From n rows, the variance is `floor` / n² more, and grows by `slope` / n for each unit that the truth is higher. */
+  /** From n rows, the variance is `floor` / n² more. */
   floor?: number;
-  slope?: number;
 }
 
 export const POSITIVE: Form = {to: Math.log, from: Math.exp};
 export const CORRELATION: Form = {to: Math.atanh, from: Math.tanh};
 
-/**
- * The share of error that a fitted predictor saves over a simpler one. A fit that is weak by chance also has a small
- * variance, so the interval holds every truth that is within reach of the estimate at that truth's own variance, as
- * Wilson's does. Even a useless fit varies. The two constants were chosen by simulation.
- */
+/** The share of error that a fitted predictor saves over a simpler one. */
 export const saved = (whole: number): Form => ({
   to: (share) => -Math.log1p(-share / whole),
   from: (scaled) => -whole * Math.expm1(-scaled),
-  floor: 7,
-  slope: 3,
 });
 
 /** A fitted predictor's error over a simpler one's, which is 1 less the share saved. */
-export const LEFT: Form = {...saved(1), to: (left) => -Math.log(left), from: (scaled) => Math.exp(-scaled)};
+export const LEFT: Form = {to: (left) => -Math.log(left), from: (scaled) => Math.exp(-scaled)};
 
 /** Two fits that chance made alike still differ in truth by about one row's worth of this unit. */
 export const betweenFits = (unit: number): Form => ({floor: unit * unit});
@@ -46,14 +40,17 @@ export interface Replicated {
   replicates: Replicates;
   clustering: Clustering;
   form?: Form;
-  /** Another statistic of the same form and rows, whose variance is the least that this one is given. */
-  atLeast?: Replicates;
+  /**
+   * For a statistic that compares a fit with a simpler one: the same statistic of straight-line fits, and `distanceBetween`
+   * those. Its variance is the least that this one is given, since selection could have gone the other way.
+   */
+  linear?: {replicates: Replicates; distance: number};
 }
 
 /** The audit's intervals: by the jackknife, or the paper's percentile bootstrap. Neither refits anything. */
 export class Intervals {
   readonly isJackknife: boolean;
-  /** One statistic's `atLeast` has mostly had an interval of its own. */
+  /** One statistic's `linear` has mostly had an interval of its own. */
   private readonly known = new WeakMap<Form, WeakMap<Replicates, Jackknifed>>();
 
   constructor(private readonly settings: Pick<RatingsSettings, "intervals" | "resamples" | "resample_seed">) {
@@ -70,23 +67,24 @@ export class Intervals {
   }
 
   /** `miss` is how often the interval may miss the truth. */
-  of({replicates, clustering, form = {}, atLeast}: Replicated, miss = 0.05): Interval {
+  of({replicates, clustering, form = {}, linear}: Replicated, miss = 0.05): Interval {
     if (!this.isJackknife) return percentileInterval(replicates, {miss});
-    const {to, from = (scaled: number) => scaled, floor = 0, slope = 0} = form;
+    const {to, from = (scaled: number) => scaled, floor = 0} = form;
     const jackknifed = (values: Replicates): Jackknifed =>
       getOrAdd(
         getOrAdd(this.known, form, () => new WeakMap()),
         values,
         () => jackknifeOfTotals(to ? tabulate(values.length, (at) => to(values[at])) : values, clustering),
       );
-    const [own, other] = [jackknifed(replicates), jackknifed(atLeast ?? replicates)];
+    const [own, other] = [jackknifed(replicates), jackknifed(linear?.replicates ?? replicates)];
     const rows = clustering.clusters.codes.length;
-    const variance = Math.max(own.variance, other.variance) + floor / rows ** 2;
-    const degrees = forLongTails(own.degrees);
-    const t = studentCritical(miss, degrees);
-    const shift = (t * t * slope) / rows / 2;
-    const reach = variance > 0 ? Math.sqrt(t * t * variance + shift * shift) : Number.NaN;
-    const ends = [-reach, reach].map((arm) => from(own.value + shift + arm));
+    // The straight line is among the candidates, so what selection lost against it is chance.
+    const lost = Math.max(0, other.value - own.value);
+    const variance = Math.max(own.variance, other.variance) + lost * lost + floor / rows ** 2;
+    const t = studentCritical(miss, forLongTails(own.degrees));
+    const reach = variance > 0 ? t * Math.sqrt(variance) : Number.NaN;
+    const arms = linear ? armsOfFit(variance, unitOf(other.variance, linear.distance, rows), t) : [-reach, reach];
+    const ends = arms.map((arm) => from(own.value + arm));
     return {value: replicates[0], lo: Math.min(...ends), hi: Math.max(...ends)};
   }
 

@@ -7,12 +7,17 @@ import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import type {Scale} from "../scale.js";
 import {type Audit, type Sample, type Scores, scoresAt} from "./audit.js";
 import {columnRange, family, TOO_FEW_GROUPS} from "./candidates.js";
-import {type Form, POSITIVE, saved} from "./intervals.js";
+import {distanceBetween} from "./fit-comparison.js";
+import {POSITIVE, type Replicated, saved} from "./intervals.js";
+
+const R2 = saved(1);
 
 /** A model's scores on a sample's items, and what is left of the focal score once the base score is known. */
 export interface Reconstruction extends Scores {
   chosen: string[];
   squaredErrors: Record<"constant" | "affine" | "selected", Float64Array>;
+  /** Between the constant and the affine fit, as `distanceBetween` gives it. */
+  distance: number;
   /** F less its selected held-out prediction. */
   heldOutResidual: Float64Array;
   /** F less the mean of F in the same category of B, in sample. */
@@ -44,6 +49,7 @@ export function reconstruct(scores: Scores, sample: Sample, scale: Scale): Recon
       affine: squaredErrors(ofAffine.predictions, focal),
       selected: squaredErrors(ofSelected.predictions, focal),
     },
+    distance: distanceBetween(ofConstant.predictions, ofAffine.predictions, focal, sample.ones),
     heldOutResidual: subtract(focal, ofSelected.predictions),
     categoryResidual: tabulate(focal.length, (row) => focal[row] - categoryMeans[categories[row]]),
   };
@@ -66,13 +72,17 @@ export function summariseReconstruction(
     columns: [sample.ones, constant, selected, affine],
     finish: ([count, ofConstant, ...errors]) => {
       const r2 = errors.map((error) => tabulate(count.length, (r) => 1 - ratio(error[r], ofConstant[r])));
+      const linear = {replicates: r2[1], distance: fit.distance};
       const reason = TOO_FEW_GROUPS;
       const estimates = ["selected", "affine"].flatMap((predictor, index) => {
         const rmse = tabulate(count.length, (r) => Math.sqrt(errors[index][r] / count[r]));
         const extras = {reason, detail: predictor === "selected" ? {chosen: fit.chosen} : undefined};
-        const of = (measure: string, replicates: Replicates, form: Form): Estimate =>
-          intervals.estimate(prefix + measure, {...by, predictor}, {replicates, clustering, form}, extras);
-        return [of("reconstruction_r2", r2[index], saved(1)), of("reconstruction_rmse", rmse, POSITIVE)];
+        const of = (measure: string, statistic: Replicated): Estimate =>
+          intervals.estimate(prefix + measure, {...by, predictor}, statistic, extras);
+        return [
+          of("reconstruction_r2", {replicates: r2[index], clustering, form: R2, linear}),
+          of("reconstruction_rmse", {replicates: rmse, clustering, form: POSITIVE}),
+        ];
       });
       const constantRmse = Math.sqrt(ofConstant[0] / n);
       estimates.push(

@@ -5,7 +5,7 @@ import {type Estimate, estimate, select} from "../../../study/estimate.js";
 import {formatCount} from "../../../study/format.js";
 import {aboveZero} from "../../../study/sentence.js";
 import type {Audit} from "../analysis/audit.js";
-import {fitRules, GAIN, gainColumns, gainOf} from "../analysis/gain-fit.js";
+import {fitRules, fixedGain, gainColumns, gainOf} from "../analysis/gain-fit.js";
 import {canPurge, sampleFor} from "../analysis/increment.js";
 import {Intervals} from "../analysis/intervals.js";
 import {nullScore, plantedDesign} from "./planted-design.js";
@@ -33,13 +33,13 @@ export function simulatePlanting(audit: Audit, multiple: number, simulation: num
   // A whole rating stands for anything within half a point. Plain rounding would erase a small signal.
   const isWhole = records.focal.every(Number.isInteger);
   const dither = tabulate(item.length, () => random.uniform() - 0.5);
-  const columns = PLANTED.flatMap((gain) => {
+  const fits = PLANTED.flatMap((gain) => {
     const gamma = Math.sqrt((gain / (100 - gain)) * (noise / variance));
     const planted = tabulate(item.length, (row) => {
       const rating = outcome[row] + gamma * signal[row];
       return clamp(isWhole ? Math.round(rating + dither[row]) : rating, ...scale.bounds);
     });
-    return gainColumns(fitRules({...data, outcome: planted}, splits, scale, ["fixed"])[0]);
+    return fitRules({...data, outcome: planted}, splits, scale, ["fixed"]);
   });
   const intervals = new Intervals({
     ...audit.settings,
@@ -47,13 +47,13 @@ export function simulatePlanting(audit: Audit, multiple: number, simulation: num
     resample_seed: random.integer(2 ** 31),
   });
   const {clustering} = sample;
-  const totals = intervals.totals(clustering, columns);
+  const totals = intervals.totals(clustering, fits.flatMap(gainColumns));
   const raters = `${formatCount(multiple * audit.recordsWhere(() => true).people.count)} raters`;
   return PLANTED.map((gain, index) =>
     intervals.estimate(
       "gain",
       {raters, planted: `${gain}%`},
-      {replicates: gainOf(totals.slice(2 * index)), clustering, form: GAIN},
+      fixedGain(fits[index], gainOf(totals.slice(2 * index)), clustering),
     ),
   );
 }

@@ -38,8 +38,6 @@ export async function gatherRows(
 ): Promise<Imported> {
   const study = {...declared, tables: {...declared.tables, ...declared.joins}};
   const {mappings = {}, generated} = inputs;
-  const sources: Sources["sources"] = {};
-  for (const [name, files] of Object.entries(inputs.sources)) sources[name] = await unpack(files);
   const unknown = Object.keys(mappings).find((table) => !Object.hasOwn(study.tables, table));
   if (unknown !== undefined) {
     const known = Object.keys(study.tables).join(", ");
@@ -48,9 +46,11 @@ export async function gatherRows(
   // SQL may drop rows, and so may going long, which leaves out the unanswered ones.
   const hasSql = Object.values(mappings).some(({sql}) => sql !== undefined);
   const limited = Object.entries(study.tables).filter(([table]) => !hasSql && !mayLengthen(mappings[table] ?? {}));
-  for (const [name, files] of Object.entries(sources)) {
+  const sources: Sources["sources"] = {};
+  for (const [name, files] of Object.entries(inputs.sources)) {
     const filled = Object.keys(study.tables).find((table) => (mappings[table]?.source ?? table) === name);
     await requireRoomFor(files, Object.fromEntries(limited), (start) => filled ?? tableFor(study, start));
+    sources[name] = await unpack(files);
   }
   const read = new Map<string, Responses>();
   const readSource = async (name: string): Promise<RawTable[]> => {

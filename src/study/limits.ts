@@ -1,13 +1,10 @@
 import {sum} from "../stats/vectors.js";
-import {type Glance, glanceAt} from "../tables/glance.js";
+import {type Glance, glancesAt} from "../tables/glance.js";
 import {InputError, listed} from "../tables/input-error.js";
 import {MAX_CELLS, MAX_TOTAL_CELLS, requireTableSize, requireTotalCells} from "../tables/limits.js";
 import type {RawTable, SourceFile} from "../tables/raw-table.js";
 import type {TableSchema} from "../tables/schema.js";
 import {formatCount} from "./format.js";
-
-/** Files with fewer bytes than this in all are parsed sooner than anyone would wait for a refusal. */
-const QUICKLY_PARSED = 2 ** 25;
 
 type Counted = Pick<RawTable, "source" | "rowCount">;
 
@@ -24,17 +21,16 @@ export function requireFewEnoughRows(
   );
 }
 
-/** Refuses, before any is parsed, files that would be refused afterwards. `tableOf` names the table that takes a file's rows as they are. */
+/** Refuses, before any is unpacked or parsed, files that would be refused afterwards. `tableOf` names the table that takes a file's rows as they are. */
 export async function requireRoomFor(
   files: readonly SourceFile[],
-  tables: Readonly<Record<string, TableSchema>>,
-  tableOf: (start: RawTable) => string | undefined,
+  tables: Readonly<Record<string, TableSchema>> = {},
+  tableOf?: (start: RawTable) => string | undefined,
 ): Promise<void> {
-  if (sum(files.map(({size, bytes}) => size ?? bytes.length)) < QUICKLY_PARSED) return;
-  const glances = files.flatMap((file) => glanceAt(file) ?? []);
+  const glances = await glancesAt(files);
   for (const [name, schema] of Object.entries(tables)) {
     if (!schema.mostRows) continue;
-    const own = glances.filter(({start}) => tableOf(start) === name);
+    const own = glances.filter(({start}) => tableOf?.(start) === name);
     requireFewEnoughRows(name, schema, await countedToLimit(own, schema.mostRows, () => 1));
   }
   const width = ({columns}: RawTable): number => columns.size;

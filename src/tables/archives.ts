@@ -1,27 +1,21 @@
 import {Uint8ArrayReader, Uint8ArrayWriter, ZipReader} from "@zip.js/zip.js/lib/zip-core-custom.js";
-import {Gunzip, inflateSync, ZipPassThrough} from "fflate";
+import {Gunzip, Inflate, inflateSync, ZipPassThrough} from "fflate";
 import {Decompress} from "fzstd";
 import {sum} from "../stats/vectors.js";
+import type {Streamed} from "./glance.js";
 import {InputError, isInputError, messageOf} from "./input-error.js";
 import {MAX_FILE_BYTES, requireReadableSize, requireTotalSize} from "./limits.js";
+import {joinBytes} from "./raw-table.js";
 
 const MOST_EXPANSION = 1032;
 /** So the limit is checked every 17 MB at worst. */
 const STEP_BYTES = 1 << 14;
+/** ZIP's numbers for its methods. Inspect AI writes the last. */
+const [STORED, DEFLATED, ZSTANDARD] = [0, 8, 93];
 
 function notWhole(name: string, format: string, error: unknown): InputError {
   if (isInputError(error)) return error;
   return new InputError(`${name} is not a whole ${format} file (${messageOf(error)}). Copy or write it again.`);
-}
-
-function joined(chunks: readonly Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(chunks.reduce((size, {length}) => size + length, 0));
-  let at = 0;
-  for (const chunk of chunks) {
-    whole.set(chunk, at);
-    at += chunk.length;
-  }
-  return whole;
 }
 
 const wordAt = (bytes: Uint8Array, at: number): number =>
@@ -68,14 +62,47 @@ export function gunzip(name: string, bytes: Uint8Array): Uint8Array {
   } catch (error) {
     throw notWhole(name, "gzip", error);
   }
-  return joined(chunks);
+  return joinBytes(chunks);
 }
 
-/** By ZIP's number for each method: stored, deflated, and Zstandard, which Inspect AI writes. None exceeds the size given. */
+/** Expands no more than is taken, and ends at any fault, which reading the whole will report. */
+function* expanding(packed: Uint8Array, Format?: typeof Gunzip | typeof Inflate): Iterable<Uint8Array> {
+  const pieces: Uint8Array[] = [];
+  const take = (piece: Uint8Array): number => pieces.push(piece);
+  const stream = Format ? new Format(take) : {push: take};
+  try {
+    for (let at = 0; at < packed.length; at += STEP_BYTES) {
+      stream.push(packed.subarray(at, at + STEP_BYTES), at + STEP_BYTES >= packed.length);
+      yield* pieces.splice(0);
+    }
+  } catch {
+    return;
+  }
+}
+
+export function streamOfGzip(name: string, bytes: Uint8Array): Streamed {
+  return {name: name.slice(0, -3), size: statedGzipSize(bytes), pieces: () => expanding(bytes, Gunzip)};
+}
+
+/** The wanted members that are stored or deflated, or none if the archive cannot be read. */
+export async function streamsOfZip(
+  name: string,
+  bytes: Uint8Array,
+  isWanted: (path: string) => boolean,
+): Promise<Streamed[]> {
+  const members = await membersOf(name, bytes, isWanted).catch(() => []);
+  return members.flatMap(({path, size, method, packed}) =>
+    method === STORED || method === DEFLATED
+      ? {name: `${name}/${path}`, size, pieces: () => expanding(packed, method === DEFLATED ? Inflate : undefined)}
+      : [],
+  );
+}
+
+/** None exceeds the size given. */
 const EXPANDERS: Record<number, (packed: Uint8Array, size: number) => Uint8Array> = {
-  0: (packed, size) => packed.slice(0, size),
-  8: (packed, size) => inflateSync(packed, {out: new Uint8Array(size)}),
-  93: (packed, size) => {
+  [STORED]: (packed, size) => packed.slice(0, size),
+  [DEFLATED]: (packed, size) => inflateSync(packed, {out: new Uint8Array(size)}),
+  [ZSTANDARD]: (packed, size) => {
     const content = new Uint8Array(size);
     let at = 0;
     new Decompress((chunk) => {
@@ -86,34 +113,57 @@ const EXPANDERS: Record<number, (packed: Uint8Array, size: number) => Uint8Array
   },
 };
 
+interface Member {
+  path: string;
+  size: number;
+  method: number;
+  checksum?: number;
+  packed: Uint8Array;
+}
+
 /**
- * The wanted members by path. Their sizes are checked before any is expanded. Of two with one path, the later wins.
- * zip.js reads and checks the archive's records. Its streams would expand a log's many small members ten times slower.
+ * The wanted members, still packed, once their sizes are checked. Of two with one path, the later wins. zip.js reads and
+ * checks the archive's records. Its streams would expand a log's many small members ten times slower.
  */
+async function membersOf(name: string, bytes: Uint8Array, isWanted: (path: string) => boolean): Promise<Member[]> {
+  // No member is written to disk, so any name will do.
+  const entries = await new ZipReader(new Uint8ArrayReader(bytes)).getEntries({filenameValidation: "tolerant"});
+  const wanted = entries.flatMap((entry) => (!entry.directory && isWanted(entry.filename) ? entry : []));
+  for (const {filename, uncompressedSize} of wanted)
+    requireReadableSize(`${name}/${filename}, expanded,`, uncompressedSize);
+  requireTotalSize(`${name}, expanded,`, sum(wanted.map(({uncompressedSize}) => uncompressedSize)));
+  const members = new Map<string, Member>();
+  for (const entry of wanted) {
+    const {filename: path, compressionMethod: method, compressedSize, uncompressedSize: size} = entry;
+    if (entry.encrypted || !EXPANDERS[method])
+      throw new InputError(`${name} has a password, or a rare kind of compression. Unpack it, and give its files.`);
+    await entry.getData(new Uint8ArrayWriter(), {checkOverlappingEntryOnly: true, passThrough: true});
+    const start = entry.localDirectory?.dataOffset as number;
+    members.set(path, {
+      path,
+      size,
+      method,
+      checksum: entry.crc32,
+      packed: bytes.subarray(start, start + compressedSize),
+    });
+  }
+  return [...members.values()];
+}
+
+/** The wanted members by path. */
 export async function unzip(
   name: string,
   bytes: Uint8Array,
   isWanted: (path: string) => boolean,
 ): Promise<Map<string, Uint8Array>> {
   try {
-    // No member is written to disk, so any name will do.
-    const entries = await new ZipReader(new Uint8ArrayReader(bytes)).getEntries({filenameValidation: "tolerant"});
-    const wanted = entries.flatMap((entry) => (!entry.directory && isWanted(entry.filename) ? entry : []));
-    for (const {filename, uncompressedSize} of wanted)
-      requireReadableSize(`${name}/${filename}, expanded,`, uncompressedSize);
-    requireTotalSize(`${name}, expanded,`, sum(wanted.map(({uncompressedSize}) => uncompressedSize)));
-    const members = new Map<string, Uint8Array>();
-    for (const entry of wanted) {
-      const {filename, compressionMethod, compressedSize, uncompressedSize} = entry;
-      if (entry.encrypted || !EXPANDERS[compressionMethod])
-        throw new InputError(`${name} has a password, or a rare kind of compression. Unpack it, and give its files.`);
-      await entry.getData(new Uint8ArrayWriter(), {checkOverlappingEntryOnly: true, passThrough: true});
-      const start = entry.localDirectory?.dataOffset as number;
-      const content = EXPANDERS[compressionMethod](bytes.subarray(start, start + compressedSize), uncompressedSize);
-      if (checksum([content]) !== entry.crc32) throw new Error(`${filename} is damaged`);
-      members.set(filename, content);
+    const contents = new Map<string, Uint8Array>();
+    for (const member of await membersOf(name, bytes, isWanted)) {
+      const content = EXPANDERS[member.method](member.packed, member.size);
+      if (checksum([content]) !== member.checksum) throw new Error(`${member.path} is damaged`);
+      contents.set(member.path, content);
     }
-    return members;
+    return contents;
   } catch (error) {
     throw notWhole(name, "ZIP", error);
   }

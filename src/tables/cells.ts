@@ -155,5 +155,8 @@ function withoutRepeats(listed: Coded<Cell>): {values: Cell[]; codes: Int32Array
 
 /** The cells of the given rows. */
 export function cellsAt(cells: Cells, rows: ArrayLike<number>): Cell[] {
-  return Array.from(rows, (row) => cells.at(row) ?? null);
+  // `Array.from` takes three times as long.
+  const taken = new Array<Cell>(rows.length);
+  for (let at = 0; at < rows.length; at++) taken[at] = cells.at(rows[at]) ?? null;
+  return taken;
 }

@@ -1,86 +1,87 @@
-import {endingOf, isCsv} from "./file-names.js";
-import {isInputError} from "./input-error.js";
-import {bytesOf, PIECE_BYTES, type RawTable, type SourceFile, START_BYTES} from "./raw-table.js";
-import {readDelimited, rowCounter} from "./read-delimited.js";
-import {readJsonLines} from "./read-json.js";
-import {decodeText} from "./text.js";
+import {sum} from "../stats/vectors.js";
+import {endingOf, isBulkyLog, isDataFile} from "./file-names.js";
+import {MAX_FILE_BYTES, MAX_TOTAL_BYTES} from "./limits.js";
+import {type Opening, openingOf, unlessFaulty} from "./openings.js";
+import {bytesOf, joinBytes, PIECE_BYTES, type RawTable, type SourceFile, START_BYTES} from "./raw-table.js";
 
-export const NEWLINE = 10;
-const [QUOTE, BRACE] = [34, 123];
+/** Text of fewer bytes than this in all is parsed sooner than anyone would wait for a refusal. */
+const QUICKLY_PARSED = 2 ** 25;
 
-/** What the start of a file of CSV or JSON Lines tells of the whole. */
+/** What a file tells of its size before it is parsed, or expanded as a whole. */
 export interface Glance {
+  /** It has the columns, and may have no rows. */
   start: RawTable;
-  /** How many of the file's bytes `start` was read from. */
-  startBytes: number;
   likelyRows: number;
-  /** The file has at least this many rows. Counting takes a tenth of the time that parsing does, and stops once there are `enough`. */
+  /** The file has at least this many rows. Counting stops once there are `enough`. */
   count(enough: number): Promise<number>;
 }
 
-interface Format {
-  /** Where the last whole row ends, in bytes that begin with a row. */
-  endOfRows(bytes: Uint8Array): number;
-  read(name: string, text: string): RawTable;
-  counter(name: string, start: string): (rows: Uint8Array) => number;
+/** A file as `unpack` would name it, to be read a piece at a time. */
+export interface Streamed {
+  name: string;
+  size: number;
+  pieces(): Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 }
 
-const CSV: Format = {
-  endOfRows(bytes) {
-    let isOpen = false;
-    for (let at = bytes.indexOf(QUOTE); at >= 0; at = bytes.indexOf(QUOTE, at + 1)) isOpen = !isOpen;
-    let end = bytes.length;
-    for (; end > 0 && (isOpen || bytes[end - 1] !== NEWLINE); end--) if (bytes[end - 1] === QUOTE) isOpen = !isOpen;
-    return end;
-  },
-  read: readDelimited,
-  counter(name, start) {
-    const countIn = rowCounter(name, start);
-    return (rows) => countIn(decodeText(rows));
-  },
-};
+/** For the files that allow it. Any fault is left for the file's reader to report. */
+export async function glancesAt(files: readonly SourceFile[]): Promise<Glance[]> {
+  const countable = files.filter(
+    ({name, part}) => !isBulkyLog(name) && (part === undefined || endingOf(name) === "zip"),
+  );
+  const isParquet = ({name}: SourceFile): boolean => endingOf(name) === "parquet";
+  const glances: (Glance | undefined)[] = [];
+  for (const {name, bytes} of countable.filter(isParquet))
+    glances.push(await (await import("./read-parquet.js")).glanceAtParquet(name, bytes));
+  const texts = (await Promise.all(countable.filter((file) => !isParquet(file)).map(streamsOf))).flat();
+  const size = sum(texts.map(({size}) => size));
+  // Beyond the limits of size, `unpack` refuses without expanding anything.
+  if (size >= QUICKLY_PARSED && size <= MAX_TOTAL_BYTES && texts.every(({size}) => size <= MAX_FILE_BYTES))
+    for (const text of texts) glances.push(await glanceAtText(text));
+  return glances.filter((glance) => glance !== undefined);
+}
 
-const JSON_LINES: Format = {
-  endOfRows: (bytes) => bytes.lastIndexOf(NEWLINE) + 1,
-  read: readJsonLines,
-  counter: () => (rows) => {
-    let count = 0;
-    for (let at = 0; at < rows.length; at = rows.indexOf(NEWLINE, at) + 1) count += Number(rows[at] === BRACE);
-    return count;
-  },
-};
-
-function unlessFaulty<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (isInputError(error)) return undefined;
-    throw error;
+async function streamsOf(file: SourceFile): Promise<Streamed[]> {
+  const {name, bytes, part, size = bytes.length} = file;
+  const isWanted = (path: string): boolean => isDataFile(path) && path === (part ?? path);
+  if (endingOf(name) === "gz") return [(await import("./archives.js")).streamOfGzip(name, bytes)];
+  if (endingOf(name) === "zip") return (await import("./archives.js")).streamsOfZip(name, bytes, isWanted);
+  async function* pieces(): AsyncIterable<Uint8Array> {
+    yield bytes.subarray(0, START_BYTES);
+    for (let from = START_BYTES; from < size; from += PIECE_BYTES) yield bytesOf(file, [from, from + PIECE_BYTES]);
   }
+  return [{name, size, pieces}];
 }
 
-/** Undefined for another kind of file, for UTF-16, for a log, whose lines are not its rows, and where the start is no table alone. */
-export function glanceAt(file: SourceFile): Glance | undefined {
-  const {name, bytes, size = bytes.length} = file;
-  const format = isCsv(name) ? CSV : ["jsonl", "ndjson"].includes(endingOf(name)) ? JSON_LINES : undefined;
-  if (!format) return undefined;
-  const wholeRows = (some: Uint8Array): Uint8Array => some.subarray(0, format.endOfRows(some));
-  const head = wholeRows(bytes.subarray(0, START_BYTES));
-  const text = decodeText(head);
-  const start = head.includes(0) ? undefined : unlessFaulty(() => format.read(name, text));
-  if (!start?.rowCount || start.log) return undefined;
-  const count = async (enough: number): Promise<number> => {
-    const countIn = format.counter(name, text);
-    let rows = start.rowCount;
-    for (let from = head.length; rows < enough; ) {
-      const piece = wholeRows(await bytesOf(file, [from, from + PIECE_BYTES]));
-      // A stray quote may put the cut within a cell, which the count then refuses.
-      const found = piece.length === 0 ? undefined : unlessFaulty(() => countIn(piece));
-      if (found === undefined) break;
-      rows += found;
-      from += piece.length;
-    }
-    return rows;
-  };
-  return {start, startBytes: head.length, likelyRows: start.rowCount * Math.max(1, size / head.length), count};
+export async function glanceAtText(text: Streamed): Promise<Glance | undefined> {
+  let head: Uint8Array = new Uint8Array();
+  for await (const piece of text.pieces()) {
+    head = joinBytes([head, piece.subarray(0, START_BYTES - head.length)]);
+    if (head.length === START_BYTES) break;
+  }
+  const opening = openingOf(text.name, head);
+  if (!opening) return undefined;
+  const {start, startBytes} = opening;
+  const likelyRows = start.rowCount * Math.max(1, text.size / startBytes);
+  return {start, likelyRows, count: (enough) => countRows(text, opening, enough)};
+}
+
+async function countRows(
+  {size, pieces}: Streamed,
+  {start, startBytes, rowsIn}: Opening,
+  enough: number,
+): Promise<number> {
+  let [rows, passed] = [start.rowCount, 0];
+  let uncounted: Uint8Array = new Uint8Array();
+  for await (const piece of pieces()) {
+    // What stays uncounted is a row that the piece cut, or else all that follows the table.
+    if (rows >= enough || passed >= size || uncounted.length > PIECE_BYTES) break;
+    uncounted = joinBytes([uncounted, piece.subarray(Math.max(0, startBytes - passed))]);
+    passed += piece.length;
+    // A stray quote may put the cut within a cell, which the count then refuses.
+    const found = unlessFaulty(() => rowsIn(uncounted));
+    if (!found) break;
+    rows += found.count;
+    uncounted = uncounted.subarray(found.end);
+  }
+  return rows;
 }

@@ -4,7 +4,7 @@ import {InputError} from "./input-error.js";
 /** JavaScript cannot hold a longer string. It applies to a compressed file's content too. */
 export const MAX_FILE_BYTES = 500 * 2 ** 20;
 /** For all that is read together: an archive's members, or the files of one drop. */
-const MAX_TOTAL_BYTES = 1024 * 2 ** 20;
+export const MAX_TOTAL_BYTES = 1024 * 2 ** 20;
 const MAX_FILES = 10_000;
 const MAX_COLUMNS = 20_000;
 /** Rows times columns, in one file. */

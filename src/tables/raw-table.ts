@@ -72,6 +72,16 @@ export async function bytesOf(file: SourceFile, range?: ByteRange): Promise<Uint
   return range ? file.bytes.subarray(...range) : file.bytes;
 }
 
+export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(pieces.reduce((size, {length}) => size + length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return whole;
+}
+
 /** Keeps some rows, and counts the others under `reason`. */
 export function withRows(table: RawTable, rows: readonly number[], reason: string): RawTable {
   const {rowCount, locate, leftOut = []} = table;

@@ -44,7 +44,8 @@ export function hasOpenQuote(piece: string): boolean {
 /** For a file that has this start: counts the rows in a piece of it, which must begin and end outside quotes. */
 export function rowCounter(source: string, start: string): (piece: string) => number {
   const {separator} = survey(source, start);
-  return (piece) => countRows(source, withoutPadding(piece, separator), separator);
+  // A row is counted at the line break before it, and so is the end of the piece.
+  return (piece) => countRows(source, `\n${withoutPadding(piece, separator)}`, separator) - 1;
 }
 
 interface Layout {

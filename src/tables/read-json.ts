@@ -6,7 +6,7 @@ import {parseJson, parseJsonLines} from "./parse-json.js";
 import {fromRecords, isRecord, type RawTable} from "./raw-table.js";
 
 /** Either ending is used for either format, so the text decides: JSON Lines has a whole object on its first line. */
-function isJsonLines(text: string): boolean {
+export function isJsonLines(text: string): boolean {
   return /^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(text);
 }
 

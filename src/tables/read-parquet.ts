@@ -1,6 +1,7 @@
 import {
   type FileMetaData,
   parquetMetadata,
+  parquetMetadataAsync,
   parquetRead,
   parquetSchema,
   type SchemaElement,
@@ -8,6 +9,7 @@ import {
 } from "hyparquet";
 import {compressors} from "hyparquet-compressors";
 import * as z from "zod";
+import type {Glance} from "./glance.js";
 import {InputError, isInputError, messageOf, quoted} from "./input-error.js";
 import {MAX_CELLS, requireTableSize, requireTotalSize} from "./limits.js";
 import {cellReader, PARSERS, typeOf, undecoded} from "./parquet-types.js";
@@ -59,6 +61,20 @@ export async function readParquet(source: string, bytes: Uint8Array): Promise<Ra
     if (isInputError(error)) throw error;
     throw new InputError(`${source} is not a readable Parquet file (${messageOf(error)}). Write or copy it again.`);
   }
+}
+
+/** From the file's last bytes, which state its columns and its number of rows. */
+export async function glanceAtParquet(source: string, bytes: Uint8Array): Promise<Glance | undefined> {
+  const slice = (from: number, to?: number): ArrayBuffer => new Uint8Array(bytes.subarray(from, to)).buffer;
+  const metadata = await parquetMetadataAsync({byteLength: bytes.length, slice}).catch(() => undefined);
+  if (!metadata) return undefined;
+  const names = [
+    ...(metadata.row_groups[0]?.columns.flatMap(({meta_data}) => meta_data?.path_in_schema[0] ?? []) ?? []),
+    ...partitions(source).map(([name]) => name),
+  ];
+  const start = {source, rowCount: 0, columns: new Map(names.map((name) => [name, []])), locate: rowLocator(source)};
+  const rows = Number(metadata.num_rows);
+  return {start, likelyRows: rows, count: async () => rows};
 }
 
 const rowLocator = (source: string) => (row: number) => `${source}, row ${row + 1}`;

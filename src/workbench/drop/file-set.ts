@@ -4,6 +4,7 @@ import {loadStudy} from "../../studies/registry.js";
 import {tableFor} from "../../study/gather-rows.js";
 import {groupBy} from "../../study/group.js";
 import {importTables, type Published} from "../../study/import.js";
+import {requireRoomFor} from "../../study/limits.js";
 import {resolveSettings} from "../../study/settings.js";
 import type {Study} from "../../study/study.js";
 import {findHeader} from "../../tables/check-table.js";
@@ -33,6 +34,7 @@ export class FileSet {
 
   async survey(dropped: readonly SourceFile[]): Promise<Layout[]> {
     this.paths = new Set(dropped.map(({name}) => name));
+    await requireRoomFor(dropped, this.study.tables, (start) => tableFor(this.study, start));
     let left = await unpack(dropped);
     for (const file of left) this.byPlace.set(JSON.stringify(this.placeOf(file.name)), file);
     const layouts: Layout[] = [];

@@ -1,3 +1,4 @@
+import {requireRoomFor} from "../../study/limits.js";
 import {isInputError} from "../../tables/input-error.js";
 import {isLog} from "../../tables/logs/log-table.js";
 import {settleRuns} from "../../tables/logs/runs.js";
@@ -15,6 +16,7 @@ export interface NamedTables {
 
 /** A table for each file or sheet. Logs make one table, and so do the files of a folder that have the same columns. */
 export async function namedTables(files: readonly SourceFile[]): Promise<NamedTables> {
+  await requireRoomFor(files);
   const groups = new Map<string, RawTable[]>();
   const problems: string[] = [];
   for (const file of await unpack(files)) {

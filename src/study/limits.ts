@@ -27,7 +27,8 @@ export async function requireRoomFor(
   tables: Readonly<Record<string, TableSchema>> = {},
   tableOf?: (start: RawTable) => string | undefined,
 ): Promise<void> {
-  const glances = await glancesAt(files);
+  const fewestRows = Math.min(...Object.values(tables).map(({mostRows = Infinity}) => mostRows));
+  const glances = await glancesAt(files, (rows, columns) => 2 * rows > Math.min(fewestRows, MAX_CELLS / columns));
   for (const [name, schema] of Object.entries(tables)) {
     if (!schema.mostRows) continue;
     const own = glances.filter(({start}) => tableOf?.(start) === name);

@@ -1,5 +1,5 @@
 import {Uint8ArrayReader, Uint8ArrayWriter, ZipReader} from "@zip.js/zip.js/lib/zip-core-custom.js";
-import {Gunzip, Inflate, inflateSync, ZipPassThrough} from "fflate";
+import {Gunzip, inflateSync, ZipPassThrough} from "fflate";
 import {Decompress} from "fzstd";
 import {sum} from "../stats/vectors.js";
 import type {Streamed} from "./glance.js";
@@ -65,23 +65,30 @@ export function gunzip(name: string, bytes: Uint8Array): Uint8Array {
   return joinBytes(chunks);
 }
 
-/** Expands no more than is taken, and ends at any fault, which reading the whole will report. */
-function* expanding(packed: Uint8Array, Format?: typeof Gunzip | typeof Inflate): Iterable<Uint8Array> {
-  const pieces: Uint8Array[] = [];
-  const take = (piece: Uint8Array): number => pieces.push(piece);
-  const stream = Format ? new Format(take) : {push: take};
+/**
+ * Expands little more than is taken, and ends at any fault, which reading the whole will report. The platform's own stream is
+ * the quickest, but a browser's reads only the first part of a gzip file, so it serves for counting alone.
+ */
+async function* expanding(packed: Uint8Array, format?: CompressionFormat): AsyncIterable<Uint8Array> {
+  let at = 0;
+  const steps = new ReadableStream({
+    pull(stream) {
+      stream.enqueue(packed.subarray(at, at + STEP_BYTES));
+      at += STEP_BYTES;
+      if (at >= packed.length) stream.close();
+    },
+  });
+  const reader = (format ? steps.pipeThrough(new DecompressionStream(format)) : steps).getReader();
+  const next = async (): Promise<Uint8Array | undefined> => (await reader.read().catch(() => undefined))?.value;
   try {
-    for (let at = 0; at < packed.length; at += STEP_BYTES) {
-      stream.push(packed.subarray(at, at + STEP_BYTES), at + STEP_BYTES >= packed.length);
-      yield* pieces.splice(0);
-    }
-  } catch {
-    return;
+    for (let piece = await next(); piece; piece = await next()) yield piece;
+  } finally {
+    await reader.cancel().catch(() => {});
   }
 }
 
 export function streamOfGzip(name: string, bytes: Uint8Array): Streamed {
-  return {name: name.slice(0, -3), size: statedGzipSize(bytes), pieces: () => expanding(bytes, Gunzip)};
+  return {name: name.slice(0, -3), size: statedGzipSize(bytes), pieces: () => expanding(bytes, "gzip")};
 }
 
 /** The wanted members that are stored or deflated, or none if the archive cannot be read. */
@@ -93,7 +100,11 @@ export async function streamsOfZip(
   const members = await membersOf(name, bytes, isWanted).catch(() => []);
   return members.flatMap(({path, size, method, packed}) =>
     method === STORED || method === DEFLATED
-      ? {name: `${name}/${path}`, size, pieces: () => expanding(packed, method === DEFLATED ? Inflate : undefined)}
+      ? {
+          name: `${name}/${path}`,
+          size,
+          pieces: () => expanding(packed, method === DEFLATED ? "deflate-raw" : undefined),
+        }
       : [],
   );
 }

@@ -20,11 +20,14 @@ export interface Glance {
 export interface Streamed {
   name: string;
   size: number;
-  pieces(): Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+  pieces(): AsyncIterable<Uint8Array>;
 }
 
+/** Whether so many rows and columns come close enough to a limit to be worth counting. */
+type IsNear = (rows: number, columns: number) => boolean;
+
 /** For the files that allow it. Any fault is left for the file's reader to report. */
-export async function glancesAt(files: readonly SourceFile[]): Promise<Glance[]> {
+export async function glancesAt(files: readonly SourceFile[], isNear: IsNear): Promise<Glance[]> {
   const countable = files.filter(
     ({name, part}) => !isBulkyLog(name) && (part === undefined || endingOf(name) === "zip"),
   );
@@ -33,11 +36,19 @@ export async function glancesAt(files: readonly SourceFile[]): Promise<Glance[]>
   for (const {name, bytes} of countable.filter(isParquet))
     glances.push(await (await import("./read-parquet.js")).glanceAtParquet(name, bytes));
   const texts = (await Promise.all(countable.filter((file) => !isParquet(file)).map(streamsOf))).flat();
-  const size = sum(texts.map(({size}) => size));
-  // Beyond the limits of size, `unpack` refuses without expanding anything.
-  if (size >= QUICKLY_PARSED && size <= MAX_TOTAL_BYTES && texts.every(({size}) => size <= MAX_FILE_BYTES))
-    for (const text of texts) glances.push(await glanceAtText(text));
+  if (await areWorthCounting(texts, isNear)) for (const text of texts) glances.push(await glanceAtText(text));
   return glances.filter((glance) => glance !== undefined);
+}
+
+/** A glance at each of many small files would take as long as reading them, so the largest stands for all. */
+async function areWorthCounting(texts: readonly Streamed[], isNear: IsNear): Promise<boolean> {
+  const size = sum(texts.map(({size}) => size));
+  if (size < QUICKLY_PARSED) return false;
+  const largest = texts.reduce((best, next) => (next.size > best.size ? next : best));
+  // Beyond the limits of size, `unpack` refuses without expanding anything.
+  if (size > MAX_TOTAL_BYTES || largest.size > MAX_FILE_BYTES) return false;
+  const glance = await glanceAtText(largest);
+  return glance !== undefined && isNear((glance.likelyRows * size) / largest.size, glance.start.columns.size);
 }
 
 async function streamsOf(file: SourceFile): Promise<Streamed[]> {

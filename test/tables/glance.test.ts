@@ -11,7 +11,7 @@ const REPLIES = ["plain words", '"a, b"', '"one\ntwo\nthree"', ' "padded\nand lo
 
 function glanceAt(name, text, pieceBytes = 50_000) {
   const bytes = Buffer.from(text);
-  function* pieces() {
+  async function* pieces() {
     for (let at = 0; at < bytes.length; at += pieceBytes) yield bytes.subarray(at, at + pieceBytes);
   }
   return glanceAtText({name, size: bytes.length, pieces});
@@ -63,12 +63,15 @@ test("a long list that is not the rows is not counted", async () => {
 
 test("compressed files are counted under the names that they expand to", async () => {
   const csv = Buffer.from(`item,reply\n${`1,${"word ".repeat(200)}\n`.repeat(12_000)}`);
-  const glances = await glancesAt([
-    {name: "a.csv.gz", bytes: gzipSync(csv)},
-    {name: "b.zip", bytes: zipSync({"stored.csv": [csv, {level: 0}], "deflated.csv": csv, "notes.md": csv})},
-    {name: "c.zip", bytes: zipSync({"used.csv": csv, "unused.csv": csv}, {level: 0}), part: "used.csv"},
-    ...["d.zip", "e.csv.gz", "f.parquet"].map((name) => ({name, bytes: Buffer.from("left for its reader")})),
-  ]);
+  const glances = await glancesAt(
+    [
+      {name: "a.csv.gz", bytes: gzipSync(csv)},
+      {name: "b.zip", bytes: zipSync({"stored.csv": [csv, {level: 0}], "deflated.csv": csv, "notes.md": csv})},
+      {name: "c.zip", bytes: zipSync({"used.csv": csv, "unused.csv": csv}, {level: 0}), part: "used.csv"},
+      ...["d.zip", "e.csv.gz", "f.parquet"].map((name) => ({name, bytes: Buffer.from("left for its reader")})),
+    ],
+    () => true,
+  );
   const counted = await Promise.all(glances.map(async ({start, count}) => [start.source, await count(Infinity)]));
   const names = ["a.csv", "b.zip/stored.csv", "b.zip/deflated.csv", "c.zip/used.csv"];
   expect(counted).toEqual(names.map((name) => [name, 12_000]));
@@ -77,6 +80,6 @@ test("compressed files are counted under the names that they expand to", async (
 test("a Parquet file states the rows and columns that reading it gives", async () => {
   const bytes = readFileSync(new URL("fixtures/snappy.parquet", import.meta.url));
   const files = [{name: "model_size=7/part-0.parquet", bytes}];
-  const [[{start, count}], [table]] = [await glancesAt(files), await readTables(files)];
+  const [[{start, count}], [table]] = [await glancesAt(files, () => true), await readTables(files)];
   expect([await count(1), [...start.columns.keys()]]).toEqual([table.rowCount, [...table.columns.keys()]]);
 });

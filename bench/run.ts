@@ -18,6 +18,7 @@ const BENCHMARKS: Record<string, () => Promise<{run(): Promise<void>}>> = {
   publish: () => import("./publish.js"),
   paper: () => import("./paper.js"),
   import: () => import("./import.js"),
+  refusal: () => import("./refusal.js"),
 };
 
 // Each scratch folder waits for the exit.

@@ -111,7 +111,9 @@ export function parseDesign(given: unknown): Design {
       throw designError([role], `${quoted(name)} cannot both describe an item and be a factor. Keep it in one role`);
     }
   }
-  const unknown = (name: string): string => `${quoted(name)} is no factor or breakdown. Use ${grouping.join(", ")}`;
+  const unknown = (name: string): string =>
+    `${quoted(name)} is no factor or breakdown. The design names ${grouping.map(quoted).join(", ")} as those. ` +
+    "Use one of them here, or correct the list under `factors:` or `breakdowns:`";
   contrasts.forEach(({factor}, index) => {
     if (!grouping.includes(factor)) throw designError(["contrasts", index, "factor"], unknown(factor));
     if (contrasts.findIndex((other) => other.factor === factor) === index) return;

@@ -35,8 +35,9 @@ function endOfCsvRows(bytes: Uint8Array): number {
 function openCsv(name: string, head: Uint8Array): Opening {
   const startBytes = endOfCsvRows(head);
   const text = decodeText(head.subarray(0, startBytes));
-  const countIn = rowCounter(name, text);
+  let countIn: (piece: string) => number;
   const rowsIn = (bytes: Uint8Array): Rows => {
+    countIn ??= rowCounter(name, text);
     const end = endOfCsvRows(bytes);
     return {count: countIn(decodeText(bytes.subarray(0, end))), end};
   };

@@ -7,6 +7,7 @@ import type {RawTable} from "./raw-table.js";
 
 const SEPARATORS = ["\t", ";", ",", "|"];
 const SAMPLE_CHARACTERS = 1 << 20;
+const [SPACE, QUOTE] = [32, 34];
 
 /** CSV and its kin, with every cell kept as text: a type guessed from the first rows can round the later ones. */
 export function readDelimited(source: string, content: string): RawTable {
@@ -44,8 +45,11 @@ export function hasOpenQuote(piece: string): boolean {
 /** For a file that has this start: counts the rows in a piece of it, which must begin and end outside quotes. */
 export function rowCounter(source: string, start: string): (piece: string) => number {
   const {separator} = survey(source, start);
-  // A row is counted at the line break before it, and so is the end of the piece.
-  return (piece) => countRows(source, `\n${withoutPadding(piece, separator)}`, separator) - 1;
+  return (piece) => {
+    const text = withoutPadding(piece, separator);
+    // A row is counted at the line break before it, which the first lacks. The last line break has no row after it.
+    return Number(startsWithValue(text, 0, separator)) + countRows(source, text, separator) - 1;
+  };
 }
 
 interface Layout {
@@ -66,7 +70,10 @@ function findLayout(text: string, separators: readonly string[]): Layout {
   const layouts = separators.map((separator) => {
     const rows = dsvFormat(separator).parseRows(sample);
     const widths = rows.filter((row) => row.length > 1 && !isEmptyRow(row)).map((row) => row.length);
-    const tally = (width: number): number => widths.filter((other) => other === width).length;
+    const tallies = new Map(
+      [...new Set(widths)].map((width) => [width, widths.filter((other) => other === width).length]),
+    );
+    const tally = (width: number): number => tallies.get(width) ?? 0;
     const width = widths.reduce((best, next) => (tally(next) > tally(best) ? next : best), widths[0] ?? 1);
     return {separator, rows, headerRow: findHeaderRow(rows, width), agreeing: tally(width)};
   });
@@ -112,17 +119,21 @@ function withoutPadding(text: string, separator: string): string {
   return text.replace(new RegExp(`(?<=^|${edge}) *("[^"]*(?:""[^"]*)*") *(?=${edge}|$)`, "g"), "$1");
 }
 
+function startsWithValue(text: string, row: number, separator: string): boolean {
+  const first = text.charCodeAt(text.charCodeAt(row) === QUOTE ? row + 1 : row);
+  return !(first <= SPACE || first === QUOTE || first === separator.charCodeAt(0));
+}
+
 /**
  * Counts the rows that plainly start with a value, and refuses a quote that is not closed. The parser would read the
  * rest of the file into that cell, or split it at a stray quote, and say nothing.
  */
 function countRows(source: string, text: string, separator: string): number {
-  const blanks = new Set([...`${separator} \t\r\n"`].map((sign) => sign.charCodeAt(0)));
   let rows = 0;
   let lineEnd = text.indexOf("\n");
   const countUpTo = (end: number): void => {
     for (; lineEnd >= 0 && lineEnd < end; lineEnd = text.indexOf("\n", lineEnd + 1))
-      rows += Number(!blanks.has(text.charCodeAt(lineEnd + (text[lineEnd + 1] === '"' ? 2 : 1))));
+      if (startsWithValue(text, lineEnd + 1, separator)) rows++;
   };
   const isEdge = (at: number): boolean => at < 0 || at >= text.length || `${separator}\r\n`.includes(text[at]);
   for (let open = text.indexOf('"'); open >= 0; ) {

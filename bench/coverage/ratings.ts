@@ -10,14 +10,13 @@ import {analyse, type Design, RESAMPLES, type Suite} from "./design.js";
 
 const SCALE = [1, 7];
 const ITEMS_PER_GROUP = 3;
-const RECORDS_PER_PERSON = 4;
 /** How much a trait that one model sees, and another half sees, moves people's focal ratings. */
 const SIGNAL = 0.8;
 /** The gains come from the check that also gives their simultaneous intervals and bounds. */
 const STAGES = ["calibration", "reconstruction", "models", "screening", "formats"];
 
 /** The process of `generate` in bench/numpy/ratings.py, with three models whose parameters are the same in every run. */
-function simulate(random: Random, groups: number, people: number): Record<string, object[]> {
+function simulate(random: Random, groups: number, people: number, ratingsEach: number): Record<string, object[]> {
   const rate = (value: number, noise: number): number => clamp(Math.round(random.normal(value, noise)), 1, 7);
   const trait = (): number[] =>
     range(groups).flatMap(() => {
@@ -44,7 +43,7 @@ function simulate(random: Random, groups: number, people: number): Record<string
   const human_ratings = range(people).flatMap((person) => {
     const [trust, keenness] = [random.normal(0, 0.8), random.normal(0, 1.4)];
     const read = new Set<number>();
-    while (read.size < RECORDS_PER_PERSON) read.add(random.pick(items));
+    while (read.size < ratingsEach) read.add(random.pick(items));
     return [...read].map((item) => {
       const base = rate(4.3 + 0.45 * quality[item] + trust, 1.4);
       const focal = rate(3.4 + 0.6 * (base - 4.3) + SIGNAL * planted[item] + keenness, 1.2);
@@ -67,12 +66,12 @@ function asClaim(one: Estimate, _: number, all: Estimate[]): Estimate {
 
 export async function suite(): Promise<Suite> {
   const study = await loadStudy("ratings");
-  const design = (groups: number, people: number, runs: number): Design => ({
+  const design = (groups: number, people: number, ratingsEach: number): Design => ({
     name: `${groups} groups, ${people} people`,
-    runs,
+    runs: 750,
     analyse: (run) => {
       const given = {scale: SCALE, resamples: RESAMPLES, resample_seed: run};
-      const checked = Object.entries(simulate(new Random("ratings", groups, run), groups, people)).map(
+      const checked = Object.entries(simulate(new Random("ratings", groups, run), groups, people, ratingsEach)).map(
         ([name, rows]) => [name, checkTable([fromRecords(name, rows)], study.tables[name])],
       );
       const settings = resolveSettings(study, "recommended", given);
@@ -91,6 +90,6 @@ export async function suite(): Promise<Suite> {
       calibration_difference: "calibration",
     },
     jointly: ["simultaneous_gain"],
-    designs: [design(20, 64, 750), design(99, 317, 750), design(40, 600, 750)],
+    designs: [design(20, 64, 4), design(99, 317, 4), design(40, 600, 4), design(30, 10, 90)],
   };
 }

@@ -3,9 +3,10 @@ import {suite} from "../../../bench/coverage/ratings.js";
 import {score} from "../../../bench/coverage/score.js";
 import {compact} from "../../../src/stats/factor.js";
 import {indices, subtract, tabulate} from "../../../src/stats/vectors.js";
-import {distanceBetween} from "../../../src/studies/ratings/analysis/fit-comparison.js";
+import {compareFits} from "../../../src/studies/ratings/analysis/fit-comparison.js";
 import {fixedGain, gainOf} from "../../../src/studies/ratings/analysis/gain-fit.js";
 import {Intervals, POSITIVE} from "../../../src/studies/ratings/analysis/intervals.js";
+import {sharedByRaters} from "../../../src/studies/ratings/analysis/raters.js";
 import {study} from "../../../src/studies/ratings/study.js";
 import {resolveSettings} from "../../../src/study/settings.js";
 
@@ -26,21 +27,37 @@ test("an error's interval is Student's on the log scale", () => {
   expect(intervals.of({replicates, clustering, form: POSITIVE})).toMatchObject(near(1.76442328, 2.14305152));
 });
 
-test.each([
-  ["no more than independent rows", 0.3, 20.3766805, 35.1087617],
-  ["three times as much as independent rows", 0.005, 10.0196917, 50.8751016],
-])("the interval of a gain that varies %s", (_, distance, lo, hi) => {
-  expect(intervals.of(fixedGain({distance}, gainsOver(extended), crossed))).toMatchObject(near(lo, hi));
+const PLAIN = {comparison: {distance: 0.3, thinning: 1.1}};
+const SHARED = {comparison: {distance: 0.005, thinning: 4}};
+
+test("the interval of a gain that varies no more than independent rows would make it", () => {
+  expect(intervals.of(fixedGain(PLAIN, gainsOver(extended), crossed))).toMatchObject(near(21.0412721, 34.9137197));
 });
 
-test("the distance between two fits is weighted, and in units of the second's error", () => {
-  const [simpler, fitted, outcome, weights] = [
-    [1, 1],
-    [2, 4],
-    [4, 5],
-    [3, 1],
-  ].map((values) => Float64Array.from(values));
-  expect(distanceBetween(simpler, fitted, outcome, weights)).toBeCloseTo((3 * 1 + 9) / (3 * 4 + 1), 12);
+test("the interval of a gain that varies three times as much, from fits on a quarter of the rows", () => {
+  expect(intervals.of(fixedGain(SHARED, gainsOver(extended), crossed))).toMatchObject(near(-1.692474, 54.5076321));
+});
+
+test("two fits are compared by their weighted distance, and by the rows that they were trained on", () => {
+  const [simpler, fuller, outcome, weights] = ["113", "243", "453", "311"].map((digits) => Float64Array.from(digits));
+  const splits = [
+    {train: [2], test: [0, 1]},
+    {train: [0, 1], test: [2]},
+  ];
+  expect(compareFits([simpler, fuller], outcome, weights, splits)).toEqual({
+    distance: expect.closeTo((3 * 1 + 9) / (3 * 4 + 1), 12),
+    thinning: (3 / 1 + 3 / 1 + 3 / 2) / 3,
+  });
+});
+
+test("raters who rate every item add the variance of their own means, less what single ratings explain", () => {
+  // The third item is outside the sample. The raters' means are 2, 3 and 7, and the ratings' squares about 4 sum to 34.
+  const records = {item: Int32Array.of(0, 0, 0, 1, 1, 1, 2), person: Int32Array.of(0, 1, 2, 0, 1, 2, 3)};
+  const audit = {records, readers: Float64Array.of(3, 3, 1)};
+  expect(sharedByRaters(audit, {rows: Int32Array.of(0, 1)}, Float64Array.of(1, 2, 6, 3, 4, 8, Number.NaN))).toEqual({
+    variance: expect.closeTo(7 / 3 - 34 / 36, 12),
+    degrees: expect.closeTo(2, 12),
+  });
 });
 
 test("a gain's interval is no narrower for rows that repeat the same items and people", () => {
@@ -50,12 +67,12 @@ test("a gain's interval is no narrower for rows that repeat the same items and p
     crossedWith: compact(tenfold(crossed.crossedWith.codes)),
   };
   const gains = gainOf(intervals.totals(repeated, [baseline, subtract(baseline, extended)].map(tenfold)));
-  expect(intervals.of(fixedGain({distance: 0.005}, gains, repeated))).toMatchObject(near(10.0196917, 50.8751016));
+  expect(intervals.of(fixedGain(SHARED, gains, repeated))).toMatchObject(near(-1.692474, 54.5076321));
 });
 
 test("a selected gain of exactly zero is not taken as certain, least of all where the fixed gain is larger", () => {
-  const none = fixedGain({distance: 0}, gainsOver(baseline), crossed);
-  const selected = {...fixedGain({distance: 0.3}, gainsOver(extended), crossed), replicates: none.replicates};
+  const none = fixedGain({comparison: {distance: 0, thinning: 1.1}}, gainsOver(baseline), crossed);
+  const selected = {...fixedGain(PLAIN, gainsOver(extended), crossed), replicates: none.replicates};
   const [alone, beside] = [none, selected].map((gain) => intervals.of(gain));
   const ends = [beside.lo, alone.lo, 0, alone.hi, gainsOver(extended)[0], beside.hi];
   expect(ends.every((end, at) => at === 0 || ends[at - 1] < end)).toBe(true);
@@ -65,9 +82,12 @@ test("as published, the intervals are the percentile bootstrap's", () => {
   expect(new Intervals(resolveSettings(study, "as-published")).isJackknife).toBe(false);
 });
 
-test("through the audit's own plan, its intervals cover on 20 groups", async () => {
-  const {coverage} = score({...(await suite()).designs[0], runs: 100});
-  for (const measure of ["gain", "reconstruction_r2", "reconstruction_rmse", "calibration_ratio"]) {
+test.each([
+  ["on 20 groups", 0, 100, ["gain", "reconstruction_r2", "reconstruction_rmse", "calibration_ratio"]],
+  ["where ten people rate everything", 3, 50, ["calibration_ratio", "calibration_difference", "noise_diagnostic"]],
+])("through the audit's own plan, its intervals cover %s", async (_, design, runs, measures) => {
+  const {coverage} = score({...(await suite()).designs[design], runs});
+  for (const measure of measures) {
     const {rate, error} = coverage.get(measure);
     expect(rate + 2 * error, measure).toBeGreaterThan(0.95);
   }

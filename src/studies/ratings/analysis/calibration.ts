@@ -5,14 +5,15 @@ import {byValue} from "../../../stats/factor.js";
 import {percentileInterval} from "../../../stats/interval.js";
 import {lifts} from "../../../stats/lift.js";
 import {widened} from "../../../stats/small-samples.js";
-import {clamp, gather, mean, ratio, squaredErrors, subtract, sumBy, tabulate} from "../../../stats/vectors.js";
+import {clamp, gather, mean, meanBy, ratio, squaredErrors, subtract, tabulate} from "../../../stats/vectors.js";
 import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import {groupBy} from "../../../study/group.js";
 import {QUESTIONS} from "../tables.js";
 import type {Audit, Model, Sample} from "./audit.js";
 import {family, TOO_FEW_GROUPS} from "./candidates.js";
-import {distanceBetween} from "./fit-comparison.js";
-import {betweenFits, LEFT, POSITIVE} from "./intervals.js";
+import {compareFits} from "./fit-comparison.js";
+import {betweenFits, forLongTails, LEFT, POSITIVE, type Replicated} from "./intervals.js";
+import {sharedByRaters, type VariancePart} from "./raters.js";
 
 const CALIBRATIONS = ["raw", "offset", "affine"] as const;
 const extras = {reason: TOO_FEW_GROUPS};
@@ -52,7 +53,13 @@ export function calibration(audit: Audit, model: Model): Totalled<Estimate[]> {
     calibrated(audit, sample, gather(model.scores[question], sample.rows), target),
   );
   const ofConstant = trainingMeans(sample, target);
-  const distances = predictions.map(([, , affine]) => distanceBetween(ofConstant, affine, target, sample.ones));
+  const comparisons = predictions.map(([, , affine]) =>
+    compareFits([ofConstant, affine], target, sample.ones, sample.splits()),
+  );
+  // More lenient raters would move every target alike, and only a raw score does not follow them.
+  const leniency = sharedByRaters(audit, sample, audit.records.focal);
+  const biases = predictions.map(([raw]) => mean(raw) - mean(target));
+  const throughLeniency = (factor: number): VariancePart => ({...leniency, variance: factor * leniency.variance});
   const by = {model: model.name};
   const [{intervals}, {clustering}] = [audit, sample];
   return {
@@ -68,14 +75,21 @@ export function calibration(audit: Audit, model: Model): Totalled<Estimate[]> {
           const error = errorsOf[question][index];
           const keys = {...by, question, calibration};
           const replicates = tabulate(count.length, (r) => ratio(error[r], constant[r]));
-          const kind =
-            calibration === "affine" ? {form: LEFT, linear: {replicates, distance: distances[at]}} : {form: POSITIVE};
+          const kinds: Record<typeof calibration, Partial<Replicated>> = {
+            raw: {
+              form: POSITIVE,
+              ofRaters: throughLeniency((4 * biases[at] ** 2 + 2 * leniency.variance) / (error[0] / n) ** 2),
+            },
+            offset: {form: POSITIVE},
+            affine: {form: LEFT, linear: {...comparisons[at], replicates}},
+          };
           return [
             estimate("calibration_mse", keys, error[0] / n, n, extras),
-            intervals.estimate("calibration_ratio", keys, {replicates, clustering, ...kind}, extras),
+            intervals.estimate("calibration_ratio", keys, {replicates, clustering, ...kinds[calibration]}, extras),
           ];
         });
-        const gap = {replicates: difference, clustering, form: betweenFits(constant[0] / n)};
+        const ofRaters = calibration === "raw" ? throughLeniency(4 * (biases[1] - biases[0]) ** 2) : undefined;
+        const gap = {replicates: difference, clustering, form: betweenFits(constant[0] / n), ofRaters};
         return [...byQuestion, intervals.estimate("calibration_difference", {...by, calibration}, gap, extras)];
       });
       return [
@@ -93,26 +107,28 @@ export function humanReference(audit: Audit): Totalled<Estimate[]> {
   const {records, readers, meanRating} = audit;
   const sample = audit.items((item) => readers[item] > 1);
   const n = sample.rows.length;
-  const perItem = (term: (record: number, readers: number, mean: number) => number): Float64Array => {
-    const terms = tabulate(records.item.length, (at) =>
-      term(at, readers[records.item[at]], meanRating[records.item[at]]),
-    );
-    return gather(sumBy(records.item, readers.length, terms), sample.rows);
-  };
+  const perRecord = (term: (record: number, readers: number, mean: number) => number): Float64Array =>
+    tabulate(records.item.length, (at) => term(at, readers[records.item[at]], meanRating[records.item[at]]));
+  const itemMeans = (terms: Float64Array): Float64Array =>
+    gather(meanBy(records.item, readers.length, terms), sample.rows);
   const oneReader = QUESTIONS.map((question) => {
-    const errors = perItem(
-      (at, k, average) => (records[question][at] - (k * average - records.focal[at]) / (k - 1)) ** 2 / k,
+    const errors = perRecord(
+      (at, k, average) => (records[question][at] - (k * average - records.focal[at]) / (k - 1)) ** 2,
     );
-    return estimate("one_reader_mse", {question}, mean(errors), n);
+    return estimate("one_reader_mse", {question}, mean(itemMeans(errors)), n);
   });
-  const noise = perItem((at, k, average) => (records.focal[at] - average) ** 2 / (k * (k - 1)));
+  const noise = perRecord((at, k, average) => (records.focal[at] - average) ** 2 / (k - 1));
+  const {variance, degrees} = sharedByRaters(audit, sample, noise);
+  // The noise includes the spread of the raters' leniency, which is known no better than any normal sample's variance.
+  const leniency = sharedByRaters(audit, sample, records.focal).variance;
+  const ofRaters = {variance: variance + (2 * leniency ** 2) / degrees, degrees: forLongTails(degrees)};
   const target = gather(meanRating, sample.rows);
   return {
     clustering: sample.clustering,
-    columns: [sample.ones, squaredErrors(trainingMeans(sample, target), target), noise],
+    columns: [sample.ones, squaredErrors(trainingMeans(sample, target), target), itemMeans(noise)],
     finish: ([count, error, noise]) => {
       const replicates = tabulate(count.length, (r) => (error[r] - noise[r]) / count[r]);
-      const corrected = {replicates, clustering: sample.clustering};
+      const corrected = {replicates, clustering: sample.clustering, ofRaters};
       return [
         ...oneReader,
         estimate("noise_diagnostic", {part: "constant_mse"}, error[0] / n, n, extras),

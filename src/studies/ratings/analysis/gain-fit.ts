@@ -7,7 +7,7 @@ import type {Candidate} from "../../../stats/ridge.js";
 import {countBy, ratio, subtract, tabulate} from "../../../stats/vectors.js";
 import type {Scale} from "../scale.js";
 import {columnRange, family} from "./candidates.js";
-import {distanceBetween} from "./fit-comparison.js";
+import {compareFits, type FitComparison} from "./fit-comparison.js";
 import {type Replicated, saved} from "./intervals.js";
 
 export const RULES = ["fixed", "selected"] as const;
@@ -30,8 +30,7 @@ export interface RuleFit {
   /** Each record's weighted squared error when held out. */
   losses: Float64Array[];
   chosen: string[][];
-  /** As `distanceBetween` gives it. */
-  distance: number;
+  comparison: FitComparison;
 }
 
 /** Weights that make people count equally, with a mean of 1. */
@@ -106,10 +105,10 @@ export function fitRules(
   );
   return rules.map((_, index) => {
     const pair = fits.slice(2 * index, 2 * index + 2);
-    const distance = distanceBetween(pair[0].predictions, pair[1].predictions, outcome, weights);
+    const predictions = pair.map(({predictions}) => predictions);
     return {
-      distance,
-      losses: pair.map(({predictions}) => intoLosses(predictions, outcome, weights)),
+      comparison: compareFits(predictions, outcome, weights, splits),
+      losses: predictions.map((own) => intoLosses(own, outcome, weights)),
       chosen: pair.map(({chosen}) => chosen),
     };
   });
@@ -124,11 +123,11 @@ const GAIN = saved(100);
 
 /** The fixed rule's gain, for its interval. The selected rule's is the same but for its own `replicates`. */
 export function fixedGain(
-  {distance}: Pick<RuleFit, "distance">,
+  {comparison}: Pick<RuleFit, "comparison">,
   replicates: Replicates,
   clustering: Clustering,
 ): Replicated {
-  return {replicates, clustering, form: GAIN, linear: {replicates, distance}};
+  return {replicates, clustering, form: GAIN, linear: {...comparison, replicates}};
 }
 
 /** In percent, from the totals of `gainColumns`. */

@@ -7,7 +7,8 @@ import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import {resamplingOf} from "../../../study/settings.js";
 import {getOrAdd} from "../../../tables/get-or-add.js";
 import type {RatingsSettings} from "../settings.js";
-import {armsOfFit, unitOf} from "./fit-comparison.js";
+import {armsOfFit, type FitComparison, unitOf} from "./fit-comparison.js";
+import type {VariancePart} from "./raters.js";
 
 /** The scale on which a statistic's error is nearly symmetric, and what the jackknife of frozen errors cannot see of it. */
 export interface Form {
@@ -33,7 +34,7 @@ export const LEFT: Form = {to: (left) => -Math.log(left), from: (scaled) => Math
 export const betweenFits = (unit: number): Form => ({floor: unit * unit});
 
 /** Means of squared errors have long tails, so their variance is known about as well as from a third as many groups. */
-const forLongTails = (degrees: number): number => Math.min(degrees, Math.max(3, degrees / 3));
+export const forLongTails = (degrees: number): number => Math.min(degrees, Math.max(3, degrees / 3));
 
 /** A statistic's replicates, and what they replicate. */
 export interface Replicated {
@@ -41,10 +42,12 @@ export interface Replicated {
   clustering: Clustering;
   form?: Form;
   /**
-   * For a statistic that compares a fit with a simpler one: the same statistic of straight-line fits, and `distanceBetween`
-   * those. Its variance is the least that this one is given, since selection could have gone the other way.
+   * For a statistic that compares a fit with a simpler one: the same of straight-line fits. Its variance is the least that
+   * this one is given, since selection could have gone the other way.
    */
-  linear?: {replicates: Replicates; distance: number};
+  linear?: FitComparison & {replicates: Replicates};
+  /** What the choice of raters adds on the form's scale, where only groups are left out. */
+  ofRaters?: VariancePart;
 }
 
 /** The audit's intervals: by the jackknife, or the paper's percentile bootstrap. Neither refits anything. */
@@ -67,7 +70,7 @@ export class Intervals {
   }
 
   /** `miss` is how often the interval may miss the truth. */
-  of({replicates, clustering, form = {}, linear}: Replicated, miss = 0.05): Interval {
+  of({replicates, clustering, form = {}, linear, ofRaters}: Replicated, miss = 0.05): Interval {
     if (!this.isJackknife) return percentileInterval(replicates, {miss});
     const {to, from = (scaled: number) => scaled, floor = 0} = form;
     const jackknifed = (values: Replicates): Jackknifed =>
@@ -82,8 +85,10 @@ export class Intervals {
     const lost = Math.max(0, other.value - own.value);
     const variance = Math.max(own.variance, other.variance) + lost * lost + floor / rows ** 2;
     const t = studentCritical(miss, forLongTails(own.degrees));
-    const reach = variance > 0 ? t * Math.sqrt(variance) : Number.NaN;
-    const arms = linear ? armsOfFit(variance, unitOf(other.variance, linear.distance, rows), t) : [-reach, reach];
+    // A few raters may show little of their spread by chance, so their part keeps its own t.
+    const added = ofRaters ? studentCritical(miss, ofRaters.degrees) ** 2 * ofRaters.variance : 0;
+    const reach = variance > 0 ? Math.sqrt(t * t * variance + added) : Number.NaN;
+    const arms = linear ? armsOfFit(linear, variance, unitOf(linear, other.variance, rows), t) : [-reach, reach];
     const ends = arms.map((arm) => from(own.value + arm));
     return {value: replicates[0], lo: Math.min(...ends), hi: Math.max(...ends)};
   }
@@ -97,7 +102,8 @@ export class Intervals {
     miss?: number,
   ): Estimate {
     const {clusters, crossedWith} = statistic.clustering;
-    const interval = `by a jackknife that leaves out one group${crossedWith ? " or participant" : ""} at a time`;
+    const allowance = statistic.ofRaters ? ", with an allowance for the choice of raters" : "";
+    const interval = `by a jackknife that leaves out one group${crossedWith ? " or participant" : ""} at a time${allowance}`;
     const detail = this.isJackknife ? {...extras.detail, interval} : extras.detail;
     return estimate(measure, by, this.of(statistic, miss), clusters.codes.length, {...extras, detail});
   }

@@ -7,7 +7,7 @@ import {type Estimate, estimate, type Keys} from "../../../study/estimate.js";
 import type {Scale} from "../scale.js";
 import {type Audit, type Sample, type Scores, scoresAt} from "./audit.js";
 import {columnRange, family, TOO_FEW_GROUPS} from "./candidates.js";
-import {distanceBetween} from "./fit-comparison.js";
+import {compareFits, type FitComparison} from "./fit-comparison.js";
 import {POSITIVE, type Replicated, saved} from "./intervals.js";
 
 const R2 = saved(1);
@@ -16,8 +16,8 @@ const R2 = saved(1);
 export interface Reconstruction extends Scores {
   chosen: string[];
   squaredErrors: Record<"constant" | "affine" | "selected", Float64Array>;
-  /** Between the constant and the affine fit, as `distanceBetween` gives it. */
-  distance: number;
+  /** Of the constant and the affine fit. */
+  comparison: FitComparison;
   /** F less its selected held-out prediction. */
   heldOutResidual: Float64Array;
   /** F less the mean of F in the same category of B, in sample. */
@@ -49,7 +49,7 @@ export function reconstruct(scores: Scores, sample: Sample, scale: Scale): Recon
       affine: squaredErrors(ofAffine.predictions, focal),
       selected: squaredErrors(ofSelected.predictions, focal),
     },
-    distance: distanceBetween(ofConstant.predictions, ofAffine.predictions, focal, sample.ones),
+    comparison: compareFits([ofConstant.predictions, ofAffine.predictions], focal, sample.ones, sample.splits()),
     heldOutResidual: subtract(focal, ofSelected.predictions),
     categoryResidual: tabulate(focal.length, (row) => focal[row] - categoryMeans[categories[row]]),
   };
@@ -72,7 +72,7 @@ export function summariseReconstruction(
     columns: [sample.ones, constant, selected, affine],
     finish: ([count, ofConstant, ...errors]) => {
       const r2 = errors.map((error) => tabulate(count.length, (r) => 1 - ratio(error[r], ofConstant[r])));
-      const linear = {replicates: r2[1], distance: fit.distance};
+      const linear = {...fit.comparison, replicates: r2[1]};
       const reason = TOO_FEW_GROUPS;
       const estimates = ["selected", "affine"].flatMap((predictor, index) => {
         const rmse = tabulate(count.length, (r) => Math.sqrt(errors[index][r] / count[r]));

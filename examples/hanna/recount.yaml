@@ -61,13 +61,13 @@ claims:
     measure: reconstruction_r2
     by: {predictor: selected}
     each:
-      - {by: {model: ChatGPT}, value: 84.9%, interval: [81.9, 87.5], n: 1056}
-      - {by: {model: Llama-13B}, value: 6.8%, interval: [3.3, 11.1], n: 1045}
+      - {by: {model: ChatGPT}, value: 84.9%, interval: [81.8, 87.4], n: 1056}
+      - {by: {model: Llama-13B}, value: 6.8%, interval: [3.2, 11.2], n: 1045}
   - where: This example
     measure: gain
     by: {variant: main, rule: fixed}
     each:
-      - {by: {model: Beluga-13B}, value: +0.39%, interval: spans 0, n: 3168}
+      - {by: {model: Beluga-13B}, value: +0.39%, interval: [+0.03, +1.16], n: 3168}
       - {by: {model: ChatGPT}, value: +0.60%, interval: above 0, n: 3168}
       - {by: {model: Llama-13B}, value: -0.05%, interval: spans 0, n: 3135}
       - {by: {model: Mistral-7B}, value: +1.15%, interval: above 0, n: 3018}

@@ -23,10 +23,13 @@ export function compareFits(
   weights: Float64Array,
   splits: readonly Pick<NestedSplit, "train" | "test">[],
 ): FitComparison {
-  let [distance, error] = [0, 0];
+  let distance = 0;
+  let error = 0;
   for (let row = 0; row < outcome.length; row++) {
-    distance += weights[row] * (fuller[row] - simpler[row]) ** 2;
-    error += weights[row] * (fuller[row] - outcome[row]) ** 2;
+    const gap = fuller[row] - simpler[row];
+    const miss = fuller[row] - outcome[row];
+    distance += weights[row] * gap * gap;
+    error += weights[row] * miss * miss;
   }
   return {distance: distance / error, thinning: sum(splits.map(({train, test}) => test.length / train.length))};
 }

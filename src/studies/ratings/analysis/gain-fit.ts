@@ -30,7 +30,8 @@ export interface RuleFit {
   /** Each record's weighted squared error when held out. */
   losses: Float64Array[];
   chosen: string[][];
-  comparison: FitComparison;
+  /** Of the fixed rule alone. */
+  comparison?: FitComparison;
 }
 
 /** Weights that make people count equally, with a mean of 1. */
@@ -103,11 +104,11 @@ export function fitRules(
     splits,
     rules.flatMap((rule) => sets[rule]),
   );
-  return rules.map((_, index) => {
+  return rules.map((rule, index) => {
     const pair = fits.slice(2 * index, 2 * index + 2);
     const predictions = pair.map(({predictions}) => predictions);
     return {
-      comparison: compareFits(predictions, outcome, weights, splits),
+      comparison: rule === "fixed" ? compareFits(predictions, outcome, weights, splits) : undefined,
       losses: predictions.map((own) => intoLosses(own, outcome, weights)),
       chosen: pair.map(({chosen}) => chosen),
     };
@@ -127,7 +128,7 @@ export function fixedGain(
   replicates: Replicates,
   clustering: Clustering,
 ): Replicated {
-  return {replicates, clustering, form: GAIN, linear: {...comparison, replicates}};
+  return {replicates, clustering, form: GAIN, linear: comparison && {...comparison, replicates}};
 }
 
 /** In percent, from the totals of `gainColumns`. */

@@ -59,7 +59,7 @@ test("the packed install builds a site, with its authors, its chosen figures and
     /Testa Placeholder\s+Sample University.*Cite this work/s,
   );
   await page.goto(`${url}pages/gain.html`);
-  await page.getByText("The error falls by +13.54% [+7.67, +20.50]").waitFor();
+  await page.getByText("The error falls by +13.54% [+7.88, +20.60]").waitFor();
   await page.goto(`${url}pages/summary.html`);
   await page.getByText("estimates agree with the build").waitFor();
   expect(await page.locator("main").innerText()).toMatch(/a squared error of 4\.421/);

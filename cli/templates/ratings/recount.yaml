@@ -49,7 +49,7 @@ claims:
     measure: gain
     by: {model: model-h, variant: main, rule: fixed}
     value: 13.5%
-    interval: [7.7, 20.5]
+    interval: [7.9, 20.6]
     n: 734
   - id: no-gain
     where: Section 4

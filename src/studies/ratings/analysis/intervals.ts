@@ -102,8 +102,7 @@ export class Intervals {
     miss?: number,
   ): Estimate {
     const {clusters, crossedWith} = statistic.clustering;
-    const allowance = statistic.ofRaters ? ", with an allowance for the choice of raters" : "";
-    const interval = `by a jackknife that leaves out one group${crossedWith ? " or participant" : ""} at a time${allowance}`;
+    const interval = `by a jackknife that leaves out one group${crossedWith ? " or participant" : ""} at a time`;
     const detail = this.isJackknife ? {...extras.detail, interval} : extras.detail;
     return estimate(measure, by, this.of(statistic, miss), clusters.codes.length, {...extras, detail});
   }

@@ -50,8 +50,12 @@ export async function readPart(name: string, path: string, ranges: readonly Byte
 /** The same file, with a `read` if it has enough cells to share out. `parts` is for tests. */
 export function readInParts(file: SourceFile, path: string, elsewhere: ReadElsewhere, parts?: number): SourceFile {
   const {name, size = 0} = file;
-  const {start, startBytes = 0} = (file.load && openingOf(name, file.bytes.subarray(0, START_BYTES))) ?? {};
-  const cells = start ? (start.rowCount * start.columns.size * size) / startBytes : 0;
+  const {
+    start,
+    startBytes = 0,
+    likelyRows = 0,
+  } = (file.load && openingOf(name, file.bytes.subarray(0, START_BYTES), size)) ?? {};
+  const cells = likelyRows * (start?.columns.size ?? 0);
   const count = parts ?? Math.min(MOST_PARTS, availableParallelism(), Math.floor(cells / CELLS_PER_PART));
   if (!start || start.rowCount < SAMPLE_ROWS || count < 2 || cells > MAX_CELLS) return file;
   const whole = (): RawTable => readDelimited(name, decodeText(readFileSync(path)));

@@ -155,7 +155,7 @@ function withoutRepeats(listed: Coded<Cell>): {values: Cell[]; codes: Int32Array
 
 /** The cells of the given rows. */
 export function cellsAt(cells: Cells, rows: ArrayLike<number>): Cell[] {
-  // `Array.from` takes three times as long.
+  // `Array.from` is much slower.
   const taken = new Array<Cell>(rows.length);
   for (let at = 0; at < rows.length; at++) taken[at] = cells.at(rows[at]) ?? null;
   return taken;

@@ -69,10 +69,9 @@ export async function glanceAtText(text: Streamed): Promise<Glance | undefined> 
     head = joinBytes([head, piece.subarray(0, START_BYTES - head.length)]);
     if (head.length === START_BYTES) break;
   }
-  const opening = openingOf(text.name, head);
+  const opening = openingOf(text.name, head, text.size);
   if (!opening) return undefined;
-  const {start, startBytes} = opening;
-  const likelyRows = start.rowCount * Math.max(1, text.size / startBytes);
+  const {start, likelyRows} = opening;
   return {start, likelyRows, count: (enough) => countRows(text, opening, enough)};
 }
 

@@ -97,8 +97,9 @@ export function unlessFaulty<Result>(read: () => Result): Result | undefined {
 }
 
 /** Undefined for other files than CSV and JSON, for UTF-16, for a log, whose lines are not its rows, and where `head` is no table alone. */
-export function openingOf(name: string, head: Uint8Array): Opening | undefined {
+export function openingOf(name: string, head: Uint8Array, size: number): (Opening & {likelyRows: number}) | undefined {
   const open = isCsv(name) ? openCsv : ["json", "jsonl", "ndjson"].includes(endingOf(name)) ? openJson : undefined;
   const opening = head.includes(0) ? undefined : unlessFaulty(() => open?.(name, head));
-  return opening?.start.rowCount && !opening.start.log ? opening : undefined;
+  if (!opening?.start.rowCount || opening.start.log) return undefined;
+  return {...opening, likelyRows: opening.start.rowCount * Math.max(1, size / opening.startBytes)};
 }

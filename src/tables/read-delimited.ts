@@ -70,10 +70,7 @@ function findLayout(text: string, separators: readonly string[]): Layout {
   const layouts = separators.map((separator) => {
     const rows = dsvFormat(separator).parseRows(sample);
     const widths = rows.filter((row) => row.length > 1 && !isEmptyRow(row)).map((row) => row.length);
-    const tallies = new Map(
-      [...new Set(widths)].map((width) => [width, widths.filter((other) => other === width).length]),
-    );
-    const tally = (width: number): number => tallies.get(width) ?? 0;
+    const tally = (width: number): number => widths.filter((other) => other === width).length;
     const width = widths.reduce((best, next) => (tally(next) > tally(best) ? next : best), widths[0] ?? 1);
     return {separator, rows, headerRow: findHeaderRow(rows, width), agreeing: tally(width)};
   });

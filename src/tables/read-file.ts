@@ -34,16 +34,27 @@ export async function readTable(file: SourceFile): Promise<RawTable> {
   return table;
 }
 
-/** Reads them in turn, so that too many are refused before they fill the memory. */
-export async function readEach(files: readonly SourceFile[]): Promise<RawTable[]> {
-  const tables: RawTable[] = [];
+/**
+ * Reads them in turn, so that too many are refused before they fill the memory. A file that cannot be read is passed
+ * over if `onFault` returns.
+ */
+export async function* readInTurn(
+  files: readonly SourceFile[],
+  onFault?: (error: unknown, file: SourceFile) => void,
+): AsyncGenerator<[SourceFile, RawTable]> {
   let cells = 0;
   for (const file of files) {
-    const table = await readTable(file);
+    const table = await readTable(file).catch(onFault && ((error) => onFault(error, file)));
+    if (!table) continue;
     cells += table.rowCount * table.columns.size;
     requireTotalCells(file.name, cells);
-    tables.push(table);
+    yield [file, table];
   }
+}
+
+export async function readEach(files: readonly SourceFile[]): Promise<RawTable[]> {
+  const tables: RawTable[] = [];
+  for await (const [, table] of readInTurn(files)) tables.push(table);
   return tables;
 }
 

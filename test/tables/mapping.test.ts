@@ -262,11 +262,25 @@ test("too large a drop is refused before a byte is read", async () => {
   await expect(readDropped(new Array(10_001).fill(0).map(sized))).rejects.toThrow("over 10,000 files");
 });
 
-test("a drop is held to the limit of cells in all, on a study's page and in the notebook", async () => {
-  const row = (cell) => `${Array.from({length: 1000}, (_, column) => cell(column))}\n`;
-  const bytes = Buffer.from(row((column) => `c${column}`) + row(() => 1).repeat(40_000));
-  const files = ["a.csv", "b.csv", "c.csv"].map((name) => ({name, bytes}));
-  const refusal = /^c.csv brings .* over 100,000,000 cells/;
-  await expect(new FileSet(compare).survey(files)).rejects.toThrow(refusal);
-  await expect(namedTables(files)).rejects.toThrow(refusal);
-});
+const wideRow = (cell) => `${Array.from({length: 1000}, (_, column) => cell(column))}\n`;
+const FORTY_MILLION_CELLS = {
+  "are counted first": () => ({
+    bytes: Buffer.from(wideRow((column) => `c${column}`) + wideRow(() => 1).repeat(40_000)),
+  }),
+  // As a workbook's sheet is.
+  "must be read": () => ({
+    bytes: new Uint8Array(),
+    read: () => ({source: "sheet", rowCount: 40_000_000, columns: new Map([["item", []]])}),
+  }),
+};
+
+test.each(Object.entries(FORTY_MILLION_CELLS))(
+  "a drop of files that %s is held to the limit of cells in all, on a study's page and in the notebook",
+  async (_, make) => {
+    const content = make();
+    const files = ["a.csv", "b.csv", "c.csv"].map((name) => ({name, ...content}));
+    const refusal = /^c.csv brings .* over 100,000,000 cells/;
+    await expect(new FileSet(compare).survey(files)).rejects.toThrow(refusal);
+    await expect(namedTables(files)).rejects.toThrow(refusal);
+  },
+);

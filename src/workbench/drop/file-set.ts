@@ -13,7 +13,7 @@ import {isInputError, messageOf} from "../../tables/input-error.js";
 import {isLog} from "../../tables/logs/log-table.js";
 import {settleRuns} from "../../tables/logs/runs.js";
 import {headerKey, type RawTable, type SourceFile} from "../../tables/raw-table.js";
-import {readTable} from "../../tables/read-file.js";
+import {readInTurn} from "../../tables/read-file.js";
 import {unpack} from "../../tables/unpack.js";
 import {type DesignDraft, DesignSource, type RoleChoices} from "./design-draft.js";
 import {assignTables, findPatterns, propose} from "./propose.js";
@@ -44,13 +44,10 @@ export class FileSet {
         layouts.push({...this.listing(importer.name, own), recognisedAs: importer.name, proposed: {use: "recognise"}});
       left = left.filter((file) => !own.includes(file));
     }
-    for (const file of left) {
-      try {
-        this.tables.set(file, await readTable(file));
-      } catch (error) {
-        layouts.push({...this.listing(file.name, [file]), problem: messageOf(error), proposed: {use: "skip"}});
-      }
-    }
+    const report = (error: unknown, file: SourceFile): void => {
+      layouts.push({...this.listing(file.name, [file]), problem: messageOf(error), proposed: {use: "skip"}});
+    };
+    for await (const [file, table] of readInTurn(left, report)) this.tables.set(file, table);
     return [...layouts, ...this.readableLayouts()];
   }
 

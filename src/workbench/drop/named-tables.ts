@@ -1,9 +1,10 @@
 import {requireRoomFor} from "../../study/limits.js";
+import {getOrAdd} from "../../tables/get-or-add.js";
 import {isInputError} from "../../tables/input-error.js";
 import {isLog} from "../../tables/logs/log-table.js";
 import {settleRuns} from "../../tables/logs/runs.js";
 import {headerKey, type RawTable, type SourceFile, stack} from "../../tables/raw-table.js";
-import {readTable} from "../../tables/read-file.js";
+import {readInTurn} from "../../tables/read-file.js";
 import {withFileNames} from "../../tables/rearrange.js";
 import {type Typed, toTyped} from "../../tables/reshape.js";
 import {unpack} from "../../tables/unpack.js";
@@ -19,19 +20,15 @@ export async function namedTables(files: readonly SourceFile[]): Promise<NamedTa
   await requireRoomFor(files);
   const groups = new Map<string, RawTable[]>();
   const problems: string[] = [];
-  for (const file of await unpack(files)) {
-    try {
-      const raw = withTextKept(await readTable(file));
-      const key = JSON.stringify(
-        isLog(raw) || [file.name.split("/")[0], [...raw.columns.keys()].map(headerKey).sort()],
-      );
-      if (raw.columns.size === 0 || (isLog(raw) && raw.rowCount === 0)) problems.push(`${file.name} has no rows.`);
-      else if (groups.has(key)) groups.get(key)?.push(raw);
-      else groups.set(key, [raw]);
-    } catch (error) {
-      if (!isInputError(error)) throw error;
-      problems.push(error.message);
-    }
+  const report = (error: unknown): void => {
+    if (!isInputError(error)) throw error;
+    problems.push(error.message);
+  };
+  for await (const [file, table] of readInTurn(await unpack(files), report)) {
+    const raw = withTextKept(table);
+    const key = JSON.stringify(isLog(raw) || [file.name.split("/")[0], [...raw.columns.keys()].map(headerKey).sort()]);
+    if (raw.columns.size === 0 || (isLog(raw) && raw.rowCount === 0)) problems.push(`${file.name} has no rows.`);
+    else getOrAdd(groups, key, () => []).push(raw);
   }
   const taken = new Set<string>();
   const tables = [...groups.values()].map((group) => {

@@ -29,7 +29,7 @@ type IsNear = (rows: number, columns: number) => boolean;
 /** For the files that allow it. Any fault is left for the file's reader to report. */
 export async function glancesAt(files: readonly SourceFile[], isNear: IsNear): Promise<Glance[]> {
   const countable = files.filter(
-    ({name, part, read}) => !read && !isBulkyLog(name) && (part === undefined || endingOf(name) === "zip"),
+    ({name, part}) => !isBulkyLog(name) && (part === undefined || endingOf(name) === "zip"),
   );
   const isParquet = ({name}: SourceFile): boolean => endingOf(name) === "parquet";
   const glances: (Glance | undefined)[] = [];

@@ -1,11 +1,11 @@
 import {statSync, writeFileSync} from "node:fs";
 import {join} from "node:path";
-import type {Browser, Page} from "playwright-core";
+import type {Browser, Locator, Page} from "playwright-core";
 import {PACKAGE_ROOT} from "../loaders/paths.js";
 import {drop} from "../scripts/drop.js";
 import {Random} from "../src/stats/random.js";
 import {scratchFolder, withSite} from "./support/site.js";
-import {medians, report, SEED, timed} from "./support/timing.js";
+import {medians, report, SEED, timed, untilShown} from "./support/timing.js";
 
 const ROUNDS = 3;
 const TARGET = {name: "the target", seconds: 5};
@@ -29,15 +29,14 @@ async function timeDrop(
   url: string,
   file: string,
   ready: string,
-  done: (page: Page) => Promise<void>,
+  done: (page: Page) => Locator,
 ): Promise<number> {
   const page = await browser.newPage();
-  page.setDefaultTimeout(600_000);
   await page.goto(url);
   await page.locator(ready).waitFor();
   const {seconds} = await timed(async () => {
     await drop(page, file);
-    await done(page);
+    await untilShown(done(page));
   });
   await page.close();
   return seconds;
@@ -51,12 +50,10 @@ export async function run(): Promise<void> {
       const {notebook, compare} = await medians(ROUNDS, {
         notebook: () =>
           timeDrop(browser, `${url}notebook.html`, file, ".notebook[aria-busy=false]", (page) =>
-            page.locator(".cells > *", {hasText: "FROM scores"}).locator("td:visible").first().waitFor(),
+            page.locator(".cells > *", {hasText: "FROM scores"}).locator("td:visible").first(),
           ),
         compare: () =>
-          timeDrop(browser, `${url}compare.html`, file, ".drop-zone", (page) =>
-            page.locator("#figure-difference").waitFor(),
-          ),
+          timeDrop(browser, `${url}compare.html`, file, ".drop-zone", (page) => page.locator("#figure-difference")),
       });
       const size = `${rows.toLocaleString("en-US")} rows, ${(statSync(file).size / 1e6).toFixed(1)} MB`;
       report(`CSV drop to a query's first rows (${size})`, notebook, rows === 1_000_000 ? TARGET : undefined);

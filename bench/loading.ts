@@ -10,7 +10,7 @@ import {launchChromium} from "../scripts/chromium.js";
 import {serve} from "../scripts/static-server.js";
 import {scratchFolder} from "./support/site.js";
 import {throttled} from "./support/throttle.js";
-import {medians, report, timed} from "./support/timing.js";
+import {medians, report, timed, untilShown} from "./support/timing.js";
 
 const CLI = join(PACKAGE_ROOT, "cli/recount.js");
 
@@ -65,7 +65,7 @@ async function previewed(browser: Browser, cache: string): Promise<number> {
   try {
     const [line] = await once(preview.stdout, "data");
     await page.goto(/http:\S+/.exec(String(line))?.[0] as string, {waitUntil: "commit"});
-    await page.locator(".chart svg").first().waitFor();
+    await untilShown(page.locator(".chart svg").first());
     return (performance.now() - start) / 1000;
   } finally {
     preview.kill();

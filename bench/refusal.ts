@@ -10,7 +10,7 @@ import {PACKAGE_ROOT} from "../loaders/paths.js";
 import {drop} from "../scripts/drop.js";
 import {Random} from "../src/stats/random.js";
 import {scratchFolder, withSite} from "./support/site.js";
-import {medians, report, SEED, timed} from "./support/timing.js";
+import {medians, report, SEED, timed, untilShown} from "./support/timing.js";
 
 const [FILES, ROWS_PER_FILE] = [40, 750_000];
 const REFUSAL = /over the limit/;
@@ -56,7 +56,7 @@ async function inPage(browser: Browser, url: string, paths: string[]): Promise<n
   await page.locator("[data-state=agrees]").waitFor();
   const {seconds} = await timed(async () => {
     await drop(page, ...paths);
-    await page.getByRole("dialog").getByText(REFUSAL).waitFor();
+    await untilShown(page.locator("dialog.files").getByText(REFUSAL));
   });
   await page.close();
   return seconds;

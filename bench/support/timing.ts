@@ -1,5 +1,7 @@
 import {randomInt} from "node:crypto";
+import {setTimeout} from "node:timers/promises";
 import {median} from "d3";
+import type {Locator} from "playwright-core";
 
 /** Fresh on every run, so that nothing can be tuned to the data. BENCH_SEED repeats a run. */
 export const SEED = Number(process.env.BENCH_SEED ?? randomInt(1_000_000));
@@ -8,6 +10,17 @@ export async function timed<Result>(work: () => Result | Promise<Result>): Promi
   const start = performance.now();
   const result = await work();
   return {result, seconds: (performance.now() - start) / 1000};
+}
+
+const [LOOK_EVERY_MS, GIVE_UP_MS] = [40, 120_000];
+
+/** Playwright's own wait soon looks only twice a second, which would add up to half a second to a time. */
+export async function untilShown(locator: Locator): Promise<void> {
+  const deadline = performance.now() + GIVE_UP_MS;
+  while (!(await locator.isVisible())) {
+    if (performance.now() > deadline) throw new Error(`The page never showed ${locator}.`);
+    await setTimeout(LOOK_EVERY_MS);
+  }
 }
 
 /** Takes each measurement in turn, `rounds` times over, so that drift in the machine affects all alike. */
